@@ -1,0 +1,51 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+
+.PHONY: serve test lint test-node bench generated requirements
+
+serve: $(VENV)/.run
+	$(BIN)/bocage serve $(ARGS)
+
+test: lint
+	$(BIN)/pytest -q -n 2 -m "not node" $(ARGS)
+
+lint: $(VENV)/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+# The checks whose judges come from npm.
+test-node: $(VENV)/.dev tests/node/node_modules
+	$(BIN)/pytest -q -m node $(ARGS)
+
+bench: $(VENV)/.dev benchmarks/node/node_modules
+	$(BIN)/pip install -q -r benchmarks/requirements.txt
+	$(BIN)/python -m benchmarks $(ARGS)
+
+# The OpenAPI document and the reference tables in the docs.
+generated: $(VENV)/.dev
+	$(BIN)/python -m scripts.generate
+
+PIN := $(BIN)/uv pip compile -q pyproject.toml --universal --python-version 3.11 --generate-hashes --no-header --no-annotate
+requirements:
+	$(PIN) -o requirements.txt
+	$(PIN) --extra dev -c requirements.txt -o requirements-dev.txt
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Bocage needs Python 3.11 or later: make PYTHON=python3.12")'
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/.run: requirements.txt pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install -q --require-hashes -r requirements.txt
+	$(BIN)/pip install -q --no-deps -e .
+	touch $@
+
+$(VENV)/.dev: requirements-dev.txt $(VENV)/.run
+	$(BIN)/pip install -q --require-hashes -r requirements-dev.txt
+	touch $@
+
+%/node_modules: %/package.json
+	npm install --prefix $* --no-package-lock --no-audit --no-fund --silent
+	touch $@

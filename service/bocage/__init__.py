@@ -1,0 +1,62 @@
+"""Procedural content from grammars. Each job is a typed function: a request goes in, and an answer comes out.
+
+>>> import bocage
+>>> request = bocage.QuestsRequest(grammar="greeting -> hello | welcome", mode="ordered", count=5)
+>>> [quest["text"] for quest in bocage.generate_quests(request)["quests"]]
+['hello', 'welcome']
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from bocage.core.version import ENGINE
+
+if TYPE_CHECKING:
+    from bocage.core.errors import BocageError as BocageError
+    from bocage.core.errors import GrammarChanged as GrammarChanged
+    from bocage.core.errors import InvalidField as InvalidField
+    from bocage.core.errors import InvalidGrammar as InvalidGrammar
+    from bocage.core.errors import LimitExceeded as LimitExceeded
+    from bocage.core.errors import NotFound as NotFound
+    from bocage.core.errors import NothingFits as NothingFits
+    from bocage.core.errors import SearchExhausted as SearchExhausted
+    from bocage.core.limits import Limits as Limits
+    from bocage.jobs.catalogue import describe_grammar as describe_grammar
+    from bocage.jobs.catalogue import list_grammars as list_grammars
+    from bocage.jobs.check import check_grammar as check_grammar
+    from bocage.jobs.library import Library as Library
+    from bocage.jobs.library import read_grammar as read_grammar
+    from bocage.jobs.quests import generate_quests as generate_quests
+    from bocage.jobs.schemas.check import CheckAnswer as CheckAnswer
+    from bocage.jobs.schemas.check import CheckRequest as CheckRequest
+    from bocage.jobs.schemas.quests import Quest as Quest
+    from bocage.jobs.schemas.quests import QuestsAnswer as QuestsAnswer
+    from bocage.jobs.schemas.quests import QuestsRequest as QuestsRequest
+    from bocage.jobs.schemas.quests import Thing as Thing
+
+__version__ = ENGINE
+
+# Each module loads when one of its names is first used, so that nobody pays for a generator that they do not call.
+_EXPORTS = {
+    "core.errors": "BocageError GrammarChanged InvalidField InvalidGrammar "
+    "LimitExceeded NotFound NothingFits SearchExhausted",
+    "core.limits": "Limits",
+    "jobs.catalogue": "describe_grammar list_grammars",
+    "jobs.check": "check_grammar",
+    "jobs.library": "Library read_grammar",
+    "jobs.quests": "generate_quests",
+    "jobs.schemas.check": "CheckAnswer CheckRequest",
+    "jobs.schemas.quests": "Quest QuestsAnswer QuestsRequest Thing",
+}
+_MODULE_OF = {name: module for module, names in _EXPORTS.items() for name in names.split()}
+
+if not TYPE_CHECKING:
+    __all__ = ["__version__", *_MODULE_OF]
+
+    def __getattr__(name: str) -> Any:
+        if name not in _MODULE_OF:
+            raise AttributeError(f"module 'bocage' has no attribute {name!r}")
+        return getattr(import_module(f"bocage.{_MODULE_OF[name]}"), name)
+
+    def __dir__() -> list[str]:
+        return __all__

@@ -1,0 +1,1 @@
+"""What every part shares: random streams, limits and budgets, errors, caches."""

@@ -1,0 +1,62 @@
+"""Errors and warnings that point at a place in a grammar."""
+
+import difflib
+from collections.abc import Iterable
+from typing import Literal, NamedTuple
+
+from typing_extensions import TypedDict
+
+Severity = Literal["error", "warning"]
+
+
+class Place(NamedTuple):
+    """A line and a column, counted from 1. In an included grammar they are those of the `include`."""
+
+    line: int
+    column: int
+    within: str = ""
+    """For an included grammar, its name and the line there."""
+
+
+TOP = Place(1, 1)
+
+
+class Diagnostic(TypedDict):
+    """An error or a warning about a grammar. Lines and columns count from 1."""
+
+    severity: Severity
+    code: str
+    message: str
+    line: int
+    column: int
+    hint: str
+
+
+def diagnostic(severity: Severity, code: str, message: str, at: Place, hint: str) -> Diagnostic:
+    if at.within:
+        message = f"In {at.within}: {message}"
+    return Diagnostic(severity=severity, code=code, message=message, line=at.line, column=at.column, hint=hint)
+
+
+def nearest(name: str, known: Iterable[str], cutoff: float = 0.6) -> str | None:
+    """The known name that this one is most likely a slip for."""
+    by_folded = {candidate.casefold(): candidate for candidate in sorted(known) if len(candidate) < 100}
+    matches = difflib.get_close_matches(name[:100].casefold(), by_folded, n=1, cutoff=cutoff)
+    return by_folded[matches[0]] if matches else None
+
+
+def did_you_mean(name: str, known: Iterable[str], otherwise: str = "") -> str:
+    match = nearest(name, known)
+    return f"Did you mean `{match}`?" if match else otherwise
+
+
+def listing(names: Iterable[object], most: int = 8) -> str:
+    """Names in a sentence: `a`, `b` and 3 more."""
+    quoted = [f"`{excerpt(str(name))}`" for name in names]
+    if len(quoted) > most:
+        quoted[most:] = [f"{len(quoted) - most:,} more"]
+    return " and ".join(filter(None, [", ".join(quoted[:-1]), *quoted[-1:]]))
+
+
+def excerpt(text: str, most: int = 60) -> str:
+    return text if len(text) <= most else text[: most - 1] + "…"

@@ -1,0 +1,80 @@
+"""The limits on a job, and the budget that counts a job's work against them.
+
+A limit may refuse a job. It never changes a result.
+"""
+
+from collections.abc import Callable, Mapping
+from typing import Self
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from bocage.core.diagnostics import Place, diagnostic, did_you_mean
+from bocage.core.errors import BocageError, InvalidField, LimitExceeded
+
+LONGEST_TEXT = 1 << 24
+"""No text longer than this is ever built, whatever `max_text` is."""
+
+
+class Limits(BaseModel):
+    """The limits in force. An operator sets them; a request can only lower them."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    max_body_bytes: int = Field(default=4 << 20, ge=1, description="Bytes in a request's body.")
+    max_grammar_bytes: int = Field(default=1 << 20, ge=1, description="Bytes in a grammar, with all that it includes.")
+    max_output_bytes: int = Field(default=128 << 20, ge=1, description="Bytes in an answer.")
+    max_count: int = Field(default=100_000, ge=1, description="Results in one answer.")
+    max_steps: int = Field(default=100_000, ge=1, description="The largest `max_steps` that a text job may use.")
+    max_text: int = Field(default=1_000_000, ge=1, le=LONGEST_TEXT, description="Characters in one result.")
+    max_alternatives: int = Field(default=200_000, ge=1, description="Alternatives that one paired rule stands for.")
+    max_search: int = Field(default=100_000, ge=1, description="Steps of search to find one result.")
+    max_counting: int = Field(default=400_000, ge=1, description="Steps of counting to find one numbered result.")
+    max_work: int = Field(default=20_000_000, ge=1, description="Steps of expansion and search in one text job.")
+
+    def lowered(self, wanted: Mapping[str, int]) -> Self:
+        """These limits, with a request's lower ones in their place."""
+        for name, value in wanted.items():
+            if name not in Limits.model_fields:
+                raise InvalidField.named(f"limits.{name}", f"No such limit. {did_you_mean(name, Limits.model_fields)}")
+            if value > getattr(self, name):
+                message = f"A request can only lower a limit. This one is {getattr(self, name):,} ({setting(name)})."
+                raise InvalidField.named(f"limits.{name}", message)
+        return self.model_copy(update=wanted) if wanted else self
+
+    def refusal(
+        self, name: str, cause: str, at: Place | None = None, kind: type[BocageError] = LimitExceeded
+    ) -> BocageError:
+        """The error for passing a limit. It names the cause, the limit, its value and its setting."""
+        value = getattr(self, name)
+        limit = f"The limit `{name}` is {value:,} ({setting(name)})."
+        diagnostics = [diagnostic("error", kind.slug, cause, at, limit)] if at else []
+        where = f"Line {at.line}, column {at.column}: " if at else ""
+        return kind(f"{where}{cause} {limit}", diagnostics, limit=name, value=value, setting=setting(name))
+
+    def require(self, name: str, amount: int, what: str) -> None:
+        if amount > getattr(self, name):
+            raise self.refusal(name, f"{what} is {amount:,}.")
+
+
+def setting(name: str) -> str:
+    return f"BOCAGE_{name.upper()}"
+
+
+class Budget:
+    """The work that one job has left.
+
+    `watch` is called now and then as the job runs, and may raise to call it off. It is how a caller brings in a
+    clock without the generator knowing of one.
+    """
+
+    def __init__(self, limits: Limits, watch: Callable[[], None] | None = None) -> None:
+        self.limits = limits
+        self.work_left = limits.max_work
+        self._watch = watch
+
+    def spend(self, work: int) -> None:
+        self.work_left -= work
+        if self.work_left < 0:
+            raise self.limits.refusal("max_work", "The request takes too many steps; ask for fewer results at once.")
+        if self._watch:
+            self._watch()

@@ -1,0 +1,159 @@
+"""Reads the statements that every kind of grammar shares, and the rules and pairings of a text grammar."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+
+from bocage.core.diagnostics import Place, excerpt
+from bocage.core.errors import InvalidGrammar
+from bocage.language import syntax
+from bocage.language.parser import Fragment, parse
+from bocage.language.report import Report
+from bocage.language.scanner import Scanned, scan
+from bocage.language.source import Source
+from bocage.language.statements import ARROW, SETTING, Statement, is_damaged, split_statements
+
+_INCLUDE = re.compile(r'include *:? *"(?P<name>[^"]*)"', re.IGNORECASE)
+_BAR = re.compile(r"\|\|?")
+
+
+@dataclass(frozen=True)
+class Setting:
+    name: str
+    """In lower case."""
+    value: Fragment
+    at: Place
+
+
+@dataclass
+class Document:
+    """One file's statements, by sort, each in the order written."""
+
+    rules: list[syntax.Rule] = field(default_factory=list)
+    lets: list[syntax.Let] = field(default_factory=list)
+    pairs: list[syntax.Pair] = field(default_factory=list)
+    settings: list[Setting] = field(default_factory=list)
+    includes: list[syntax.Name] = field(default_factory=list)
+    broken: set[str] = field(default_factory=set)
+    """Names whose statements have a reported mistake. Using one is no further mistake."""
+    broken_lets: set[str] = field(default_factory=set)
+    tracery: bool = False
+
+
+def read_text_grammar(source: Source, report: Report) -> Document:
+    document = Document()
+    scanned = scan(source, report)
+    for statement in split_statements(scanned):
+        fragment = fragment_of(statement, scanned)
+        with report.recovering():
+            if statement.sort == "rule":
+                _read_rule(fragment, scanned, document, report)
+            elif statement.sort != "pair":
+                read_shared_statement(statement, fragment, scanned, document)
+            elif not is_damaged(scanned, statement.start, statement.end):
+                document.pairs.append(parse("pair", _with_rows_ended(fragment)))
+    return document
+
+
+def read_parameters(source: Source, report: Report) -> Document:
+    """Only the `let`s and includes, of a grammar of any kind: a quick look, which passes over every mistake."""
+    document = Document()
+    with suppress(InvalidGrammar):
+        scanned = scan(source, Report())
+        for statement in split_statements(scanned):
+            if statement.sort in ("let", "include"):
+                with suppress(InvalidGrammar):
+                    read_shared_statement(statement, fragment_of(statement, scanned), scanned, document)
+    return document
+
+
+def fragment_of(statement: Statement, scanned: Scanned) -> Fragment:
+    return Fragment(scanned.source, statement.start, scanned.masked[statement.start : statement.end])
+
+
+def read_shared_statement(statement: Statement, fragment: Fragment, scanned: Scanned, document: Document) -> None:
+    """Adds a `let`, an `include` or a setting to the document."""
+    words = re.findall(r"\w+", fragment.masked[:200])
+    if is_damaged(scanned, statement.start, statement.end):
+        document.broken_lets.update(words[1:2] if statement.sort == "let" else ())
+    elif statement.sort == "let":
+        try:
+            let = parse("let", fragment)
+        except InvalidGrammar:
+            document.broken_lets.update(words[1:2])
+            raise
+        document.lets.append(replace(let, description=_comment_after(scanned, statement.end) or ""))
+    elif statement.sort == "include":
+        if not (found := _INCLUDE.fullmatch(fragment.masked)):
+            hint = 'Write `include "names"`, one to a line.'
+            raise InvalidGrammar.at(fragment.place(), "syntax", "`include` takes one name, in quotes.", hint)
+        document.includes.append(syntax.Name(fragment.written(*found.span("name")), fragment.place()))
+    elif found := SETTING.match(fragment.masked):
+        name = " ".join(found["name"].lower().split())
+        document.settings.append(Setting(name, fragment.cut(found.end()), fragment.place()))
+    else:
+        document.broken.update(words[:1])
+        shown = excerpt(fragment.written(0, len(fragment.masked)).split("\n")[0])
+        hint = "A rule has an arrow: `name -> a | b`. To continue the rule above, indent the line or start it with `|`."
+        raise InvalidGrammar.at(fragment.place(), "not-a-statement", f"`{shown}` is no rule or setting.", hint)
+
+
+def _comment_after(scanned: Scanned, offset: int) -> str | None:
+    while scanned.masked[offset : offset + 1] == " ":
+        if offset in scanned.comments:
+            return scanned.comments[offset]
+        offset += 1
+    return None
+
+
+def _with_rows_ended(fragment: Fragment) -> Fragment:
+    """In a table, a new line with an arrow starts a new row."""
+    first, *others = fragment.masked.split("\n")
+    return replace(fragment, masked=first + "".join((";" if ARROW.search(line) else "\n") + line for line in others))
+
+
+def _read_rule(fragment: Fragment, scanned: Scanned, document: Document, report: Report) -> None:
+    arrow, *more_arrows = ARROW.finditer(fragment.masked)
+    name = re.findall(r"[^\s(:]*", fragment.masked[: arrow.start()])[0]
+    try:
+        head = parse("head", fragment.cut(0, arrow.start()))
+        if more_arrows:
+            hint = "Give each rule its own line, or quote the arrow. curl's `-d` joins lines: use `--data-binary`."
+            raise InvalidGrammar.at(fragment.place(more_arrows[0].start()), "syntax", "A rule has one arrow.", hint)
+    except InvalidGrammar:
+        document.broken.add(name)
+        raise
+
+    alternatives = []
+    spoiled_line = None  # After a mistake, where the line's other alternatives begin is a guess.
+    written = list(_split_alternatives(fragment, arrow.end()))
+    for part in written:
+        end = part.start + len(part.masked)
+        if is_damaged(scanned, part.start, end) or (spoiled_line and part.place()[::2] == spoiled_line):
+            continue
+        with report.recovering():
+            spoiled_line = part.place(len(part.masked))[::2]
+            alternatives.append(parse("alternative", part))
+            spoiled_line = None
+        if not part.masked and _comment_after(scanned, end) is not None:
+            hint = 'If the `#` is text, write "#". For an empty alternative, write `nil`.'
+            report.warn(part.place(), "emptied-by-comment", "A comment leaves this alternative empty.", hint)
+    if len(alternatives) < len(written):
+        document.broken.add(name)
+    document.rules.append(syntax.Rule(head, tuple(alternatives)))
+
+
+def _split_alternatives(fragment: Fragment, start: int) -> Iterator[Fragment]:
+    masked, first = fragment.masked, start
+    for bar in _BAR.finditer(masked, start):
+        before = masked[start : bar.start()]
+        if bar[0] == "||" and (":" in before or before.count("(") > before.count(")")):
+            continue  # The operator, in a weight or an argument.
+        # A bar at the start of a line does not end an empty alternative on the line above, as in `name ->` alone.
+        if before.strip() or "\n" not in before or start != first:
+            yield fragment.cut(start, bar.start())
+        if bar[0] == "||":
+            yield fragment.cut(bar.start() + 1, bar.start() + 1)
+        start = bar.end()
+    yield fragment.cut(start)

@@ -1,0 +1,111 @@
+"""A grammar together with what it includes, and what can be told of it without parsing it."""
+
+import hashlib
+import re
+import unicodedata
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import TypeVar
+
+from bocage.core.diagnostics import Place, did_you_mean
+from bocage.core.errors import InvalidGrammar
+from bocage.language.document import Document, read_parameters
+from bocage.language.parameters import ParameterInfo, ParameterSet
+from bocage.language.report import Report
+from bocage.language.source import Source
+from bocage.language.syntax import MAX_NESTING, Kind
+
+Read = TypeVar("Read", bound=Document)
+
+_INCLUDE = re.compile(r'^[^\S\n]*+include[^\S\n]*+:?[^\S\n]*+["“„]([^"“”\n]*)["”“]', re.IGNORECASE | re.MULTILINE)
+_KIND = re.compile(r"^[^\S\n]*+kind[^\S\n]*+[:=][^\S\n]*+[\"“]?(\w+)(?!.*(?:->|→|=>))", re.IGNORECASE | re.MULTILINE)
+_TRACERY = re.compile(r"(?:\s++|//[^\n]*+|/\*.*?\*/)*+\{", re.DOTALL)
+
+KINDS: dict[str, Kind] = {
+    "quest": "quest",
+    "quests": "quest",
+    "text": "quest",
+    "tree": "tree",
+    "trees": "tree",
+    "roads": "roads",
+    "road": "roads",
+}
+
+
+@dataclass(frozen=True)
+class GrammarFiles:
+    """All the text that a job needs, so that whoever runs it needs no library."""
+
+    text: str
+    included: Mapping[str, str]
+    sha256: str
+    size: int
+    library_names: tuple[str, ...] = ()
+    """For a hint, when something that is included was not found."""
+
+
+def gather(text: str, find: Callable[[str], str | None], names: Callable[[], list[str]]) -> GrammarFiles:
+    """A normalised grammar with the library grammars that it includes, directly or not."""
+    included: dict[str, str] = {}
+    missing: set[str] = set()
+    unread = [text]
+    while unread and len(missing) < MAX_NESTING:
+        for name in _INCLUDE.findall(unread.pop())[:MAX_NESTING]:
+            if name in included or name in missing:
+                continue
+            if (found := find(name)) is None:
+                missing.add(name)
+            else:
+                included[name] = found
+                unread.append(found)
+    everything = "\0".join([text, *(f"{name}\0{included[name]}" for name in sorted(included))]).encode()
+    digest = hashlib.sha256(everything).hexdigest()
+    return GrammarFiles(text, included, digest, len(everything), tuple(names()) if missing else ())
+
+
+def read_all(files: GrammarFiles, read: Callable[[Source, Report], Read], report: Report) -> Iterator[Read]:
+    """The grammar's own document, then that of each grammar that it includes, once each."""
+    unread = [Source(files.text)]
+    seen = {name for name, text in files.included.items() if text == files.text}
+    while unread:
+        document = read(unread.pop(0), report)
+        for include in document.includes:
+            name = unicodedata.normalize("NFC", include.name)
+            if name not in files.included:
+                hint = did_you_mean(name, files.library_names, "Name a library grammar: no path, URL or extension.")
+                report.error(include.at, "unknown-include", f"The library has no grammar `{name}`.", hint)
+                document.broken.add(ANY_NAME)
+            elif name not in seen:
+                seen.add(name)
+                unread.append(Source(files.included[name], name=name, included_at=Place(*include.at[:2])))
+        yield document
+
+
+ANY_NAME = ""
+"""Among a document's broken names, it says that an include is missing, which might have defined any name."""
+
+
+def is_tracery(text: str) -> bool:
+    return bool(_TRACERY.match(text))
+
+
+def declared_kind(text: str) -> Kind | None:
+    if is_tracery(text):
+        return "quest"
+    found = _KIND.search(text)
+    return KINDS.get(found[1].lower()) if found else None
+
+
+def parameters_of(files: GrammarFiles) -> list[ParameterInfo]:
+    """The parameters of a grammar, even of one that has mistakes elsewhere."""
+    try:
+        documents = list(read_all(files, read_parameters, Report()))
+        return ParameterSet((let for document in documents for let in document.lets), Report()).described
+    except InvalidGrammar:
+        return []
+
+
+def description(text: str) -> str:
+    """The comment on the first line."""
+    first = text.lstrip().partition("\n")[0]
+    return first.lstrip("#/").strip() if first.startswith(("# ", "// ")) else ""

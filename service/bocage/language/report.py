@@ -1,0 +1,71 @@
+"""Gathers the diagnostics of one pass over a grammar."""
+
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager
+
+from bocage.core.diagnostics import Diagnostic, Place, Severity, diagnostic, did_you_mean
+from bocage.core.errors import InvalidGrammar
+
+_MOST_OF_A_SEVERITY = 100
+_MOST_NAMES_COMPARED = 20_000
+
+
+class Report:
+    def __init__(self) -> None:
+        self._found: dict[Severity, dict[tuple[int, int, str], Diagnostic]] = {"error": {}, "warning": {}}
+        self._names_compared = 0
+
+    @property
+    def failed(self) -> bool:
+        return bool(self._found["error"])
+
+    @property
+    def diagnostics(self) -> list[Diagnostic]:
+        """In the order of the file."""
+        found = self._found["error"] | self._found["warning"]
+        return [found[key] for key in sorted(found)]
+
+    def error(self, at: Place, code: str, message: str, hint: str) -> None:
+        self.add(diagnostic("error", code, message, at, hint))
+
+    def warn(self, at: Place, code: str, message: str, hint: str) -> None:
+        self.add(diagnostic("warning", code, message, at, hint))
+
+    def add(self, found: Diagnostic) -> None:
+        """Raises once there are so many errors that the file is plainly no grammar."""
+        alike = self._found[found["severity"]]
+        if len(alike) < _MOST_OF_A_SEVERITY:
+            alike[found["line"], found["column"], found["message"]] = found
+        elif found["severity"] == "error":
+            self.raise_errors()
+
+    def supersede(self, diagnostics: Iterable[Diagnostic]) -> None:
+        """Adds another pass's diagnostics. An error takes the place of the warning that foresaw it."""
+        for found in diagnostics:
+            warnings = self._found["warning"]
+            same = [key for key, old in warnings.items() if _subject(old) == _subject(found)]
+            for key in same if found["severity"] == "error" else ():
+                del warnings[key]
+            self._found[found["severity"]][found["line"], found["column"], found["message"]] = found
+
+    def suggest(self, name: str, known: Collection[str], otherwise: str) -> str:
+        """A hint with the nearest name, while comparing names has not taken too long."""
+        self._names_compared += len(known)
+        return did_you_mean(name, known, otherwise) if self._names_compared < _MOST_NAMES_COMPARED else otherwise
+
+    @contextmanager
+    def recovering(self) -> Iterator[None]:
+        """Notes a mistake raised inside the block, so that the pass can go on to the next statement."""
+        try:
+            yield
+        except InvalidGrammar as mistake:
+            for found in mistake.diagnostics:
+                self.add(found)
+
+    def raise_errors(self) -> None:
+        if self.failed:
+            raise InvalidGrammar.of(self.diagnostics)
+
+
+def _subject(found: Diagnostic) -> tuple[int, int, str]:
+    return found["line"], found["column"], found["code"]

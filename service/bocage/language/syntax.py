@@ -1,0 +1,203 @@
+"""The parsed form of a grammar: what was written, and where, before any name is looked up."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Literal, TypeAlias
+
+from bocage.core.diagnostics import Place
+
+Kind = Literal["quest", "tree", "roads"]
+
+Scalar: TypeAlias = str | int | float | bool
+TagValue: TypeAlias = Scalar | list[Scalar]
+
+MAX_NESTING = 100
+"""How deep expressions, brackets and includes may nest. It keeps every walk over them inside Python's stack."""
+
+
+@dataclass(frozen=True, slots=True)
+class Number:
+    value: float
+    at: Place
+
+
+@dataclass(frozen=True, slots=True)
+class Name:
+    name: str
+    at: Place
+
+
+@dataclass(frozen=True, slots=True)
+class TagOf:
+    """`giver.purse`"""
+
+    owner: Name
+    tag: str
+    at: Place
+
+
+@dataclass(frozen=True, slots=True)
+class Operation:
+    """An operator with its operands. The operator has one spelling: `and`, `==`, `neg`, and `list` for `[a, b]`."""
+
+    operator: str
+    operands: tuple[Expression, ...]
+    at: Place
+    depth: int = 1
+
+
+@dataclass(frozen=True, slots=True)
+class Argument:
+    name: str | None
+    value: Expression
+
+
+@dataclass(frozen=True, slots=True)
+class Call:
+    name: str
+    arguments: tuple[Argument, ...]
+    at: Place
+    depth: int = 1
+
+
+@dataclass(frozen=True, slots=True)
+class Range:
+    low: Expression
+    high: Expression
+    at: Place
+    depth: int = 1
+
+
+@dataclass(frozen=True, slots=True)
+class Text:
+    """Quoted text, or an alternative in Tracery."""
+
+    parts: tuple[TextPart, ...]
+    at: Place
+    depth: int = 1
+
+    @property
+    def literal(self) -> str | None:
+        """The text itself, if there is nothing in it to expand."""
+        fixed = [part for part in self.parts if isinstance(part, str)]
+        return "".join(fixed) if len(fixed) == len(self.parts) else None
+
+
+Expression: TypeAlias = Number | Name | TagOf | Operation | Call | Range | Text
+
+
+@dataclass(frozen=True, slots=True)
+class Modifier:
+    name: str
+    arguments: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Hole:
+    """`{name.modifier}`, or Tracery's `#name.modifier#`."""
+
+    target: Name | Call
+    modifiers: tuple[Modifier, ...]
+    at: Place
+
+
+@dataclass(frozen=True, slots=True)
+class Printed:
+    """`{= expression}`"""
+
+    expression: Expression
+
+
+@dataclass(frozen=True, slots=True)
+class Push:
+    """Tracery's `[name:a,b]`."""
+
+    name: str
+    values: tuple[Text, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Pop:
+    """Tracery's `[name:POP]`."""
+
+    name: str
+
+
+@dataclass(frozen=True, slots=True)
+class Unprinted:
+    """Tracery's `[#setter#]`."""
+
+    text: Text
+
+
+TextPart: TypeAlias = str | Hole | Printed | Push | Pop | Unprinted
+
+
+@dataclass(frozen=True, slots=True)
+class Word:
+    """A run of characters, which the file's notation reads as one symbol or as several."""
+
+    text: str
+    at: Place
+
+
+Piece: TypeAlias = Word | Text | Call | Range
+
+
+@dataclass(frozen=True, slots=True)
+class Alternative:
+    pieces: tuple[Piece, ...]
+    at: Place
+    written: str
+    """As it stands in the file, without its weight and tags."""
+    weight: Expression | None = None
+    tags: dict[str, TagValue] = field(default_factory=dict)
+    spaced: bool = False
+    """Whether a space separates any two of its pieces."""
+
+
+@dataclass(frozen=True, slots=True)
+class Head:
+    """A rule's left side. Guards written among the parameters are part of `guard`."""
+
+    name: str
+    at: Place
+    parameters: tuple[str, ...] = ()
+    guard: Expression | None = None
+    otherwise: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Rule:
+    head: Head
+    alternatives: tuple[Alternative, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Let:
+    name: str
+    default: Expression
+    allowed: Expression | None
+    at: Place
+    description: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Label:
+    """An alternative or a rule, as a pairing's table names it."""
+
+    text: str
+    at: Place
+
+
+@dataclass(frozen=True, slots=True)
+class Pair:
+    """A pairing, with one of `by`, `where` and `table`."""
+
+    leader: Name
+    follower: Name
+    at: Place
+    by: tuple[Name, ...] = ()
+    where: Expression | None = None
+    table: tuple[tuple[tuple[Label, ...], tuple[Label, ...]], ...] = ()
