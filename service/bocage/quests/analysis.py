@@ -1,0 +1,202 @@
+"""What `check` tells a designer of a text grammar: how many results, where the variety is, and what can be paired."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from decimal import Decimal
+from math import log2
+from typing import Any
+
+from typing_extensions import TypedDict
+
+from bocage.core.errors import LimitExceeded
+from bocage.language.report import Report
+from bocage.quests.aliases import leaves
+from bocage.quests.deriver import Deriver
+from bocage.quests.expander import Expander, Guide
+from bocage.quests.graphs import reachable
+from bocage.quests.lint import used_rules
+from bocage.quests.pools import Option, Pool
+from bocage.quests.program import Alternative, Pairing, Rule
+from bocage.quests.results import quest_of
+from bocage.quests.sizes import can_finish
+from bocage.quests.variant import Variant
+
+_SAMPLES = 200
+_MOST_SAMPLED_STEPS = 20_000
+_MOST_PAIRS_LISTED = 10_000
+
+
+class UnreachableAlternative(TypedDict):
+    """An alternative that no result has, under these parameters."""
+
+    rule: str
+    text: str
+    line: int
+    column: int
+    reason: str
+
+
+class Variety(TypedDict):
+    """The bits of surprise that a rule's choices add to a result, on average, and their share of all."""
+
+    rule: str
+    bits: float
+    share: float
+
+
+class PairingAnalysis(TypedDict):
+    """The pairs of picks that a pairing allows. `pairs` has the first 10,000 of the `allowed`."""
+
+    leader: str
+    follower: str
+    line: int
+    allowed: int
+    pairs: list[list[str]]
+
+
+class TextAnalysis(TypedDict):
+    """`results` is a decimal string. It is null when the grammar is `endless`, or too hard to count."""
+
+    results: str | None
+    exact: bool
+    endless: bool
+    unreachable_rules: list[str]
+    unreachable_alternatives: list[UnreachableAlternative]
+    variety: list[Variety]
+    pairings: list[PairingAnalysis]
+
+
+def analyse(deriver: Deriver, report: Report) -> TextAnalysis:
+    """Raises if the grammar has no result, or if one of a sample of them runs into a mistake."""
+    variant = deriver.variant
+    variety = _variety(deriver)
+    reasons: dict[Alternative, str] = {}
+    pairings = [_pairs(deriver, pairing, reasons, report) for pairing in variant.program.pairings]
+    reached = _reached(deriver, reasons)
+    results, exact, endless = _count(deriver, reached, report)
+    own = [rule for rule in variant.rules if not rule.at.within and not rule.implied]
+    return TextAnalysis(
+        results=results,
+        exact=exact,
+        endless=endless,
+        unreachable_rules=[rule.name for rule in own if rule.index not in reached],
+        unreachable_alternatives=[
+            UnreachableAlternative(
+                rule=rule.name, text=one.label, line=one.at.line, column=one.at.column, reason=reasons[one]
+            )
+            for rule in own
+            for one in rule.alternatives()
+            if rule.index in reached and one in reasons
+        ],
+        variety=variety,
+        pairings=pairings,
+    )
+
+
+def _count(deriver: Deriver, reached: set[int], report: Report) -> tuple[str | None, bool, bool]:
+    try:
+        total = deriver.counter.total(deriver.root)
+    except LimitExceeded as refusal:
+        at = deriver.root.leaf.at
+        report.warn(
+            at, "not-counted", "The results are too hard to count.", f"Only `weighted` will work. {refusal.detail}"
+        )
+        return None, False, False
+    if total is None:
+        return None, True, True
+    rules = deriver.variant.rules
+    in_quest = used_rules(rules, (call.rule for call in deriver.root.leaf.calls())) & reached
+    bounded = any(rules[index].distinct for index in in_quest) or deriver.counter.longest > deriver.max_steps
+    return f"{Decimal(total):f}", not bounded, False  # `str` refuses a number of over 4,300 digits.
+
+
+class _Surprise:
+    """Follows another guide, and adds up the entropy of each choice under the rule that makes it."""
+
+    def __init__(self, bits: dict[int, float], guide: Guide) -> None:
+        self._bits = bits
+        self._guide = guide
+
+    def option(self, pool: Pool, blocked: list[int], arguments: Sequence[Any], at: Expander) -> Option:
+        chosen = self._guide.option(pool, blocked, arguments, at)
+        self._bits[chosen.levels[0].rule.index] += pool.entropy(blocked)
+        return chosen
+
+    def number(self, low: int, count: int, at: Expander) -> int:
+        self._bits[at.frames[-1][0].leaf.rule] += log2(count)
+        return self._guide.number(low, count, at)
+
+    def entry(self, count: int, at: Expander) -> int:
+        self._bits[at.frames[-1][0].leaf.rule] += log2(count)
+        return self._guide.entry(count, at)
+
+
+def _variety(deriver: Deriver) -> list[Variety]:
+    """Estimated from a fixed sample of weighted results, which works for an endless grammar too."""
+    bits: dict[int, float] = defaultdict(float)
+    samples = steps = 0
+    while samples < _SAMPLES and steps < _MOST_SAMPLED_STEPS:
+        scope = deriver.guided(_Surprise(bits, deriver.careful_guide(samples)))
+        steps += deriver.expander.steps
+        quest_of(deriver, scope, samples)
+        deriver.renew_effort()
+        samples += 1
+    total, rules = sum(bits.values()), deriver.variant.rules
+    ranked = sorted((item for item in bits.items() if item[1] > 0), key=lambda item: (-round(item[1], 6), item[0]))
+    return [
+        Variety(rule=rules[index].name, bits=round(own / samples, 3), share=round(own / total, 4))
+        for index, own in ranked
+    ]
+
+
+def _pairs(deriver: Deriver, pairing: Pairing, reasons: dict[Alternative, str], report: Report) -> PairingAnalysis:
+    variant = deriver.variant
+    leader, follower = variant.rules[pairing.leader], variant.rules[pairing.follower]
+    leaders, followers = list(leaves(variant.rules, leader.index)), list(leaves(variant.rules, follower.index))
+    pairs: list[list[str]] = []
+    allowed, fitted = 0, set[Alternative]()
+    for ours, tags in leaders:
+        deriver.budget.spend(len(followers))
+        fitting = [theirs for theirs, their_tags in followers if pairing.fits(tags, their_tags, variant.parameters)]
+        allowed += len(fitting)
+        fitted.update(fitting)
+        pairs += [[ours.label, theirs.label] for theirs in fitting[: _MOST_PAIRS_LISTED - len(pairs)]]
+        if not fitting:
+            message = f"No `{follower.name}` fits `{ours.label}`, so no result with a `{follower.name}` has it."
+            report.warn(ours.at, "fits-nothing", message, f"Add one that fits; see line {pairing.at.line}.")
+    for theirs in dict.fromkeys(one for one, _ in followers if one not in fitted):
+        if theirs.rule == follower.index:  # One further down may be drawn by another way.
+            reasons[theirs] = f"No `{leader.name}` fits it."
+        message = f"No `{leader.name}` fits `{theirs.label}`, so it is never the `{follower.name}`."
+        report.warn(theirs.at, "fits-nothing", message, f"Change its tags, or the pairing on line {pairing.at.line}.")
+    return PairingAnalysis(
+        leader=leader.name, follower=follower.name, line=pairing.at.line, allowed=allowed, pairs=pairs
+    )
+
+
+def _reached(deriver: Deriver, reasons: dict[Alternative, str]) -> set[int]:
+    """The rules that some result may use. Adds to `reasons` the alternatives that none can."""
+    variant = deriver.variant
+    finishes = can_finish(variant.rules, variant.may_offer)
+
+    def uses(index: int) -> list[int]:
+        rule = variant.rules[index]
+        _rule_out(variant, rule, finishes, reasons)
+        called = [call.rule for one in rule.alternatives() if one not in reasons for call in one.calls()]
+        return [*called, *rule.consults, *(pairing.leader for pairing in rule.follows)]
+
+    return reachable([*(call.rule for call in deriver.root.leaf.calls()), *variant.program.fields], uses)
+
+
+def _rule_out(variant: Variant, rule: Rule, finishes: list[bool], reasons: dict[Alternative, str]) -> None:
+    offered = set(variant.may_offer(rule))
+    for one in rule.alternatives():
+        stuck = [
+            call.rule
+            for call in one.calls()
+            if not (finishes[call.rule] or call.tags_only or variant.rules[call.rule].pushed)
+        ]
+        if one not in offered or one.weight == 0:
+            reasons[one] = "Its guard does not hold, or its weight is 0."
+        elif stuck:
+            reasons[one] = f"`{variant.rules[stuck[0]].name}` cannot be completed."

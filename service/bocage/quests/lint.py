@@ -1,0 +1,145 @@
+"""Finds what is probably a mistake, in a grammar that would run all the same."""
+
+from collections.abc import Iterable, Sequence
+
+from bocage.core.diagnostics import Diagnostic, Severity, diagnostic, listing, nearest
+from bocage.language import syntax
+from bocage.language.report import Report
+from bocage.quests.bodies import Style
+from bocage.quests.graphs import components, reachable
+from bocage.quests.names import Names
+from bocage.quests.program import DEFAULT_MAX_STEPS, Program, Rule
+from bocage.quests.sizes import endless_loops
+
+_MOST_UNUSED_COMPARED = 20_000
+_MOST_SIZE_WORK = 500_000
+
+
+def used_rules(rules: Sequence[Rule], starts: Iterable[int], *, through_kept: bool = True) -> set[int]:
+    def uses(index: int) -> list[int]:
+        rule = rules[index]
+        if rule.keep and not through_kept:
+            return []
+        called = [call.rule for alternative in rule.alternatives() for call in alternative.calls()]
+        return [*called, *rule.consults, *(pairing.leader for pairing in rule.follows)]
+
+    return reachable(starts, uses)
+
+
+def check_tags_read(names: Names) -> None:
+    """A tag that no alternative has is a slip, though a request's `rules` could bring it."""
+    for rule, tag, at in names.tags_read:
+        if tag in names.tags or (rule and (rule.implied or rule.name in names.broken)):
+            continue
+        message = f"`{tag}` is neither a modifier nor a tag of any alternative."
+        hint = names.report.suggest(tag, [*names.tags, *names.modifiers], f"Give the alternatives `{{{tag}: ...}}`.")
+        if rule or not names.broken:
+            names.report.error(at, "unknown-modifier", message, hint)
+
+
+def warn_of_slips(program: Program, style: Style, report: Report) -> None:
+    used = used_rules(program.rules, [program.start, *program.fields])
+    unused = [rule.name for rule in program.rules if rule.index not in used and not rule.at.within]
+    by_letters = {_letters(rule.name): rule.name for rule in program.rules if len(rule.name) > 3 and not rule.at.within}
+    by_deletion = {short: name for name in by_letters.values() if 5 < len(name) < 40 for short in _deletions(name)}
+    words = [*style.terminals, *(syntax.Word(action.name, action.at) for action in style.actions)]
+    for word in words:
+        text = word.text
+        if text in ("...", "…", "args"):
+            report.warn(
+                word.at, "placeholder", f"`{text}` looks like a placeholder.", "Write it out, or put it in quotes."
+            )
+        elif text in program.parameters.names:
+            message = f"`{text}` is read as a word, and not as the parameter."
+            report.warn(word.at, "likely-slip", message, f'For its value, write "{{{text}}}"; for the word, "{text}".')
+        elif len(text) > 2:
+            compared = unused if len(unused) * len(words) < _MOST_UNUSED_COMPARED else []
+            meant = by_letters.get(_letters(text)) or by_deletion.get(text) or _nearly(text, compared)
+            if meant:
+                message = f"`{text}` has no rule, and looks like a slip for `{meant}`."
+                report.warn(word.at, "likely-slip", message, f'Write `{meant}`, or "{text}" if the word is meant.')
+
+
+def _letters(name: str) -> str:
+    """The same for two spellings that differ in case, or in the order of their inner letters."""
+    folded = name.casefold()
+    return folded[0] + "".join(sorted(folded[1:]))
+
+
+def _deletions(name: str) -> list[str]:
+    return [name[:index] + name[index + 1 :] for index in range(1, len(name) - 1)]
+
+
+def _nearly(text: str, unused: list[str]) -> str | None:
+    return next((name for name in unused if name.startswith(text)), None) or nearest(text, unused, cutoff=0.75)
+
+
+def warn_of_fields(program: Program, report: Report) -> None:
+    rules = program.rules
+    in_quest = used_rules(rules, [program.start], through_kept=False)
+    for field in program.fields:
+        for index in sorted(used_rules(rules, [field], through_kept=False) - in_quest | {field}):
+            calls = (call for one in rules[index].alternatives() for call in one.calls() if not rules[index].keep)
+            for call in calls:
+                if call.rule in in_quest and _draws_afresh(rules[call.rule]) and not call.at.within:
+                    name = rules[call.rule].name
+                    message = f"The field `{rules[field].name}` draws its own `{name}`, which may not be the quest's."
+                    report.warn(call.at, "field-draws-again", message, f"For the same one, add `keep: {name}`.")
+
+
+def _draws_afresh(rule: Rule) -> bool:
+    """A rule that only words some kept picks, or its arguments, says the same thing every time."""
+    return not rule.keep and any(len(clause.alternatives) > 1 for clause in rule.clauses)
+
+
+def never_finishes(group: list[Rule], severity: Severity, consequence: str = "") -> Diagnostic:
+    others = f", by way of {listing(rule.name for rule in group[1:])}" if group[1:] else ""
+    message = f"`{group[0].name}` never finishes: each of its alternatives leads back to it{others}.{consequence}"
+    return diagnostic(
+        severity, "never-finishes", message, group[0].at, "Give it an alternative that ends, such as `nil`."
+    )
+
+
+def warn_of_recursion(program: Program, report: Report) -> None:
+    endless = endless_loops(program.rules)
+    for group in endless:
+        report.add(never_finishes(group, "warning"))
+    blamed = {rule.index for group in endless for rule in group}
+    for rule in _runaways(program.rules, blamed):
+        message = f"`{rule.name}` calls itself so often that results will tend to fill the size budget."
+        report.warn(rule.at, "fills-budget", message, "Give more weight to the alternatives that end.")
+
+
+def _runaways(rules: Sequence[Rule], blamed: set[int]) -> Iterable[Rule]:
+    """The first rule of each recursion whose expected size passes the budget, or never settles."""
+    expected = {rule.index: _expected_calls(rule) if rule.index not in blamed else {} for rule in rules}
+    size: dict[int, float] = {}
+    for group in components(expected):
+        size.update(dict.fromkeys(group, 1.0))
+        recursive = len(group) > 1 or group[0] in expected[group[0]]
+        rounds = max(
+            20, min(DEFAULT_MAX_STEPS + 1, _MOST_SIZE_WORK // sum(len(expected[index]) + 1 for index in group))
+        )
+        for _ in range(rounds if recursive else 1):
+            before = size[group[0]]
+            for index in group:
+                size[index] = min(1e9, 1 + sum(times * size[called] for called, times in expected[index].items()))
+            if size[group[0]] - before < 1e-3 or size[group[0]] > DEFAULT_MAX_STEPS:
+                break
+        if size[group[0]] > DEFAULT_MAX_STEPS and recursive:
+            yield rules[group[0]]
+            size.update(dict.fromkeys(group, 1.0))  # Its callers are not to blame.
+
+
+def _expected_calls(rule: Rule) -> dict[int, float]:
+    """How often one expansion calls each rule. Where guards or picks decide that, nothing is assumed."""
+    weights = {one: one.weight for one in rule.alternatives() if isinstance(one.weight, float) and one.weight}
+    calls: dict[int, float] = {}
+    if rule.keep or rule.distinct or any(clause.guard for clause in rule.clauses):
+        return calls
+    if all(isinstance(one.weight, float) for one in rule.alternatives()):
+        total = sum(weights.values())
+        for alternative, weight in weights.items():
+            for call in alternative.calls():
+                calls[call.rule] = calls.get(call.rule, 0) + weight / total
+    return calls

@@ -1,0 +1,148 @@
+"""Reads symbols that are written together: `xAy` in letter notation, `PCCCR` in word notation."""
+
+import re
+from collections.abc import Collection, Iterator
+from dataclasses import replace
+
+from bocage.core.diagnostics import Place, listing
+from bocage.language import syntax
+from bocage.language.document import Document
+from bocage.language.report import Report
+from bocage.language.syntax import Piece, Word
+from bocage.quests.program import Notation
+
+EMPTY_WORDS = ("nil", "Nil", "NIL", "ε")
+
+_LOOKS_LIKE_A_WORD = re.compile(r"[A-Z]?[a-z]{3,}|[A-Z][a-z]*[aeiou][a-z]+|[A-Z][aeiou][a-z]")
+_NAME_AMID_PUNCTUATION = re.compile(r"(?P<name>\w+(?:\.\w+)*)(?P<ending>[.!?;…]*|['’]s[.!?;]?)")
+
+
+def guess_notation(document: Document) -> Notation:
+    if document.tracery:
+        return "tracery"
+    short_names = all(len(rule.head.name) == 1 for rule in document.rules)
+    alternatives = (alternative for rule in document.rules for alternative in rule.alternatives)
+    worded = any(one.spaced or any(isinstance(piece, syntax.Text) for piece in one.pieces) for one in alternatives)
+    return "letters" if short_names and not worded and not document.includes else "words"
+
+
+class SymbolReader:
+    """Cuts the words of one file into symbols."""
+
+    def __init__(self, notation: Notation, guessed: bool, names: Collection[str], report: Report) -> None:
+        self._letters = notation == "letters"
+        self._guessed = guessed
+        self._names = names
+        self._lengths = sorted({len(name) for name in names if name}, reverse=True)
+        self._report = report
+
+    def symbols(self, alternative: syntax.Alternative, values: Collection[str]) -> Iterator[Piece]:
+        """`values` names the arguments and parameters. It may grow meanwhile, as an action binds its own."""
+        for piece in alternative.pieces:
+            if isinstance(piece, Word):
+                yield from self._word(piece, values)
+            elif isinstance(piece, syntax.Call) and piece.name not in self._names:
+                yield from self._call(piece)
+            elif self._letters and (dotted := _dots_between_letters(piece, values)):
+                yield from self._letter_run(dotted)
+            else:
+                yield piece
+
+    def _word(self, word: Word, values: Collection[str]) -> list[Piece]:
+        if word.text in self._names or word.text in values:
+            return [word]
+        if word.text in EMPTY_WORDS:
+            return []
+        if self._letters:
+            self._doubt_letters(word)
+            return self._letter_run(word)
+        if word.text in ("(", ")"):
+            hint = 'To group choices, give them a rule. A call has no space before its `(`. For text, write "(".'
+            if word.text == "(" or not self._report.failed:
+                self._report.error(word.at, "syntax", "Parentheses do not group symbols.", hint)
+            return []
+        if run := self._spelled_run(word):
+            return run
+        self._doubt_word(word)
+        return self._name_with_more(word, values) or [word]
+
+    def _call(self, call: syntax.Call) -> list[Piece]:
+        """In `xA(3)` only the last symbol takes the arguments."""
+        word = Word(call.name, call.at)
+        run = self._letter_run(word) if self._letters else self._spelled_run(word)
+        if run and isinstance(last := run[-1], Word) and last.text in self._names:
+            return [*run[:-1], replace(call, name=last.text, at=last.at)]
+        return [call]
+
+    def _letter_run(self, word: Word) -> list[Piece]:
+        symbols: list[Piece] = []
+        start = 0
+        while start < len(word.text):
+            length = next((n for n in self._lengths if word.text[start : start + n] in self._names), 1)
+            text, at = word.text[start : start + length], _shifted(word.at, start)
+            if text in self._names:
+                symbols.append(Word(text, at))
+            elif text != "ε":
+                symbols.append(syntax.Text((text,), at))
+            start += length
+        return symbols
+
+    def _spelled_run(self, word: Word) -> list[Piece]:
+        """The names that a word in capitals and digits spells, the longest first; or none."""
+        text = word.text
+        if not (text.isalnum() and text == text.upper()):
+            return []
+        next_start: dict[int, int] = {len(text): len(text)}
+        for start in reversed(range(len(text))):
+            ends = (
+                start + n for n in self._lengths if start + n in next_start and text[start : start + n] in self._names
+            )
+            if end := next(ends, None):
+                next_start[start] = end
+        symbols: list[Piece] = []
+        start = 0
+        while start in next_start and start < len(text):
+            symbols.append(Word(text[start : next_start[start]], _shifted(word.at, start)))
+            start = next_start[start]
+        return symbols
+
+    def _name_with_more(self, word: Word, values: Collection[str]) -> list[Piece]:
+        """`giver.title`, `place.` and `hero's` are names with something after them, and not terminals."""
+        found = _NAME_AMID_PUNCTUATION.fullmatch(word.text)
+        name, *modifiers = found["name"].split(".") if found else [""]
+        if not found or not (name in self._names or name in values):
+            return []
+        hole = syntax.Hole(syntax.Name(name, word.at), tuple(map(syntax.Modifier, modifiers)), word.at)
+        first: Piece = syntax.Text((hole,), word.at) if modifiers else Word(name, word.at)
+        return [first, syntax.Text((found["ending"],), word.at)] if found["ending"] else [first]
+
+    def _doubt_letters(self, word: Word) -> None:
+        rules = [letter for letter in word.text[:100] if letter in self._names]
+        if self._guessed and rules and _LOOKS_LIKE_A_WORD.fullmatch(word.text):
+            message = (
+                f"`{word.text}` is read as letters, of which {listing(rules[:1])} is a rule. It could be one word."
+            )
+            hint = "For one word, add `notation: words` or put it in quotes. For letters, add `notation: letters`."
+            self._report.warn(word.at, "doubtful-notation", message, hint)
+
+    def _doubt_word(self, word: Word) -> None:
+        if not self._guessed or self._lengths != [1] or _LOOKS_LIKE_A_WORD.fullmatch(word.text) or word.text.islower():
+            return
+        if not word.text.isupper() and (rules := [letter for letter in word.text[:100] if letter in self._names]):
+            message = (
+                f"`{word.text}` is read as one word. It could be letters, of which {listing(rules[:1])} is a rule."
+            )
+            hint = "For letters, add `notation: letters`. For one word, add `notation: words`."
+            self._report.warn(word.at, "doubtful-notation", message, hint)
+
+
+def _dots_between_letters(piece: Piece, values: Collection[str]) -> Word | None:
+    """In level DNA, `w..w` is four tiles and no range."""
+    match piece:
+        case syntax.Range(syntax.Name(low), syntax.Name(high)) if low not in values and high not in values:
+            return Word(f"{low}..{high}", piece.at)
+    return None
+
+
+def _shifted(at: Place, columns: int) -> Place:
+    return at if at.within else at._replace(column=at.column + columns)

@@ -1,0 +1,93 @@
+"""What a request changes in a grammar: its own `rules`, and its pins."""
+
+import unicodedata
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from bocage.core.diagnostics import did_you_mean, listing
+from bocage.core.errors import InvalidField
+from bocage.language.syntax import TagValue
+from bocage.language.values import Tags, members, show
+from bocage.quests.aliases import leaves
+from bocage.quests.program import Alternative, Clause, Program, Reads, Rule
+
+
+class Thing(NamedTuple):
+    """One of the game's own things. Its text is never parsed."""
+
+    text: str
+    tags: Mapping[str, TagValue]
+    weight: float = 1
+
+
+@dataclass(frozen=True)
+class Pin:
+    text: str | None
+    tags: Mapping[str, TagValue]
+
+    def matches(self, tags: Tags) -> bool:
+        if self.text is not None:
+            return self.text in tags.names
+        values = tags.values
+        return all(tag in values and members(wanted) & members(values[tag]) for tag, wanted in self.tags.items())
+
+    def __str__(self) -> str:
+        tags = ", ".join(f"{tag}: {show(value)}" for tag, value in self.tags.items())
+        return f"{{{tags}}}" if self.text is None else self.text
+
+
+def named_rule(program: Program, name: str, field: str) -> Rule:
+    rule = program.by_name.get(unicodedata.normalize("NFC", name))
+    if rule is None:
+        hint = did_you_mean(name, program.by_name, f"Its rules are {listing(program.by_name)}.")
+        raise InvalidField.named(field, f"The grammar has no rule `{name}`. {hint}")
+    return rule
+
+
+def with_things(program: Program, things: Mapping[str, Sequence[Thing]]) -> list[Rule]:
+    """The program's rules, with the game's things in place of some rules' alternatives."""
+    rules = list(program.rules)
+    given: dict[Alternative, str] = {}
+    for name, listed in things.items():
+        rule = named_rule(program, name, f"rules.{name}")
+        alternatives = [
+            Alternative(rule.index, rule.at, text, Tags(tags, [text]), constant=text, weight=float(weight))
+            for text, tags, weight in listed
+        ]
+        given |= {one: f"rules.{name}.{position}" for position, one in enumerate(alternatives)}
+        rules[rule.index] = replace(rule, clauses=[Clause(alternatives)], consults=[], controls=Reads())
+
+    for pairing in program.pairings if given else ():
+        for side, tag in pairing.required:
+            for leaf, tags in leaves(rules, side):
+                if leaf in given and tag not in tags.values:
+                    message = (
+                        f"`{leaf.label}` has no tag `{tag}`, which `{pairing.written}` reads on line {pairing.at.line}."
+                    )
+                    raise InvalidField.named(given[leaf], message)
+    return rules
+
+
+def read_pins(program: Program, rules: Sequence[Rule], wanted: Mapping[str, Pin]) -> dict[int, Pin]:
+    pins = {}
+    for name, pin in sorted(wanted.items()):
+        index = named_rule(program, name, f"pin.{name}").index
+        offered = [tags for _, tags in leaves(rules, index)]
+        if not any(map(pin.matches, offered)):
+            raise InvalidField.named(f"pin.{name}", f"No alternative of `{name}` is `{pin}`. {_hint(pin, offered)}")
+        pins[index] = pin
+    return pins
+
+
+def _hint(pin: Pin, offered: list[Tags]) -> str:
+    if pin.text is not None:
+        names = sorted({name for tags in offered[:2000] for name in tags.names})
+        others = f"It has {listing(names)}. " if names else ""
+        return did_you_mean(pin.text, names, f"{others}To bring in a new one, use `rules`.")
+    for tag in pin.tags:
+        if not any(tag in tags.values for tags in offered):
+            return f"None has the tag `{tag}`. {did_you_mean(tag, {name for tags in offered for name in tags.values})}"
+    tag = next(iter(pin.tags))
+    values = {show(value) for tags in offered if tag in tags.values for value in members(tags.values[tag])}
+    return f"Their `{tag}` is {listing(sorted(values))}."

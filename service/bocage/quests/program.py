@@ -1,0 +1,180 @@
+"""The compiled form of a text grammar.
+
+An alternative is a short list of operations. Its registers start as the rule's arguments, each operation adds one
+more, and the last is the alternative's text.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from enum import IntEnum
+from typing import Literal, TypeAlias
+
+from bocage.core.diagnostics import Diagnostic, Place
+from bocage.language.expressions import Formula, Parameters
+from bocage.language.parameters import ParameterSet
+from bocage.language.values import Tags
+
+DEFAULT_MAX_STEPS = 1000
+NO_RULE = -1
+"""The rule of the alternative that a derivation starts from."""
+
+Extent = Literal["scope", "global"]
+Notation = Literal["letters", "words", "tracery"]
+
+
+class Need(IntEnum):
+    """How much of a value is read."""
+
+    NOTHING = 0
+    TAGS = 1
+    TEXT = 2
+
+
+@dataclass(slots=True)
+class Reads:
+    """What a formula reads."""
+
+    registers: dict[int, Need] = field(default_factory=dict)
+    tags: set[str] = field(default_factory=set)
+
+    def add(self, register: int, need: Need) -> None:
+        self.registers[register] = max(need, self.registers.get(register, Need.NOTHING))
+
+
+@dataclass(slots=True, eq=False)
+class Call:
+    """Expands a rule."""
+
+    rule: int
+    at: Place
+    arguments: tuple[int, ...] = ()
+    tags_only: bool = False
+    """The tags of a kept rule can be read as soon as it is picked, even from inside its own text."""
+
+
+@dataclass(slots=True, eq=False)
+class Compute:
+    formula: Formula
+    reads: Reads
+    makes_text: bool = True
+    """Its value is new text, and so has no tags."""
+
+
+@dataclass(slots=True, eq=False)
+class Roll:
+    """Draws a whole number. The formula gives the lowest, and how many there are."""
+
+    span: Formula
+    reads: Reads
+
+
+@dataclass(slots=True, eq=False)
+class Act:
+    """Adds a step to the quest."""
+
+    action: str
+    arguments: tuple[tuple[str, int], ...]
+
+
+@dataclass(slots=True, eq=False)
+class Push:
+    rule: int
+    values: tuple[int, ...]
+
+
+@dataclass(slots=True, eq=False)
+class Pop:
+    rule: int
+
+
+Operation: TypeAlias = Call | Compute | Roll | Act | Push | Pop
+
+
+@dataclass(slots=True, eq=False)
+class Alternative:
+    rule: int
+    at: Place
+    written: str
+    tags: Tags
+    operations: tuple[Operation, ...] = ()
+    constant: str | None = None
+    """Its text, if it has no operations."""
+    weight: float | Formula = 1.0
+    alias: int | None = None
+    """The rule whose name is all that it is."""
+
+    @property
+    def label(self) -> str:
+        """What a designer would call it."""
+        return self.written if self.constant is None else str(self.constant)
+
+    def calls(self) -> Iterator[Call]:
+        return (operation for operation in self.operations if isinstance(operation, Call))
+
+
+@dataclass(slots=True, eq=False)
+class Clause:
+    """The alternatives written after one left side."""
+
+    alternatives: list[Alternative]
+    guard: Formula | None = None
+    otherwise: bool = False
+
+
+@dataclass(slots=True, eq=False)
+class Rule:
+    index: int
+    name: str
+    at: Place
+    arity: int = 0
+    positions: dict[str, int] = field(default_factory=dict)
+    """Where each parameter stands, by every name that a left side gives it."""
+    clauses: list[Clause] = field(default_factory=list)
+
+    consults: list[int] = field(default_factory=list)
+    """The kept rules that its guards and weights read. In those formulas' registers, they follow the arguments."""
+    controls: Reads = field(default_factory=Reads)
+    """What its guards and weights read."""
+
+    keep: Extent | None = None
+    distinct: Extent | None = None
+    scope: bool = False
+    leads: bool = False
+    follows: list[Pairing] = field(default_factory=list)
+    pushed: int = 0
+    """In Tracery, the longest list that is pushed on its stack; 1 if it is only ever popped."""
+    implied: bool = False
+    """In Tracery, a name with no rule, which prints itself in double parentheses."""
+
+    def alternatives(self) -> Iterator[Alternative]:
+        return (alternative for clause in self.clauses for alternative in clause.alternatives)
+
+
+@dataclass(slots=True, eq=False)
+class Pairing:
+    leader: int
+    follower: int
+    at: Place
+    written: str
+    fits: Callable[[Tags, Tags, Parameters], bool]
+    tags: frozenset[str] = frozenset()
+    """Every tag that it reads."""
+    names: frozenset[str] = frozenset()
+    """Every name in its table."""
+    required: tuple[tuple[int, str], ...] = ()
+    """The rules and tags that its `where` reads."""
+
+
+@dataclass(eq=False)
+class Program:
+    rules: list[Rule]
+    by_name: dict[str, Rule]
+    parameters: ParameterSet
+    notation: Notation
+    start: int = 0
+    pairings: list[Pairing] = field(default_factory=list)
+    fields: list[int] = field(default_factory=list)
+    identity: list[int] = field(default_factory=list)
+    warnings: list[Diagnostic] = field(default_factory=list)

@@ -1,0 +1,267 @@
+"""A program under one request's parameters, pins and rules. It builds each pool when it is first needed."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from math import lcm
+from typing import Any
+
+from bocage.core.errors import InvalidGrammar
+from bocage.core.limits import Budget
+from bocage.core.trampoline import Recursion, run
+from bocage.language.expressions import Parameters, as_number, holds
+from bocage.language.values import NO_TAGS, Tags, show, tags_of
+from bocage.quests.aliases import drawn_first, inner_rule, is_constrained, kept_below, levels
+from bocage.quests.graphs import reachable
+from bocage.quests.overrides import Pin
+from bocage.quests.pools import Level, Option, Pool
+from bocage.quests.program import NO_RULE, Alternative, Call, Need, Program, Rule
+from bocage.quests.slots import Slots
+
+_MOST_POOLED = 2_000_000
+_BYTES_A_RULE, _BYTES_POOLED, _OPTION_IN_POOLED = 400, 16, 25
+
+_Way = tuple[Alternative, tuple[Level, ...], Fraction]
+
+
+@dataclass(slots=True)
+class Plan:
+    """What expanding one rule involves."""
+
+    rule: Rule
+    kept: int | None
+    stack: int | None
+    descends: bool
+    """Whether its choice is made among the last alternatives that it stands for."""
+    blocks: bool
+    """Whether `distinct` can rule out some of its options."""
+    needs: tuple[int, ...]
+    """The slots of the kept rules that are drawn first."""
+    leaders: tuple[int, ...]
+    """Those of them that only narrow the pool."""
+    shapers: tuple[int, ...]
+    """Those of them that shape the pool before it is narrowed."""
+    entry: Option
+    """Draws what is needed, and then the rule."""
+
+
+class Variant:
+    def __init__(self, program: Program, parameters: Parameters, rules: list[Rule], pins: Mapping[int, Pin]) -> None:
+        self.program = program
+        self.parameters = parameters
+        self.rules = rules
+        self.pins = pins
+        self.slots = Slots(rules, pins)
+        self.plans: list[Plan | None] = [None] * len(rules)
+        self.plain: list[Pool | None] = [None] * len(rules)
+        """The pool of each rule that has been found to need no bookkeeping at all."""
+        self.surveys: dict[bool, Any] = {}
+        self._pools: dict[tuple[Any, ...], Pool] = {}
+        self._merged: dict[tuple[Tags, Tags], Tags] = {}
+        self._roots: dict[tuple[int, ...], Option] = {}
+        self._pooled = 0
+
+        stands_for: dict[int, list[int]] = {}
+        for alternative in (one for rule in rules for one in rule.alternatives() if one.alias is not None):
+            stands_for.setdefault(alternative.alias or 0, []).append(alternative.rule)
+        tagged = (rule.index for rule in rules if any(one.tags.values for one in rule.alternatives()))
+        self.listed = reachable(tagged, lambda index: stands_for.get(index, ()))
+        """The rules that are listed in `picks`."""
+        self.listed |= {rule.index for rule in rules if rule.keep or rule.follows} | set(pins)
+        self._recorded = self.listed | set(program.identity)
+        constrained = [rule.index for rule in rules if is_constrained(rule) or rule.index in pins]
+        self.stood_for = kept_below(rules, constrained)
+        """The kept rules that a constrained rule stands for."""
+        self._descending = {*constrained, *self.stood_for}
+
+    @property
+    def footprint(self) -> int:
+        """Roughly, its bytes."""
+        return len(self.rules) * _BYTES_A_RULE + (self._pooled + len(self._merged) * _OPTION_IN_POOLED) * _BYTES_POOLED
+
+    def plan(self, index: int) -> Plan:
+        plan = self.plans[index]
+        if plan is None:
+            plan = self.plans[index] = self._make_plan(self.rules[index])
+        return plan
+
+    def root(self, *starts: int) -> Option:
+        """The option that expands these rules in turn."""
+        if starts not in self._roots:
+            calls = tuple(Call(index, self.rules[index].at) for index in starts)
+            self._roots[starts] = Option(Alternative(NO_RULE, calls[0].at, "", NO_TAGS, calls), ())
+        return self._roots[starts]
+
+    def pool(self, plan: Plan, arguments: Sequence[Any], slots: Sequence[Any], budget: Budget) -> Pool:
+        """What a rule offers, given its arguments and the picks so far. `distinct` may block some of it."""
+        key: tuple[Any, ...] = (plan.rule.index,)
+        if plan.shapers or arguments:
+            key += self._shaping(plan, arguments, slots)
+        narrowed = (*key, *[slots[slot].tags for slot in plan.leaders]) if plan.leaders else key
+        pool = self._pools.get(narrowed)
+        if pool is None:
+            budget.spend(0)
+            pool = self._pools.get(key) or self._keep(
+                key, self.unnarrowed(plan, arguments, slots, budget), _OPTION_IN_POOLED
+            )
+            if plan.leaders:
+                pool = self._keep(narrowed, Pool(self._fitting(pool.options, slots)), 1)
+            elif len(key) == 1 and not plan.rule.arity and self._is_plain(plan, pool):
+                self.plain[plan.rule.index] = pool
+        return pool
+
+    def offered(self, rule: Rule, registers: Sequence[Any] = ()) -> list[tuple[Alternative, float]]:
+        """The alternatives whose guards hold and whose weights are above zero."""
+        for otherwise in (False, True):
+            clauses = (clause for clause in rule.clauses if clause.otherwise == otherwise)
+            applying = [
+                clause for clause in clauses if not clause.guard or holds(clause.guard(registers, self.parameters))
+            ]
+            if applying:
+                break
+        weighed = ((one, self._weight(one, registers)) for clause in applying for one in clause.alternatives)
+        return [(one, weight) for one, weight in weighed if weight]
+
+    def may_offer(self, rule: Rule) -> Iterable[Alternative]:
+        """The alternatives that the parameters alone do not rule out."""
+        if not rule.controls.registers:
+            try:
+                return [alternative for alternative, _ in self.offered(rule)]
+            except InvalidGrammar:
+                pass  # It is raised again if the rule is ever reached.
+        return rule.alternatives()
+
+    def merged(self, outer: Tags, inner: Tags) -> Tags:
+        """`outer.over(inner)`, as the same object each time, since tags are compared by identity."""
+        if not inner.values:
+            return outer
+        if (outer, inner) not in self._merged:
+            self._merged[outer, inner] = outer.over(inner)
+        return self._merged[outer, inner]
+
+    def _make_plan(self, rule: Rule) -> Plan:
+        descends = rule.index in self._descending
+        first = drawn_first(self.rules, rule.index, descends)
+        inner = [self.rules[index] for index in levels(self.rules, rule.index)] if descends else [rule]
+        own = [level for level in inner if level is rule or not level.keep]
+        leaders = {pairing.leader for level in own for pairing in level.follows}
+        shapers = {
+            *(index for level in own for index in level.consults),
+            *(level.index for level in inner if level.keep and level is not rule),
+        }
+        peeks = [Call(index, rule.at, tags_only=True) for index in first]
+        entry = Alternative(
+            rule.index, rule.at, "", NO_TAGS, (*peeks, Call(rule.index, rule.at, tuple(range(rule.arity))))
+        )
+        kept = self.slots.kept
+        return Plan(
+            rule,
+            kept.get(rule.index),
+            self.slots.stack.get(rule.index),
+            descends,
+            blocks=any(level.distinct for level in own),
+            needs=tuple(kept[index] for index in first),
+            leaders=tuple(kept[index] for index in first if index in leaders),
+            shapers=tuple(kept[index] for index in first if index in shapers),
+            entry=Option(entry, ()),
+        )
+
+    def _shaping(self, plan: Plan, arguments: Sequence[Any], slots: Sequence[Any]) -> tuple[Any, ...]:
+        read = plan.rule.controls.registers
+        key = [_essence(value, read[position]) for position, value in enumerate(arguments) if position in read]
+        key += (_essence(slots[slot], self.slots.consulted.get(slot, Need.TAGS)) for slot in plan.shapers)
+        return (*key, None)
+
+    def _keep(self, key: tuple[Any, ...], pool: Pool, cost_each: int) -> Pool:
+        if self._pooled > _MOST_POOLED:
+            self._pools.clear()
+            self._merged.clear()
+            self._pooled = 0
+        self._pools[key] = pool
+        self._pooled += (
+            4 * _OPTION_IN_POOLED
+            + pool.size * cost_each
+            + sum(len(part[0]) // 8 for part in key if type(part) is tuple)
+        )
+        return pool
+
+    def _is_plain(self, plan: Plan, pool: Pool) -> bool:
+        untracked = plan.stack is None and not plan.descends
+        return untracked and pool.size > 0 and not any(option.ending for option in pool.options)
+
+    def _weight(self, alternative: Alternative, registers: Sequence[Any]) -> float:
+        if isinstance(alternative.weight, float):
+            return alternative.weight
+        weight = as_number(alternative.weight(registers, self.parameters), alternative.at)
+        if weight < 0:
+            message = f"The weight of `{alternative.label}` comes to {show(weight)}."
+            raise InvalidGrammar.at(alternative.at, "bad-weight", message, "Keep it from going below 0: `max(0, ...)`.")
+        return weight
+
+    def unnarrowed(self, plan: Plan, arguments: Sequence[Any], slots: Sequence[Any], budget: Budget) -> Pool:
+        """What a rule would offer if it followed no leader."""
+        room = [budget.limits.max_alternatives]
+
+        def ways_down(rule: Rule, given: Sequence[Any], path: frozenset[int]) -> Recursion[list[_Way]]:
+            offered = self.offered(rule, [*given, *(slots[self.slots.kept[index]] for index in rule.consults)])
+            odds = {weight: Fraction(weight) for _, weight in offered}
+            total = sum(odds[weight] for _, weight in offered) if len(odds) > 1 else len(offered) * sum(odds.values())
+            odds = {weight: share / total for weight, share in odds.items()}
+            ways: list[_Way] = []
+            for alternative, weight in offered:
+                inner = inner_rule(self.rules, alternative) if plan.descends else None
+                if inner is None or inner.index in path:
+                    ways.append((alternative, (Level(rule, alternative.tags),), odds[weight]))
+                elif inner.keep:
+                    tags = alternative.tags.over(slots[self.slots.kept[inner.index]].tags)
+                    ways.append((alternative, (Level(rule, tags),), odds[weight]))
+                else:
+                    for leaf, below, share in (yield ways_down(inner, (), path | {inner.index})):
+                        ways.append(
+                            (leaf, (Level(rule, alternative.tags.over(below[0].tags)), *below), odds[weight] * share)
+                        )
+                        room[0] -= 1 + len(below) // 16
+                    if room[0] < 0:
+                        cause = f"`{plan.rule.name}` stands for too many alternatives."
+                        raise budget.limits.refusal("max_alternatives", cause, plan.rule.at)
+                    budget.spend(0)
+            return ways
+
+        ways = run(ways_down(plan.rule, arguments, frozenset([plan.rule.index])))
+        scale = lcm(*{share.denominator for _, _, share in ways})
+        allowed = (way for way in ways if not self.pins or all(map(self._meets_pin, way[1])))
+        return Pool(
+            [self._option(leaf, down, share.numerator * scale // share.denominator) for leaf, down, share in allowed]
+        )
+
+    def _meets_pin(self, level: Level) -> bool:
+        return level.rule.index not in self.pins or self.pins[level.rule.index].matches(level.tags)
+
+    def _option(self, leaf: Alternative, down: tuple[Level, ...], weight: int) -> Option:
+        option = Option(leaf, down, weight)
+        for level in down:
+            index = level.rule.index
+            option.marks += (self.slots.distinct[index],) if level.rule.distinct else ()
+            option.meets += (self.slots.pin[index],) if index in self.pins else ()
+            option.picks += (level,) if index in self._recorded else ()
+        option.finish_building()
+        return option
+
+    def _fitting(self, options: Sequence[Option], slots: Sequence[Any]) -> list[Option]:
+        kept, parameters = self.slots.kept, self.parameters
+
+        def fits(option: Option) -> bool:
+            for rule, tags in option.levels:
+                for pairing in rule.follows:
+                    if not pairing.fits(slots[kept[pairing.leader]].tags, tags, parameters):
+                        return False
+            return True
+
+        return list(filter(fits, options))
+
+
+def _essence(value: Any, need: Need) -> Any:
+    """As much of a value as a guard or a weight can tell."""
+    if need is Need.TAGS:
+        return tags_of(value)
+    return (str(value), tags_of(value)) if isinstance(value, str) else value
