@@ -1,0 +1,1 @@
+"""The HTTP interface. Each route is a thin shell over a job."""

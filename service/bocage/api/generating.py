@@ -1,0 +1,105 @@
+"""The one handler behind every route that runs a job, and the OpenAPI description that goes with it."""
+
+from collections.abc import Callable, Coroutine
+from hashlib import blake2b
+from time import perf_counter
+from typing import Any
+
+from fastapi import APIRouter, Request, Response
+from fastapi.routing import APIRoute
+
+from bocage.api import problems
+from bocage.api.openapi import query_parameters, request_body
+from bocage.api.reading import read_fields
+from bocage.core.version import ENGINE
+from bocage.jobs.fields import merge
+from bocage.jobs.orders import Order, prepare
+from bocage.jobs.schemas.common import SeededRequest, validated
+from bocage.jobs.table import Job
+from bocage.runtime.service import Service
+
+Handler = Callable[[Request], Coroutine[Any, Any, Response]]
+
+# A library grammar can change, so an answer is good for long only when the request says which one it means.
+_CACHE_BRIEFLY, _CACHE_A_DAY = "public, max-age=60", "public, max-age=86400"
+
+
+class _DirectRoute(APIRoute):
+    """The handler reads its own request, so FastAPI's dependency solving would be wasted on it."""
+
+    def get_route_handler(self) -> Handler:
+        return self.endpoint
+
+
+def add_job_route(router: APIRouter, method: str, path: str, job: Job, *, operation_id: str, summary: str) -> None:
+    """A `{name}` in the path is the library grammar's."""
+    other_formats = {media_type.partition(";")[0] for media_type in job.formats.values()} - {"application/json"}
+    content = {media_type: {"schema": _schema_of(media_type)} for media_type in sorted(other_formats)}
+    responses = problems.documented(404, 409, 422, 429, 503) | {200: {"model": job.answer, "content": content}}
+    extra: dict[str, Any] = {"parameters": query_parameters(job, named="{name}" in path)}
+    if method == "POST":
+        responses |= problems.documented(400, 413)
+        extra["requestBody"] = request_body(job)
+    else:
+        responses[304] = {"description": "The answer is the one that `If-None-Match` names."}
+    router.add_api_route(
+        path,
+        _handler(job),
+        methods=[method],
+        operation_id=operation_id,
+        summary=summary,
+        description=job.request.__doc__,
+        responses=dict(sorted(responses.items())),
+        openapi_extra=extra,
+        route_class_override=_DirectRoute,
+    )
+
+
+def _schema_of(media_type: str) -> dict[str, str]:
+    is_text = media_type.startswith("text/") or media_type.endswith(("json", "xml"))
+    return {"type": "string"} if is_text else {"type": "string", "format": "binary"}
+
+
+def _handler(job: Job) -> Handler:
+    default_format = next(iter(job.formats))
+
+    async def handle(request: Request) -> Response:
+        started = perf_counter()
+        service: Service = request.app.state.service
+        fields = await read_fields(request, job, service.limits)
+        if request.path_params:
+            merge(fields, {"library": request.path_params["name"]})
+        order = prepare(validated(job.request, fields), service.library, service.limits)
+
+        headers = _headers(order, cacheable=request.method == "GET")
+        if "ETag" in headers and _matches(request.headers.get("if-none-match"), headers["ETag"]):
+            return Response(status_code=304, headers=headers)
+        encoded = await service.run(job, order, request.receive)
+        headers["Server-Timing"] = f"total;dur={(perf_counter() - started) * 1000:.2f}"
+        media_type = job.formats[getattr(order.request, "format", default_format)]
+        return Response(encoded.body, headers=headers | encoded.headers, media_type=media_type)
+
+    return handle
+
+
+def _headers(order: Order[Any], *, cacheable: bool) -> dict[str, str]:
+    request, grammar = order.request, order.files.sha256 if order.files else ""
+    headers = {"X-Engine": ENGINE, "Cache-Control": "no-store"}
+    if grammar:
+        headers["X-Grammar-SHA256"] = grammar
+    if isinstance(request, SeededRequest):
+        headers["X-Seed"] = str(order.seed)
+        if cacheable and request.seed is not None:
+            # The same request gives the same bytes, so the tag is known before any work is done.
+            digest = blake2b(f"{ENGINE}{grammar}{request.__dict__}".encode(), digest_size=16).hexdigest()
+            lasting = getattr(request, "grammar_sha256", None)
+            headers |= {
+                "ETag": f'"{digest}"',
+                "Cache-Control": _CACHE_A_DAY if lasting else _CACHE_BRIEFLY,
+                "Vary": "Accept",
+            }
+    return headers
+
+
+def _matches(if_none_match: str | None, tag: str) -> bool:
+    return if_none_match is not None and (tag in if_none_match or if_none_match.strip() == "*")

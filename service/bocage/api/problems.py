@@ -1,0 +1,101 @@
+"""Errors, as RFC 9457 problem details."""
+
+from collections.abc import Mapping
+from http import HTTPStatus
+from typing import Any, NotRequired
+
+import orjson
+from fastapi import FastAPI, Request, Response
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect
+from typing_extensions import TypedDict
+
+from bocage.core import errors
+from bocage.core.diagnostics import Diagnostic, did_you_mean, excerpt
+from bocage.runtime.service import Abandoned
+
+MEDIA_TYPE = "application/problem+json"
+
+_STATUSES: dict[type[errors.BocageError], int] = {
+    errors.UnreadableBody: 400,
+    errors.NotFound: 404,
+    errors.GrammarChanged: 409,
+    errors.BodyTooLarge: 413,
+    errors.QueueFull: 429,
+    errors.DeadlinePassed: 503,
+    errors.WorkerDied: 503,
+    errors.NotReady: 503,
+}
+_MEANINGS = {
+    400: "The body cannot be read.",
+    404: "Nothing has that name.",
+    409: "The grammar has changed since `grammar_sha256`.",
+    413: "The body is too large.",
+    422: "A bad field, a bad grammar, nothing fits, or a limit would be passed.",
+    429: "The queue is full. `Retry-After` says when to try again.",
+    503: "The deadline passed, a worker died, or the service is not ready.",
+}
+_CLIENT_CLOSED_REQUEST = 499
+
+
+class FieldError(TypedDict):
+    """What is wrong with one field."""
+
+    field: str
+    message: str
+
+
+class Problem(TypedDict):
+    """An error (RFC 9457). `type` is `urn:bocage:<slug>`. A limit comes with its name, its value and its setting."""
+
+    type: str
+    title: str
+    status: int
+    detail: str
+    diagnostics: NotRequired[list[Diagnostic]]
+    errors: NotRequired[list[FieldError]]
+    limit: NotRequired[str]
+    value: NotRequired[int | float]
+    setting: NotRequired[str]
+    grammar_sha256: NotRequired[str]
+
+
+def documented(*statuses: int) -> dict[int | str, dict[str, Any]]:
+    """The OpenAPI responses for some errors."""
+    content = {MEDIA_TYPE: {"schema": {"$ref": "#/components/schemas/Problem"}}}
+    return {status: {"description": _MEANINGS[status], "content": content} for status in statuses}
+
+
+def answer_errors_as_problems(app: FastAPI) -> None:
+    app.exception_handler(errors.BocageError)(_refused)
+    app.exception_handler(HTTPException)(_not_routed)
+    app.exception_handler(Abandoned)(_nobody_listening)
+    app.exception_handler(ClientDisconnect)(_nobody_listening)
+
+
+async def _refused(request: Request, error: errors.BocageError) -> Response:
+    status = _STATUSES.get(type(error), 422)
+    more = error.extra | ({"diagnostics": error.diagnostics} if error.diagnostics else {})
+    return _problem(
+        status, error.slug, error.title, error.detail, more, {"Retry-After": "1"} if status in (429, 503) else {}
+    )
+
+
+async def _not_routed(request: Request, error: HTTPException) -> Response:
+    title, path = HTTPStatus(error.status_code).phrase, request.scope["path"]
+    hint = (
+        did_you_mean(path, request.app.openapi()["paths"], "See /docs.") if error.status_code == 404 else "See /docs."
+    )
+    detail = f"There is no route {request.method} {excerpt(path)}. {hint}"
+    return _problem(error.status_code, title.lower().replace(" ", "-"), title, detail, {}, error.headers or {})
+
+
+async def _nobody_listening(request: Request, error: Exception) -> Response:
+    return Response(status_code=_CLIENT_CLOSED_REQUEST)
+
+
+def _problem(
+    status: int, slug: str, title: str, detail: str, more: Mapping[str, Any], headers: Mapping[str, str]
+) -> Response:
+    body = {"type": f"urn:bocage:{slug}", "title": title, "status": status, "detail": detail, **more}
+    return Response(orjson.dumps(body), status, {"Cache-Control": "no-store", **headers}, MEDIA_TYPE)

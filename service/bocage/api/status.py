@@ -1,0 +1,35 @@
+"""Health, readiness and the limits in force."""
+
+from fastapi import APIRouter, Request
+from typing_extensions import TypedDict
+
+from bocage.api import problems
+from bocage.core.errors import NotReady
+from bocage.core.version import ENGINE
+from bocage.runtime.settings import ServiceLimits
+
+
+class Status(TypedDict):
+    """The service is up."""
+
+    status: str
+    engine: str
+
+
+def add_routes(router: APIRouter) -> None:
+    @router.get("/healthz", operation_id="getHealth", summary="Alive")
+    async def health() -> Status:
+        return {"status": "ok", "engine": ENGINE}
+
+    @router.get(
+        "/readyz", operation_id="getReadiness", summary="Every generator is warm", responses=problems.documented(503)
+    )
+    async def readiness(request: Request) -> Status:
+        if not request.app.state.service.ready:
+            raise NotReady("The workers are still warming up.")
+        return {"status": "ready", "engine": ENGINE}
+
+    @router.get("/v1/limits", operation_id="getLimits", summary="The limits in force")
+    async def limits(request: Request) -> ServiceLimits:
+        in_force: ServiceLimits = request.app.state.service.settings.service_limits
+        return in_force

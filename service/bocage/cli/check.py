@@ -1,0 +1,84 @@
+"""`bocage check`"""
+
+from typing import Annotated
+
+import orjson
+import typer
+from rich.console import Console
+
+from bocage.cli import common
+from bocage.cli.common import Fields, File, Folders, Grammar, Params
+from bocage.core.diagnostics import listing
+from bocage.jobs.schemas.check import CheckAnswer
+from bocage.jobs.table import CHECK
+from bocage.quests.analysis import TextAnalysis
+
+_MOST_ROWS = 10
+_BAR_WIDTH = 30
+_MOST_DIGITS = 18
+
+
+def check(
+    file: File,
+    start: Annotated[str | None, typer.Option(help="Another start rule.")] = None,
+    param: Params = None,
+    field: Fields = None,
+    json: Annotated[bool, typer.Option("--json", help="Print the whole answer, as JSON.")] = False,
+    grammars: Folders = None,
+) -> None:
+    """Show a grammar's mistakes, and what it can make. Exits with 1 if it has an error."""
+    grammar = Grammar.load(file, grammars)
+    with common.refusals_shown(grammar):
+        body = CHECK.respond(
+            grammar.order(CHECK, {"start": start}, [*common.prefixed("params", param), *(field or ())])
+        ).body
+    answer: CheckAnswer = orjson.loads(body)
+    if json:
+        common.write(body, None)
+    else:
+        console = Console(highlight=False, soft_wrap=True, markup=False, emoji=False)
+        common.show_diagnostics(grammar, answer["diagnostics"], console)
+        for line in _summary(grammar, answer):
+            console.print(line)
+    raise typer.Exit(0 if answer["valid"] else 1)
+
+
+def _summary(grammar: Grammar, answer: CheckAnswer) -> list[str]:
+    warnings = len(answer["warnings"])
+    counts = {"error": len(answer["diagnostics"]) - warnings, "warning": warnings}
+    found = ", ".join(f"{count} {name}{'s' * (count > 1)}" for name, count in counts.items() if count) or "no mistakes"
+    read_as = f"a {answer['kind']} grammar" + (" (guessed)" if answer["kind_guessed"] else "")
+    notation = f", in {answer['notation']} notation" if answer["notation"] else ""
+    lines = [f"{grammar.label}: {found}. Read as {read_as}{notation}."]
+    return lines + (_text_analysis(answer["analysis"]) if answer["analysis"] else [])
+
+
+def _text_analysis(analysis: TextAnalysis) -> list[str]:
+    lines = [f"Results: {_results(analysis)}"]
+    if analysis["variety"]:
+        lines.append("Variety:")
+        shown = analysis["variety"][:_MOST_ROWS]
+        width = max(len(row["rule"]) for row in shown)
+        lines += [
+            f"  {row['rule']:<{width}} {row['share']:>4.0%} {'█' * round(row['share'] * _BAR_WIDTH)}" for row in shown
+        ]
+    for pairing in analysis["pairings"]:
+        lines.append(f"Pairs of {pairing['leader']} and {pairing['follower']}: {pairing['allowed']:,}")
+        by_leader: dict[str, list[str]] = {}
+        for leader, follower in pairing["pairs"]:
+            by_leader.setdefault(leader, []).append(follower)
+        lines += [f"  {leader}: {listing(fitting, most=5)}" for leader, fitting in list(by_leader.items())[:_MOST_ROWS]]
+        lines += [f"  and {len(by_leader) - _MOST_ROWS} more; see --json"] * (len(by_leader) > _MOST_ROWS)
+    if analysis["unreachable_rules"]:
+        lines.append(f"Never reached: {listing(analysis['unreachable_rules'], most=20)}")
+    for one in analysis["unreachable_alternatives"][:_MOST_ROWS]:
+        lines.append(f"Never picked, line {one['line']}: {listing([one['text']])}. {one['reason']}")
+    return lines
+
+
+def _results(analysis: TextAnalysis) -> str:
+    digits = analysis["results"]
+    if digits is None:
+        return "endless" if analysis["endless"] else "too hard to count"
+    number = f"{int(digits):,}" if len(digits) <= _MOST_DIGITS else f"{digits[0]}.{digits[1:3]}e{len(digits) - 1}"
+    return number if analysis["exact"] else f"at most {number}"

@@ -1,0 +1,62 @@
+"""What the library holds."""
+
+from contextlib import suppress
+from copy import deepcopy
+
+from typing_extensions import TypedDict
+
+from bocage.core.errors import NotFound
+from bocage.jobs.compiled import CACHE
+from bocage.jobs.library import Library, bundled_library
+from bocage.language.files import GrammarFiles, declared_kind, description, parameters_of
+from bocage.language.parameters import ParameterInfo
+from bocage.language.syntax import Kind
+
+_BYTES_A_PARAMETER = 1000
+
+
+class GrammarSummary(TypedDict):
+    """A library grammar. Its description is the comment on its first line."""
+
+    name: str
+    kind: Kind
+    description: str
+    params: list[ParameterInfo]
+
+
+class GrammarList(TypedDict):
+    """Every grammar in the library, by name."""
+
+    grammars: list[GrammarSummary]
+
+
+class GrammarDetails(GrammarSummary):
+    """A library grammar, with its text."""
+
+    source: str
+    grammar_sha256: str
+
+
+def list_grammars(*, library: Library | None = None) -> GrammarList:
+    """Every grammar in the library. A file that cannot be read is left out, and says why when it is asked for."""
+    library = library or bundled_library()
+    grammars = []
+    for name in library.names():
+        with suppress(NotFound):
+            grammars.append(_summary(name, library.files(name)))
+    return {"grammars": grammars}
+
+
+def describe_grammar(name: str, *, library: Library | None = None) -> GrammarDetails:
+    """One library grammar, with its text."""
+    files = (library or bundled_library()).files(name)
+    return {**_summary(name, files), "source": files.text, "grammar_sha256": files.sha256}
+
+
+def _summary(name: str, files: GrammarFiles) -> GrammarSummary:
+    key = ("parameters", files.sha256)
+    if (parameters := CACHE.get(key)) is None:
+        parameters = parameters_of(files)
+        CACHE.put(key, parameters, (1 + len(parameters)) * _BYTES_A_PARAMETER)
+    kind = declared_kind(files.text) or "quest"
+    return {"name": name, "kind": kind, "description": description(files.text), "params": deepcopy(parameters)}

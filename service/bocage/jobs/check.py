@@ -1,0 +1,63 @@
+"""A grammar's mistakes, and what a designer may want to know of it."""
+
+from bocage.core.diagnostics import TOP, diagnostic
+from bocage.core.errors import InvalidGrammar, LimitExceeded, NothingFits
+from bocage.core.limits import Budget, Limits
+from bocage.core.version import ENGINE
+from bocage.jobs.compiled import start_of, text_program, text_variant
+from bocage.jobs.library import Library
+from bocage.jobs.orders import Encoded, Order, prepare, to_json
+from bocage.jobs.schemas.check import CheckAnswer, CheckRequest
+from bocage.language.files import declared_kind, parameters_of
+from bocage.language.report import Report
+from bocage.quests.analysis import analyse
+from bocage.quests.deriver import Deriver
+
+
+def check_grammar(
+    request: CheckRequest, *, library: Library | None = None, limits: Limits | None = None
+) -> CheckAnswer:
+    """The answer of `POST /v1/grammars/check`. A mistake in the grammar is part of the answer, and raises nothing."""
+    return _check(prepare(request, library, limits))
+
+
+def respond(order: Order[CheckRequest]) -> Encoded:
+    return Encoded(to_json(_check(order)))
+
+
+def _check(order: Order[CheckRequest]) -> CheckAnswer:
+    files = order.grammar
+    order.limits.require("max_steps", order.request.max_steps, "`max_steps`")
+    kind = declared_kind(files.text)
+    answer = CheckAnswer(
+        valid=False,
+        kind=kind or "quest",
+        kind_guessed=kind is None,
+        notation=None,
+        diagnostics=[],
+        warnings=[],
+        params=parameters_of(files),
+        analysis=None,
+        engine=ENGINE,
+        grammar_sha256=files.sha256,
+    )
+    report = Report()
+    try:
+        _check_text(order, answer, report)
+    except (InvalidGrammar, NothingFits, LimitExceeded) as refusal:
+        report.supersede(
+            refusal.diagnostics or [diagnostic("error", refusal.slug, refusal.detail, TOP, "Make it smaller.")]
+        )
+    answer["valid"], answer["diagnostics"] = not report.failed, [found.copy() for found in report.diagnostics]
+    answer["warnings"] = [found for found in answer["diagnostics"] if found["severity"] == "warning"]
+    return answer
+
+
+def _check_text(order: Order[CheckRequest], answer: CheckAnswer, report: Report) -> None:
+    program = text_program(order.grammar)
+    answer["notation"] = program.notation
+    report.supersede(program.warnings)
+    with text_variant(order) as variant:
+        start = start_of(program, order.request)
+        deriver = Deriver(variant, start, order.randomness, Budget(order.limits), order.request.max_steps)
+        answer["analysis"] = analyse(deriver, report)

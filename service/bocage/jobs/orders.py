@@ -1,0 +1,98 @@
+"""A request made ready to run anywhere: with its seed, its limits and all of its grammar's text."""
+
+from dataclasses import dataclass, field
+from typing import Any, Generic, TypeVar
+
+import orjson
+
+from bocage.core.errors import GrammarChanged, InvalidField
+from bocage.core.limits import Limits
+from bocage.core.streams import Randomness, draw_seed
+from bocage.jobs.library import Library, bundled_library
+from bocage.jobs.schemas.common import GrammarRequest, Request, SeededRequest
+from bocage.language.files import GrammarFiles
+from bocage.language.source import normalise
+
+Asked = TypeVar("Asked", bound=Request, covariant=True)
+Given = TypeVar("Given", bound=Request)
+
+DEFAULT_LIMITS = Limits()
+
+
+@dataclass(slots=True)
+class Order(Generic[Asked]):
+    request: Asked
+    limits: Limits
+    seed: int
+    files: GrammarFiles | None
+
+    @property
+    def grammar(self) -> GrammarFiles:
+        if self.files is None:
+            message = "Give a grammar: as the body, in `grammar`, or by its name in `library`."
+            raise InvalidField.named("grammar", message)
+        return self.files
+
+    @property
+    def randomness(self) -> Randomness:
+        return Randomness(self.seed, self.request.key if isinstance(self.request, SeededRequest) else "")
+
+
+@dataclass(slots=True)
+class Encoded:
+    """An answer in the format that was asked for."""
+
+    body: bytes
+    headers: dict[str, str] = field(default_factory=dict)
+    """What the format has no room for."""
+
+
+def prepare(request: Given, library: Library | None = None, limits: Limits | None = None) -> Order[Given]:
+    limits = (limits or DEFAULT_LIMITS).lowered(request.limits)
+    seed = 0
+    if isinstance(request, SeededRequest):
+        seed = draw_seed() if request.seed is None else request.seed
+    files = _files(request, library or bundled_library(), limits) if isinstance(request, GrammarRequest) else None
+    return Order(request, limits, seed, files)
+
+
+def _files(request: GrammarRequest, library: Library, limits: Limits) -> GrammarFiles | None:
+    if request.library is not None:
+        files = library.files(request.library)
+    elif isinstance(request.grammar, str):
+        limits.require("max_grammar_bytes", len(request.grammar), "The grammar's size")
+        files = library.gather(normalise(request.grammar))
+    else:
+        return None
+    limits.require("max_grammar_bytes", files.size, "The grammar's size")
+    if request.grammar_sha256 and request.grammar_sha256.lower() != files.sha256:
+        raise GrammarChanged(f"The grammar's hash is now {files.sha256}.", grammar_sha256=files.sha256)
+    return files
+
+
+def to_json(answer: Any) -> bytes:
+    try:
+        return orjson.dumps(answer, option=orjson.OPT_SERIALIZE_NUMPY)
+    except orjson.JSONEncodeError:
+        return _deep_json(answer)
+
+
+def _deep_json(answer: Any) -> bytes:
+    """orjson stops at 255 levels, and a derivation can be deeper."""
+    written = bytearray()
+    unwritten: list[Any] = [answer]
+    while unwritten:
+        item = unwritten.pop()
+        if isinstance(item, bytes):
+            written += item
+        elif isinstance(item, dict) and item:
+            unwritten.append(b"}")
+            for position, (name, value) in reversed(list(enumerate(item.items()))):
+                unwritten += (value, (b"," if position else b"{") + orjson.dumps(name) + b":")
+        elif isinstance(item, list) and item:
+            unwritten.append(b"]")
+            for position in reversed(range(len(item))):
+                unwritten += (item[position], b"," if position else b"[")
+        else:
+            written += orjson.dumps(item)
+    return bytes(written)

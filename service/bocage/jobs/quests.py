@@ -1,0 +1,98 @@
+"""Quests, names and other text, from a text grammar."""
+
+from collections.abc import Callable
+from typing import Generic, NamedTuple, TypeVar
+
+from bocage.core.diagnostics import Diagnostic
+from bocage.core.limits import Budget, Limits
+from bocage.core.streams import MAX_SEED
+from bocage.core.version import ENGINE
+from bocage.jobs.compiled import start_of, text_variant
+from bocage.jobs.library import Library
+from bocage.jobs.orders import Encoded, Order, prepare, to_json
+from bocage.jobs.schemas.quests import QuestsAnswer, QuestsRequest
+from bocage.quests import english
+from bocage.quests.deriver import Deriver
+from bocage.quests.expander import Scope
+from bocage.quests.modes import MODES
+from bocage.quests.results import Quest, id_of, quest_of
+
+Result = TypeVar("Result")
+
+
+class _Page(NamedTuple, Generic[Result]):
+    results: list[Result]
+    next_offset: int | None
+    warnings: list[Diagnostic]
+
+
+def generate_quests(
+    request: QuestsRequest, *, library: Library | None = None, limits: Limits | None = None
+) -> QuestsAnswer:
+    """The answer that `POST /v1/quests` gives as JSON. Raises a `BocageError` where that would give an error."""
+    order = prepare(request, library, limits)
+    return _answer(order, _page(order, quest_of))
+
+
+def respond(order: Order[QuestsRequest], watch: Callable[[], None] | None = None) -> Encoded:
+    if order.request.format == "json":
+        return Encoded(to_json(_answer(order, _page(order, quest_of, watch))))
+    page = _page(order, _text_line if order.request.format == "text" else _json_line, watch)
+    headers = {} if page.next_offset is None else {"X-Next-Offset": str(page.next_offset)}
+    return Encoded(b"".join(page.results), headers | {"X-Warnings": str(len(page.warnings))})
+
+
+def warm_up() -> None:
+    english.warm_up()
+    generate_quests(QuestsRequest(grammar="ready -> yes"))
+
+
+def _answer(order: Order[QuestsRequest], page: _Page[Quest]) -> QuestsAnswer:
+    return {
+        "quests": page.results,
+        "next_offset": page.next_offset,
+        "seed": order.seed,
+        "engine": ENGINE,
+        "grammar_sha256": order.grammar.sha256,
+        "warnings": [warning.copy() for warning in page.warnings],
+    }
+
+
+def _page(
+    order: Order[QuestsRequest],
+    describe: Callable[[Deriver, Scope, int], Result],
+    watch: Callable[[], None] | None = None,
+) -> _Page[Result]:
+    request, limits = order.request, order.limits
+    limits.require("max_count", request.count, "`count`")
+    limits.require("max_steps", request.max_steps, "`max_steps`")
+    with text_variant(order) as variant:
+        start, budget = start_of(variant.program, request), Budget(limits, watch)
+        deriver = Deriver(variant, start, order.randomness, budget, request.max_steps, with_tree=request.tree)
+        excluded = set(request.exclude)
+        results: list[Result] = []
+        characters = passed_over = 0
+        for number, scope, is_last in MODES[request.mode](deriver, request.offset):
+            if scope is None or (excluded and id_of(deriver, scope) in excluded):
+                passed_over += 1
+                cause = f"After {len(results):,} results, {passed_over:,} were passed over as excluded or impossible."
+                deriver.search_effort.spend(
+                    1 + deriver.expander.steps // 8, f"{cause} `unique` can tell if any are left."
+                )
+                continue
+            results.append(describe(deriver, scope, number))
+            characters += len(scope.text)
+            if characters > limits.max_output_bytes:
+                raise limits.refusal("max_output_bytes", f"The answer is too large after {len(results):,} results.")
+            if len(results) == request.count:
+                return _Page(results, None if is_last or number >= MAX_SEED else number + 1, variant.program.warnings)
+            deriver.renew_effort()
+        return _Page(results, None, variant.program.warnings)
+
+
+def _text_line(deriver: Deriver, scope: Scope, number: int) -> bytes:
+    return scope.text.replace("\n", "\\n").replace("\r", "\\r").encode() + b"\n"
+
+
+def _json_line(deriver: Deriver, scope: Scope, number: int) -> bytes:
+    return to_json(quest_of(deriver, scope, number)) + b"\n"

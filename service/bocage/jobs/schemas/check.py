@@ -1,0 +1,32 @@
+"""`POST /v1/grammars/check`"""
+
+from typing import Literal
+
+from typing_extensions import TypedDict
+
+from bocage.core.diagnostics import Diagnostic
+from bocage.jobs.schemas.quests import TextRequest
+from bocage.language.parameters import ParameterInfo
+from bocage.language.syntax import Kind
+from bocage.quests.analysis import TextAnalysis
+
+FORMATS = {"json": "application/json"}
+
+
+class CheckRequest(TextRequest):
+    """A grammar to check. The analysis is of the grammar under these parameters, pins and rules."""
+
+
+class CheckAnswer(TypedDict):
+    """`analysis` is null when the grammar is not valid. `warnings` repeats the warnings among the diagnostics."""
+
+    valid: bool
+    kind: Kind
+    kind_guessed: bool
+    notation: Literal["letters", "words", "tracery"] | None
+    diagnostics: list[Diagnostic]
+    warnings: list[Diagnostic]
+    params: list[ParameterInfo]
+    analysis: TextAnalysis | None
+    engine: str
+    grammar_sha256: str

@@ -1,0 +1,145 @@
+"""The fields that every request has, and the words for what is wrong with one."""
+
+from collections.abc import Mapping
+from math import isfinite
+from typing import Annotated, Any, Self, TypeVar
+
+import orjson
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PlainValidator, ValidationError, model_validator
+from pydantic_core import ErrorDetails, PydanticCustomError
+from typing_extensions import TypedDict
+
+from bocage.core.diagnostics import Diagnostic, did_you_mean, excerpt, listing
+from bocage.core.errors import InvalidField
+from bocage.core.streams import MAX_SEED
+from bocage.language import syntax
+
+Model = TypeVar("Model", bound=BaseModel)
+
+_MOST_ERRORS = 20
+
+
+def invalid(message: str, field: str = "") -> PydanticCustomError:
+    """For a validator to raise. `field` is the place within the value."""
+    return PydanticCustomError("invalid", "{message}", {"message": message, "field": field})
+
+
+def _not_a_truth_value(value: Any) -> Any:
+    if isinstance(value, bool):
+        raise invalid("It must be a number.")
+    return value
+
+
+def _scalar(value: Any) -> syntax.Scalar:
+    if (
+        isinstance(value, str)
+        or (isinstance(value, int) and abs(value) < 2**63)
+        or (isinstance(value, float) and isfinite(value))
+    ):
+        return value
+    raise invalid("It must be text, a finite number, true or false.")
+
+
+def _tag_value(value: Any) -> syntax.TagValue:
+    return [*map(_scalar, value)] if isinstance(value, list | tuple) else _scalar(value)
+
+
+def _grammar(value: Any) -> str | None:
+    if value is None or isinstance(value, str):
+        return value
+    try:
+        if isinstance(value, dict):
+            return orjson.dumps(value, option=orjson.OPT_INDENT_2).decode()
+    except orjson.JSONEncodeError:
+        pass
+    raise invalid("It must be a grammar's text, or a Tracery grammar as an object.")
+
+
+Whole = Annotated[int, BeforeValidator(_not_a_truth_value)]
+Real = Annotated[float, BeforeValidator(_not_a_truth_value)]
+Scalar = Annotated[syntax.Scalar, PlainValidator(_scalar, json_schema_input_type=str | float | bool)]
+TagValue = Annotated[
+    syntax.TagValue, PlainValidator(_tag_value, json_schema_input_type=str | float | bool | list[str | float | bool])
+]
+GrammarText = Annotated[
+    str | dict[str, Any] | None, PlainValidator(_grammar, json_schema_input_type=str | dict[str, Any] | None)
+]
+
+
+class Schema(BaseModel):
+    """Refuses unknown fields, `NaN` and infinities. A field's docstring is its description."""
+
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False, use_attribute_docstrings=True, frozen=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _name_the_nearest_field(cls, given: Any) -> Any:
+        fields = cls.__pydantic_fields__
+        for name in given if isinstance(given, dict) else ():
+            if name not in fields:
+                hint = did_you_mean(str(name), fields, f"The fields are {listing(fields, most=30)}.")
+                raise invalid(f"There is no such field. {hint}", excerpt(str(name)))
+        return given
+
+
+class Request(Schema):
+    limits: dict[str, Annotated[Whole, Field(ge=1)]] = Field(default_factory=dict)
+    """Lower limits for this request, by their names in `/v1/limits`."""
+
+
+class SeededRequest(Request):
+    seed: Annotated[int, Field(ge=0, le=MAX_SEED), BeforeValidator(_not_a_truth_value)] | None = None
+    """When it is absent, one is drawn and returned."""
+    key: str = Field(default="", max_length=4096)
+    """Any text, mixed into the seed: a player, a chunk, a day."""
+
+
+class GrammarRequest(Request):
+    grammar: GrammarText = None
+    """The grammar's text, or a Tracery grammar as an object."""
+    library: str | None = None
+    """The name of a library grammar, in place of `grammar`."""
+    params: dict[str, Scalar] = Field(default_factory=dict)
+    """Values for the grammar's `let` parameters."""
+    grammar_sha256: str | None = Field(default=None, pattern="^[0-9a-fA-F]{64}$")
+    """The hash that an earlier answer gave. If the grammar has changed since, the answer is 409."""
+
+    @model_validator(mode="after")
+    def _one_grammar_at_most(self) -> Self:
+        if self.grammar is not None and self.library is not None:
+            raise invalid("Give `grammar` or `library`, and not both.", "library")
+        return self
+
+
+class Answer(TypedDict):
+    seed: int
+    engine: str
+    warnings: list[Diagnostic]
+
+
+class GrammarAnswer(Answer):
+    grammar_sha256: str
+
+
+def validated(model: type[Model], fields: Mapping[str, Any]) -> Model:
+    """A request from plain data. The error never echoes the input, which may not be fit to encode."""
+    try:
+        return model.model_validate(fields)
+    except ValidationError as refusal:
+        errors = [_explained(error) for error in refusal.errors(include_url=False, include_input=False)[:_MOST_ERRORS]]
+    raise InvalidField(" ".join(f"`{error['field']}`: {error['message']}" for error in errors[:3]), errors=errors)
+
+
+def _explained(error: ErrorDetails) -> dict[str, str]:
+    path = [*(excerpt(str(part)) for part in error["loc"]), error.get("ctx", {}).get("field")]
+    message = (
+        error["msg"]
+        .replace("Input should", "It must")
+        .replace("a valid dictionary", "an object")
+        .removeprefix("Value error, ")
+    )
+    message = message.partition(" or instance of")[0].partition(", unable to parse")[0]
+    return {
+        "field": ".".join(filter(None, path)),
+        "message": message if message.endswith((".", "?")) else f"{message}.",
+    }

@@ -1,0 +1,41 @@
+"""Every job, described without importing it, so that the front process stays light."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from importlib import import_module
+from typing import Any, Literal
+
+from bocage.jobs.orders import Encoded, Order
+from bocage.jobs.schemas import check, quests
+from bocage.jobs.schemas.common import Request
+
+Lane = Literal["text", "heavy"]
+
+
+@dataclass(frozen=True)
+class Job:
+    """Its module has `respond(order)`, and may have `warm_up()`."""
+
+    name: str
+    lane: Lane
+    request: type[Request]
+    answer: type
+    formats: Mapping[str, str]
+    """The media type of each format. The first is the default."""
+    file_field: str = "grammar"
+    """The field that a body fills when it is a file."""
+    reads_tracery: bool = False
+
+    def respond(self, order: Order[Any]) -> Encoded:
+        encoded: Encoded = import_module(f"bocage.jobs.{self.name}").respond(order)
+        order.limits.require("max_output_bytes", len(encoded.body), "The answer's size")
+        return encoded
+
+    def warm_up(self) -> None:
+        getattr(import_module(f"bocage.jobs.{self.name}"), "warm_up", lambda: None)()
+
+
+QUESTS = Job("quests", "text", quests.QuestsRequest, quests.QuestsAnswer, quests.FORMATS, reads_tracery=True)
+CHECK = Job("check", "text", check.CheckRequest, check.CheckAnswer, check.FORMATS, reads_tracery=True)
+
+JOBS = [QUESTS, CHECK]

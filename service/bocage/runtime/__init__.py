@@ -1,0 +1,1 @@
+"""Runs jobs for a server: its settings, worker processes and queue."""

@@ -1,0 +1,77 @@
+"""Answers small text jobs in the front process, which is several times cheaper than a trip to a worker.
+
+A job that turns out not to be small is called off, and starts again in a worker. The answer is the same either way.
+"""
+
+from collections.abc import Iterable
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
+from time import perf_counter
+
+from bocage.core.cache import SizedCache
+from bocage.core.errors import BocageError, LimitExceeded
+from bocage.core.limits import Limits
+from bocage.jobs import quests
+from bocage.jobs.compiled import is_compiled, text_program
+from bocage.jobs.orders import Encoded, Order
+from bocage.jobs.schemas.quests import QuestsRequest
+from bocage.language.files import GrammarFiles
+
+_MOST_SECONDS = 0.005
+_MOST_GRAMMAR_BYTES = 128 << 10
+_MOST_THINGS = 200
+_SMALL = {"max_count": 200, "max_steps": 2000, "max_text": 50_000, "max_output_bytes": 1 << 20, "max_work": 50_000}
+_MOST_REMEMBERED = 1000
+
+
+class _TakingTooLong(Exception):
+    pass
+
+
+class InlineRunner:
+    def __init__(self, limits: Limits) -> None:
+        self._limits = limits.model_copy(
+            update={name: min(most, getattr(limits, name)) for name, most in _SMALL.items()}
+        )
+        self._compiler = ThreadPoolExecutor(1, "bocage-compile")
+        self._compiling: Future[None] | None = None
+        self._seen_once: SizedCache[bool] = SizedCache(_MOST_REMEMBERED)
+
+    def warm_up(self, grammars: Iterable[GrammarFiles]) -> Future[None]:
+        self._compiling = self._compiler.submit(self._compile, grammars)
+        return self._compiling
+
+    def stop(self) -> None:
+        self._compiler.shutdown(cancel_futures=True)
+
+    def attempt(self, order: Order[QuestsRequest]) -> Encoded | None:
+        request = order.request
+        if request.limits or not is_compiled(order.grammar) or sum(map(len, request.rules.values())) > _MOST_THINGS:
+            return None
+        stop_at = perf_counter() + _MOST_SECONDS
+
+        def watch() -> None:
+            if perf_counter() > stop_at:
+                raise _TakingTooLong
+
+        try:
+            encoded = quests.respond(Order(request, self._limits, order.seed, order.files), watch)
+        except (_TakingTooLong, LimitExceeded):
+            return None
+        return encoded if len(encoded.body) <= self._limits.max_output_bytes else None
+
+    def note_answered(self, files: GrammarFiles) -> None:
+        """Once a worker has run a grammar twice, it is worth compiling here too, off the event loop."""
+        if is_compiled(files) or (self._compiling and not self._compiling.done()):
+            return
+        if self._seen_once.get(files.sha256):
+            self.warm_up([files])
+        self._seen_once.put(files.sha256, True, 1)
+
+    @staticmethod
+    def _compile(grammars: Iterable[GrammarFiles]) -> None:
+        quests.warm_up()
+        for files in grammars:
+            if files.size <= _MOST_GRAMMAR_BYTES:
+                with suppress(BocageError):  # Whoever asks for it will be told.
+                    text_program(files)

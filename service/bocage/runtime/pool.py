@@ -1,0 +1,100 @@
+"""The worker processes, and the bounded queue before them.
+
+There are two lanes. One worker is kept for text, so that a slow job never holds up a quest. The others run at a lower
+priority, and take text too when they have nothing else to do.
+"""
+
+import asyncio
+import logging
+from collections import deque
+from contextlib import suppress
+from typing import Any
+
+from bocage.core.errors import DeadlinePassed, QueueFull, WorkerDied
+from bocage.jobs.orders import Encoded, Order
+from bocage.jobs.table import Job, Lane
+from bocage.runtime.settings import Settings
+from bocage.runtime.worker import Worker
+
+_LANES: tuple[Lane, ...] = ("text", "heavy")
+_PAUSE_AFTER_FAILED_START = 1.0
+
+
+class WorkerPool:
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self._idle: dict[Lane, list[Worker]] = {lane: [] for lane in _LANES}
+        self._waiting: dict[Lane, deque[asyncio.Future[Worker]]] = {lane: deque() for lane in _LANES}
+        self._warmed = {lane: asyncio.Event() for lane in _LANES}
+        self._keepers: list[asyncio.Task[None]] = []
+
+    @property
+    def ready(self) -> bool:
+        return all(warmed.is_set() for warmed in self._warmed.values())
+
+    def start(self) -> None:
+        lanes: list[Lane] = ["text", *[_LANES[1]] * self._settings.workers]
+        self._keepers = [asyncio.create_task(self._keep_a_worker(lane)) for lane in lanes]
+
+    async def stop(self) -> None:
+        for keeper in self._keepers:
+            keeper.cancel()
+        await asyncio.gather(*self._keepers, return_exceptions=True)
+
+    async def run(self, job: Job, order: Order[Any]) -> Encoded:
+        turn = self._join_queue(job.lane)
+        try:
+            await self._warmed[job.lane].wait()  # The first warm-up is no part of any job's deadline.
+            async with asyncio.timeout(self._settings.deadline):
+                return await (await turn).run(job, order)
+        except TimeoutError:
+            raise self._settings.refusal(
+                "deadline", "The job was stopped, as it took too many seconds.", kind=DeadlinePassed
+            ) from None
+        finally:
+            if turn.done() and not turn.cancelled():
+                self._offer(turn.result())
+            else:
+                turn.cancel()
+                with suppress(ValueError):
+                    self._waiting[job.lane].remove(turn)
+
+    def _join_queue(self, lane: Lane) -> asyncio.Future[Worker]:
+        turn: asyncio.Future[Worker] = asyncio.get_running_loop().create_future()
+        if idle := self._idle[lane] or self._idle["heavy"]:
+            turn.set_result(idle.pop())  # The last to finish, whose cache is the warmest.
+        elif len(self._waiting[lane]) < self._settings.max_queue:
+            self._waiting[lane].append(turn)
+        else:
+            raise self._settings.refusal("max_queue", "Too many jobs are waiting; try again shortly.", kind=QueueFull)
+        return turn
+
+    def _offer(self, worker: Worker) -> None:
+        if not worker.alive:
+            return
+        for waiting in (self._waiting[worker.lane], self._waiting["text"]):
+            while waiting:
+                if not (turn := waiting.popleft()).done():
+                    turn.set_result(worker)
+                    return
+        self._idle[worker.lane].append(worker)
+
+    async def _keep_a_worker(self, lane: Lane) -> None:
+        while True:
+            try:
+                await self._see_through(await Worker.start(lane, self._settings))
+            except (OSError, WorkerDied):
+                logging.getLogger("bocage").error("A worker failed to start; trying again.")
+                await asyncio.sleep(_PAUSE_AFTER_FAILED_START)
+
+    async def _see_through(self, worker: Worker) -> None:
+        try:
+            await worker.receive()
+            self._warmed[worker.lane].set()
+            self._offer(worker)
+            await worker.process.wait()
+        finally:
+            worker.kill()
+            with suppress(ValueError):
+                self._idle[worker.lane].remove(worker)
+            await worker.process.wait()

@@ -1,0 +1,74 @@
+"""The front process's handle on one worker."""
+
+import asyncio
+import mmap
+import sys
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, Self
+
+from bocage.core.errors import BocageError, WorkerDied
+from bocage.jobs.orders import Encoded, Order
+from bocage.jobs.table import Job, Lane
+from bocage.runtime.messages import HEADER, pack, unpack
+from bocage.runtime.settings import Settings
+
+_MEMORY_CHECK_SECONDS = 0.05
+_READ_BUFFER_BYTES = 1 << 24
+
+
+class Worker:
+    def __init__(self, lane: Lane, process: asyncio.subprocess.Process, settings: Settings) -> None:
+        self.lane = lane
+        self.process = process
+        self.alive = True
+        self._settings = settings
+        self._over_memory = False
+
+    @classmethod
+    async def start(cls, lane: Lane, settings: Settings) -> Self:
+        # -P keeps the working folder off the import path.
+        command = [sys.executable, "-P", "-m", "bocage.runtime.worker_main", lane, str(settings.max_cache_bytes)]
+        pipe = asyncio.subprocess.PIPE
+        process = await asyncio.create_subprocess_exec(*command, stdin=pipe, stdout=pipe, limit=_READ_BUFFER_BYTES)
+        return cls(lane, process, settings)
+
+    async def run(self, job: Job, order: Order[Any]) -> Encoded:
+        """If this is cancelled, the worker is killed: nothing else can stop a job that is under way."""
+        assert self.process.stdin
+        watch = asyncio.create_task(self._watch_memory())
+        try:
+            with suppress(OSError, RuntimeError):  # A dead worker shows when its answer is read.
+                self.process.stdin.write(pack((job, order)))
+            reply: Encoded | BocageError = await self.receive()
+        except BaseException:
+            self.kill()
+            raise
+        finally:
+            watch.cancel()
+        if isinstance(reply, BocageError):
+            raise reply
+        return reply
+
+    async def receive(self) -> Any:
+        assert self.process.stdout
+        try:
+            header = await self.process.stdout.readexactly(HEADER.size)
+            return unpack(await self.process.stdout.readexactly(*HEADER.unpack(header)))
+        except (asyncio.IncompleteReadError, OSError):
+            if self._over_memory:
+                raise self._settings.refusal("max_worker_bytes", "The job needs too much memory.") from None
+            raise WorkerDied("The worker died during this request. Another is starting; try again.") from None
+
+    def kill(self) -> None:
+        self.alive = False
+        with suppress(ProcessLookupError):
+            self.process.kill()
+
+    async def _watch_memory(self) -> None:
+        with suppress(OSError):  # Only Linux has /proc.
+            while not self._over_memory:
+                await asyncio.sleep(_MEMORY_CHECK_SECONDS)
+                pages = int(Path(f"/proc/{self.process.pid}/statm").read_text().split()[1])
+                self._over_memory = pages * mmap.PAGESIZE > self._settings.max_worker_bytes
+            self.kill()

@@ -1,0 +1,22 @@
+import pytest
+from hypothesis import HealthCheck, settings
+
+from tests.support.server import serving
+
+# The same examples on every run. `--hypothesis-profile=deep` looks further.
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.register_profile("deep", settings.get_profile("seeded"), derandomize=False, max_examples=5000)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def server():
+    with serving() as running:
+        yield running
+
+
+@pytest.fixture(scope="session")
+def client(server):
+    return server.client

@@ -1,0 +1,57 @@
+"""A real `bocage serve` on loopback."""
+
+import os
+import socket
+import subprocess
+import sys
+import time
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+
+import httpx
+
+_MOST_SECONDS_TO_START = 600  # The very first start compiles the kernels.
+
+
+@dataclass
+class Server:
+    process: subprocess.Popen
+    client: httpx.Client
+    port: int
+
+
+def wait_until(condition, seconds=30):
+    stop_at = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < stop_at, "it never came about"
+        time.sleep(0.02)
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+@contextmanager
+def serving(*flags, until="/readyz", **settings):
+    """Starts a server with these flags and `BOCAGE_*` settings, and waits for a route to answer."""
+    port = free_port()
+    environment = os.environ | {
+        f"BOCAGE_{name.upper()}": str(value) for name, value in ({"workers": 1} | settings).items()
+    }
+    process = subprocess.Popen([sys.executable, "-m", "bocage", "serve", "--port", str(port), *flags], env=environment)
+
+    def answers():
+        assert process.poll() is None, "the server stopped"
+        with suppress(httpx.TransportError):
+            return client.get(until).status_code == 200
+        return False
+
+    try:
+        with httpx.Client(base_url=f"http://127.0.0.1:{port}", timeout=120, trust_env=False) as client:
+            wait_until(answers, _MOST_SECONDS_TO_START)
+            yield Server(process, client, port)
+    finally:
+        process.terminate()
+        process.wait(30)
