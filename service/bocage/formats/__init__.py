@@ -1,0 +1,1 @@
+"""Encoders. They know meshes, graphs and grids, and no generator."""

@@ -1,0 +1,1 @@
+"""The L-system engine: rule tables, the turtle, and the drivers that rewrite strings and tips."""
