@@ -30,6 +30,12 @@ class Limits(BaseModel):
     max_search: int = Field(default=100_000, ge=1, description="Steps of search to find one result.")
     max_counting: int = Field(default=400_000, ge=1, description="Steps of counting to find one numbered result.")
     max_work: int = Field(default=20_000_000, ge=1, description="Steps of expansion and search in one text job.")
+    max_triangles: int = Field(default=5_000_000, ge=1, description="Triangles in one mesh file.")
+    max_iterations: int = Field(default=10_000, ge=1, description="Generations of a growth grammar.")
+    max_modules: int = Field(default=20_000_000, ge=1, description="Symbols and arguments in one generation.")
+    max_segments: int = Field(default=2_000_000, ge=1, description="Segments, leaves and corners that growth places.")
+    max_growth_work: int = Field(default=1_000_000_000, ge=1, description="Steps of rewriting and drawing in one job.")
+    max_volumes: int = Field(default=100_000, ge=1, description="Obstacles and `inside` volumes, with each corner.")
 
     def lowered(self, wanted: Mapping[str, int]) -> Self:
         """These limits, with a request's lower ones in their place."""
