@@ -1,0 +1,116 @@
+"""Writes binary glTF 2.0, with no extensions, so that every engine imports it."""
+
+import struct
+from collections import defaultdict
+from typing import Any
+
+import numpy as np
+import orjson
+from numpy.typing import NDArray
+
+from bocage.formats.colour import to_linear
+from bocage.formats.mesh import Material, Mesh, Node
+
+_COMPONENT_TYPES = {"uint8": 5121, "uint16": 5123, "uint32": 5125, "float32": 5126}
+_VERTICES, _INDICES = 34962, 34963
+_LINEAR, _TRILINEAR = 9729, 9987
+_REPEAT, _CLAMP = 10497, 33071
+_MOST_SHORT_VERTICES = 65_535
+"""The index 65,535 itself is reserved."""
+
+Json = dict[str, Any]
+
+
+def encode_glb(root: Node) -> bytes:
+    document = _Document()
+    document.add("scenes", {"name": root.name, "nodes": [document.add_node(root)]})
+    return document.packed()
+
+
+class _Document:
+    def __init__(self) -> None:
+        self._lists: defaultdict[str, list[Json]] = defaultdict(list)
+        self._materials: dict[Material, int] = {}
+        self._blocks: list[bytes | memoryview] = []
+        self._length = 0
+
+    def add(self, name: str, entry: Json) -> int:
+        self._lists[name].append(entry)
+        return len(self._lists[name]) - 1
+
+    def add_node(self, node: Node) -> int:
+        entry: Json = {"name": node.name}
+        if primitives := [self._primitive(mesh) for mesh in node.drawn]:
+            entry["mesh"] = self.add("meshes", {"name": node.name, "primitives": primitives})
+        if node.children:
+            entry["children"] = [self.add_node(child) for child in node.children]
+        return self.add("nodes", entry)
+
+    def packed(self) -> bytes:
+        if self._length:
+            self.add("buffers", {"byteLength": self._length})
+        text = orjson.dumps({"asset": {"version": "2.0", "generator": "Bocage"}, "scene": 0, **self._lists})
+        text += b" " * (-len(text) % 4)
+        chunks: list[bytes | memoryview] = [struct.pack("<I4s", len(text), b"JSON"), text]
+        if self._length:
+            chunks += [struct.pack("<I4s", self._length, b"BIN\0"), *self._blocks]
+        return b"".join([struct.pack("<4sII", b"glTF", 2, 12 + sum(map(len, chunks))), *chunks])
+
+    def _primitive(self, mesh: Mesh) -> Json:
+        positions = np.ascontiguousarray(mesh.positions, "<f4")
+        bounds = {
+            "min": [float(axis.min()) for axis in positions.T],
+            "max": [float(axis.max()) for axis in positions.T],
+        }
+        attributes = {"POSITION": self._accessor(positions, _VERTICES, **bounds)}
+        uvs = [values for values in (mesh.uvs, mesh.second_uvs) if values is not None]
+        for name, values in [("NORMAL", mesh.normals), *zip(("TEXCOORD_0", "TEXCOORD_1"), uvs, strict=False)]:
+            if values is not None:
+                attributes[name] = self._accessor(np.ascontiguousarray(values, "<f4"), _VERTICES)
+        if mesh.tints is not None:
+            tints = np.full((len(positions), 4), 255, np.uint8)
+            tints[:, :3] = np.clip(mesh.tints, 0, 1) * 255 + 0.5
+            attributes["COLOR_0"] = self._accessor(tints, _VERTICES, normalized=True)
+        indices = np.ascontiguousarray(mesh.triangles, "<u2" if len(positions) <= _MOST_SHORT_VERTICES else "<u4")
+        return {
+            "attributes": attributes,
+            "indices": self._accessor(indices.ravel(), _INDICES),
+            "material": self._material(mesh.material),
+        }
+
+    def _accessor(self, values: NDArray[Any], target: int, **more: Any) -> int:
+        entry = {
+            "bufferView": self._view(values.data.cast("B"), target=target),
+            "componentType": _COMPONENT_TYPES[values.dtype.name],
+            "count": len(values),
+            "type": "SCALAR" if values.ndim == 1 else f"VEC{values.shape[1]}",
+        }
+        return self.add("accessors", entry | more)
+
+    def _view(self, block: bytes | memoryview, **more: int) -> int:
+        view = self.add("bufferViews", {"buffer": 0, "byteOffset": self._length, "byteLength": len(block), **more})
+        padding = bytes(-len(block) % 4)
+        self._blocks += [block, padding]
+        self._length += len(block) + len(padding)
+        return view
+
+    def _material(self, material: Material) -> int:
+        if material not in self._materials:
+            surface: Json = {"metallicFactor": 0, "roughnessFactor": material.roughness}
+            if material.texture:
+                surface["baseColorTexture"] = {"index": self._texture(material, material.texture)}
+            else:
+                colour = to_linear(material.colour).round(5).tolist()
+                surface["baseColorFactor"] = [*colour, 0 if material.invisible else 1]
+            entry = {"name": material.name, "pbrMetallicRoughness": surface, "doubleSided": material.double_sided}
+            if material.cut_out or material.invisible:
+                # Below a half, because thin shapes fade in the smaller mipmaps.
+                entry |= {"alphaMode": "MASK", "alphaCutoff": 0.35}
+            self._materials[material] = self.add("materials", entry)
+        return self._materials[material]
+
+    def _texture(self, material: Material, png: bytes) -> int:
+        wrap = _REPEAT if material.repeats else _CLAMP
+        sampler = self.add("samplers", {"magFilter": _LINEAR, "minFilter": _TRILINEAR, "wrapS": wrap, "wrapT": wrap})
+        image = self.add("images", {"name": material.name, "mimeType": "image/png", "bufferView": self._view(png)})
+        return self.add("textures", {"sampler": sampler, "source": image})
