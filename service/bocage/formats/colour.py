@@ -25,5 +25,5 @@ def to_hex(colour: Colour) -> str:
 
 def to_linear(colour: ArrayLike) -> NDArray[np.float64]:
     """From sRGB bytes to amounts of light between 0 and 1."""
-    level = np.asarray(colour) / 255
-    return np.where(level <= 0.04045, level / 12.92, ((level + 0.055) / 1.055) ** 2.4)
+    level: NDArray[np.float64] = np.asarray(colour) / 255
+    return np.asarray(np.where(level <= 0.04045, level / 12.92, ((level + 0.055) / 1.055) ** 2.4))
