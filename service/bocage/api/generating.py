@@ -1,6 +1,8 @@
 """The one handler behind every route that runs a job, and the OpenAPI description that goes with it."""
 
+import asyncio
 from collections.abc import Callable, Coroutine
+from functools import partial
 from hashlib import blake2b
 from time import perf_counter
 from typing import Any
@@ -10,9 +12,8 @@ from fastapi.routing import APIRoute
 
 from bocage.api import problems
 from bocage.api.openapi import query_parameters, request_body
-from bocage.api.reading import read_fields
+from bocage.api.reading import read_body, read_fields, too_large
 from bocage.core.version import ENGINE
-from bocage.jobs.fields import merge
 from bocage.jobs.orders import Order, prepare
 from bocage.jobs.schemas.common import SeededRequest, validated
 from bocage.jobs.table import Job
@@ -22,6 +23,9 @@ Handler = Callable[[Request], Coroutine[Any, Any, Response]]
 
 # A library grammar can change, so an answer is good for long only when the request says which one it means.
 _CACHE_BRIEFLY, _CACHE_A_DAY = "public, max-age=60", "public, max-age=86400"
+
+_MOST_BYTES_READ_ON_THE_LOOP = 32 << 10
+"""A larger body is read in a thread, so that the other requests go on meanwhile."""
 
 
 class _DirectRoute(APIRoute):
@@ -53,6 +57,10 @@ def add_job_route(router: APIRouter, method: str, path: str, job: Job, *, operat
         openapi_extra=extra,
         route_class_override=_DirectRoute,
     )
+    if method == "GET":
+        router.add_api_route(
+            path, _handler(job), methods=["HEAD"], include_in_schema=False, route_class_override=_DirectRoute
+        )
 
 
 def _schema_of(media_type: str) -> dict[str, str]:
@@ -66,20 +74,33 @@ def _handler(job: Job) -> Handler:
     async def handle(request: Request) -> Response:
         started = perf_counter()
         service: Service = request.app.state.service
-        fields = await read_fields(request, job, service.limits)
-        if request.path_params:
-            merge(fields, {"library": request.path_params["name"]})
-        order = prepare(validated(job.request, fields), service.library, service.limits)
+        is_post = request.method == "POST"
+        body = await read_body(request, service.limits) if is_post else b""
+        read = partial(_read_order, request, body, job, service)
+        order = read() if len(body) <= _MOST_BYTES_READ_ON_THE_LOOP else await asyncio.to_thread(read)
 
-        headers = _headers(order, cacheable=request.method == "GET")
+        headers = _headers(order, cacheable=not is_post)
         if "ETag" in headers and _matches(request.headers.get("if-none-match"), headers["ETag"]):
             return Response(status_code=304, headers=headers)
-        encoded = await service.run(job, order, request.receive)
+        encoded = await service.run(job, order, partial(_until_disconnected, request))
         headers["Server-Timing"] = f"total;dur={(perf_counter() - started) * 1000:.2f}"
         media_type = job.formats[getattr(order.request, "format", default_format)]
         return Response(encoded.body, headers=headers | encoded.headers, media_type=media_type)
 
     return handle
+
+
+def _read_order(request: Request, body: bytes, job: Job, service: Service) -> Order[Any]:
+    order = prepare(validated(job.request, read_fields(request, body, job)), service.library, service.limits)
+    if len(body) > order.limits.max_body_bytes:  # The request has lowered it.
+        raise too_large(len(body), order.limits)
+    return order
+
+
+async def _until_disconnected(request: Request) -> None:
+    """A GET's empty body is a message too, and comes first."""
+    while (await request.receive())["type"] != "http.disconnect":
+        pass
 
 
 def _headers(order: Order[Any], *, cacheable: bool) -> dict[str, str]:

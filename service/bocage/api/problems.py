@@ -71,6 +71,7 @@ def answer_errors_as_problems(app: FastAPI) -> None:
     app.exception_handler(HTTPException)(_not_routed)
     app.exception_handler(Abandoned)(_nobody_listening)
     app.exception_handler(ClientDisconnect)(_nobody_listening)
+    app.exception_handler(Exception)(_faulted)
 
 
 async def _refused(request: Request, error: errors.BocageError) -> Response:
@@ -83,11 +84,18 @@ async def _refused(request: Request, error: errors.BocageError) -> Response:
 
 async def _not_routed(request: Request, error: HTTPException) -> Response:
     title, path = HTTPStatus(error.status_code).phrase, request.scope["path"]
-    hint = (
-        did_you_mean(path, request.app.openapi()["paths"], "See /docs.") if error.status_code == 404 else "See /docs."
-    )
+    if allowed := (error.headers or {}).get("Allow"):
+        hint = f"That path takes {allowed}."
+    else:
+        hint = did_you_mean(path, request.app.openapi()["paths"], "See /docs.")
     detail = f"There is no route {request.method} {excerpt(path)}. {hint}"
     return _problem(error.status_code, title.lower().replace(" ", "-"), title, detail, {}, error.headers or {})
+
+
+async def _faulted(request: Request, error: Exception) -> Response:
+    """Starlette goes on to log the error."""
+    detail = "The request ran into a fault in Bocage itself. The service's log has the details."
+    return _problem(500, "internal-error", "Bocage has a fault", detail, {}, {})
 
 
 async def _nobody_listening(request: Request, error: Exception) -> Response:

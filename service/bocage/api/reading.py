@@ -1,16 +1,15 @@
 """Reads a job's request from the query string and the body, which may be JSON, a form or a file."""
 
 import re
-from collections.abc import AsyncGenerator
 from typing import Any
 from urllib.parse import parse_qsl
 
 import orjson
 from fastapi import Request
-from starlette.datastructures import UploadFile
-from starlette.formparsers import MultiPartException, MultiPartParser
 
-from bocage.core.errors import BodyTooLarge, InvalidField, UnreadableBody
+from bocage.api.forms import read_form
+from bocage.api.negotiation import accepted_format
+from bocage.core.errors import BocageError, BodyTooLarge, InvalidField, UnreadableBody
 from bocage.core.limits import Limits
 from bocage.jobs.fields import from_text, merge
 from bocage.jobs.table import Job
@@ -22,15 +21,19 @@ _NAMES_A_GRAMMAR = re.compile(r'"(?:grammar"\s*:\s*["{]|library"\s*:\s*")')
 _NOT_JSON = re.compile(r"-?(?:NaN|Infinity)|-?[\d.]+[eE]\+?\d{3,}")
 
 
-async def read_fields(request: Request, job: Job, limits: Limits) -> dict[str, Any]:
+def read_fields(request: Request, body: bytes, job: Job) -> dict[str, Any]:
     fields = from_text(job.request, _query(request.scope["query_string"]))
-    if request.method == "POST":
-        body = await _limited_body(request, limits)
-        if request.headers.get("content-type", "").lower().startswith("multipart/form-data"):
-            merge(fields, await _form(request, body, job))
-        elif body:
+    if body:
+        content_type = request.headers.get("content-type", "")
+        if content_type.lower().startswith("multipart/form-data"):
+            parts = read_form(body, content_type)
+            merge(fields, from_text(job.request, [(name, decode(content)) for name, content in parts]))
+        else:
             merge(fields, _json_or_file(body, job, has_start="start" in fields))
-    if "format" not in fields and len(job.formats) > 1 and (accepted := _accepted_format(request, job)):
+    if request.path_params:
+        merge(fields, {"library": request.path_params["name"]})
+    is_open = "format" not in fields and len(job.formats) > 1
+    if is_open and (accepted := accepted_format(request.headers.get("accept", "*/*"), job.formats)):
         fields["format"] = accepted
     return fields
 
@@ -42,8 +45,10 @@ def _query(query: bytes) -> list[tuple[str, str]]:
         raise InvalidField("The query string is not UTF-8.") from None
 
 
-async def _limited_body(request: Request, limits: Limits) -> bytes:
+async def read_body(request: Request, limits: Limits) -> bytes:
     """A chunked body has no length to go by, so it is counted as it comes."""
+    if request.headers.get("content-encoding", "identity").lower() != "identity":
+        raise UnreadableBody("The body is compressed. Send it as it is, with no `Content-Encoding`.")
     declared = request.headers.get("content-length", "")
     size = int(declared) if declared.isdecimal() else 0
     body = bytearray()
@@ -54,8 +59,12 @@ async def _limited_body(request: Request, limits: Limits) -> bytes:
                 break
         else:
             return bytes(body)
+    raise too_large(size, limits)
+
+
+def too_large(size: int, limits: Limits) -> BocageError:
     cause = f"The body has {size:,} bytes." if size else "The body is too large."
-    raise limits.refusal("max_body_bytes", cause, kind=BodyTooLarge)
+    return limits.refusal("max_body_bytes", cause, kind=BodyTooLarge)
 
 
 def _json_or_file(body: bytes, job: Job, *, has_start: bool) -> dict[str, Any]:
@@ -86,39 +95,3 @@ def _json_or_file(body: bytes, job: Job, *, has_start: bool) -> dict[str, Any]:
             "start", "This looks like a Tracery file with no `origin` rule: add `?start=` and a rule's name."
         )
     return fields
-
-
-class _InMemoryParser(MultiPartParser):
-    spool_max_size = 0  # Never to disk, which may be read-only.
-
-
-async def _form(request: Request, body: bytes, job: Job) -> dict[str, Any]:
-    async def stream() -> AsyncGenerator[bytes, None]:
-        yield body
-
-    try:
-        form = await _InMemoryParser(request.headers, stream(), max_part_size=len(body)).parse()
-    except (MultiPartException, ValueError) as error:
-        raise UnreadableBody(f"The multipart form cannot be read. {error}") from None
-    pairs = [
-        (name, decode(await value.read()) if isinstance(value, UploadFile) else value)
-        for name, value in form.multi_items()
-    ]
-    await form.close()
-    return from_text(job.request, pairs)
-
-
-def _accepted_format(request: Request, job: Job) -> str | None:
-    """The format that `Accept` likes best. One that names none of ours gets the default."""
-    accept = request.headers.get("accept", "*/*")
-    if accept == "*/*":
-        return None
-    formats = {media_type.partition(";")[0]: name for name, media_type in reversed(list(job.formats.items()))}
-    best, best_quality = None, 0.0
-    for choice in accept.lower().split(","):
-        media_type, _, options = choice.partition(";")
-        given = re.search(r"q=([01](?:\.\d*)?)", options)
-        quality = float(given[1]) if given else 1.0
-        if media_type.strip() in formats and quality > best_quality:
-            best, best_quality = formats[media_type.strip()], quality
-    return best

@@ -17,10 +17,12 @@ class Status(TypedDict):
 
 
 def add_routes(router: APIRouter) -> None:
+    @router.head("/healthz", include_in_schema=False)
     @router.get("/healthz", operation_id="getHealth", summary="Alive")
     async def health() -> Status:
         return {"status": "ok", "engine": ENGINE}
 
+    @router.head("/readyz", include_in_schema=False)
     @router.get(
         "/readyz", operation_id="getReadiness", summary="Every generator is warm", responses=problems.documented(503)
     )

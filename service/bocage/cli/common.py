@@ -15,6 +15,7 @@ from rich.text import Text
 
 from bocage.core.diagnostics import Diagnostic, did_you_mean
 from bocage.core.errors import BocageError, InvalidField, NotFound
+from bocage.core.limits import setting
 from bocage.jobs.fields import from_text, merge
 from bocage.jobs.library import Library, read_grammar
 from bocage.jobs.orders import Order, prepare
@@ -75,7 +76,13 @@ class Grammar:
 
 def load_settings(**flags: Any) -> Settings:
     """A flag that is not given leaves the setting to its variable."""
-    return validated(Settings, {name: value for name, value in flags.items() if value not in (None, [])})
+    given = {name: value for name, value in flags.items() if value not in (None, [])}
+    try:
+        return validated(Settings, given)
+    except InvalidField as refusal:
+        first = refusal.extra["errors"][0]
+        name = first["field"].partition(".")[0]
+        raise InvalidField.named(f"--{name}" if name in given else setting(name), first["message"]) from None
 
 
 def prefixed(field: str, assignments: list[str] | None) -> list[str]:
@@ -139,7 +146,10 @@ def show_diagnostics(grammar: Grammar, diagnostics: Iterable[Diagnostic], consol
 
 
 def _split(assignment: str) -> tuple[str, str]:
-    name, equals, value = assignment.partition("=")
+    # Python keeps an argument's bytes that are not UTF-8 as lone surrogates, which no answer could carry.
+    name, equals, value = assignment.encode(errors="replace").decode().partition("=")
+    if name + equals + value != assignment:
+        raise InvalidField.named(name, "It is not UTF-8.")
     if not equals:
         raise InvalidField.named(name, "Give it a value, as in NAME=VALUE.")
     return name, value

@@ -10,7 +10,7 @@ from collections import deque
 from contextlib import suppress
 from typing import Any
 
-from bocage.core.errors import DeadlinePassed, QueueFull, WorkerDied
+from bocage.core.errors import DeadlinePassed, NotReady, QueueFull, WorkerDied
 from bocage.jobs.orders import Encoded, Order
 from bocage.jobs.table import Job, Lane
 from bocage.runtime.settings import Settings
@@ -25,12 +25,13 @@ class WorkerPool:
         self._settings = settings
         self._idle: dict[Lane, list[Worker]] = {lane: [] for lane in _LANES}
         self._waiting: dict[Lane, deque[asyncio.Future[Worker]]] = {lane: deque() for lane in _LANES}
-        self._warmed = {lane: asyncio.Event() for lane in _LANES}
+        self._first_start_ended = {lane: asyncio.Event() for lane in _LANES}
+        self._warm: set[Lane] = set()
         self._keepers: list[asyncio.Task[None]] = []
 
     @property
     def ready(self) -> bool:
-        return all(warmed.is_set() for warmed in self._warmed.values())
+        return self._warm.issuperset(_LANES)
 
     def start(self) -> None:
         lanes: list[Lane] = ["text", *[_LANES[1]] * self._settings.workers]
@@ -44,7 +45,9 @@ class WorkerPool:
     async def run(self, job: Job, order: Order[Any]) -> Encoded:
         turn = self._join_queue(job.lane)
         try:
-            await self._warmed[job.lane].wait()  # The first warm-up is no part of any job's deadline.
+            await self._first_start_ended[job.lane].wait()  # That warm-up is no part of any job's deadline.
+            if job.lane not in self._warm:
+                raise NotReady("No worker has managed to start. The service's log has the details.")
             async with asyncio.timeout(self._settings.deadline):
                 return await (await turn).run(job, order)
         except TimeoutError:
@@ -85,12 +88,14 @@ class WorkerPool:
                 await self._see_through(await Worker.start(lane, self._settings))
             except (OSError, WorkerDied):
                 logging.getLogger("bocage").error("A worker failed to start; trying again.")
+                self._first_start_ended[lane].set()
                 await asyncio.sleep(_PAUSE_AFTER_FAILED_START)
 
     async def _see_through(self, worker: Worker) -> None:
         try:
             await worker.receive()
-            self._warmed[worker.lane].set()
+            self._warm.add(worker.lane)
+            self._first_start_ended[worker.lane].set()
             self._offer(worker)
             await worker.process.wait()
         finally:

@@ -15,6 +15,9 @@ from bocage.runtime.inline import InlineRunner
 from bocage.runtime.pool import WorkerPool
 from bocage.runtime.settings import Settings
 
+_GRACE_SECONDS = 0.25
+"""How long a job may outlive its client. Most end by then, which is far cheaper than starting another worker."""
+
 
 class Abandoned(Exception):
     """The client went away, and its job was stopped."""
@@ -50,6 +53,8 @@ class Service:
         work, leaving = asyncio.ensure_future(self._pool.run(job, order)), asyncio.ensure_future(client_leaves())
         try:
             await asyncio.wait([work, leaving], return_when=asyncio.FIRST_COMPLETED)
+            if not work.done():
+                await asyncio.wait([work], timeout=_GRACE_SECONDS)
             if not work.done():
                 raise Abandoned
             encoded = work.result()

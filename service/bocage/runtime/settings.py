@@ -25,7 +25,7 @@ class ServiceLimits(Limits):
 
 
 class Settings(BaseSettings, ServiceLimits):
-    model_config = SettingsConfigDict(env_prefix="BOCAGE_", env_ignore_empty=True, frozen=True)
+    model_config = SettingsConfigDict(env_prefix="BOCAGE_", env_ignore_empty=True, frozen=True, allow_inf_nan=False)
 
     host: str = Field(default="127.0.0.1", description="The address to listen on.")
     port: int = Field(default=8000, ge=0, le=65535, description="The port to listen on.")

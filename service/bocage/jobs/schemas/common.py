@@ -5,8 +5,17 @@ from math import isfinite
 from typing import Annotated, Any, Self, TypeVar
 
 import orjson
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PlainValidator, ValidationError, model_validator
-from pydantic_core import ErrorDetails, PydanticCustomError
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    GetCoreSchemaHandler,
+    PlainValidator,
+    ValidationError,
+    model_validator,
+)
+from pydantic_core import CoreSchema, ErrorDetails, PydanticCustomError
 from typing_extensions import TypedDict
 
 from bocage.core.diagnostics import Diagnostic, did_you_mean, excerpt, listing
@@ -30,12 +39,18 @@ def _not_a_truth_value(value: Any) -> Any:
     return value
 
 
+def _text(value: str) -> str:
+    try:
+        value.encode()
+    except UnicodeEncodeError as error:
+        raise invalid(f"It is not valid Unicode, at character {error.start + 1:,}.") from None
+    return value
+
+
 def _scalar(value: Any) -> syntax.Scalar:
-    if (
-        isinstance(value, str)
-        or (isinstance(value, int) and abs(value) < 2**63)
-        or (isinstance(value, float) and isfinite(value))
-    ):
+    if isinstance(value, str):
+        return _text(value)
+    if (isinstance(value, int) and abs(value) < 2**63) or (isinstance(value, float) and isfinite(value)):
         return value
     raise invalid("It must be text, a finite number, true or false.")
 
@@ -45,14 +60,16 @@ def _tag_value(value: Any) -> syntax.TagValue:
 
 
 def _grammar(value: Any) -> str | None:
-    if value is None or isinstance(value, str):
-        return value
+    if value is None:
+        return None
+    if isinstance(value, str):
+        return _text(value)
+    if not isinstance(value, dict):
+        raise invalid("It must be a grammar's text, or a Tracery grammar as an object.")
     try:
-        if isinstance(value, dict):
-            return orjson.dumps(value, option=orjson.OPT_INDENT_2).decode()
+        return orjson.dumps(value, option=orjson.OPT_INDENT_2).decode()
     except orjson.JSONEncodeError:
-        pass
-    raise invalid("It must be a grammar's text, or a Tracery grammar as an object.")
+        raise invalid("It is nested too deeply, or holds something that is not JSON.") from None
 
 
 Whole = Annotated[int, BeforeValidator(_not_a_truth_value)]
@@ -66,10 +83,24 @@ GrammarText = Annotated[
 ]
 
 
+def _stop_at_the_first_bad_item(schema: Any) -> None:
+    """Describing each of a million bad items would take seconds, and nobody would read it."""
+    if isinstance(schema, dict) and schema.get("type") in ("list", "dict"):
+        schema["fail_fast"] = True
+    for child in schema.values() if isinstance(schema, dict) else schema if isinstance(schema, list) else ():
+        _stop_at_the_first_bad_item(child)
+
+
 class Schema(BaseModel):
     """Refuses unknown fields, `NaN` and infinities. A field's docstring is its description."""
 
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False, use_attribute_docstrings=True, frozen=True)
+
+    @classmethod
+    def __get_pydantic_core_schema__(cls, source: type[BaseModel], handler: GetCoreSchemaHandler, /) -> CoreSchema:
+        schema = handler(source)
+        _stop_at_the_first_bad_item(schema)
+        return schema
 
     @model_validator(mode="before")
     @classmethod
@@ -135,10 +166,11 @@ def _explained(error: ErrorDetails) -> dict[str, str]:
     message = (
         error["msg"]
         .replace("Input should", "It must")
+        .replace("String should", "It must")
         .replace("a valid dictionary", "an object")
         .removeprefix("Value error, ")
     )
-    message = message.partition(" or instance of")[0].partition(", unable to parse")[0]
+    message = message.partition(" or instance of")[0].partition(", unable to")[0]
     return {
         "field": ".".join(filter(None, path)),
         "message": message if message.endswith((".", "?")) else f"{message}.",
