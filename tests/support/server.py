@@ -40,7 +40,9 @@ def serving(*flags, until="/readyz", **settings):
     environment = os.environ | {
         f"BOCAGE_{name.upper()}": str(value) for name, value in ({"workers": 1} | settings).items()
     }
-    process = subprocess.Popen([sys.executable, "-m", "bocage", "serve", "--port", str(port), *flags], env=environment)
+    process = subprocess.Popen(
+        [sys.executable, "-m", "bocage", "serve", "--port", str(port), *map(str, flags)], env=environment
+    )
 
     def answers():
         assert process.poll() is None, "the server stopped"
@@ -55,3 +57,14 @@ def serving(*flags, until="/readyz", **settings):
     finally:
         process.terminate()
         process.wait(30)
+
+
+def problem(answer, status, slug):
+    """The body of an answer that must be this error, in the form of RFC 9457."""
+    assert answer.status_code == status, answer.text
+    assert answer.headers["content-type"] == "application/problem+json"
+    assert answer.headers["cache-control"] == "no-store"
+    body = answer.json()
+    assert (body["type"], body["status"]) == (f"urn:bocage:{slug}", status), body
+    assert body["title"] and body["detail"]
+    return body

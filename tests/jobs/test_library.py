@@ -1,0 +1,37 @@
+import pytest
+
+import bocage
+from bocage.jobs import library
+
+
+def test_names_are_stems_at_any_depth_and_other_files_are_passed_over(tmp_path):
+    for name in ("top.grammar", "deep/er/low.JSON", "notes.txt", ".#top.grammar", ".git/old.grammar"):
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text("a -> x")
+    assert set(bocage.Library([tmp_path]).names()) - set(bocage.Library().names()) == {"top", "low"}
+
+
+def test_a_file_that_has_settled_is_read_once_until_it_changes(tmp_path, monkeypatch):
+    reads = []
+    monkeypatch.setattr(library, "_SETTLES_NS", 0)
+    monkeypatch.setattr(library, "read_grammar", lambda path: reads.append(path) or path.read_text())
+    file, shelf = tmp_path / "toast.grammar", bocage.Library([tmp_path])
+    file.write_text("a -> cheers")
+    assert [shelf.find("toast"), shelf.find("toast"), len(reads)] == ["a -> cheers", "a -> cheers", 1]
+    file.write_text("a -> good health")
+    assert shelf.find("toast") == "a -> good health"
+
+
+def test_an_include_that_was_missing_is_found_once_it_is_there(tmp_path):
+    (tmp_path / "tale.grammar").write_text('include "beasts"\ntale -> beast')
+    shelf, request = bocage.Library([tmp_path]), bocage.QuestsRequest(library="tale")
+    with pytest.raises(bocage.InvalidGrammar, match="beasts"):
+        bocage.generate_quests(request, library=shelf)
+    (tmp_path / "beasts.grammar").write_text("beast -> otter")
+    assert bocage.generate_quests(request, library=shelf)["quests"][0]["text"] == "otter"
+
+
+def test_a_name_is_found_whether_or_not_its_accents_are_composed(tmp_path):
+    (tmp_path / "fe\u0301e.grammar").write_text("a -> x")
+    shelf = bocage.Library([tmp_path])
+    assert shelf.files("f\u00e9e") == shelf.files("fe\u0301e")
