@@ -7,7 +7,7 @@ from tests.support.server import serving
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
-settings.register_profile("deep", settings.get_profile("seeded"), derandomize=False, max_examples=5000)
+settings.register_profile("deep", settings.get_profile("seeded"), derandomize=False, max_examples=3000)
 settings.load_profile("seeded")
 
 

@@ -197,6 +197,8 @@ class Expander:
             raise DeadEnd
 
         self.steps += chosen.steps
+        if chosen.steps > 1:
+            arguments.clear()  # They are the outer rule's, and the alternative is an inner one's.
         for slot in chosen.marks:
             slots[slot] = (slots[slot] or frozenset()) | {chosen.leaf}
         for slot in chosen.meets:

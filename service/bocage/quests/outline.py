@@ -105,7 +105,7 @@ class Outliner:
         self.with_pins_met = Rest(None, None, 0, 0, survey.pin_mask)
         self._known: dict[Hashable, Known] = {}
         self._rests: dict[tuple[Task, Rest], Rest] = {}
-        self._projections: dict[int, list[bool]] = {}
+        self._projections: dict[int, list[int]] = {}
         self._outlined: list[tuple[Any, Rest, int]] = []
 
     # ---- Stepping
@@ -176,7 +176,9 @@ class Outliner:
             scoped = self.variant.slots.scoped
             outer, slots[:scoped] = self.project(slots, live)[:scoped], self.blank[:scoped]
         needs = shape.needs
-        registers = tuple((at, self.known(value, needs[at])) for at, value in enumerate(arguments) if needs[at])
+        registers = tuple(
+            (at, self.known(value, needs[at])) for at, value in enumerate(arguments[: shape.arity]) if needs[at]
+        )
         return Task(option, shape, 0, registers, outer), tuple(slots)
 
     def given(self, waiting: Task, value: Any) -> Task:
@@ -243,8 +245,11 @@ class Outliner:
         if not touched:
             return self.blank
         if touched not in self._projections:
-            self._projections[touched] = [bool(touched >> slot & 1) for slot in range(len(slots))]
-        return tuple([value if kept else None for value, kept in zip(slots, self._projections[touched], strict=True)])
+            self._projections[touched] = [slot for slot in range(len(slots)) if touched >> slot & 1]
+        state = list(self.blank)
+        for slot in self._projections[touched]:
+            state[slot] = slots[slot]
+        return tuple(state)
 
     # ---- What is left to do
 
@@ -304,15 +309,14 @@ class Outliner:
         """The outline of a derivation's slots, or of a scope's own."""
         if not slots:
             return self.blank
-        numbering = self.variant.slots
         state = [*slots, *self.blank[len(slots) :]]
-        for index, slot in numbering.kept.items():
+        for index, slot in self.variant.slots.kept.items():
             if (pick := state[slot]) is not None:
                 need = self.survey.steering.results[index]
                 state[slot] = self._intern(
                     pick if need is Need.TEXT else "", pick.tags if need else NO_TAGS, type(pick) is not Unfinished
                 )
-        for slot in numbering.stack.values():
+        for slot in self.survey.stacks.values():
             if state[slot]:
                 state[slot] = tuple(entry and self._length(entry) for entry in state[slot])
         return self.project(state, touched & self.survey.tracked_mask)

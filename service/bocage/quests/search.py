@@ -10,10 +10,12 @@ from bocage.core.trampoline import Recursion, run
 from bocage.quests.effort import Effort
 from bocage.quests.outline import Branches, Descent, Finished, Outliner, Rest, SelfMention, State
 from bocage.quests.pools import Option
+from bocage.quests.program import Call
 from bocage.quests.sizes import NEVER
 
 _Move = tuple[int, Rest, State]
 _MOST_DEAD_ENDS = 50
+_MOST_TASKS_AHEAD = 20
 
 
 class Search:
@@ -81,8 +83,9 @@ class Search:
             return
         options = [option for option, _ in self.outliner.choices(descent)]
         self._effort.spend(len(options) // 4)
-        if not options:
+        if not options or (len(options) > 1 and descent.plan.rule.distinct and self._runs_out(descent, after)):
             self._note(descent)
+            return
         for option in sorted(options, key=lambda option: self._survey.shape(option.leaf).floor[0]):
             if descent.plan.kept is not None and option.levels:
                 self.examples.setdefault(
@@ -91,12 +94,26 @@ class Search:
             steps, rest, state = self.into(option, descent.arguments, descent.state, after)
             yield steps + later, rest, state
 
+    def _runs_out(self, descent: Descent, after: Rest) -> bool:
+        """Whether a distinct rule has too few alternatives for the picks to come, in whatever order they are tried."""
+        if descent.arguments:
+            return False
+        pool = self.outliner.variant.pool(descent.plan, (), descent.state, self.outliner.budget)
+        left, rest = pool.size - len(pool.blocked(descent.state)) - 1, after
+        for _ in range(_MOST_TASKS_AHEAD):
+            if rest.task is None:
+                break
+            calls = (one for one in rest.task.option.operations[rest.task.position :] if isinstance(one, Call))
+            left -= self._survey.fewest_picks(descent.call.rule, calls)
+            rest = self.outliner.anyhow if rest.task.option.opens_scope else rest.then
+        return left < 0
+
     def _apart(self, descent: Descent, then: Rest) -> tuple[Rest, int] | None:
         """What follows a call, if nothing that the call does can matter to it but the steps that it takes."""
         if self._survey.is_free(descent.call) or _is_awaited(descent):
             return None
         after, later = self.outliner.link(descent.waiting, then)
-        shared = self._survey.touches[descent.call.rule] & after.touches & self._survey.tracked_mask
+        shared = self._survey.touches[descent.call.rule] & after.touches & self._survey.changing_mask
         settles = self._survey.kept_mask | self._survey.pin_mask
         if after.task is None or shared & ~settles or self._empty(descent.state, shared):
             return None
@@ -104,7 +121,10 @@ class Search:
 
     def _attempt_apart(self, descent: Descent, after: Rest, later: int, room: int) -> Recursion[int]:
         """Solves the call on its own, wherever it is called from, and looks for a shorter way only if one is needed."""
-        _, alone, state = self.into(descent.plan.entry, descent.arguments, descent.state, self.outliner.anyhow)
+        slots = list(descent.state)
+        for slot in self._survey.restored:  # The call cannot pop what is there, so only the top matters.
+            slots[slot] = slots[slot] and slots[slot][-1:]
+        _, alone, state = self.into(descent.plan.entry, descent.arguments, tuple(slots), self.outliner.anyhow)
         least_after = later + after.floor
         while True:
             call: int = yield self._attempt(alone, state, room - least_after)

@@ -17,14 +17,18 @@ def fewest_steps(
     rules: Sequence[Rule],
     offered: Callable[[Rule], Iterable[Alternative]] = Rule.alternatives,
     fixed: Callable[[Call], int | None] = lambda call: None,
+    each: int = 1,
 ) -> list[int]:
-    """Knuth's generalisation of Dijkstra's algorithm (1977). `fixed` gives the cost of a call that has its own."""
+    """Knuth's generalisation of Dijkstra's algorithm (1977).
+
+    An expansion costs `each`, and `fixed` gives the whole cost of a call that has its own.
+    """
     steps: dict[Alternative, int] = {}
     unknown: dict[Alternative, int] = {}
     waiting: defaultdict[int, list[Alternative]] = defaultdict(list)
     ready: list[tuple[int, int]] = []
     for alternative in (one for rule in rules for one in offered(rule)):
-        steps[alternative], unknown[alternative] = 1, 0
+        steps[alternative], unknown[alternative] = each, 0
         for call in alternative.calls():
             if (cost := fixed(call)) is None:
                 unknown[alternative] += 1

@@ -4,6 +4,7 @@ That is: which values steer a choice, which slots each rule can touch, and the f
 Sets of slots are bit masks.
 """
 
+from collections import Counter
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 from functools import reduce
@@ -49,6 +50,11 @@ class Survey:
         self.kept_mask = mask(slots.kept.values())
         distinct = () if counting else slots.distinct.values()
         self.tracked_mask = self.pin_mask | self.kept_mask | mask([*self.stacks.values(), *distinct])
+        uneven = _left_changed(rules) if self.stacks else set()
+        self.restored = sorted(slot for index, slot in self.stacks.items() if index not in uneven)
+        """The slots of the stacks that every alternative leaves as it found them."""
+        self.changing_mask = self.tracked_mask & ~mask(self.restored)
+        self._picks: dict[int, list[int]] = {}
         self._steered = 1 << slots.size
         self._shapes: dict[Alternative, Shape] = {}
         self._traits: dict[Tags, Tags] = {}
@@ -70,6 +76,18 @@ class Survey:
         """No more steps than the call takes; for a free rule, exactly its fewest."""
         fixed = self._fixed_floor(call)
         return self.fewest[call.rule] if fixed is None else fixed
+
+    def fewest_picks(self, index: int, calls: Iterable[Call]) -> int:
+        """The fewest picks of a rule that these calls make in their own scope."""
+        rules = self.variant.rules
+
+        def fixed(call: Call) -> int | None:
+            called = rules[call.rule]
+            return 0 if called.keep else 1 if call.rule == index else 0 if called.scope else None
+
+        if index not in self._picks:
+            self._picks[index] = fewest_steps(rules, self.variant.may_offer, fixed, each=0)
+        return sum(self._picks[index][call.rule] if (own := fixed(call)) is None else own for call in calls)
 
     def is_free(self, operation: Operation) -> bool:
         """Whether an operation can neither fail nor affect another, so that only its steps matter."""
@@ -183,6 +201,20 @@ class Survey:
             calls = alternative.calls()
             signature = tuple((call.rule, call.tags_only, call.arguments if any(needs) else ()) for call in calls)
         return Shape(arity, needs, last_read, floor[::-1], touches[::-1], free_from, signature)
+
+
+def _left_changed(rules: Iterable[Rule]) -> set[int]:
+    """The names whose stacks some alternative pushes and pops unevenly."""
+    changed = set()
+    for alternative in (one for rule in rules for one in rule.alternatives()):
+        depths: Counter[int] = Counter()
+        for operation in alternative.operations:
+            if isinstance(operation, Push | Pop):
+                depths[operation.rule] += 1 if isinstance(operation, Push) else -1
+                if depths[operation.rule] < 0:
+                    changed.add(operation.rule)
+        changed.update(+depths)
+    return changed
 
 
 def mask(slots: Iterable[int]) -> int:
