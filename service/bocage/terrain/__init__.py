@@ -1,0 +1,1 @@
+"""Heightmaps, and their meshes."""
