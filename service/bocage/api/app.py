@@ -5,12 +5,13 @@ from functools import partial
 import uvicorn
 from fastapi import FastAPI
 
-from bocage.api import grammars, openapi, pages, problems, quests, status
+from bocage.api import grammars, openapi, pages, problems, quests, status, trees
+from bocage.api.shortcut import Shortcut
 from bocage.core.version import ENGINE
 from bocage.runtime.service import Service
 from bocage.runtime.settings import Settings
 
-_RESOURCES = (quests, grammars, status)
+_RESOURCES = (quests, trees, grammars, status)
 _KEEP_ALIVE_SECONDS = 75
 """Longer than a proxy's (nginx has 60), so that it is never this end that closes a connection about to be reused."""
 _DRAIN_SECONDS = 20
@@ -29,6 +30,7 @@ def create_app(settings: Settings | None = None) -> FastAPI:
     app.state.service = service
     for resource in _RESOURCES:
         resource.add_routes(app.router)
+    app.add_middleware(Shortcut, routes=app.routes)
     pages.add_pages(app)
     problems.answer_errors_as_problems(app)
     app.openapi = partial(openapi.document, app)  # type: ignore[method-assign]

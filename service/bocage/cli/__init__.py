@@ -4,12 +4,13 @@ from typing import Annotated
 
 import typer
 
-from bocage.cli import check, quests, serve
+from bocage.cli import check, quests, serve, trees
 from bocage.core.version import ENGINE
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 app.command()(serve.serve)
 app.command()(quests.quests)
+app.command()(trees.trees)
 app.command()(check.check)
 
 

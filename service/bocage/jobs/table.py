@@ -6,7 +6,7 @@ from importlib import import_module
 from typing import Any, Literal
 
 from bocage.jobs.orders import Encoded, Order
-from bocage.jobs.schemas import check, quests
+from bocage.jobs.schemas import check, quests, trees
 from bocage.jobs.schemas.common import Request
 
 Lane = Literal["text", "heavy"]
@@ -37,5 +37,6 @@ class Job:
 
 QUESTS = Job("quests", "text", quests.QuestsRequest, quests.QuestsAnswer, quests.FORMATS, reads_tracery=True)
 CHECK = Job("check", "text", check.CheckRequest, check.CheckAnswer, check.FORMATS, reads_tracery=True)
+TREES = Job("trees", "heavy", trees.TreesRequest, trees.TreesAnswer, trees.FORMATS)
 
-JOBS = [QUESTS, CHECK]
+JOBS = [QUESTS, CHECK, TREES]

@@ -1,0 +1,109 @@
+"""Where compiled kernels are kept between starts.
+
+numba notices an edit only in a kernel's own file, and would serve stale code after one in a file that the kernel
+calls. So each module has a folder, named by a hash of its source and of all that it imports from Bocage.
+"""
+
+import hashlib
+import os
+import re
+import shutil
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from functools import cache
+from pathlib import Path
+
+SETTING = "BOCAGE_KERNEL_CACHE"
+
+_SOURCE_ROOT = Path(__file__).parent.parent.parent
+_IMPORT = re.compile(r"^from (bocage[\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
+_QUIET_WAIT_SECONDS = 3
+_POLL_SECONDS = 0.02
+
+
+@cache
+def folder_for(module: str, variety: str) -> Path:
+    """A writable folder for a module's kernels. `variety` is whatever else changes their machine code."""
+    digest = hashlib.sha256(variety.encode())
+    for path in sorted(sources_of(module)):
+        digest.update(path.read_bytes())
+    name = f"{module}-{digest.hexdigest()[:16]}"
+    wanted = _wanted_root() / name
+    if _is_writable(wanted):
+        return wanted
+    # numba will not even read a cache that it cannot write, such as one baked into a read-only image.
+    spare = _spare_root() / name
+    spare.mkdir(exist_ok=True)
+    with held(spare):
+        for path in wanted.glob("*/*.nb?"):
+            if not (copy := spare / path.relative_to(wanted)).exists():
+                copy.parent.mkdir(exist_ok=True)
+                shutil.copyfile(path, copy)
+    return spare
+
+
+def sources_of(module: str) -> set[Path]:
+    """A module's file, and those of Bocage's that it imports, directly or not."""
+    unread = [Path(sys.modules[module].__file__ or "")]
+    found = set(unread)
+    while unread:
+        for owner, names in _IMPORT.findall(unread.pop().read_text(encoding="utf-8")):
+            base = _SOURCE_ROOT.joinpath(*owner.split("."))
+            for path in (one.with_suffix(".py") for one in (base, *(base / n for n in re.findall(r"\w+", names)))):
+                if path not in found and path.is_file():
+                    found.add(path)
+                    unread.append(path)
+    return found
+
+
+@contextmanager
+def held(folder: Path) -> Iterator[None]:
+    """One process at a time has a folder, so that one compiles and the others then load what it made."""
+    if sys.platform == "win32":
+        yield
+        return
+    import fcntl
+
+    folder.mkdir(parents=True, exist_ok=True)
+    with (folder / "lock").open("a") as lock:
+        for attempt in range(sys.maxsize):
+            with suppress(BlockingIOError):
+                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                break
+            if attempt == round(_QUIET_WAIT_SECONDS / _POLL_SECONDS):
+                print("bocage: waiting for another process to compile a kernel", file=sys.stderr, flush=True)
+            time.sleep(_POLL_SECONDS)
+        yield
+
+
+def _wanted_root() -> Path:
+    if chosen := os.environ.get(SETTING):
+        return Path(chosen).absolute()
+    with suppress(RuntimeError):  # A container's user may have no home.
+        return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "bocage", "kernels")
+    return _spare_root()
+
+
+@cache
+def _spare_root() -> Path:
+    """A cache holds code, so one in the shared temporary folder is used only if nobody else can have written it."""
+    if sys.platform != "win32":
+        root = Path(tempfile.gettempdir(), f"bocage-kernels-{os.getuid()}")
+        with suppress(OSError):
+            root.mkdir(mode=0o700, exist_ok=True)
+            status = root.lstat()
+            if status.st_uid == os.getuid() and not status.st_mode & 0o077:
+                return root
+    return Path(tempfile.mkdtemp(prefix="bocage-kernels-"))
+
+
+def _is_writable(folder: Path) -> bool:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError:
+        return False
+    return True

@@ -1,0 +1,43 @@
+"""Three-dimensional vectors in compiled code. They are tuples, and are stored as `VECTOR` records."""
+
+from typing import TypeAlias
+
+from bocage.core.kernels import inlined
+from bocage.growth.tables import Record
+
+Vector: TypeAlias = tuple[float, float, float]
+
+
+@inlined
+def load(record: Record) -> Vector:
+    return record.x, record.y, record.z
+
+
+@inlined
+def store(record: Record, vector: Vector) -> None:
+    record.x, record.y, record.z = vector
+
+
+@inlined
+def blend(a: Vector, times_a: float, b: Vector, times_b: float) -> Vector:
+    return a[0] * times_a + b[0] * times_b, a[1] * times_a + b[1] * times_b, a[2] * times_a + b[2] * times_b
+
+
+@inlined
+def scaled(a: Vector, times: float) -> Vector:
+    return a[0] * times, a[1] * times, a[2] * times
+
+
+@inlined
+def minus(a: Vector, b: Vector) -> Vector:
+    return a[0] - b[0], a[1] - b[1], a[2] - b[2]
+
+
+@inlined
+def dot(a: Vector, b: Vector) -> float:
+    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
+
+
+@inlined
+def cross(a: Vector, b: Vector) -> Vector:
+    return a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]

@@ -1,0 +1,19 @@
+"""This process's compiled growth grammars, by their hashes."""
+
+from bocage.growth.compiler import compile_grammar
+from bocage.growth.program import Program
+from bocage.growth.vocabulary import Vocabulary
+from bocage.jobs.compiled import CACHE
+from bocage.language.files import GrammarFiles
+
+_BYTES_A_BYTE = 400
+_LEAST_BYTES = 20_000
+
+
+def growth_program(files: GrammarFiles, vocabulary: Vocabulary) -> Program:
+    key = (vocabulary.kind, files.sha256)
+    program: Program | None = CACHE.get(key)
+    if program is None:
+        program = compile_grammar(files, vocabulary)
+        CACHE.put(key, program, _LEAST_BYTES + files.size * _BYTES_A_BYTE)
+    return program
