@@ -55,9 +55,7 @@ def test_a_request_cannot_hold_what_an_answer_could_not_carry(fields):
         bocage.QuestsRequest(**fields)
 
 
-@pytest.mark.parametrize(
-    "homes", ["keep", pytest.param("[keep, lodge]", marks=pytest.mark.xfail(reason="A list in a tag is not copied."))]
-)
+@pytest.mark.parametrize("homes", ["keep", "[keep, lodge]"])
 def test_changing_an_answer_does_not_change_the_next(homes):
     def wreck(node):
         if isinstance(node, dict | list):

@@ -22,6 +22,7 @@ from tests.support.text import text
         ("round(2.5) + round(-0.5) + round(1.26, 1)", "3.3"),
         ("min(3, 1, 2) + max(1, 2) + clamp(9, 0, 5) + abs(-1) + floor(1.9) + ceil(1.1)", "12"),
         ("sin(30) + cos(60) + atan2(1, 1)", "46"),
+        ("order in 1..2 and not index in 1..2", "true"),
         ("sqrt(16) + .5 + 1e2", "104.5"),
         ("10 * (3..3)", "30"),
         ("notable + order + index", "6"),

@@ -135,8 +135,8 @@ class Oracle:
         if not self._can_finish(moment):
             return None
         while moment.todo:
-            is_range = (
-                moment.todo[0][0] == "range" or isinstance(moment.todo[0][-1], tuple) and moment.todo[0][0] == "rule"
+            is_range = moment.todo[0][0] == "range" or (
+                isinstance(moment.todo[0][-1], tuple) and moment.todo[0][0] == "rule"
             )
             offered = [(weight, following) for weight, following in self._next(moment) if not following.clashed]
             moment = offered[0][1]

@@ -119,7 +119,7 @@ def test_the_count_is_that_of_listing_and_unique_gives_each_derivation_once(gram
     assert Counter(texts(grammar.written(), 600, mode="unique", **fields_of(grammar))) == Counter(results)
 
 
-@FEWER
+@settings(MANY, max_examples=EXAMPLES // 6)
 @given(grammars(recursive=True))
 def test_a_recursive_grammar_is_endless_just_when_a_larger_budget_always_gives_more(grammar):
     grammar = replace(grammar, distinct={}, max_steps=14)

@@ -3,7 +3,8 @@ import pytest
 from tests.support.text import text
 
 CASES = {
-    "a": "an hour; a useful map; an heirloom; a unicorn; an urn; a one-eyed cat; an 8; an 11th; a 110; an éclair; an NPC",
+    "a": "an hour; a useful map; an heirloom; a unicorn; an urn; a one-eyed cat; "
+    "an 8; an 11th; a 110; an éclair; an NPC",
     "s": "wolf > wolves; month > months; thief > thieves; Harpy > Harpies; sheep > sheep; city > cities; NPC > NPCs; "
     "crust of bread > crusts of bread; Grey Wolf > Grey Wolves; man-at-arms > men-at-arms; coins > coins; "
     "human > humans; boss > bosses; Man > Men; day > days",

@@ -81,8 +81,10 @@ def test_a_result_is_the_same_in_whichever_batch_it_is_asked_for():
 
 
 def test_comments_spacing_and_the_order_of_rules_do_not_change_what_a_seed_gives():
-    tidy = "go -> a b c\na -> 1 | 2 {t: 1}\nb -> 3 | 4 {t: 1}\nc -> 5 | 6 {t: 2} | 7\npair a with c by t\npair b with c by t"
-    messy = "pair b with c by t\ngo->a   b c # x\n\nc -> 5\n | 6 {t:2}\n | 7\nz -> 0\nb -> 3|4{t:1}\na -> 1\na -> 2 {t: 1}\n"
+    tidy = "go -> a b c\na -> 1 | 2 {t: 1}\nb -> 3 | 4 {t: 1}\nc -> 5 | 6 {t: 2} | 7\n"
+    tidy += "pair a with c by t\npair b with c by t"
+    messy = "pair b with c by t\ngo->a   b c # x\n\nc -> 5\n | 6 {t:2}\n | 7\n"
+    messy += "z -> 0\nb -> 3|4{t:1}\na -> 1\na -> 2 {t: 1}\n"
     assert texts(tidy, 100) == texts(messy + "pair a with c by t", 100)
 
 
@@ -127,6 +129,13 @@ def test_a_vast_grammar_is_counted_by_arithmetic_and_entered_anywhere():
     assert check(grammar)["analysis"]["results"] == str(10**30)
     assert text(grammar, mode="ordered", offset=123_456_789_012_345) == "123456789012345".zfill(30)
     assert len(set(texts(grammar, 20, mode="unique"))) == 20
+
+
+def test_ordered_passes_over_vast_runs_of_dead_ends_and_says_when_it_is_out_of_numbers():
+    grammar = "go -> x x n n n n n\nx -> a | b\nn -> 1..100000\ntitle -> T | U\ndistinct: x\nfields: title"
+    answer = bocage.generate_quests(bocage.QuestsRequest(grammar=grammar, mode="ordered"))
+    assert answer["quests"][0]["text"] == "a b 1 1 1 1 1"
+    assert (answer["next_offset"], [one["code"] for one in answer["warnings"]]) == (None, ["out-of-numbers"])
 
 
 DOUBLING = "\n".join(f"r{level} -> r{level + 1} r{level + 1}" for level in range(70)) + "\nr70 -> x"

@@ -1,38 +1,28 @@
 """The one handler behind every route that runs a job, and the OpenAPI description that goes with it."""
 
 import asyncio
-from collections.abc import Callable, Coroutine
 from functools import partial
 from hashlib import blake2b
 from time import perf_counter
 from typing import Any
 
 from fastapi import APIRouter, Request, Response
-from fastapi.routing import APIRoute
 
 from bocage.api import problems
 from bocage.api.openapi import query_parameters, request_body
 from bocage.api.reading import read_body, read_fields, too_large
+from bocage.api.shortcut import Handler, JobRoute
 from bocage.core.version import ENGINE
 from bocage.jobs.orders import Order, prepare
 from bocage.jobs.schemas.common import SeededRequest, validated
 from bocage.jobs.table import Job
 from bocage.runtime.service import Service
 
-Handler = Callable[[Request], Coroutine[Any, Any, Response]]
-
 # A library grammar can change, so an answer is good for long only when the request says which one it means.
 _CACHE_BRIEFLY, _CACHE_A_DAY = "public, max-age=60", "public, max-age=86400"
 
 _MOST_BYTES_READ_ON_THE_LOOP = 32 << 10
 """A larger body is read in a thread, so that the other requests go on meanwhile."""
-
-
-class _DirectRoute(APIRoute):
-    """The handler reads its own request, so FastAPI's dependency solving would be wasted on it."""
-
-    def get_route_handler(self) -> Handler:
-        return self.endpoint
 
 
 def add_job_route(router: APIRouter, method: str, path: str, job: Job, *, operation_id: str, summary: str) -> None:
@@ -55,11 +45,11 @@ def add_job_route(router: APIRouter, method: str, path: str, job: Job, *, operat
         description=job.request.__doc__,
         responses=dict(sorted(responses.items())),
         openapi_extra=extra,
-        route_class_override=_DirectRoute,
+        route_class_override=JobRoute,
     )
     if method == "GET":
         router.add_api_route(
-            path, _handler(job), methods=["HEAD"], include_in_schema=False, route_class_override=_DirectRoute
+            path, _handler(job), methods=["HEAD"], include_in_schema=False, route_class_override=JobRoute
         )
 
 

@@ -15,6 +15,7 @@ from bocage.core.diagnostics import Diagnostic, did_you_mean, excerpt
 from bocage.runtime.service import Abandoned
 
 MEDIA_TYPE = "application/problem+json"
+EXPECTED = (errors.BocageError, Abandoned, ClientDisconnect)
 
 _STATUSES: dict[type[errors.BocageError], int] = {
     errors.UnreadableBody: 400,
@@ -67,19 +68,20 @@ def documented(*statuses: int) -> dict[int | str, dict[str, Any]]:
 
 
 def answer_errors_as_problems(app: FastAPI) -> None:
-    app.exception_handler(errors.BocageError)(_refused)
+    for kind in EXPECTED:
+        app.exception_handler(kind)(answer)
     app.exception_handler(HTTPException)(_not_routed)
-    app.exception_handler(Abandoned)(_nobody_listening)
-    app.exception_handler(ClientDisconnect)(_nobody_listening)
     app.exception_handler(Exception)(_faulted)
 
 
-async def _refused(request: Request, error: errors.BocageError) -> Response:
+async def answer(request: Request, error: Exception) -> Response:
+    """The answer to one of the `EXPECTED` errors."""
+    if not isinstance(error, errors.BocageError):
+        return Response(status_code=_CLIENT_CLOSED_REQUEST)
     status = _STATUSES.get(type(error), 422)
     more = error.extra | ({"diagnostics": error.diagnostics} if error.diagnostics else {})
-    return _problem(
-        status, error.slug, error.title, error.detail, more, {"Retry-After": "1"} if status in (429, 503) else {}
-    )
+    headers = {"Retry-After": "1"} if status in (429, 503) else {}
+    return _problem(status, error.slug, error.title, error.detail, more, headers)
 
 
 async def _not_routed(request: Request, error: HTTPException) -> Response:
@@ -96,10 +98,6 @@ async def _faulted(request: Request, error: Exception) -> Response:
     """Starlette goes on to log the error."""
     detail = "The request ran into a fault in Bocage itself. The service's log has the details."
     return _problem(500, "internal-error", "Bocage has a fault", detail, {}, {})
-
-
-async def _nobody_listening(request: Request, error: Exception) -> Response:
-    return Response(status_code=_CLIENT_CLOSED_REQUEST)
 
 
 def _problem(

@@ -57,6 +57,7 @@ class Randomness:
 
     @staticmethod
     def _blocks(prefix: bytes, number: int) -> Iterator[tuple[int, ...]]:
+        number %= 2**64
         for block in count():
             yield _BLOCK.unpack(shake_128(prefix + _POSITION.pack(number, block)).digest(_BLOCK.size))
 

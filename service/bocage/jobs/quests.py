@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Generic, NamedTuple, TypeVar
 
-from bocage.core.diagnostics import Diagnostic
+from bocage.core.diagnostics import TOP, Diagnostic, diagnostic
 from bocage.core.limits import Budget, Limits
 from bocage.core.streams import MAX_SEED
 from bocage.core.version import ENGINE
@@ -18,6 +18,14 @@ from bocage.quests.modes import MODES
 from bocage.quests.results import Quest, id_of, quest_of
 
 Result = TypeVar("Result")
+
+_OUT_OF_NUMBERS = diagnostic(
+    "warning",
+    "out-of-numbers",
+    "There may be more results, but their numbers pass 2^53, so there is no next page.",
+    TOP,
+    "Ask for more at once, or use `unique`.",
+)
 
 
 class _Page(NamedTuple, Generic[Result]):
@@ -85,7 +93,9 @@ def _page(
             if characters > limits.max_output_bytes:
                 raise limits.refusal("max_output_bytes", f"The answer is too large after {len(results):,} results.")
             if len(results) == request.count:
-                return _Page(results, None if is_last or number >= MAX_SEED else number + 1, variant.program.warnings)
+                if is_last or number < MAX_SEED:
+                    return _Page(results, None if is_last else number + 1, variant.program.warnings)
+                return _Page(results, None, [*variant.program.warnings, _OUT_OF_NUMBERS])
             deriver.renew_effort()
         return _Page(results, None, variant.program.warnings)
 

@@ -9,7 +9,7 @@ from bocage.core.diagnostics import Place, did_you_mean, excerpt, listing
 from bocage.core.errors import InvalidGrammar
 from bocage.language import syntax
 from bocage.language.functions import ARITHMETIC, CONSTANTS, FUNCTIONS
-from bocage.language.values import Tags, Value, comparable, members, parse_number, show, tags_of
+from bocage.language.values import NO_TAGS, Phrase, Tags, Value, comparable, members, parse_number, show
 
 Parameters: TypeAlias = Mapping[str, Value]
 Formula: TypeAlias = Callable[[Any, Parameters], Any]
@@ -18,6 +18,7 @@ Formula: TypeAlias = Callable[[Any, Parameters], Any]
 Resolver: TypeAlias = Callable[[syntax.Expression], Formula | None]
 """Gives the formula for a name, a tag, a range, a call or a text, or None if it knows nothing of it."""
 
+_NUMBERS = (int, float)
 _ORDERINGS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 
 
@@ -78,22 +79,20 @@ def parameter(name: str) -> Formula:
 
 
 def tag(index: int, node: syntax.TagOf) -> Formula:
-    """Reads a tag of the text in a register."""
-    return lambda registers, parameters: _tag(tags_of(registers[index]), node)
+    """Reads a tag of the text in a register, or of the `Tags` there."""
+    name = node.tag
 
+    def read(registers: Any, parameters: Parameters) -> Value:
+        source = registers[index]
+        tags = source if type(source) is Tags else source.tags if isinstance(source, Phrase) else NO_TAGS
+        value = tags.values.get(name)
+        if value is None:
+            picked = f" ({listing(sorted(tags.names))})" if tags.names else ""
+            message = f"The `{node.owner.name}` that was picked{picked} has no tag `{name}`."
+            raise InvalidGrammar.at(node.at, "missing-tag", message, f"Give every alternative `{{{name}: ...}}`.")
+        return tuple(value) if isinstance(value, list) else value
 
-def tag_in(index: int, node: syntax.TagOf) -> Formula:
-    """Reads a tag from the `Tags` in a register."""
-    return lambda registers, parameters: _tag(registers[index], node)
-
-
-def _tag(tags: Tags, node: syntax.TagOf) -> Value:
-    value = tags.values.get(node.tag)
-    if value is None:
-        picked = f" ({listing(sorted(tags.names))})" if tags.names else ""
-        message = f"The `{node.owner.name}` that was picked{picked} has no tag `{node.tag}`."
-        raise InvalidGrammar.at(node.at, "missing-tag", message, f"Give every alternative `{{{node.tag}: ...}}`.")
-    return tuple(value) if isinstance(value, list) else value
+    return read
 
 
 def as_number(value: Value, at: Place) -> float:
@@ -114,7 +113,9 @@ def _operation(name: str, operands: list[Formula], at: Place) -> Formula:
         return lambda r, p: tuple(item for operand in operands for item in _items(operand(r, p)))
     left, right = operands[0], operands[-1]
     if ordered := _ORDERINGS.get(name):
-        return lambda r, p: ordered(as_number(left(r, p), at), as_number(right(r, p), at))
+        return _ordering(ordered, left, right, at)
+    if name == "within":
+        return lambda r, p: as_number(operands[1](r, p), at) <= as_number(left(r, p), at) <= as_number(right(r, p), at)
     logic: dict[str, Formula] = {
         "not": lambda r, p: not holds(left(r, p)),
         "and": lambda r, p: holds(left(r, p)) and holds(right(r, p)),
@@ -123,6 +124,16 @@ def _operation(name: str, operands: list[Formula], at: Place) -> Formula:
         "!=": lambda r, p: not _equal(left(r, p), right(r, p)),
     }
     return logic["==" if name == "in" else name]
+
+
+def _ordering(ordered: Callable[[float, float], bool], left: Formula, right: Formula, at: Place) -> Formula:
+    def compare(registers: Any, parameters: Parameters) -> bool:
+        first, second = left(registers, parameters), right(registers, parameters)
+        if type(first) in _NUMBERS and type(second) in _NUMBERS:
+            return ordered(first, second)
+        return ordered(as_number(first, at), as_number(second, at))
+
+    return compare
 
 
 def _items(value: Value) -> tuple[syntax.Scalar, ...]:

@@ -23,7 +23,7 @@ from bocage.language.values import parse_number
 _STARTS = ["head", "alternative", "let", "pair", "hole", "expression"]
 _SPELLINGS = {"&&": "and", "||": "or", "!": "not", "=": "==", "<>": "!=", "≠": "!=", "≤": "<=", "≥": ">="}
 _SPELLINGS |= {"**": "^", "×": "*"}
-_COMPARISONS = {"==", "!=", "<", "<=", ">", ">=", "in"}
+_COMPARISONS = {"==", "!=", "<", "<=", ">", ">=", "in", "within"}
 _ESCAPES = {"n": "\n", "t": "\t", '"': '"', "“": "“", "”": "”", "\\": "\\", "{": "{", "}": "}"}
 _TEXT_MARK = re.compile(r'\\(?P<escaped>.)|(?P<doubled>\{\{|\}\})|\{(?P<hole>(?:"[^"]*+"|[^{}"])*+)\}|\{')
 
@@ -146,7 +146,7 @@ def _parameter(written: Expression, position: int) -> tuple[str, Expression | No
     match written:
         case syntax.Name(name):
             return name, None
-        case syntax.Operation(operator, (syntax.Name(name), _)) if operator in _COMPARISONS:
+        case syntax.Operation(operator, (syntax.Name(name), *_)) if operator in _COMPARISONS:
             return name, written
         case syntax.Number() | syntax.Text() | syntax.Operation("neg", (syntax.Number(),)):
             unnamed = syntax.Name(f"#{position + 1}", written.at)
@@ -254,6 +254,8 @@ class _Builder(Transformer[Token, Any]):
         return syntax.Modifier(str(name), tuple(quoted or bare for quoted, bare in written))
 
     def binary(self, left: Expression, operator: Token, right: Expression) -> syntax.Operation:
+        if operator == "in" and isinstance(right, syntax.Range):
+            return _operation("within", (left, right.low, right.high), _at(operator))
         return _operation(_SPELLINGS.get(operator, str(operator)), (left, right), _at(operator))
 
     def unary(self, operator: Token, operand: Expression) -> Expression:

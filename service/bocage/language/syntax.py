@@ -39,7 +39,7 @@ class TagOf:
 
 @dataclass(frozen=True, slots=True)
 class Operation:
-    """An operator with its operands. The operator has one spelling: `and`, `==`, `neg`, and `list` for `[a, b]`."""
+    """An operator has one spelling: `and`, `==`, `neg`, `list` for `[a, b]`, and `within` for `x in a..b`."""
 
     operator: str
     operands: tuple[Expression, ...]

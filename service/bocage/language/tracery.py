@@ -15,6 +15,8 @@ from bocage.language.source import Source
 from bocage.language.syntax import MAX_NESTING, TextPart
 
 _MARK = re.compile(r"\\.|[\[\]#]", re.DOTALL)
+_MARK_OR_COMMA = re.compile(r"\\.|[\[\]#,]", re.DOTALL)
+_COLON = re.compile(r"\\.|:", re.DOTALL)
 _PROTECTED = re.compile(r"\\(.?)", re.DOTALL)
 _MODIFIER = re.compile(r"(?P<name>[^(]+)\((?P<arguments>[^)]+)\)")
 _PROTECT = "For the character itself, put \\\\ before it."
@@ -111,24 +113,27 @@ class _Reader:
         return [*actions, hole, *(syntax.Pop(action.name) for action in actions if isinstance(action, syntax.Push))]
 
     def _action(self, action: _Section, depth: int) -> TextPart:
-        colon = next(self._separators(":", action.start, action.end), None)
-        if colon is None:
+        colons = (mark.start() for mark in _COLON.finditer(self.written, action.start, action.end) if mark[0] == ":")
+        if (colon := next(colons, None)) is None:
             return syntax.Unprinted(self.text(action.start, action.end, depth + 1))
         name = self._plain(action.start, colon)
+        if "[" in name or "#" in name:
+            message = f"As in Tracery, all before the first colon is the name: `{name}`."
+            self._report.warn(self._place(action.start), "likely-slip", message, "Move the inner action to a rule.")
         if self.written[colon + 1 : action.end] == "POP":
             return syntax.Pop(name)
-        cuts = [colon, *self._separators(",", colon + 1, action.end), action.end]
+        cuts = [colon, *self._commas(colon + 1, action.end), action.end]
         values = (self.text(cuts[index] + 1, cuts[index + 1], depth + 1) for index in range(len(cuts) - 1))
         return syntax.Push(name, tuple(values))
 
-    def _separators(self, separator: str, start: int, end: int) -> Iterator[int]:
+    def _commas(self, start: int, end: int) -> Iterator[int]:
         """Those that are not protected, and that no inner tag or action holds."""
         depth, in_tag = 0, False
-        for mark in re.compile(rf"\\.|[\[\]#{separator}]", re.DOTALL).finditer(self.written, start, end):
+        for mark in _MARK_OR_COMMA.finditer(self.written, start, end):
             depth += (mark[0] == "[") - (mark[0] == "]")
             if depth == 0 and mark[0] == "#":
                 in_tag = not in_tag and self.written.find("#", mark.end(), end) >= 0
-            elif depth == 0 and mark[0] == separator and not in_tag:
+            elif depth == 0 and mark[0] == "," and not in_tag:
                 yield mark.start()
 
     def _plain(self, start: int, end: int) -> str:

@@ -16,11 +16,18 @@ LARGEST_WHOLE = 2**53
 class Tags:
     """The data on an alternative, and the names that a table or a pin can know it by. Compared by identity."""
 
-    __slots__ = ("names", "values")
+    __slots__ = ("_has_lists", "names", "values")
 
     def __init__(self, values: Mapping[str, TagValue], names: Iterable[str] = ()) -> None:
         self.values = values
         self.names = frozenset(names)
+        self._has_lists = list in map(type, values.values())
+
+    def copy(self) -> dict[str, TagValue]:
+        """The values, for a caller who may change them."""
+        if self._has_lists:
+            return {name: [*value] if isinstance(value, list) else value for name, value in self.values.items()}
+        return {**self.values}
 
     def over(self, inner: "Tags") -> "Tags":
         """The tags of an alternative that stands for an inner one, whose own tags win."""
@@ -57,7 +64,7 @@ def symbols_of(text: str) -> list[str]:
 
 def parse_number(text: str) -> int | float | None:
     """The number that some text spells. `007` is none, so that a code keeps its zeros."""
-    found = _NUMBER.fullmatch(text)
+    found = text[-1:].isdigit() and _NUMBER.fullmatch(text)
     if not found:
         return None
     if found["fraction"] == "":
@@ -74,6 +81,8 @@ def show(value: Value | TagValue) -> str:
     """A value as it is printed. Twelve digits hide the noise of binary fractions: 0.1 + 0.2 is 0.3."""
     if isinstance(value, str):
         return value
+    if type(value) is int:
+        return str(value)
     if isinstance(value, bool):
         return "true" if value else "false"
     if isinstance(value, tuple | list):

@@ -39,6 +39,7 @@ class BodyCompiler:
         self._bound = {name: position for position, name in enumerate(head.parameters)}
         self._texts: set[int] = set()
         self._drawn_for: dict[str, str] = {}
+        self._hidden: set[str] = set()
 
     def compile(self, written: syntax.Alternative) -> Alternative:
         parts: list[Part] = []
@@ -85,6 +86,8 @@ class BodyCompiler:
                 raise InvalidGrammar.at(argument.value.at, "wrong-arguments", f"`{name}` is given twice.", hint)
             if drawn and drawn not in self._bound:
                 self._drawn_for[drawn] = name
+            if name != drawn and name in self._names.by_name:
+                self._hidden.add(name)
             arguments[name] = self._bound[name] = self._value(argument.value)
         self._style.actions.append(call)
         self._emit(Act(call.name, tuple(arguments.items())))
@@ -96,6 +99,9 @@ class BodyCompiler:
             argument = self._drawn_for[name.name]
             message = f"This draws another `{name.name}`, which may not be the one in the step."
             self._names.report.warn(name.at, "drawn-again", message, f"For the same one, write `{{{argument}}}`.")
+        if name.name in self._hidden:
+            message = f"`{name.name}` is the action's argument here, and not the rule of that name."
+            self._names.report.warn(name.at, "name-clash", message, "Give the argument or the rule another name.")
         return self._named(name)
 
     # ---- Quoted text
@@ -145,7 +151,7 @@ class BodyCompiler:
         read_tag = expressions.tag(source, syntax.TagOf(syntax.Name(target.name, hole.at), tag, hole.at))
         if only_a_tag:
             self._names.note_tag(None if target.name in self._bound else target.name, tag, hole.at)
-            return self._changed(self._emit(Compute(lambda r, p: show(read_tag(r, p)), reads), is_text=True), changes)
+            return self._changed(self._emit(Compute(_shown(read_tag), reads), is_text=True), changes)
         fallback = changes[0]
 
         def tag_or_modifier(registers: Any, parameters: Parameters) -> str:
@@ -274,6 +280,10 @@ class BodyCompiler:
         if is_text:
             self._texts.add(self._last_register)
         return self._last_register
+
+
+def _shown(formula: Formula) -> Formula:
+    return lambda registers, parameters: value if type(value := formula(registers, parameters)) is str else show(value)
 
 
 def _applied(change: Callable[[Any], str], source: int) -> Formula:

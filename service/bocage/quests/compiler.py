@@ -44,6 +44,7 @@ def compile_grammar(files: GrammarFiles) -> Program:
         for pairing, written in pairings.items():
             check_pairing(pairing, written, names)
         lint.warn_of_slips(program, styles[0], report)
+        lint.warn_of_formulas_in_tags(program, report)
         lint.warn_of_fields(program, report)
         lint.warn_of_recursion(program, report)
     report.raise_errors()

@@ -107,7 +107,9 @@ def _used_up(search: Search, descent: Descent, fitting: int) -> Diagnostic:
 def _no_alternative(variant: Variant, rule: Rule) -> Diagnostic:
     message = f"`{rule.name}`{_pinned(variant, rule)} has no alternative whose guard holds and whose weight is above 0."
     hint = f"Check the parameters and the arguments, or add `{rule.name} : else -> ...`."
-    return diagnostic("error", "no-alternative", message, rule.at, hint)
+    pin = variant.pins.get(rule.index)
+    at = next((one.at for one in rule.alternatives() if pin and pin.matches(one.tags)), rule.at)
+    return diagnostic("error", "no-alternative", message, at, hint)
 
 
 def _mentions_itself(variant: Variant, dead_end: SelfMention) -> Diagnostic:

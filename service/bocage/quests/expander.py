@@ -18,7 +18,7 @@ from bocage.quests.program import Act, Call, Compute, Operation, Pop, Push, Roll
 from bocage.quests.slots import OWN_RULE, Unfinished, popped, pushed
 from bocage.quests.variant import Variant
 
-_CHARACTERS_A_STEP = 32
+CHARACTERS_A_STEP = 32
 """Building this much text counts as a step of work."""
 _SHORT = 1024
 """Shorter texts are not worth measuring, one by one."""
@@ -111,8 +111,9 @@ class Expander:
     def _run(self, option: Option) -> list[Any]:
         """The hot loop. A rule that needs no bookkeeping is drawn here, and any other in `_choose`."""
         variant, frames, words, max_steps = self.variant, self.frames, self._words, self.max_steps
-        plain = variant.plain if not (self._guide or self._with_tree) else [None] * len(variant.plain)
-        parameters, with_tree = variant.parameters, self._with_tree
+        parameters, slots, with_tree = variant.parameters, self.slots, self._with_tree
+        plain = variant.plain if not (self._guide or with_tree) else [None] * len(variant.plain)
+        repeated = variant.slots.repeated if not with_tree else [None] * len(plain)
         operations: Iterator[Any] = iter(option.operations)
         registers: list[Any] = []
         steps = work = 0
@@ -122,12 +123,15 @@ class Expander:
                 if kind is Call:
                     pool = plain[operation.rule]
                     if pool is None:
+                        if (slot := repeated[operation.rule]) is not None and type(slots[slot]) is Phrase:
+                            registers.append(slots[slot])
+                            continue
                         arguments = [registers[index] for index in operation.arguments] if operation.arguments else []
                         frames.append((option, operations, registers, self.scope))
                         self.steps = steps
                         chosen = self._choose(operation, arguments)
                         steps = self.steps
-                        if not isinstance(chosen, Option):
+                        if isinstance(chosen, str):
                             frames.pop()
                             registers.append(chosen)
                             continue
@@ -154,6 +158,9 @@ class Expander:
                     if isinstance(value, str) and len(value) > _SHORT:
                         self._measure(value, option)
                     registers.append(value)
+                elif kind is Act:
+                    self.scope.steps.append((operation, registers))
+                    registers.append("")
                 else:
                     frames.append((option, operations, registers, self.scope))
                     self.steps = steps
@@ -188,10 +195,10 @@ class Expander:
         blocked = pool.blocked(slots) if plan.blocks else []
         if self._guide:
             chosen = self._guide.option(pool, blocked, arguments, self)
-        elif pool.size - len(blocked) > 1:
+        elif (offered := pool.size - len(blocked)) > 1:
             chosen = pool.draw(next(self._words), blocked)
-        elif pool.size > len(blocked):
-            chosen = pool.draw(0, blocked)
+        elif offered:
+            chosen = pool.draw(0, blocked) if blocked else pool.options[0]
         else:
             self._work += self.steps
             raise DeadEnd
@@ -246,7 +253,7 @@ class Expander:
             self.scope = Scope(option.levels[-1].rule, outer)
             self.scope.node = self._nodes[-1] if self._with_tree else None
             outer.parts.append(self.scope)
-            self._work += scoped // _CHARACTERS_A_STEP
+            self._work += scoped // CHARACTERS_A_STEP
 
     def _finish(self, option: Option, text: str) -> str:
         """Gives a pick its tags, ends its scope, and keeps and lists it."""
@@ -254,7 +261,7 @@ class Expander:
             return text
         if self._with_tree:
             self._nodes.pop().text = text
-            self._work += len(text) // _CHARACTERS_A_STEP
+            self._work += len(text) // CHARACTERS_A_STEP
         if option.opens_scope:
             self._close_scope(text)
         if not option.ending:
@@ -266,7 +273,7 @@ class Expander:
         for level in option.picks:
             pick = text if level is top else phrase(text, self.variant.merged(level.tags, passed_up))
             self.scope.picks.setdefault(level.rule.index, []).append(pick)
-            self._work += len(text) // _CHARACTERS_A_STEP
+            self._work += len(text) // CHARACTERS_A_STEP
         if top.rule.keep:
             self.slots[self.variant.slots.kept[top.rule.index]] = text
         return text
@@ -277,29 +284,25 @@ class Expander:
         inner.text, inner.own_slots = text, self.slots[:scoped]
         self.scope, self.slots[:scoped] = inner.outer, inner.outer.own_slots
         self.scope.steps += inner.steps
-        self._work += len(inner.steps) + (len(text) // _CHARACTERS_A_STEP)
+        self._work += len(inner.steps) + (len(text) // CHARACTERS_A_STEP)
 
-    def _perform(self, operation: Roll | Act | Push | Pop, registers: list[Any]) -> int | str:
+    def _perform(self, operation: Roll | Push | Pop, registers: list[Any]) -> int | str:
         if isinstance(operation, Roll):
             low, count = operation.span(registers, self.variant.parameters)
             if count > 1:
                 low += self._guide.number(low, count, self) if self._guide else scaled(self._words, count)
             return int(low)
-        if isinstance(operation, Act):
-            self.scope.steps.append((operation, registers))
-            self._work += sum(len(str(registers[index])) // _CHARACTERS_A_STEP for _, index in operation.arguments)
+        slot = self.variant.slots.stack[operation.rule]
+        if isinstance(operation, Push):
+            self.slots[slot] = pushed(self.slots[slot], [registers[index] for index in operation.values])
         else:
-            slot = self.variant.slots.stack[operation.rule]
-            if isinstance(operation, Push):
-                self.slots[slot] = pushed(self.slots[slot], [registers[index] for index in operation.values])
-            else:
-                self.slots[slot] = popped(self.slots[slot])
+            self.slots[slot] = popped(self.slots[slot])
         return ""
 
     def _measure(self, text: str, option: Option) -> None:
         if len(text) > self.budget.limits.max_text:
             raise self._too_long(option)
-        self.budget.spend(len(text) // _CHARACTERS_A_STEP)
+        self.budget.spend(len(text) // CHARACTERS_A_STEP)
 
     def _too_long(self, option: Option) -> BocageError:
         name = self.variant.rules[option.leaf.rule].name

@@ -1,8 +1,9 @@
 """Finds what is probably a mistake, in a grammar that would run all the same."""
 
+import re
 from collections.abc import Iterable, Sequence
 
-from bocage.core.diagnostics import Diagnostic, Severity, diagnostic, listing, nearest
+from bocage.core.diagnostics import Diagnostic, Severity, diagnostic, excerpt, listing, nearest
 from bocage.language import syntax
 from bocage.language.report import Report
 from bocage.quests.bodies import Style
@@ -11,6 +12,8 @@ from bocage.quests.names import Names
 from bocage.quests.program import DEFAULT_MAX_STEPS, Program, Rule
 from bocage.quests.sizes import endless_loops
 
+_OPERATOR = re.compile(r"[*+/^]| - ")
+_HOLE = re.compile(r"\{=? *(\w+)")
 _MOST_UNUSED_COMPARED = 20_000
 _MOST_SIZE_WORK = 500_000
 
@@ -72,6 +75,20 @@ def _deletions(name: str) -> list[str]:
 
 def _nearly(text: str, unused: list[str]) -> str | None:
     return next((name for name in unused if name.startswith(text)), None) or nearest(text, unused, cutoff=0.75)
+
+
+def warn_of_formulas_in_tags(program: Program, report: Report) -> None:
+    parameters = program.parameters.names
+    for alternative in (one for rule in program.rules for one in rule.alternatives()):
+        for tag, value in alternative.tags.values.items():
+            if not isinstance(value, str) or value.isalpha():
+                continue
+            calculates = _OPERATOR.search(value) and not parameters.isdisjoint(re.findall(r"\w+", value))
+            if calculates or any(name in parameters or name in program.by_name for name in _HOLE.findall(value)):
+                message = f"A tag is plain data, so `{tag}` is the text `{excerpt(value)}`."
+                report.warn(
+                    alternative.at, "likely-slip", message, "Work it out in the text, or in an action's argument."
+                )
 
 
 def warn_of_fields(program: Program, report: Report) -> None:

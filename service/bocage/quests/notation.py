@@ -35,9 +35,11 @@ class SymbolReader:
         self._names = names
         self._lengths = sorted({len(name) for name in names if name}, reverse=True)
         self._report = report
+        self._doubted_line = 0
 
     def symbols(self, alternative: syntax.Alternative, values: Collection[str]) -> Iterator[Piece]:
         """`values` names the arguments and parameters. It may grow meanwhile, as an action binds its own."""
+        self._doubt_parentheses(alternative)
         for piece in alternative.pieces:
             if isinstance(piece, Word):
                 yield from self._word(piece, values)
@@ -115,6 +117,14 @@ class SymbolReader:
         hole = syntax.Hole(syntax.Name(name, word.at), tuple(map(syntax.Modifier, modifiers)), word.at)
         first: Piece = syntax.Text((hole,), word.at) if modifiers else Word(name, word.at)
         return [first, syntax.Text((found["ending"],), word.at)] if found["ending"] else [first]
+
+    def _doubt_parentheses(self, alternative: syntax.Alternative) -> None:
+        """In letter notation a parenthesis is a letter, but one without its partner is more likely a slip."""
+        marks = [piece for piece in alternative.pieces if isinstance(piece, Word) and piece.text in ("(", ")")]
+        if self._letters and self._guessed and len(marks) % 2 and marks[0].at.line != self._doubted_line:
+            self._doubted_line = marks[0].at.line
+            hint = "Give it its partner. If it is a letter of its own, add `notation: letters`."
+            self._report.error(marks[0].at, "unclosed-bracket", f"This `{marks[0].text}` has no partner.", hint)
 
     def _doubt_letters(self, word: Word) -> None:
         rules = [letter for letter in word.text[:100] if letter in self._names]

@@ -53,7 +53,7 @@ def _compile_where(pairing: Pairing, condition: syntax.Expression, leader: Rule,
         match leaf:
             case syntax.TagOf(owner, tag) if owner.name in sides:
                 required.append((names.by_name[owner.name].index, tag))
-                return expressions.tag_in(sides[owner.name], leaf)
+                return expressions.tag(sides[owner.name], leaf)
             case syntax.Name(name) if name in names.parameters:
                 return expressions.parameter(name)
             case syntax.Name(name) | syntax.TagOf(syntax.Name(name)) if name not in CONSTANTS:
@@ -69,7 +69,12 @@ def _compile_where(pairing: Pairing, condition: syntax.Expression, leader: Rule,
         return None
 
     formula = compile_expression(condition, resolve)
-    pairing.fits = lambda ours, theirs, parameters: holds(formula((ours, theirs), parameters))
+
+    def allows(ours: Tags, theirs: Tags, parameters: Parameters) -> bool:
+        verdict = formula((ours, theirs), parameters)
+        return verdict if type(verdict) is bool else holds(verdict)
+
+    pairing.fits = allows
     pairing.required = tuple(dict.fromkeys(required))
     pairing.tags = frozenset(tag for _, tag in required)
 

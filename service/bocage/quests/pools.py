@@ -80,6 +80,8 @@ class Pool:
 
     def draw(self, word: int, blocked: Sequence[int] = ()) -> Option:
         """The option that a word falls on, when all but the blocked ones are laid end to end by weight."""
+        if self.even and not blocked:
+            return self.options[word * self.size >> WORD_BITS]
         bounds = self._bounds
         if not blocked:
             point = word * bounds[-1] >> WORD_BITS

@@ -9,9 +9,11 @@ import orjson
 from typing_extensions import TypedDict
 
 from bocage.core.errors import InvalidGrammar, NothingFits
-from bocage.language.values import parse_number, plain_number, show, symbols_of, tags_of
+from bocage.language.values import Phrase, parse_number, plain_number, show, symbols_of
 from bocage.quests.deriver import Deriver
-from bocage.quests.expander import Node, Scope
+from bocage.quests.expander import CHARACTERS_A_STEP, Node, Scope
+
+_FEW_STEPS = 8
 
 
 class Pick(TypedDict):
@@ -75,13 +77,14 @@ def quest_of(deriver: Deriver, outer: Scope, number: int) -> Quest:
 def id_of(deriver: Deriver, scope: Scope) -> str:
     """Made only of what the quest is, so that it outlives a change of parameters or an edit of the grammar."""
     essence: list[Any] = []
-    if identity := deriver.variant.program.identity:
-        scopes = [scope]
-        for inner in scopes:
-            scopes += inner.parts
-            picks = ((deriver.variant.rules[index].name, inner.picks.get(index)) for index in identity)
-            essence += [(name, [*map(_essence, picked)]) for name, picked in picks if picked]
+    rules, identity, scopes = deriver.variant.rules, deriver.variant.program.identity, [scope]
+    for inner in scopes if identity else ():
+        scopes += inner.parts
+        essence += [
+            (rules[index].name, [*map(_essence, inner.picks[index])]) for index in identity if index in inner.picks
+        ]
     if not essence:
+        _spend_on_steps(deriver, scope)
         essence = [
             (act.action, {name: _essence(values[at]) for name, at in act.arguments}) for act, values in scope.steps
         ]
@@ -90,33 +93,43 @@ def id_of(deriver: Deriver, scope: Scope) -> str:
 
 def _essence(value: Any) -> tuple[str, Any]:
     """Two things of one name are told apart by their `id` tags. Other tags may be tuned without making a new quest."""
-    return show(value), tags_of(value).values.get("id")
+    return (value, value.tags.values.get("id")) if isinstance(value, Phrase) else (show(value), None)
+
+
+def _spend_on_steps(deriver: Deriver, scope: Scope) -> None:
+    """Many steps can each repeat one long text, which costs nothing until it is written out."""
+    if len(scope.steps) > _FEW_STEPS:
+        characters = sum(len(show(values[at])) for act, values in scope.steps for _, at in act.arguments)
+        deriver.budget.spend(characters // CHARACTERS_A_STEP)
 
 
 def _described(deriver: Deriver, scope: Scope) -> Quest:
     rules, listed = deriver.variant.rules, deriver.variant.listed
+    _spend_on_steps(deriver, scope)
+    steps: list[Step] = []
+    for act, values in scope.steps:
+        steps.append({"action": act.action, "args": {name: _argument(values[at]) for name, at in act.arguments}})
     return {
         "id": id_of(deriver, scope),
         "text": str(scope.text),
         "fields": {},
         "symbols": [*symbols_of(scope.text)],
-        "picks": {
-            rules[index].name: [{"text": str(pick), "tags": {**tags_of(pick).values}} for pick in picks]
-            for index, picks in scope.picks.items()
-            if index in listed
-        },
-        "steps": [
-            {"action": act.action, "args": {name: _argument(values[at]) for name, at in act.arguments}}
-            for act, values in scope.steps
-        ],
+        "picks": {rules[index].name: [*map(_pick, picks)] for index, picks in scope.picks.items() if index in listed},
+        "steps": steps,
         "parts": [],
     }
 
 
+def _pick(text: str) -> Pick:
+    return {"text": str(text), "tags": text.tags.copy() if isinstance(text, Phrase) else {}}
+
+
 def _argument(value: Any) -> Pick:
-    pick: Pick = {"text": str(show(value)), "tags": {**tags_of(value).values}}
-    number = parse_number(value) if isinstance(value, str) else value
-    if isinstance(number, int | float) and not isinstance(number, bool):
+    if isinstance(value, str):
+        pick, number = _pick(value), parse_number(value)
+    else:
+        pick, number = _pick(show(value)), None if isinstance(value, bool | tuple) else value
+    if number is not None:
         pick["number"] = plain_number(number)
     return pick
 

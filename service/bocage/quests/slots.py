@@ -45,6 +45,11 @@ class Slots:
         self.pin = self._number({}, pinned)
         self.stack = self._number({}, [rule.index for rule in rules if rule.pushed])
 
+        self.repeated: list[int | None] = [None] * len(rules)
+        """By rule, the slot whose pick a mention repeats with nothing else to do."""
+        for index, slot in self.kept.items():
+            self.repeated[index] = slot if slot < self.scoped else None
+
         self.consulted: dict[int, Need] = {}
         """How much of each kept pick any guard or weight reads."""
         for rule in rules:

@@ -13,6 +13,7 @@ from bocage.language.expressions import Parameters, as_number, holds
 from bocage.language.values import NO_TAGS, Tags, show, tags_of
 from bocage.quests.aliases import drawn_first, inner_rule, is_constrained, kept_below, levels
 from bocage.quests.graphs import reachable
+from bocage.quests.narrowing import Narrower
 from bocage.quests.overrides import Pin
 from bocage.quests.pools import Level, Option, Pool
 from bocage.quests.program import NO_RULE, Alternative, Call, Need, Program, Rule
@@ -21,10 +22,11 @@ from bocage.quests.slots import Slots
 _MOST_POOLED = 2_000_000
 _BYTES_A_RULE, _BYTES_POOLED, _OPTION_IN_POOLED = 400, 16, 25
 
+_Key = tuple[Any, ...]
 _Way = tuple[Alternative, tuple[Level, ...], Fraction]
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Plan:
     """What expanding one rule involves."""
 
@@ -39,8 +41,9 @@ class Plan:
     """The slots of the kept rules that are drawn first."""
     leaders: tuple[int, ...]
     """Those of them that only narrow the pool."""
-    shapers: tuple[int, ...]
+    shapers: tuple[tuple[int, Need], ...]
     """Those of them that shape the pool before it is narrowed."""
+    arguments_read: tuple[tuple[int, Need], ...]
     entry: Option
     """Draws what is needed, and then the rule."""
 
@@ -56,7 +59,8 @@ class Variant:
         self.plain: list[Pool | None] = [None] * len(rules)
         """The pool of each rule that has been found to need no bookkeeping at all."""
         self.surveys: dict[bool, Any] = {}
-        self._pools: dict[tuple[Any, ...], Pool] = {}
+        self._pools: dict[_Key, Pool] = {}
+        self._narrowers: dict[_Key, Narrower] = {}
         self._merged: dict[tuple[Tags, Tags], Tags] = {}
         self._roots: dict[tuple[int, ...], Option] = {}
         self._pooled = 0
@@ -94,21 +98,16 @@ class Variant:
 
     def pool(self, plan: Plan, arguments: Sequence[Any], slots: Sequence[Any], budget: Budget) -> Pool:
         """What a rule offers, given its arguments and the picks so far. `distinct` may block some of it."""
-        key: tuple[Any, ...] = (plan.rule.index,)
-        if plan.shapers or arguments:
-            key += self._shaping(plan, arguments, slots)
-        narrowed = (*key, *[slots[slot].tags for slot in plan.leaders]) if plan.leaders else key
-        pool = self._pools.get(narrowed)
-        if pool is None:
-            budget.spend(0)
-            pool = self._pools.get(key) or self._keep(
-                key, self.unnarrowed(plan, arguments, slots, budget), _OPTION_IN_POOLED
-            )
-            if plan.leaders:
-                pool = self._keep(narrowed, Pool(self._fitting(pool.options, slots)), 1)
-            elif len(key) == 1 and not plan.rule.arity and self._is_plain(plan, pool):
-                self.plain[plan.rule.index] = pool
-        return pool
+        known: list[Any] = [plan]
+        for position, need in plan.arguments_read:
+            known.append(_essence(arguments[position], need))
+        for slot, need in plan.shapers:
+            known.append(slots[slot].tags if need is Need.TAGS else _essence(slots[slot], need))
+        shaping = len(known)
+        for slot in plan.leaders:
+            known.append(slots[slot].tags)
+        key = tuple(known)
+        return self._pools.get(key) or self._new_pool(key, key[:shaping], arguments, slots, budget)
 
     def offered(self, rule: Rule, registers: Sequence[Any] = ()) -> list[tuple[Alternative, float]]:
         """The alternatives whose guards hold and whose weights are above zero."""
@@ -162,27 +161,34 @@ class Variant:
             blocks=any(level.distinct for level in own),
             needs=tuple(kept[index] for index in first),
             leaders=tuple(kept[index] for index in first if index in leaders),
-            shapers=tuple(kept[index] for index in first if index in shapers),
+            shapers=tuple(
+                (kept[one], self.slots.consulted.get(kept[one], Need.TAGS)) for one in first if one in shapers
+            ),
+            arguments_read=tuple(read for read in rule.controls.registers.items() if read[0] < rule.arity),
             entry=Option(entry, ()),
         )
 
-    def _shaping(self, plan: Plan, arguments: Sequence[Any], slots: Sequence[Any]) -> tuple[Any, ...]:
-        read = plan.rule.controls.registers
-        key = [_essence(value, read[position]) for position, value in enumerate(arguments) if position in read]
-        key += (_essence(slots[slot], self.slots.consulted.get(slot, Need.TAGS)) for slot in plan.shapers)
-        return (*key, None)
-
-    def _keep(self, key: tuple[Any, ...], pool: Pool, cost_each: int) -> Pool:
+    def _new_pool(
+        self, key: _Key, shaping: _Key, arguments: Sequence[Any], slots: Sequence[Any], budget: Budget
+    ) -> Pool:
+        budget.spend(0)
         if self._pooled > _MOST_POOLED:
-            self._pools.clear()
-            self._merged.clear()
-            self._pooled = 0
+            self._pools, self._narrowers, self._merged, self._pooled = {}, {}, {}, 0
+        plan: Plan = key[0]
+        narrower = self._narrowers.get(shaping)
+        if narrower is None:
+            pool = self.unnarrowed(plan, arguments, slots, budget)
+            self._pooled += pool.size * _OPTION_IN_POOLED
+            if plan.leaders:
+                narrower = self._narrowers[shaping] = Narrower(pool, self.slots.kept)
+                self._pooled += pool.size * _OPTION_IN_POOLED
+            elif len(key) == 1 and not plan.rule.arity and self._is_plain(plan, pool):
+                self.plain[plan.rule.index] = pool
+        if narrower:
+            pool = narrower.narrowed(slots, self.parameters)
         self._pools[key] = pool
-        self._pooled += (
-            4 * _OPTION_IN_POOLED
-            + pool.size * cost_each
-            + sum(len(part[0]) // 8 for part in key if type(part) is tuple)
-        )
+        texts = sum(len(part[0]) for part in key if type(part) is tuple and part and isinstance(part[0], str))
+        self._pooled += 4 * _OPTION_IN_POOLED + pool.size + texts // _BYTES_POOLED
         return pool
 
     def _is_plain(self, plan: Plan, pool: Pool) -> bool:
@@ -246,18 +252,6 @@ class Variant:
             option.picks += (level,) if index in self._recorded else ()
         option.finish_building()
         return option
-
-    def _fitting(self, options: Sequence[Option], slots: Sequence[Any]) -> list[Option]:
-        kept, parameters = self.slots.kept, self.parameters
-
-        def fits(option: Option) -> bool:
-            for rule, tags in option.levels:
-                for pairing in rule.follows:
-                    if not pairing.fits(slots[kept[pairing.leader]].tags, tags, parameters):
-                        return False
-            return True
-
-        return list(filter(fits, options))
 
 
 def _essence(value: Any, need: Need) -> Any:

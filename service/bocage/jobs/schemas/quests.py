@@ -3,7 +3,7 @@
 import unicodedata
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, Field, PlainValidator, TypeAdapter, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, TypeAdapter, model_validator
 
 from bocage.core.streams import MAX_SEED
 from bocage.jobs.schemas.common import (
@@ -22,6 +22,8 @@ from bocage.quests.program import DEFAULT_MAX_STEPS
 from bocage.quests.results import Quest as Quest
 
 FORMATS = {"json": "application/json", "jsonl": "application/x-ndjson", "text": "text/plain; charset=utf-8"}
+
+MOST_THINGS = 50_000
 
 _TAGS = TypeAdapter(dict[str, TagValue])
 
@@ -55,6 +57,14 @@ class Thing(Schema):
         return {"text": given} if isinstance(given, str) else given
 
 
+def _few_enough(rules: Any) -> Any:
+    """Checked first, because reading each thing takes the front process's time."""
+    lists = rules.values() if isinstance(rules, dict) else ()
+    if sum(len(things) if isinstance(things, list) else 1 for things in lists) > MOST_THINGS:
+        raise invalid(f"It may have {MOST_THINGS:,} things in all. For more, put them in a grammar.")
+    return rules
+
+
 class TextRequest(GrammarRequest):
     """The fields that decide which results a text grammar has."""
 
@@ -64,7 +74,7 @@ class TextRequest(GrammarRequest):
     """The size budget: rule expansions a result."""
     pin: dict[str, Pin] = Field(default_factory=dict)
     """Every pick of a rule is this text, or has these tags, and the result has at least one."""
-    rules: dict[str, list[Thing]] = Field(default_factory=dict)
+    rules: Annotated[dict[str, list[Thing]], BeforeValidator(_few_enough)] = Field(default_factory=dict)
     """The game's own things, in place of a rule's alternatives."""
 
 
