@@ -1,0 +1,57 @@
+"""The examples in the README and the manual run, and print what they are shown to print.
+
+A block fenced as `grammar NAME` is a file, a `console` block has commands with their output, and `python` is run.
+"""
+
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parent.parent
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+BLOCK = re.compile(r"^```(?P<sort>\w+) ?(?P<name>\S*)\n(?P<body>.*?)^```", re.MULTILINE | re.DOTALL)
+
+
+def blocks(page, sort):
+    return [block for block in BLOCK.finditer(page.read_text(encoding="utf-8")) if block["sort"] == sort]
+
+
+def write_files(folder):
+    for block in (block for page in PAGES for block in blocks(page, "grammar") if block["name"]):
+        (folder / block["name"]).write_text(block["body"], encoding="utf-8")
+
+
+def printed_by(command, folder, port):
+    command = command.replace("curl ", "curl -sS --noproxy '*' ").replace("localhost:8000", f"127.0.0.1:{port}")
+    environment = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
+    ran = subprocess.run(
+        command, shell=True, cwd=folder, env=environment, stdout=subprocess.PIPE, stderr=subprocess.STDOUT
+    )
+    return "\n".join(line.rstrip() for line in ran.stdout.decode().splitlines())
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_the_examples_run_and_print_what_is_shown(page, server, tmp_path):
+    write_files(tmp_path)
+    for block in blocks(page, "console"):
+        for example in re.split(r"^\$ ", block["body"], flags=re.MULTILINE)[1:]:
+            command, _, shown = example.partition("\n")
+            assert printed_by(command, tmp_path, server.port) == shown.rstrip("\n"), command
+    for block in blocks(page, "python"):
+        assert subprocess.run([sys.executable, "-c", block["body"]], cwd=tmp_path).returncode == 0
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_every_link_leads_somewhere(page):
+    for path, _, anchor in (
+        link.partition("#") for link in re.findall(r"\]\((?!http)([^)\s]+)\)", page.read_text("utf-8"))
+    ):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
