@@ -1,6 +1,6 @@
 """`bocage check`"""
 
-from typing import Annotated
+from typing import Annotated, cast
 
 import orjson
 import typer
@@ -9,6 +9,7 @@ from rich.console import Console
 from bocage.cli import common
 from bocage.cli.common import Fields, File, Folders, Grammar, Params
 from bocage.core.diagnostics import listing
+from bocage.growth.analysis import GrowthAnalysis
 from bocage.jobs.schemas.check import CheckAnswer
 from bocage.jobs.table import CHECK
 from bocage.quests.analysis import TextAnalysis
@@ -50,7 +51,30 @@ def _summary(grammar: Grammar, answer: CheckAnswer) -> list[str]:
     read_as = f"a {answer['kind']} grammar" + (" (guessed)" if answer["kind_guessed"] else "")
     notation = f", in {answer['notation']} notation" if answer["notation"] else ""
     lines = [f"{grammar.label}: {found}. Read as {read_as}{notation}."]
-    return lines + (_text_analysis(answer["analysis"]) if answer["analysis"] else [])
+    analysis = answer["analysis"]
+    if analysis and answer["kind"] == "quest":
+        return lines + _text_analysis(cast(TextAnalysis, analysis))
+    return lines + (_growth_analysis(cast(GrowthAnalysis, analysis)) if analysis else [])
+
+
+def _growth_analysis(analysis: GrowthAnalysis) -> list[str]:
+    rows = [
+        f"  {row['generation']:>10} {_size(row['modules']):>14} {_size(row['segments']):>14}"
+        for row in analysis["generations"]
+    ]
+    if len(rows) > 2 * _MOST_ROWS:
+        rows[_MOST_ROWS:-_MOST_ROWS] = [f"  {'…':>10}"]
+    how = "Expected size" if analysis["exact"] else "Mean size over a few seeds"
+    return [
+        f"It is {'functional' if analysis['functional'] else 'plain'}. {how}:",
+        f"  {'Generation':>10} {'Modules':>14} {'Segments':>14}",
+        *rows,
+        *["  and it grows on"] * (not analysis["complete"]),
+    ]
+
+
+def _size(size: float) -> str:
+    return f"{size:,.0f}" if size < 1e11 else f"{size:.2e}"
 
 
 def _text_analysis(analysis: TextAnalysis) -> list[str]:

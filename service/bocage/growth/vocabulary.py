@@ -69,7 +69,7 @@ class Vocabulary:
     sensors: Sequence[Sensor] = ()
     """The world knows each by its position here."""
     declarations: Mapping[str, Callable[[Fragment], Call]] = field(default_factory=dict)
-    """By keyword, reads the rest of a statement that declares a call. It is added to `calls`, or replaces its namesake."""
+    """By keyword, reads the rest of a statement that declares a call. That joins `calls`, in place of any namesake."""
     angle: float = 90
     step: float = 1
     width: float = 0.1

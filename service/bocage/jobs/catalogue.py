@@ -8,7 +8,7 @@ from typing_extensions import TypedDict
 from bocage.core.errors import NotFound
 from bocage.jobs.compiled import CACHE
 from bocage.jobs.library import Library, bundled_library
-from bocage.language.files import GrammarFiles, declared_kind, description, parameters_of
+from bocage.language.files import GrammarFiles, description, kind_of, parameters_of
 from bocage.language.parameters import ParameterInfo
 from bocage.language.syntax import Kind
 
@@ -54,9 +54,9 @@ def describe_grammar(name: str, *, library: Library | None = None) -> GrammarDet
 
 
 def _summary(name: str, files: GrammarFiles) -> GrammarSummary:
-    key = ("parameters", files.sha256)
-    if (parameters := CACHE.get(key)) is None:
-        parameters = parameters_of(files)
-        CACHE.put(key, parameters, (1 + len(parameters)) * _BYTES_A_PARAMETER)
-    kind = declared_kind(files.text) or "quest"
+    key = ("summary", files.sha256)
+    if (known := CACHE.get(key)) is None:
+        known = kind_of(files.text), parameters_of(files)
+        CACHE.put(key, known, (1 + len(known[1])) * _BYTES_A_PARAMETER)
+    kind, parameters = known
     return {"name": name, "kind": kind, "description": description(files.text), "params": deepcopy(parameters)}

@@ -1,14 +1,14 @@
 """A grammar's mistakes, and what a designer may want to know of it."""
 
 from bocage.core.diagnostics import TOP, diagnostic
-from bocage.core.errors import InvalidGrammar, LimitExceeded, NothingFits
+from bocage.core.errors import InvalidField, InvalidGrammar, LimitExceeded, NothingFits
 from bocage.core.limits import Budget, Limits
 from bocage.core.version import ENGINE
 from bocage.jobs.compiled import start_of, text_program, text_variant
 from bocage.jobs.library import Library
 from bocage.jobs.orders import Encoded, Order, prepare, to_json
 from bocage.jobs.schemas.check import CheckAnswer, CheckRequest
-from bocage.language.files import declared_kind, parameters_of
+from bocage.language.files import declared_kind, kind_of, parameters_of
 from bocage.language.report import Report
 from bocage.quests.analysis import analyse
 from bocage.quests.deriver import Deriver
@@ -28,11 +28,10 @@ def respond(order: Order[CheckRequest]) -> Encoded:
 def _check(order: Order[CheckRequest]) -> CheckAnswer:
     files = order.grammar
     order.limits.require("max_steps", order.request.max_steps, "`max_steps`")
-    kind = declared_kind(files.text)
     answer = CheckAnswer(
         valid=False,
-        kind=kind or "quest",
-        kind_guessed=kind is None,
+        kind=kind_of(files.text),
+        kind_guessed=declared_kind(files.text) is None,
         notation=None,
         diagnostics=[],
         warnings=[],
@@ -43,7 +42,7 @@ def _check(order: Order[CheckRequest]) -> CheckAnswer:
     )
     report = Report()
     try:
-        _check_text(order, answer, report)
+        (_check_text if answer["kind"] == "quest" else _check_growth)(order, answer, report)
     except (InvalidGrammar, NothingFits, LimitExceeded) as refusal:
         report.supersede(
             refusal.diagnostics or [diagnostic("error", refusal.slug, refusal.detail, TOP, "Make it smaller.")]
@@ -53,7 +52,15 @@ def _check(order: Order[CheckRequest]) -> CheckAnswer:
     return answer
 
 
+def _check_growth(order: Order[CheckRequest], answer: CheckAnswer, report: Report) -> None:
+    from bocage.jobs.check_growth import check_growth  # Checking a text grammar never loads numba.
+
+    check_growth(order, answer, report)
+
+
 def _check_text(order: Order[CheckRequest], answer: CheckAnswer, report: Report) -> None:
+    if order.request.iterations is not None:
+        raise InvalidField.named("iterations", "It is for growth grammars, and this is read as a text grammar.")
     program = text_program(order.grammar)
     answer["notation"] = program.notation
     report.supersede(program.warnings)

@@ -10,7 +10,9 @@ from typing import TypeVar
 from bocage.core.diagnostics import Place, did_you_mean
 from bocage.core.errors import InvalidGrammar
 from bocage.language.document import Document, read_parameters
+from bocage.language.guessing import guess_kind
 from bocage.language.parameters import ParameterInfo, ParameterSet
+from bocage.language.pasted import respelled
 from bocage.language.report import Report
 from bocage.language.source import Source
 from bocage.language.syntax import MAX_NESTING, Kind
@@ -96,13 +98,24 @@ def declared_kind(text: str) -> Kind | None:
     return KINDS.get(found[1].lower()) if found else None
 
 
+def kind_of(text: str) -> Kind:
+    """The kind that a grammar declares, or else the one that it looks like."""
+    return declared_kind(text) or guess_kind(text)
+
+
 def parameters_of(files: GrammarFiles) -> list[ParameterInfo]:
     """The parameters of a grammar, even of one that has mistakes elsewhere."""
     try:
-        documents = list(read_all(files, read_parameters, Report()))
+        documents = list(
+            read_all(files, read_parameters if kind_of(files.text) == "quest" else _read_defines, Report())
+        )
         return ParameterSet((let for document in documents for let in document.lets), Report()).described
     except InvalidGrammar:
         return []
+
+
+def _read_defines(source: Source, report: Report) -> Document:
+    return read_parameters(respelled(source)[0], report)
 
 
 def description(text: str) -> str:

@@ -1,4 +1,4 @@
-"""Tests a segment against volumes. A point is a segment of no length. Touching a surface is allowed from either side."""
+"""Tests a segment against volumes. A point is a segment of no length. Either may touch a surface."""
 
 import math
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from itertools import pairwise
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import orjson
@@ -97,15 +97,14 @@ def _extent(skeleton: Skeleton) -> dict[str, Any]:
     hull = _hull(np.concatenate([shapely.get_coordinates(_hull(part[:, ::2])) for part in parts]))
     # A flat plant still covers some ground.
     thickness = max(float(segments.start_radius.max(initial=0)), _THINNEST_FOOTPRINT)
-    if hull.area <= hull.length * _THINNEST_FOOTPRINT:
-        hull = hull.buffer(thickness, quad_segs=2).convex_hull
+    if shapely.area(hull) <= shapely.length(hull) * _THINNEST_FOOTPRINT:
+        hull = shapely.convex_hull(shapely.buffer(hull, thickness, quad_segs=2))
     return {"bounds": {"min": low, "max": high}, "footprint": _rounded(shapely.get_coordinates(hull)[:-1])}
 
 
 def _hull(points: Floats) -> shapely.Geometry:
     """A line through the points is far cheaper to make than a geometry for each."""
-    hull: shapely.Geometry = shapely.convex_hull(shapely.linestrings(np.concatenate([points, points[:1]])))
-    return hull
+    return shapely.convex_hull(cast(shapely.LineString, shapely.linestrings(np.concatenate([points, points[:1]]))))
 
 
 def _rounded(numbers: Floats) -> Floats:

@@ -18,7 +18,7 @@ _CALLS = {
 TREES = Vocabulary(
     kind="tree",
     calls=[_CALLS[call] for call in TreeCall],
-    settings=tuple(SETTING_NAMES),
+    settings=sorted(SETTING_NAMES),
     read_settings=read_appearance,
     angle=30,
 )

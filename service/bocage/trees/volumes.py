@@ -1,4 +1,4 @@
-"""The volumes that a tree keeps out of or stays within, laid out for the kernels with a hierarchy of boxes over them."""
+"""The volumes that a tree keeps out of or stays within, laid out for the kernels under a hierarchy of boxes."""
 
 from collections.abc import Sequence
 from itertools import chain
@@ -39,13 +39,13 @@ class Volumes(NamedTuple):
     """A complete binary tree: node 1 is the root, and the children of `n` are `2n` and `2n + 1`. Empty for none."""
 
 
-_NO_VOLUMES = Volumes(np.empty(0, SHAPE), np.empty(0, CORNER), np.empty(0, NODE))
+NO_VOLUMES = Volumes(np.empty(0, SHAPE), np.empty(0, CORNER), np.empty(0, NODE))
 
 
 def lay_out(volumes: Sequence[Sphere | Prism], root: Sequence[float]) -> Volumes:
     """The volumes as seen from the root."""
     if not volumes:
-        return _NO_VOLUMES
+        return NO_VOLUMES
     spheres = [volume for volume in volumes if isinstance(volume, Sphere)]
     prisms = [volume for volume in volumes if isinstance(volume, Prism)]
     shapes, count = np.zeros(len(volumes), SHAPE), len(spheres)

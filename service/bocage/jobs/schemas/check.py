@@ -5,7 +5,9 @@ from typing import Literal
 from typing_extensions import TypedDict
 
 from bocage.core.diagnostics import Diagnostic
+from bocage.growth.analysis import GrowthAnalysis
 from bocage.jobs.schemas.quests import TextRequest
+from bocage.jobs.schemas.trees import Iterations
 from bocage.language.parameters import ParameterInfo
 from bocage.language.syntax import Kind
 from bocage.quests.analysis import TextAnalysis
@@ -15,6 +17,9 @@ FORMATS = {"json": "application/json"}
 
 class CheckRequest(TextRequest):
     """A grammar to check. The analysis is of the grammar under these parameters, pins and rules."""
+
+    iterations: Iterations | None = None
+    """For a growth grammar, how many generations, in place of its own."""
 
 
 class CheckAnswer(TypedDict):
@@ -27,6 +32,6 @@ class CheckAnswer(TypedDict):
     diagnostics: list[Diagnostic]
     warnings: list[Diagnostic]
     params: list[ParameterInfo]
-    analysis: TextAnalysis | None
+    analysis: TextAnalysis | GrowthAnalysis | None
     engine: str
     grammar_sha256: str

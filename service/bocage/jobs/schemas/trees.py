@@ -21,6 +21,7 @@ _FARTHEST = 1e9
 _NUMBER = get_args(Real)[1]
 """Refuses `true`. Bounds must come before it, or they are left out of the published schema."""
 
+Iterations = Annotated[int, Field(ge=0, lt=2**63), _NUMBER]
 Metres = Annotated[float, Field(ge=-_FARTHEST, le=_FARTHEST), _NUMBER]
 Point = Annotated[list[Metres], Field(min_length=3, max_length=3)]
 GroundPoint = Annotated[list[Metres], Field(min_length=2, max_length=2)]
@@ -79,7 +80,7 @@ class Volume(Schema):
 class TreesRequest(GrammarRequest, SeededRequest):
     """A tree or any other plant, from a growth grammar. Metres, right-handed, with +Y up."""
 
-    iterations: Annotated[int, Field(ge=0), _NUMBER] | None = None
+    iterations: Iterations | None = None
     """How many generations, in place of the grammar's own."""
     at: Point = Field(default_factory=lambda: [0.0, 0.0, 0.0])
     """Where the root stands among the volumes; the origin by default. The answer is always about the root."""
@@ -89,7 +90,7 @@ class TreesRequest(GrammarRequest, SeededRequest):
     """Volumes to stay within. A branch may pass from one into another."""
     lods: Whole = Field(default=1, ge=1, le=MOST_LODS)
     """Levels of detail in a mesh file."""
-    max_triangles: Annotated[int, Field(ge=1), _NUMBER] | None = None
+    max_triangles: Annotated[int, Field(ge=1, lt=2**63), _NUMBER] | None = None
     """A budget for the finest level of detail."""
     format: Literal["json", "glb", "obj", "svg", "png", "string"] = "json"
     """The skeleton, a mesh, a picture, or a plain grammar's derived string."""
@@ -133,7 +134,7 @@ class TreeBounds(TypedDict):
 
 
 class TreeStats(TypedDict):
-    """`iterations` is the last generation in which a rule applied. `blocked` counts the failures that volumes caused."""
+    """`iterations` is the last generation in which a rule applied. `blocked` counts the failures due to volumes."""
 
     modules: int
     iterations: int

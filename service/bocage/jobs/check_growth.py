@@ -1,0 +1,106 @@
+"""The part of `check` that is for growth grammars."""
+
+from collections.abc import Callable, Sequence
+from itertools import islice
+
+from bocage.core.diagnostics import TOP
+from bocage.core.errors import InvalidField, LimitExceeded
+from bocage.core.limits import Limits
+from bocage.core.streams import Randomness
+from bocage.growth.analysis import GenerationSize, GrowthAnalysis
+from bocage.growth.engine import Growth, grow
+from bocage.growth.forecast import TOO_MANY, expected_sizes, is_random
+from bocage.growth.machine import Runner
+from bocage.growth.program import Bound, Program
+from bocage.growth.vocabulary import Vocabulary
+from bocage.growth.world import World
+from bocage.jobs.growth_programs import growth_program
+from bocage.jobs.orders import Order
+from bocage.jobs.schemas.check import CheckAnswer, CheckRequest
+from bocage.language.report import Report
+from bocage.language.syntax import Kind
+from bocage.language.values import plain_number
+from bocage.trees.space import Space
+from bocage.trees.vocabulary import TREES
+from bocage.trees.volumes import NO_VOLUMES
+
+_KINDS: dict[Kind, tuple[Vocabulary, Callable[[Program, Limits], World]]] = {
+    "tree": (TREES, lambda program, limits: Space(NO_VOLUMES, NO_VOLUMES, limits)),
+}
+"""Each kind's vocabulary, and an empty world in which to try a grammar of that kind."""
+
+_SEEDS = 8
+_MOST_TRIAL_WORK = 60_000_000
+"""Shared among the seeds, so that `check` stays quick."""
+_MOST_ROWS = 1000
+
+_Sizes = Sequence[tuple[float, float]]
+
+
+def check_growth(order: Order[CheckRequest], answer: CheckAnswer, report: Report) -> None:
+    request = order.request
+    if given := next((name for name in ("start", "pin", "rules") if getattr(request, name)), None):
+        raise InvalidField.named(given, f"It is for text grammars, and this is read as a {answer['kind']} grammar.")
+    if answer["kind"] not in _KINDS:
+        message = f"This release cannot run a {answer['kind']} grammar."
+        report.error(TOP, "wrong-kind", message, "If it is of another kind, say which with `kind:`.")
+        return
+    vocabulary, empty_world = _KINDS[answer["kind"]]
+    program = growth_program(order.grammar, vocabulary)
+    answer["notation"] = program.notation
+    report.supersede(program.warnings)
+    bound = program.bind(request.params)
+    if request.iterations is not None:
+        bound = bound._replace(iterations=request.iterations)
+
+    trials, complete = _try(program, bound, empty_world, order.limits, report)
+    if forecast := expected_sizes(program, bound):
+        wanted = _MOST_ROWS + 1 if bound.iterations is None else bound.iterations + 1
+        sizes, exact = list(islice(forecast, min(wanted, _MOST_ROWS + 1))), True
+        complete = len(sizes) == wanted or sizes[-1][0] < TOO_MANY
+    else:
+        sizes, exact = _means(trials, complete), not is_random(program)
+    answer["analysis"] = GrowthAnalysis(
+        functional=program.functional,
+        generations=[
+            GenerationSize(generation=number, modules=_tidy(modules), segments=_tidy(segments))
+            for number, (modules, segments) in enumerate(sizes[:_MOST_ROWS])
+        ],
+        exact=exact,
+        complete=complete and len(sizes) <= _MOST_ROWS,
+    )
+
+
+def _try(
+    program: Program, bound: Bound, empty_world: Callable[[Program, Limits], World], limits: Limits, report: Report
+) -> tuple[list[_Sizes], bool]:
+    """The sizes under a few seeds, and whether all grew to the end. It finds the mistakes that show only in growing."""
+    trials: list[_Sizes] = []
+    work_left = min(_MOST_TRIAL_WORK, limits.max_growth_work)
+    for seed in range(_SEEDS if is_random(program) else 1):
+        own_limits, growth = limits.model_copy(update={"max_growth_work": work_left}), Growth()
+        runner = Runner(program, bound, empty_world(program, own_limits), Randomness(seed), own_limits)
+        try:
+            grow(runner, bound.iterations, growth, most_segments=limits.max_segments)
+        except LimitExceeded as refusal:
+            if refusal.extra["limit"] != "max_growth_work" or work_left == limits.max_growth_work:
+                at = program.numbers["iterations"].at if "iterations" in program.numbers else TOP
+                hint = "Lower `iterations`." if bound.iterations else "Set `iterations:`, or end the rules with guards."
+                report.warn(at, "too-large", refusal.detail, hint)
+            elif trials:
+                break
+            return [*trials, growth.sizes], False
+        trials.append(growth.sizes)
+        work_left = int(runner.state["work_left"])
+    return trials, True
+
+
+def _means(trials: list[_Sizes], complete: bool) -> list[tuple[float, float]]:
+    """A trial that has ended keeps its last size. If the last trial was stopped, nothing is known beyond it."""
+    rows = max(map(len, trials)) if complete else len(trials[-1])
+    each = ([trial[min(number, len(trial) - 1)] for trial in trials] for number in range(rows))
+    return [(sum(one[0] for one in row) / len(row), sum(one[1] for one in row) / len(row)) for row in each]
+
+
+def _tidy(size: float) -> float:
+    return plain_number(round(float(size), 2))
