@@ -91,6 +91,15 @@ def test_odd_skeletons_give_sound_files(name):
     assert b"nan" not in exported(ODD[name], "svg")
 
 
+def test_widths_meant_for_a_pen_are_scaled_down_but_a_stump_is_left_alone():
+    def girth(steps):
+        tree = chain([(0, y, 0) for y in np.linspace(0, 5, steps + 1)], radius=5)
+        return np.ptp(wood(exported(tree))["POSITION"][:, 0])
+
+    assert girth(100) == pytest.approx(5 / 28, rel=0.05)
+    assert girth(3) == pytest.approx(10, rel=0.05)
+
+
 def test_a_concave_polygon_is_covered_exactly():
     arrays = primitives_of(exported(skeleton_of(polygons=[HOOK])))["tree_LOD0", "polygons"]
     assert solid(arrays).area == pytest.approx(shapely.Polygon(HOOK).area)

@@ -111,7 +111,7 @@ def figure_of(shape: LeafShape, spray: int) -> Figure:
     stalk = 0.14 if shape in _STALKED else 0.0
     blade = Blade(*(points * (1 - stalk) + (0, stalk) for points in (_OUTLINES[shape](), _MIDRIB)))
     if spray == 1:
-        return Figure([blade], [_MIDRIB * stalk] if stalk else [])
+        return Figure([blade], [_MIDRIB * 1.6 * stalk] if stalk else [])
 
     slender = shape == "narrow"
     twigs = [_MIDRIB] if slender or spray <= _LONGEST_PLAIN_TWIG else _branched_twig(round(math.sqrt(spray)))
@@ -120,7 +120,7 @@ def figure_of(shape: LeafShape, spray: int) -> Figure:
     for (root, heading), chance in zip(_seats(twigs, spray, 28 if slender else 52), scattered(spray), strict=True):
         turn = _turn(heading) * length * (0.8 + 0.35 * chance)
         blades.append(Blade(blade.outline @ turn + root, blade.axis @ turn + root))
-        twigs = [*twigs, _MIDRIB * stalk @ turn + root] if stalk else twigs
+        twigs = [*twigs, _MIDRIB * 1.6 * stalk @ turn + root] if stalk else twigs
 
     heights = np.concatenate([blade.outline[:, 1] for blade in blades])
     low, high = min(heights.min(), 0), heights.max()

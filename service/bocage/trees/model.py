@@ -19,6 +19,7 @@ from bocage.trees.vectors import norm
 SMALLEST_BUDGET = 8
 """One capped tube of three sides."""
 _EACH_LEVEL = 0.35
+_FEWEST_BYTES_A_TRIANGLE = 26
 _COLLIDER_SIDES = 6
 _COLLIDER_TRIANGLES = 4 * _COLLIDER_SIDES - 4
 _SMALLEST_BUDGET_WITH_COLLIDER = 100
@@ -35,14 +36,20 @@ def model_of(
     levels = [within_budget(plant, full, budget - _COLLIDER_TRIANGLES * bool(collides))]
     while len(levels) < lods:
         levels.append(within_budget(plant, full, max(int(levels[-1].triangles * _EACH_LEVEL), SMALLEST_BUDGET)))
-    if (total := sum(level.triangles for level in levels)) > limits.max_triangles:
-        cause = f"The mesh would have {total:,} triangles; give a lower `max_triangles`, or fewer iterations."
-        raise limits.refusal("max_triangles", cause)
+    _require_room(sum(level.triangles for level in levels) + _COLLIDER_TRIANGLES * bool(collides), limits)
 
     nodes = [Node(f"{name}_LOD{number}", list(_meshes(plant, level, textured))) for number, level in enumerate(levels)]
     if collides:
         nodes.append(Node(f"{name}_trunk-convcolonly", [_collider(plant.limbs)]))
     return Node(name, children=nodes)
+
+
+def _require_room(triangles: int, limits: Limits) -> None:
+    cause = f"The mesh would have {triangles:,} triangles; give a lower `max_triangles`, or fewer iterations."
+    if triangles > limits.max_triangles:
+        raise limits.refusal("max_triangles", cause)
+    if triangles * _FEWEST_BYTES_A_TRIANGLE > limits.max_output_bytes:
+        raise limits.refusal("max_output_bytes", cause)
 
 
 def _meshes(plant: Plant, level: Level, textured: bool) -> Iterator[Mesh]:
@@ -51,7 +58,7 @@ def _meshes(plant: Plant, level: Level, textured: bool) -> Iterator[Mesh]:
             material = Material(_numbered("bark", index), bark.colour, bark_texture(bark) if textured else None)
             yield sweep(level.limbs.only(chosen), level.sides[chosen], material, plant.longest_reach)
     for index, foliage in enumerate(plant.appearance.foliages):
-        plain = Material(_numbered("leaves", index), foliage.colour, double_sided=True, roughness=0.8)
+        plain = Material(_numbered("leaves", index), foliage.colour, double_sided=True, roughness=1)
         if (chosen := level.crown.foliage == index).any():
             material = replace(plain, texture=leaf_texture(foliage), repeats=False, cut_out=True) if textured else plain
             yield cards(level.crown.only(chosen), foliage, material, plant.longest_reach)

@@ -1,7 +1,6 @@
 """Draws a plant, fitted to a square. A flat one is drawn flat; any other is shaded, and painted from back to front."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,16 +14,15 @@ from bocage.trees.limbs import Limbs, simplified
 from bocage.trees.plant import Plant
 from bocage.trees.skeleton import Floats
 from bocage.trees.vectors import UP, Whole, cross, extent, firsts, scattered, unit
+from bocage.trees.viewpoint import LAYERS, MARGIN, SIDE, View, turned_to_show, view_of
 
-SIDE = 800
-_MARGIN = 44
 _PAPER: Colour = (247, 245, 238)
 _GROUND: Colour = (196, 200, 172)
 _INK: Colour = (128, 126, 116)
 _SUN = np.array([-0.55, 0.7, 0.45])
 _TWIG_RADIUS = np.array([0.003, 0])
-_LAYERS = 24
 _FINEST_LINE = 0.8
+_FINEST_FLAT_LINE = 1.4
 _MOST_SHADED_POINTS = 20_000
 _MOST_LEAVES = 30_000
 _MOST_BLADES = 150_000
@@ -32,61 +30,17 @@ _ROUNDING = ((1.0, 0.0, 0.62), (0.76, 0.17, 0.84), (0.4, 0.38, 1.04))
 """The coats that make a limb look round: each one's width, shift toward the sun and brightness."""
 
 
-class _View(NamedTuple):
-    axes: Floats
-    """(3, 2): from metres to pixels."""
-    origin: Floats
-    scale: float
-    flat: bool
-    far: float
-    near: float
-
-    def project(self, points: Floats) -> Floats:
-        return self.turn(points) + self.origin
-
-    def turn(self, vectors: Floats) -> Floats:
-        return np.asarray(np.einsum("ij,jk->ik", vectors, self.axes))
-
-    def layer(self, depths: Floats) -> Whole:
-        if self.flat:
-            return np.zeros(len(depths), np.intp)
-        return ((depths - self.far) / (self.near - self.far) * _LAYERS).astype(np.intp).clip(0, _LAYERS - 1)
-
-
 def picture_of(plant: Plant, name: str) -> Drawing:
     if not (len(plant.limbs.counts) or len(plant.crown.size) or len(plant.facets.counts)):
         return Drawing(SIDE, SIDE, [Label("Nothing grew.", (SIDE / 2, SIDE / 2), _INK, 18, "middle")], _PAPER, name)
-    view = _view_of(plant)
+    plant = turned_to_show(plant)
+    view = view_of(plant)
     layered = [*_wood(plant, view), *_facets(plant, view), *_leaves(plant, view)]
     marks = [mark for _, mark in sorted(layered, key=lambda pair: pair[0])]
     return Drawing(SIDE, SIDE, marks if view.flat else [*_ground(plant, view), *marks, *_scale_bar(view)], _PAPER, name)
 
 
-def _view_of(plant: Plant) -> _View:
-    limbs, crown = plant.limbs, plant.crown
-    tips = crown.position + crown.direction * crown.size[:, None]
-    points = np.concatenate([limbs.points, crown.position, tips, plant.facets.corners])
-    low, high = extent(points)
-    span = high - low
-    thin = span <= 1e-6 * span.max()
-    if thin.any():
-        right, up = np.eye(3)[[0, 1]] if thin[2] else ((0, 0, -1), UP) if thin[0] else ((1, 0, 0), (0, 0, -1))
-    else:
-        # A low, spreading plant is seen from further above.
-        tilt = np.radians(np.interp(span[1] / span.max(), (0.3, 0.8), (28, 6)))
-        right, up = (1, 0, 0), (0, np.cos(tilt), -np.sin(tilt))
-    axes = np.column_stack([right, np.negative(up)])
-
-    widths = np.array([figure_of(each.shape, each.spray).width for each in plant.appearance.foliages])
-    room = crown.size * widths[crown.foliage] / 2
-    pads = np.concatenate([limbs.radii, room / 2, room, np.zeros(len(plant.facets.corners))])[:, None]
-    seen = np.einsum("ij,jk->ik", points, axes)
-    first, last = extent(seen - pads)[0], extent(seen + pads)[1]
-    scale = (SIDE - 2 * _MARGIN) / max(float((last - first).max()), 1e-12)
-    return _View(axes * scale, SIDE / 2 - (first + last) / 2 * scale, scale, bool(thin.any()), low[2], high[2])
-
-
-def _wood(plant: Plant, view: _View) -> Iterator[tuple[int, Mark]]:
+def _wood(plant: Plant, view: View) -> Iterator[tuple[int, Mark]]:
     limbs = plant.limbs
     if len(limbs.points) > _MOST_SHADED_POINTS:
         limbs = simplified(limbs, 0.2 / view.scale)
@@ -101,22 +55,23 @@ def _wood(plant: Plant, view: _View) -> Iterator[tuple[int, Mark]]:
         layer, index = divmod(group, len(barks))
         bark = barks[index]
         if not view.flat:
-            bark = bark._replace(colour=shaded(bark.colour, 0.8 + 0.36 * layer / _LAYERS))
+            bark = bark._replace(colour=shaded(bark.colour, 0.8 + 0.36 * layer / LAYERS))
         thin_marks = _thin_wood(limbs.only((groups == group) & ~thick), bark, view)
         for mark in (*thin_marks, *_thick_wood(limbs.only((groups == group) & thick), bark, view)):
             yield layer, mark
 
 
-def _thin_wood(limbs: Limbs, bark: Bark, view: _View) -> Iterator[Mark]:
+def _thin_wood(limbs: Limbs, bark: Bark, view: View) -> Iterator[Mark]:
     radii = np.bincount(limbs.owner, limbs.radii, len(limbs.counts)) / limbs.counts
-    grades = np.rint(4 * np.log2(np.maximum(2 * radii * view.scale / _FINEST_LINE, 1)))
+    finest = _FINEST_FLAT_LINE if view.flat and len(limbs.points) < _MOST_SHADED_POINTS else _FINEST_LINE
+    grades = np.rint(4 * np.log2(np.maximum(2 * radii * view.scale / finest, 1)))
     for grade in np.unique(grades).tolist():
         some = limbs.only(grades == grade)
         colour = bark.colour if view.flat else shaded(bark.colour, 0.8)
-        yield Lines(Paths(view.project(some.points), some.first), colour, _FINEST_LINE * 2 ** (grade / 4))
+        yield Lines(Paths(view.project(some.points), some.first), colour, finest * 2 ** (grade / 4))
 
 
-def _thick_wood(limbs: Limbs, bark: Bark, view: _View) -> Iterator[Mark]:
+def _thick_wood(limbs: Limbs, bark: Bark, view: View) -> Iterator[Mark]:
     """Each step of a limb is a capsule, which tapers."""
     if not len(limbs.counts):
         return
@@ -125,7 +80,7 @@ def _thick_wood(limbs: Limbs, bark: Bark, view: _View) -> Iterator[Mark]:
     ahead = unit(points[start + 1] - points[start] + 1e-9)
     aside = ahead[:, ::-1] * (1, -1)
     angles = np.linspace(0, np.pi, 7)[:, None, None]
-    bulge = np.where(limbs.reach[start] > 0, 1, 0.25)[:, None]
+    bulge = (limbs.reach / limbs.radii)[start, None].clip(0.2, 1)  # No round end reaches under the ground.
     front, back = (aside * np.cos(angles) + ahead * np.sin(angles) * depth for depth in (1, bulge))
     for width, shift, brightness in [(1.0, 0.0, 1.0)] if view.flat else _ROUNDING:
         middles = points + radii * shift * np.array([-0.9, -0.4])
@@ -157,7 +112,7 @@ def _bark_marks(start: Floats, end: Floats, start_radius: Floats, end_radius: Fl
     return Lines(Paths.alike(np.stack(strokes, axis=1)), colour, 1.5 if bark.style == "papery" else 0.9)
 
 
-def _leaves(plant: Plant, view: _View) -> Iterator[tuple[int, Mark]]:
+def _leaves(plant: Plant, view: View) -> Iterator[tuple[int, Mark]]:
     crown = plant.crown.thinned(_MOST_LEAVES)
     for index, foliage in enumerate(plant.appearance.foliages):
         some = crown.only(crown.foliage == index)
@@ -182,34 +137,50 @@ def _clockwise(outline: Floats) -> Floats:
     return outline if (x * np.roll(y, -1) - y * np.roll(x, -1)).sum() < 0 else outline[::-1]
 
 
-def _leaf_colours(crown: Crown, foliage: Foliage, layers: Whole, view: _View) -> NDArray[np.uint8]:
+def _leaf_colours(crown: Crown, foliage: Foliage, layers: Whole, view: View) -> NDArray[np.uint8]:
     if view.flat:
         light = 0.88 + 0.24 * scattered(len(layers))
     else:
-        sunward, facing = (crown.outward * _SUN).sum(axis=1), np.abs((crown.normal * _SUN).sum(axis=1))
-        light = 0.3 + 0.5 * crown.tint[:, 1] + 0.17 * sunward + 0.24 * facing + 0.28 * layers / _LAYERS
+        facing = np.abs((crown.normal * _SUN).sum(axis=1))
+        light = 0.2 + 0.3 * crown.tint[:, 1] + 0.2 * layers / LAYERS + 0.14 * scattered(len(layers))
+        light += _sunshine(crown) * (0.26 + 0.26 * facing)
     # Sunlight is warm, and shade is cool.
     colours = np.array(foliage.colour) * np.maximum(light, 0.3)[:, None] ** np.array([1.25, 1.0, 0.75])
     return np.asarray(colours.clip(0, 255), np.uint8)
 
 
-def _facets(plant: Plant, view: _View) -> Iterator[tuple[int, Mark]]:
+def _sunshine(crown: Crown) -> Floats:
+    """The share of sunlight that reaches each leaf, past those ahead of it in the same shaft of light."""
+    if not len(crown.size):
+        return crown.size
+    middles = crown.position + crown.direction * crown.size[:, None] / 2
+    across = np.cross(_SUN, UP)
+    shaft = [np.floor((middles * axis).sum(axis=1) / crown.size.mean()) for axis in (across, np.cross(_SUN, across))]
+    order = np.lexsort([-(middles * _SUN).sum(axis=1), *shaft])
+    rank = np.arange(len(order))
+    enters = np.diff(np.array(shaft)[:, order], prepend=np.nan).any(axis=0)
+    sunshine = np.empty(len(order))
+    sunshine[order] = 0.87 ** (rank - np.maximum.accumulate(rank * enters))
+    return sunshine
+
+
+def _facets(plant: Plant, view: View) -> Iterator[tuple[int, Mark]]:
     facets = plant.facets
     if not len(facets.counts):
         return
     layers = view.layer(np.bincount(facets.owner, facets.corners[:, 2]) / facets.counts)
     shades = np.rint(4 * np.abs((facets.normals() * _SUN).sum(axis=1))).astype(np.intp)
-    shape = _LAYERS, len(plant.appearance.foliages), 5
+    shape = LAYERS, len(plant.appearance.foliages), 5
     groups = np.ravel_multi_index((layers, facets.foliage, shades), shape)
     for group in np.unique(groups):
         layer, index, shade = map(int, np.unravel_index(group, shape))
         some = facets.only(groups == group)
-        brightness = 1 if view.flat else 0.6 + 0.09 * shade + 0.35 * layer / _LAYERS
+        brightness = 1 if view.flat else 0.6 + 0.09 * shade + 0.35 * layer / LAYERS
         colour = shaded(plant.appearance.foliages[index].colour, brightness)
         yield layer, Shapes(Paths(view.project(some.corners), firsts(some.counts)), colour)
 
 
-def _ground(plant: Plant, view: _View) -> Iterator[Mark]:
+def _ground(plant: Plant, view: View) -> Iterator[Mark]:
     """A soft shadow round the root, unless the plant reaches well below that."""
     if not len(plant.limbs.points):
         return
@@ -217,12 +188,12 @@ def _ground(plant: Plant, view: _View) -> Iterator[Mark]:
     if abs(low[1]) < 0.1 * (high[1] - low[1]):
         angles = np.linspace(0, 2 * np.pi, 48, endpoint=False)
         radius = max(0.4 * float((high - low)[0] * view.scale), 30)
-        oval = np.column_stack([np.cos(angles) * radius, np.sin(angles) * min(radius * 0.14, _MARGIN * 0.6)])
+        oval = np.column_stack([np.cos(angles) * radius, np.sin(angles) * min(radius * 0.14, MARGIN * 0.6)])
         for share in np.linspace(0.1, 0.8, 8):
             yield Shapes(Paths.of([view.origin + oval * (1.1 - share)]), mixed(_PAPER, _GROUND, share))
 
 
-def _scale_bar(view: _View) -> Iterator[Mark]:
+def _scale_bar(view: View) -> Iterator[Mark]:
     most = 110 / view.scale
     power = 10 ** np.floor(np.log10(most))
     metres = max(step * power for step in (1, 2, 5) if step == 1 or step * power <= most)

@@ -9,11 +9,14 @@ from bocage.trees.appearance import Appearance
 from bocage.trees.cards import Crown, crown_of, triangles_a_leaf
 from bocage.trees.facets import Facets, facets_of
 from bocage.trees.limbs import Limbs, cut_at_corners, join_segments, simplified
-from bocage.trees.skeleton import Skeleton
+from bocage.trees.skeleton import Segments, Skeleton
 from bocage.trees.tubes import sides_of, triangles_of
 from bocage.trees.vectors import Flags, Whole, extent
 
 _SMALLEST, _LARGEST = 1e-9, 1e12
+_FEWEST_FOR_PEN_WIDTHS = 30
+"""So few segments may be meant as a stump or a barrel cactus."""
+_TRUNK_FOR_PEN_WIDTHS = 1 / 28
 _MOST_FOR_FOLIAGE = 0.7
 """Of a budget, unless the wood needs less than the rest."""
 
@@ -45,6 +48,11 @@ class Level(NamedTuple):
 def plant_of(skeleton: Skeleton, appearance: Appearance) -> Plant:
     segments, leaves, polygons = skeleton
     size = _size_of(skeleton)
+    if has_pen_widths(segments):
+        factor = size * _TRUNK_FOR_PEN_WIDTHS / (2 * segments.start_radius.max())
+        segments = segments._replace(
+            start_radius=segments.start_radius * factor, end_radius=segments.end_radius * factor
+        )
     limbs, reach = join_segments(segments, size, len(appearance.barks))
     reach = np.append(reach, 0)  # For the index -1: what grows from no segment.
     foliages = len(appearance.foliages)
@@ -54,6 +62,14 @@ def plant_of(skeleton: Skeleton, appearance: Appearance) -> Plant:
     crown = crown_of(*(column.take(seen, axis=0) for column in columns))  # type: ignore[arg-type]
     facets = facets_of(polygons, foliages, reach[polygons.segment])
     return Plant(limbs, crown, facets, appearance, size, max(float(reach.max()), _SMALLEST))
+
+
+def has_pen_widths(segments: Segments) -> bool:
+    """Books give widths in points on the page: `!(10) F(1)`. Taken as metres, they bury the plant in its own trunk."""
+    if len(segments.start) < _FEWEST_FOR_PEN_WIDTHS:
+        return False
+    low, high = extent(segments.end)
+    return bool(0 < (high - low).max() < 4 * segments.start_radius.max())
 
 
 def in_full(plant: Plant) -> Level:

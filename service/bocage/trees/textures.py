@@ -82,8 +82,8 @@ def _brightness(style: BarkStyle) -> Floats:
 
 
 def _furrowed() -> Floats:
-    ridges = np.abs(_noise(11, 2, _ACROSS + 0.035 * _noise(9, 12)) + 0.35 * _noise(23, 5) - 0.675)
-    height = np.minimum(ridges * 5, 1) ** 0.7
+    ridges = np.abs(np.sin(np.pi * (8 * _ACROSS + 1.7 * _noise(9, 3) + 0.45 * _noise(17, 11))))
+    height = np.minimum(ridges * (0.9 + _noise(12, 14)), 1) ** 0.8
     lit_side = height - np.roll(height, 2, axis=1)
     return np.asarray(0.35 + 0.68 * height + 0.5 * lit_side + 0.14 * _noise(3, 3))
 
@@ -99,7 +99,7 @@ def _plated() -> Floats:
 
 def _papery() -> Floats:
     dashes = _rising(_noise(6, 56), 0.8, 0.9)
-    scars = _rising(0.6 * _noise(3, 7) + 0.25 * _noise(7, 28) + 0.15 * _noise(40, 50), 0.64, 0.69)
+    scars = _rising(0.6 * _noise(3, 7) + 0.25 * _noise(7, 28) + 0.15 * _noise(40, 50), 0.58, 0.64)
     return (0.9 + 0.14 * _noise(2, 12)) * (1 - 0.55 * dashes) * (1 - 0.84 * scars)
 
 

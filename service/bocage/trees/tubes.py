@@ -150,7 +150,8 @@ def _wall_triangles(sides: int, last: Whole) -> NDArray[np.uint32]:
     rings = int(last[-1]) + 1
     quad = np.array([0, rings, rings + 1, 0, rings + 1, 1])
     band = (np.arange(sides)[:, None] * rings + quad).ravel().astype(np.uint32)
-    return (np.delete(np.arange(rings, dtype=np.uint32), last)[:, None] + band).reshape(-1, 3)
+    lower: NDArray[np.uint32] = np.delete(np.arange(rings, dtype=np.uint32), last)
+    return np.reshape(lower[:, None] + band, (-1, 3))
 
 
 def _cap_triangles(sides: int, limbs: int) -> NDArray[np.uint32]:
