@@ -4,7 +4,9 @@ import { given, timed } from "./harness.mjs";
 function expand() {
   const grammar = tracery.createGrammar(given.rules);
   grammar.addModifiers(tracery.baseEngModifiers);
-  return Array.from({ length: given.count }, () => grammar.flatten("#origin#")).join("\n");
+  // Each result starts afresh, as ours do. Otherwise Tracery keeps every node, and runs at half the rate.
+  const result = () => (grammar.clearState(), grammar.flatten("#origin#"));
+  return Array.from({ length: given.count }, result).join("\n");
 }
 
 console.log(JSON.stringify(timed(expand)));

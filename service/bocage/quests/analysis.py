@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from decimal import Decimal
 from math import log2
-from typing import Any
+from typing import Any, Self
 
 from typing_extensions import TypedDict
 
@@ -113,21 +113,25 @@ def _count(deriver: Deriver, reached: set[int], report: Report) -> tuple[str | N
 class _Surprise:
     """Follows another guide, and adds up the entropy of each choice under the rule that makes it."""
 
-    def __init__(self, bits: dict[int, float], guide: Guide) -> None:
-        self._bits = bits
-        self._guide = guide
+    def __init__(self) -> None:
+        self.bits: dict[int, float] = {}
+
+    def following(self, guide: Guide) -> Self:
+        """Starts afresh, as an attempt that ran into a dead end is no result."""
+        self.bits, self._guide = defaultdict(float), guide
+        return self
 
     def option(self, pool: Pool, blocked: list[int], arguments: Sequence[Any], at: Expander) -> Option:
         chosen = self._guide.option(pool, blocked, arguments, at)
-        self._bits[chosen.levels[0].rule.index] += pool.entropy(blocked)
+        self.bits[chosen.levels[0].rule.index] += pool.entropy(blocked)
         return chosen
 
     def number(self, low: int, count: int, at: Expander) -> int:
-        self._bits[at.frames[-1][0].leaf.rule] += log2(count)
+        self.bits[at.frames[-1][0].leaf.rule] += log2(count)
         return self._guide.number(low, count, at)
 
     def entry(self, count: int, at: Expander) -> int:
-        self._bits[at.frames[-1][0].leaf.rule] += log2(count)
+        self.bits[at.frames[-1][0].leaf.rule] += log2(count)
         return self._guide.entry(count, at)
 
 
@@ -135,8 +139,11 @@ def _variety(deriver: Deriver) -> list[Variety]:
     """Estimated from a fixed sample of weighted results, which works for an endless grammar too."""
     bits: dict[int, float] = defaultdict(float)
     samples = steps = 0
+    surprise = _Surprise()
     while samples < _SAMPLES and steps < _MOST_SAMPLED_STEPS:
-        scope = deriver.guided(_Surprise(bits, deriver.careful_guide(samples)))
+        scope = deriver.watched(samples, surprise.following)
+        for index, own in surprise.bits.items():
+            bits[index] += own
         steps += deriver.expander.steps
         quest_of(deriver, scope, samples)
         deriver.renew_effort()

@@ -1,6 +1,8 @@
 """Makes one derivation at a time, by weight or by number. It sets up a search or a count only if one is needed."""
 
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
+from math import inf
 from typing import Any
 
 from bocage.core.limits import Budget
@@ -19,6 +21,9 @@ from bocage.quests.variant import Variant
 
 # The labels of the random streams. Stored seeds depend on them.
 _FIRST, _SECOND, _FIELDS = b"1", b"2", b"f"
+
+_CHECKS = (3, 12, inf)
+"""How many choices are checked in each attempt after the first."""
 
 
 class Deriver:
@@ -44,30 +49,25 @@ class Deriver:
 
     def weighted(self, number: int) -> Scope:
         """Result number `number`, with each choice made at its written odds."""
-        slots: list[Any] = [None] * self.variant.slots.size
-        try:
-            texts = self.expander.expand(self.root, slots, self.randomness.words(_FIRST, number))
-            if not self._pins or all(slots[slot] for slot in self._pins):
-                return self._ended(texts[0])
-        except DeadEnd:
-            pass
-        return self.guided(self.careful_guide(number))
+        return self._attempt(self.randomness.words(_FIRST, number)) or self.watched(
+            number, lambda guide: guide, _CHECKS
+        )
+
+    def watched(self, number: int, watch: Callable[[Guide], Guide], checks: Sequence[float] = (0, *_CHECKS)) -> Scope:
+        """The same result, by way of a guide. The choice that leads to a dead end is most often an early one."""
+        self.require_a_result()
+        end = self.search.outliner.with_pins_met
+        for checked in checks:
+            first, second = (self.randomness.words(label, number) for label in (_FIRST, _SECOND))
+            guide = CarefulGuide(self.search, self.search_effort, end, first, second, checked)
+            if scope := self._attempt(first, watch(guide)):
+                return scope
+        raise AssertionError("With every choice checked there can be no dead end.")
 
     def numbered(self, number: int, size: int | None = None) -> Scope | None:
         """The derivation of this number among all, or among those of one size. None if it is no result."""
         self.numbering.aim(number, size)
-        try:
-            return self.guided(self.numbering)
-        except DeadEnd:
-            return None
-
-    def guided(self, guide: Guide) -> Scope:
-        return self._ended(self.expander.expand(self.root, [None] * self.variant.slots.size, iter(()), guide)[0])
-
-    def careful_guide(self, number: int) -> CarefulGuide:
-        self.require_a_result()
-        streams = (self.randomness.words(label, number) for label in (_FIRST, _SECOND))
-        return CarefulGuide(self.search, self.search_effort, self.search.outliner.with_pins_met, *streams)
+        return self._attempt(iter(()), self.numbering)
 
     def require_a_result(self) -> None:
         """Raises the error that says why there is none."""
@@ -83,10 +83,9 @@ class Deriver:
         except DeadEnd:
             search = Search(self.search.outliner, self.search_effort)  # Its dead ends are not the quest's.
         self._require(root, search, slots, expander.max_steps, with_pins=False)
-        streams = (self.randomness.words(label + stream, number) for stream in (_FIRST, _SECOND))
-        return expander.expand(
-            root, slots, iter(()), CarefulGuide(search, self.search_effort, search.outliner.anyhow, *streams)
-        )
+        first, second = (self.randomness.words(label + stream, number) for stream in (_FIRST, _SECOND))
+        guide = CarefulGuide(search, self.search_effort, search.outliner.anyhow, first, second)
+        return expander.expand(root, slots, iter(()), guide)
 
     def renew_effort(self) -> None:
         for effort in self._efforts:
@@ -116,6 +115,14 @@ class Deriver:
     @cached_property
     def _field_expander(self) -> Expander:
         return Expander(self.variant, self.budget, max(self.max_steps, DEFAULT_MAX_STEPS))
+
+    def _attempt(self, words: Iterator[int], guide: Guide | None = None) -> Scope | None:
+        slots: list[Any] = [None] * self.variant.slots.size
+        try:
+            texts = self.expander.expand(self.root, slots, words, guide)
+        except DeadEnd:
+            return None
+        return self._ended(texts[0]) if not self._pins or all(slots[slot] for slot in self._pins) else None
 
     def _effort(self, limit: str, cause: str) -> Effort:
         self._efforts.append(Effort(self.budget, limit, cause, self._start.at))

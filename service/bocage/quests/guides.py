@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Hashable, Iterator, Sequence
 from itertools import accumulate
+from math import inf
 from typing import Any
 
 from bocage.core.streams import WORD_BITS
@@ -19,9 +20,20 @@ class CarefulGuide:
 
     A choice with two or more options on offer takes its words from both streams, whether it needs the second or not.
     This is the definition of what a seed gives, so it can never change.
+
+    After `checks` choices it takes the first draws on trust. If they lead to a result, they could be completed.
     """
 
-    def __init__(self, search: Search, effort: Effort, end: Rest, first: Iterator[int], second: Iterator[int]) -> None:
+    def __init__(
+        self,
+        search: Search,
+        effort: Effort,
+        end: Rest,
+        first: Iterator[int],
+        second: Iterator[int],
+        checks: float = inf,
+    ) -> None:
+        self._checks = checks
         self._search = search
         self._effort = effort
         self._end = end
@@ -29,9 +41,13 @@ class CarefulGuide:
         self._second = second
 
     def option(self, pool: Pool, blocked: list[int], arguments: Sequence[Any], at: Expander) -> Option:
+        if pool.size == len(blocked):
+            raise DeadEnd
         if pool.size - len(blocked) == 1:
             return pool.draw(0, blocked)
         drawn, second_word = pool.draw(next(self._first), blocked), next(self._second)
+        if self._trusts():
+            return drawn
         then, state, room = self._search.outliner.position_of(at, self._end)
 
         def can_finish(option: Option) -> bool:
@@ -50,6 +66,8 @@ class CarefulGuide:
 
     def number(self, low: int, count: int, at: Expander) -> int:
         drawn, second = scaled(self._first, count), [next(self._second), next(self._second)]
+        if self._trusts():
+            return drawn
         outliner = self._search.outliner
         then, state, room = outliner.position_of(at, self._end)
 
@@ -65,6 +83,10 @@ class CarefulGuide:
     def entry(self, count: int, at: Expander) -> int:
         next(self._second)
         return next(self._first) * count >> WORD_BITS
+
+    def _trusts(self) -> bool:
+        self._checks -= 1
+        return self._checks < 0
 
 
 class NumberedGuide:
