@@ -39,7 +39,9 @@ def test_a_flat_plant_is_a_plain_line_drawing():
 
 def test_a_near_leaf_covers_a_far_one():
     def middle(depths):
-        tree = skeleton_of(leaves=[((0.01 * z, 0, z), (0, 1, 0), (0, 0, 1), 1, -1) for z in depths])
+        tree = skeleton_of(
+            [((-0.5, 0, 0), (0.5, 0, 0), 0, 0, -1)], [((0, 0, z), (0, 1, 0), (0, 0, 1), 1, -1) for z in depths]
+        )
         tree.leaves.colour[1] = 1
         return pixels(tree, appearance=Appearance(foliages=(Foliage(colour=(150, 0, 0)), Foliage(colour=(0, 0, 150)))))
 

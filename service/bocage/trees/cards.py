@@ -31,6 +31,8 @@ class Crown(NamedTuple):
     """(n, 3): darker inside and underneath, and a little different on each leaf."""
 
     def only(self, chosen: Flags | Whole) -> "Crown":
+        if chosen.dtype == bool and chosen.all():
+            return self
         index = np.flatnonzero(chosen) if chosen.dtype == bool else chosen
         return Crown._make(column.take(index, axis=0) for column in self)
 

@@ -5,7 +5,8 @@ The stalk is at (0, 0) and the tip at (0, 1).
 
 import math
 from collections.abc import Callable, Iterator
-from functools import lru_cache
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -25,11 +26,12 @@ class Blade(NamedTuple):
     """(2, 2): the ends of the midrib."""
 
 
-class Figure(NamedTuple):
+@dataclass(frozen=True)
+class Figure:
     blades: list[Blade]
     twigs: list[Floats]
 
-    @property
+    @cached_property
     def width(self) -> float:
         """Of a card that holds it, with the stalk in the middle."""
         return 2.06 * max(float(np.abs(blade.outline[:, 0]).max()) for blade in self.blades)

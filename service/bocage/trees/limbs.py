@@ -10,7 +10,7 @@ from functools import cached_property
 import numpy as np
 
 from bocage.trees.skeleton import Floats, Segments
-from bocage.trees.vectors import Flags, Whole, dot, firsts, norm, unit
+from bocage.trees.vectors import Flags, Whole, dot, firsts, norm
 
 _PRECISION = 2e-6
 """Of the plant's size. Shorter lengths are lost in the 32-bit numbers of a mesh."""
@@ -49,18 +49,24 @@ class Limbs:
         return inner
 
     @cached_property
+    def previous(self) -> Whole:
+        """The point before each inner one. At either end of a limb, it is the point itself."""
+        return np.arange(len(self.points)) - self.inner
+
+    @cached_property
     def steps(self) -> tuple[Floats, Floats]:
         """The direction and length of the step from each point. A limb's last has those of the step to it."""
         steps = np.empty_like(self.points)
         steps[:-1] = self.points[1:] - self.points[:-1]
         steps[self.first[1:] - 1] = steps[self.first[1:] - 2]
-        return unit(steps), norm(steps)
+        lengths = norm(steps)
+        return steps / np.maximum(lengths, 1e-300)[:, None], lengths
 
     @cached_property
     def turns(self) -> Floats:
         """The cosine of the turn at each point."""
         directions, _ = self.steps
-        return np.where(self.inner, dot(directions, np.roll(directions, 1, axis=0)), 1)
+        return dot(directions, directions.take(self.previous, axis=0))
 
     @cached_property
     def thickest(self) -> Floats:
@@ -147,7 +153,7 @@ def cut_at_corners(limbs: Limbs) -> Limbs:
     """Ends a limb where a tube could not turn without folding through itself."""
     lengths, turns = limbs.steps[1], np.clip(limbs.turns, _SHARPEST_MITRE, 1)
     overhang = limbs.radii * np.sqrt((1 - turns) / (1 + turns))
-    folds = (overhang > 0.45 * np.minimum(lengths, np.roll(lengths, 1))) | (turns == _SHARPEST_MITRE)
+    folds = (overhang > 0.45 * np.minimum(lengths, lengths[limbs.previous])) | (turns == _SHARPEST_MITRE)
     return limbs.cut_at(folds & limbs.inner)
 
 
@@ -192,7 +198,7 @@ def _chained(segments: Segments, head: Whole, reach: Floats, lengths: Floats, bo
 
 def _without_straight_joints(limbs: Limbs) -> Limbs:
     taper = np.diff(limbs.radii, append=0) / limbs.steps[1]
-    return limbs.without(limbs.inner & (limbs.turns > 1 - 1e-12) & (np.abs(taper - np.roll(taper, 1)) < 1e-9))
+    return limbs.without(limbs.inner & (limbs.turns > 1 - 1e-12) & (np.abs(taper - taper[limbs.previous]) < 1e-9))
 
 
 def _real_parents(parent: Whole, real: Flags) -> Whole:

@@ -3,25 +3,20 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-import numpy as np
-
 from bocage.core.errors import InvalidField
 from bocage.core.limits import Limits
 from bocage.formats.mesh import Material, Mesh, Node
 from bocage.trees.cards import cards
+from bocage.trees.collider import COLLIDER_TRIANGLES, collider_of
 from bocage.trees.facets import facet_mesh
-from bocage.trees.limbs import Limbs
 from bocage.trees.plant import Level, Plant, in_full, within_budget
 from bocage.trees.textures import bark_texture, leaf_texture
 from bocage.trees.tubes import sweep
-from bocage.trees.vectors import norm
 
 SMALLEST_BUDGET = 8
 """One capped tube of three sides."""
 _EACH_LEVEL = 0.35
 _FEWEST_BYTES_A_TRIANGLE = 26
-_COLLIDER_SIDES = 6
-_COLLIDER_TRIANGLES = 4 * _COLLIDER_SIDES - 4
 _SMALLEST_BUDGET_WITH_COLLIDER = 100
 
 
@@ -31,16 +26,16 @@ def model_of(
     if max_triangles is not None and max_triangles < SMALLEST_BUDGET:
         raise InvalidField.named("max_triangles", f"The simplest tube takes {SMALLEST_BUDGET} triangles.")
     full = in_full(plant)
-    budget = full.triangles + _COLLIDER_TRIANGLES if max_triangles is None else max_triangles
+    budget = full.triangles + COLLIDER_TRIANGLES if max_triangles is None else max_triangles
     collides = len(plant.limbs.counts) and (max_triangles is None or budget >= _SMALLEST_BUDGET_WITH_COLLIDER)
-    levels = [within_budget(plant, full, budget - _COLLIDER_TRIANGLES * bool(collides))]
+    levels = [within_budget(plant, full, budget - COLLIDER_TRIANGLES * bool(collides))]
     while len(levels) < lods:
         levels.append(within_budget(plant, full, max(int(levels[-1].triangles * _EACH_LEVEL), SMALLEST_BUDGET)))
-    _require_room(sum(level.triangles for level in levels) + _COLLIDER_TRIANGLES * bool(collides), limits)
+    _require_room(sum(level.triangles for level in levels) + COLLIDER_TRIANGLES * bool(collides), limits)
 
     nodes = [Node(f"{name}_LOD{number}", list(_meshes(plant, level, textured))) for number, level in enumerate(levels)]
     if collides:
-        nodes.append(Node(f"{name}_trunk-convcolonly", [_collider(plant.limbs)]))
+        nodes.append(Node(f"{name}_trunk-convcolonly", [collider_of(plant.limbs)]))
     return Node(name, children=nodes)
 
 
@@ -69,17 +64,3 @@ def _meshes(plant: Plant, level: Level, textured: bool) -> Iterator[Mesh]:
 
 def _numbered(name: str, index: int) -> str:
     return f"{name}_{index}" if index else name
-
-
-def _collider(limbs: Limbs) -> Mesh:
-    """A prism round the trunk, for as far as that stays thick and roughly straight."""
-    trunk = int(limbs.borne.argmax())
-    span = slice(*limbs.first[trunk : trunk + 2])
-    points, radii, reach = limbs.points[span], limbs.radii[span], limbs.reach[span]
-    straight = norm(points - points[0]) >= 0.985 * (reach - reach[0])
-    top = max(int(np.logical_and.accumulate(straight & (radii >= 0.3 * radii[0])).sum()) - 1, 1)
-    radius = np.trapezoid(radii[: top + 1], reach[: top + 1]) / (reach[top] - reach[0])
-    around = np.full(2, radius / np.cos(np.pi / _COLLIDER_SIDES))
-    prism = Limbs(points[[0, top]], around, reach[[0, top]], np.array([2]), np.zeros(1, np.intp), np.ones(1))
-    mesh = sweep(prism, np.array([_COLLIDER_SIDES]), Material("collider", invisible=True), 1)
-    return replace(mesh, uvs=None, second_uvs=None)

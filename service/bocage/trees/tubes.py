@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from bocage.formats.mesh import Material, Mesh
 from bocage.trees.limbs import Limbs
 from bocage.trees.skeleton import Floats
-from bocage.trees.vectors import Whole, cross, dot, perpendicular, unit
+from bocage.trees.vectors import Whole, cross, dot, firsts, perpendicular, unit
 
 _FEWEST_SIDES = 3
 _MOST_SIDES = 12
@@ -16,31 +16,19 @@ _BARK_TILE = 0.8
 """About how many metres of a thick trunk's girth the texture covers."""
 _MOST_TILES = 6
 
-Singles = NDArray[np.float32]
+# One row for each number of sides. A ring's last vertex repeats its first, at the texture's seam.
+_SIDES, _SIDE = np.indices((_MOST_SIDES + 1, _MOST_SIDES + 1))
+_SHARE = (_SIDE / np.maximum(_SIDES, 1)).astype(np.float32).ravel()
+_COS, _SIN = np.cos(2 * np.pi * (_SHARE % 1)), np.sin(2 * np.pi * (_SHARE % 1))
 
 
 class _Rings(NamedTuple):
-    """A vertex at the angle a is at `centre + cos(a) * across + sin(a) * along`, and its normal is made likewise."""
+    """Each has three terms (c, a, b), and the vertex at an angle gets `c + a * cos(angle) + b * sin(angle)`."""
 
-    centre: Singles
-    across: Singles
-    along: Singles
-    normal_centre: Singles
-    normal_across: Singles
-    normal_along: Singles
-    direction: Singles
-    tiles: Singles
-    """How many times the texture goes round."""
-    height: Singles
-    """How many times it has repeated along the limb."""
-    sway: Singles
-
-
-class _Buffers(NamedTuple):
-    positions: Singles
-    normals: Singles
-    uvs: Singles
-    wind: Singles
+    position: Floats
+    """(term, ring, axis)"""
+    normal: Floats
+    uv: Floats
 
 
 def sides_of(limbs: Limbs, size: float, roundness: float = 1) -> Whole:
@@ -54,34 +42,43 @@ def triangles_of(limbs: Limbs, sides: Whole) -> Whole:
 
 
 def sweep(limbs: Limbs, sides: Whole, material: Material, longest_reach: float) -> Mesh:
-    rings = _rings(limbs, longest_reach)
-    vertices = int((limbs.counts * (sides + 1) + 2 * sides).sum())
-    buffers = _Buffers(*(np.zeros((vertices, width), np.float32) for width in (3, 3, 2, 2)))
-    triangles, done = [], 0
-    for count in np.flatnonzero(np.bincount(sides)).tolist():
-        chosen = sides == count
-        index = np.flatnonzero(chosen[limbs.owner])
-        some = _Rings(*(column.take(index, axis=0) for column in rings))
-        last = np.cumsum(limbs.counts[chosen]) - 1
-        ends = np.concatenate([last - limbs.counts[chosen] + 1, last])
-        walls = _claim(buffers, done, count + 1, len(index))
-        _fill_walls(walls, some)
-        triangles.append(_wall_triangles(count, last) + np.uint32(done))
-        done += (count + 1) * len(index)
-        _fill_caps(_claim(buffers, done, count, len(ends)), walls, some, ends)
-        triangles.append(_cap_triangles(count, len(last)) + np.uint32(done))
-        done += count * len(ends)
-    return Mesh(buffers.positions, np.concatenate(triangles), material, buffers.normals, buffers.uvs, buffers.wind)
+    """There is a ring at each point, then one to cap the start of each limb, and then one to cap each end."""
+    ends = np.concatenate([limbs.first[:-1], limbs.first[1:] - 1])
+    tiles, height = _bark_mapping(limbs)
+    walls = _walls(limbs, height)
+    point = np.concatenate([np.arange(len(limbs.points)), ends])
+    ring_sides = sides[limbs.owner[point]]
+    counts = ring_sides.copy()
+    counts[: len(limbs.points)] += 1
+    first = firsts(counts)
+    entry = np.arange(first[-1]) + np.repeat(ring_sides * (_MOST_SIDES + 1) - first[:-1], counts)
+    cos, sin = _COS[entry], _SIN[entry]
+
+    def round_rings(*parts: Floats) -> NDArray[np.float32]:
+        terms = np.concatenate(parts, axis=1, dtype=np.float32)
+        values = np.empty((len(entry), terms.shape[2]), np.float32)
+        # One axis at a time, since numpy is slow over rows of three.
+        for axis in range(terms.shape[2]):
+            centre, across, along = np.repeat(terms[..., axis], counts, axis=1)
+            values[:, axis] = across * cos + along * sin + centre
+        return values
+
+    positions, normals, uvs = map(round_rings, walls, _caps(limbs, walls, ends))
+    seamed = first[len(limbs.points)]
+    uvs[:seamed, 0] = _SHARE[entry[:seamed]] * np.repeat(tiles, counts[: len(limbs.points)])
+    wind = np.zeros_like(uvs)
+    wind[:, 0] = np.repeat(limbs.reach[point] / longest_reach, counts)
+    return Mesh(positions, _triangles(limbs, ring_sides, first), material, normals, uvs, wind)
 
 
-def _rings(limbs: Limbs, longest_reach: float) -> _Rings:
+def _walls(limbs: Limbs, height: Floats) -> _Rings:
     direction, lengths = limbs.steps
-    arriving = np.where(limbs.inner[:, None], np.roll(direction, 1, axis=0), direction)
+    arriving = direction.take(limbs.previous, axis=0)
     tangent = unit(direction + arriving)
     across, along = _untwisted_axes(limbs, direction, arriving)
     slope = np.diff(limbs.radii, append=0) / lengths
     slope[limbs.first[1:] - 1] = slope[limbs.first[1:] - 2]
-    slope = np.where(limbs.inner, (slope + np.roll(slope, 1)) / 2, slope)
+    slope = (slope + slope[limbs.previous]) / 2
     lean, upright = dot(direction, tangent), 1 / np.hypot(1, slope)
 
     def mitred(axis: Floats) -> Floats:
@@ -90,17 +87,25 @@ def _rings(limbs: Limbs, longest_reach: float) -> _Rings:
     def turned(axis: Floats) -> Floats:
         return (axis - (direction + tangent) * (dot(axis, tangent) / (1 + lean))[:, None]) * upright[:, None]
 
-    shape = limbs.points, mitred(across), mitred(along)
-    shading = tangent * (-slope * upright)[:, None], turned(across), turned(along)
-    columns = *shape, *shading, direction, *_bark_mapping(limbs), limbs.reach / longest_reach
-    return _Rings(*(column.astype(np.float32) for column in columns))
+    uv = np.zeros((3, len(height), 2))
+    uv[0, :, 1] = -height
+    position = np.array([limbs.points, mitred(across), mitred(along)])
+    return _Rings(position, np.array([tangent * (-slope * upright)[:, None], turned(across), turned(along)]), uv)
+
+
+def _caps(limbs: Limbs, walls: _Rings, ends: Whole) -> _Rings:
+    normal = np.zeros((3, len(ends), 3))
+    normal[0] = limbs.steps[0].take(ends, axis=0)
+    normal[0, : len(limbs.counts)] *= -1
+    disc = np.array([(0.5, 0.5), (0.5 / np.pi, 0), (0, 0.5 / np.pi)])
+    return _Rings(walls.position.take(ends, axis=1), normal, np.repeat(disc[:, None], len(ends), axis=1))
 
 
 def _untwisted_axes(limbs: Limbs, direction: Floats, arriving: Floats) -> tuple[Floats, Floats]:
     """Parallel transport: take any axes for each step, measure the twist at each joint, and undo its running sum."""
     across = perpendicular(direction)
     along = cross(direction, across)
-    carried = np.roll(across, 1, axis=0)
+    carried = across.take(limbs.previous, axis=0)
     carried -= (arriving + direction) * (dot(carried, direction) / (1 + limbs.turns))[:, None]
     twist = np.cumsum(np.arctan2(dot(carried, along), dot(carried, across)) * limbs.inner)
     cos, sin = np.cos(twist)[:, None], np.sin(twist)[:, None]
@@ -108,53 +113,30 @@ def _untwisted_axes(limbs: Limbs, direction: Floats, arriving: Floats) -> tuple[
 
 
 def _bark_mapping(limbs: Limbs) -> tuple[Floats, Floats]:
-    """The texture keeps its proportions, so its grain is finer on thinner wood."""
+    """How many times the texture goes round, and has repeated along the limb. It keeps its proportions."""
     tiles = np.rint(2 * np.pi * limbs.thickest / _BARK_TILE).clip(1, _MOST_TILES)[limbs.owner]
-    girth = np.pi * np.maximum(limbs.radii + np.roll(limbs.radii, -1), 0.6 * limbs.thickest[limbs.owner])
+    girth = np.pi * np.maximum(limbs.radii + np.append(limbs.radii[1:], 0), 0.6 * limbs.thickest[limbs.owner])
     rises = limbs.steps[1] * tiles / girth
     height = np.cumsum(rises) - rises
     return tiles, height - np.floor(height[limbs.first[:-1]])[limbs.owner]
 
 
-def _claim(buffers: _Buffers, start: int, sides: int, rings: int) -> _Buffers:
-    """A part of the buffers, as (side, ring, component): each side is then one long run, which numpy fills fastest."""
-    return _Buffers(*(buffer[start : start + sides * rings].reshape(sides, rings, -1) for buffer in buffers))
+def _triangles(limbs: Limbs, sides: Whole, first: Whole) -> NDArray[np.uint32]:
+    """`sides` and `first`, which is the first vertex, are given for each ring."""
+    walls = len(limbs.points)
+    bands = sides[:walls].copy()
+    bands[limbs.first[1:] - 1] = 0
+    here = _runs(first[:walls], bands)
+    above = here + np.repeat(bands + 1, bands)
+    quads = np.array([here, here + 1, above + 1, here, above + 1, above], np.uint32).T
+
+    hub, rim = np.repeat(first[walls:-1], sides[walls:] - 2), _runs(first[walls:-1] + 1, sides[walls:] - 2)
+    fans = np.array([hub, rim, rim + 1], np.uint32).T
+    starts, ends = fans[: len(fans) // 2], fans[len(fans) // 2 :]
+    return np.concatenate([quads.reshape(-1, 3), starts[:, ::-1], ends])
 
 
-def _fill_walls(walls: _Buffers, rings: _Rings) -> None:
-    """The last side repeats the first, at the texture's seam."""
-    sides = len(walls.positions) - 1
-    side = np.arange(sides + 1)
-    angles = (side % sides * 2 * np.pi / sides)[:, None, None]
-    cos, sin = np.cos(angles).astype(np.float32), np.sin(angles).astype(np.float32)
-    np.add(rings.across * cos + rings.along * sin, rings.centre, out=walls.positions)
-    np.add(rings.normal_across * cos + rings.normal_along * sin, rings.normal_centre, out=walls.normals)
-    walls.uvs[..., 0] = (side / sides)[:, None] * rings.tiles
-    walls.uvs[..., 1] = -rings.height
-    walls.wind[..., 0] = rings.sway
-
-
-def _fill_caps(caps: _Buffers, walls: _Buffers, rings: _Rings, ends: Whole) -> None:
-    """`ends` has the first ring of every limb, and then the last of every limb."""
-    sides = len(caps.positions)
-    angles = np.arange(sides) * 2 * np.pi / sides
-    caps.positions[:] = walls.positions[:-1].take(ends, axis=1)
-    caps.normals[:] = rings.direction.take(ends, axis=0)
-    caps.normals[:, : len(ends) // 2] *= -1
-    caps.uvs[..., 0] = 0.5 + np.cos(angles)[:, None] / (2 * np.pi)
-    caps.uvs[..., 1] = 0.5 + np.sin(angles)[:, None] / (2 * np.pi)
-    caps.wind[..., 0] = rings.sway[ends]
-
-
-def _wall_triangles(sides: int, last: Whole) -> NDArray[np.uint32]:
-    rings = int(last[-1]) + 1
-    quad = np.array([0, rings, rings + 1, 0, rings + 1, 1])
-    band = (np.arange(sides)[:, None] * rings + quad).ravel().astype(np.uint32)
-    lower: NDArray[np.uint32] = np.delete(np.arange(rings, dtype=np.uint32), last)
-    return np.reshape(lower[:, None] + band, (-1, 3))
-
-
-def _cap_triangles(sides: int, limbs: int) -> NDArray[np.uint32]:
-    fan = np.array([(0, side, side + 1) for side in range(1, sides - 1)]) * 2 * limbs
-    both = np.concatenate([fan[:, ::-1], fan + limbs]).ravel().astype(np.uint32)
-    return np.reshape(np.arange(limbs, dtype=np.uint32)[:, None] + both, (-1, 3))
+def _runs(starts: Whole, lengths: Whole) -> Whole:
+    """So many whole numbers from each start."""
+    before = firsts(lengths)
+    return np.arange(before[-1]) + np.repeat(starts - before[:-1], lengths)

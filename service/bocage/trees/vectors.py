@@ -45,7 +45,9 @@ def extent(points: Floats) -> tuple[Floats, Floats]:
 
 def firsts(counts: Whole) -> Whole:
     """Where each of a row of runs starts, and where the last one ends."""
-    return np.concatenate([[0], np.cumsum(counts)]).astype(np.intp)
+    first = np.zeros(len(counts) + 1, np.intp)
+    counts.cumsum(out=first[1:])
+    return first
 
 
 def scattered(count: int, stride: float = 0.6180339887498949) -> Floats:

@@ -1,0 +1,86 @@
+"""Makes the pictures in docs/gallery from its manifest: `python -m scripts.gallery [FILE...]`."""
+
+import io
+import sys
+import tomllib
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from PIL import Image, ImageDraw, ImageFont
+from pydantic import BaseModel, ConfigDict
+
+from bocage.jobs.orders import prepare
+from bocage.jobs.table import JOBS
+from scripts.rendering import Shot, render_all
+
+FOLDER = Path(__file__).parent.parent / "docs" / "gallery"
+
+_OVERSAMPLING = 2
+_GUTTER = 4
+_INK = (44, 52, 40)
+
+
+class Panel(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    caption: str = ""
+    request: dict[str, Any]
+    """Its `format` is `glb` or `png`."""
+    view: dict[str, Any] = {}
+    """How a GLB is seen: the options of `rendering.html`."""
+
+
+class Picture(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    file: str
+    job: str
+    columns: int
+    panel_size: tuple[int, int]
+    panels: list[Panel]
+
+    def answer(self, panel: Panel) -> bytes:
+        (job,) = (job for job in JOBS if job.name == self.job)
+        return job.respond(prepare(job.request.model_validate(panel.request), None, None)).body
+
+
+def read_manifest() -> list[Picture]:
+    manifest = tomllib.loads((FOLDER / "manifest.toml").read_text(encoding="utf-8"))
+    return [Picture.model_validate(entry) for entry in manifest["pictures"]]
+
+
+def make(picture: Picture) -> Image.Image:
+    width, height = (side * _OVERSAMPLING for side in picture.panel_size)
+    answers = [(panel, picture.answer(panel)) for panel in picture.panels]
+    shots = [Shot(body, {"width": width, "height": height} | panel.view) for panel, body in answers if _is_glb(body)]
+    rendered = iter(render_all(shots) if shots else ())
+    return _sheet(picture, [next(rendered) if _is_glb(body) else Image.open(io.BytesIO(body)) for _, body in answers])
+
+
+def _is_glb(body: bytes) -> bool:
+    return body.startswith(b"glTF")
+
+
+def _sheet(picture: Picture, images: Sequence[Image.Image]) -> Image.Image:
+    across, down = (side + _GUTTER for side in picture.panel_size)
+    rows = -(-len(images) // picture.columns)
+    sheet = Image.new("RGB", (picture.columns * across - _GUTTER, rows * down - _GUTTER), "white")
+    for number, (panel, image) in enumerate(zip(picture.panels, images, strict=True)):
+        top, left = number // picture.columns * down, number % picture.columns * across
+        sheet.paste(image.resize(picture.panel_size, Image.Resampling.LANCZOS), (left, top))
+        ImageDraw.Draw(sheet).text((left + 10, top + 8), panel.caption, _INK, ImageFont.load_default(15))
+    return sheet
+
+
+def main(names: Sequence[str]) -> None:
+    pictures = {picture.file: picture for picture in read_manifest()}
+    if unknown := set(names) - set(pictures):
+        raise SystemExit(f"The manifest has no {', '.join(sorted(unknown))}. It has {', '.join(pictures)}.")
+    for name in names or pictures:
+        make(pictures[name]).save(FOLDER / name, quality=84, optimize=True)
+        print(f"{name}: {(FOLDER / name).stat().st_size // 1000} kB")
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

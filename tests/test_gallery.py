@@ -1,0 +1,21 @@
+import pytest
+from PIL import Image
+
+from scripts.gallery import FOLDER, read_manifest
+
+MANIFEST = read_manifest()
+SIGNATURES = {"glb": b"glTF", "png": b"\x89PNG"}
+
+
+def test_the_folder_holds_just_the_pictures_of_the_manifest():
+    assert {path.name for path in FOLDER.iterdir()} == {"manifest.toml", *(picture.file for picture in MANIFEST)}
+
+
+@pytest.mark.parametrize("picture", MANIFEST, ids=lambda picture: picture.file)
+def test_each_request_runs_and_each_picture_is_small(picture):
+    for panel in picture.panels:
+        assert "seed" in panel.request
+        assert picture.answer(panel).startswith(SIGNATURES[panel.request["format"]])
+    with Image.open(FOLDER / picture.file) as image:
+        assert image.width // picture.panel_size[0] == picture.columns
+    assert (FOLDER / picture.file).stat().st_size < 300_000
