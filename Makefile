@@ -1,6 +1,8 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+# Kernels do not check their indexes, so these run a second time with a build that does, which has its own cache.
+KERNEL_TESTS := tests/growth tests/trees/test_volumes.py
 
 .PHONY: serve test lint test-node bench generated requirements
 
@@ -9,6 +11,7 @@ serve: $(VENV)/.run
 
 test: lint
 	$(BIN)/pytest -q -n 2 -m "not node" $(ARGS)
+	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest -q $(KERNEL_TESTS) $(ARGS)
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .

@@ -19,6 +19,8 @@ from benchmarks.harness import (
     timed,
     timed_in_turn,
 )
+from bocage.jobs import trees
+from bocage.jobs.orders import prepare
 
 # Figures 1.24f and 2.6a of The Algorithmic Beauty of Plants, with more iterations.
 PLANT = "X -> F-[[X]+X]+F[+FX]-X\nF -> FF"
@@ -57,8 +59,11 @@ def parametric() -> Iterator[Row]:
     theirs, modules = _lindenmayer("monopodial", 14)
     request = bocage.TreesRequest(grammar=MONOPODIAL, iterations=14, format="string")
     assert len(re.sub(rb"\(.*?\)", b"", bocage.export_tree(request))) == modules
-    ours = timed(partial(bocage.export_tree, request), repeats=10)
-    yield _beside(f"2.6a as a string, {modules:,} modules", ours, theirs, 10)
+    rewriting, writing = timed_in_turn(
+        lambda: trees.grown(prepare(request)), partial(bocage.export_tree, request), repeats=20
+    )
+    yield _beside(f"2.6a as an array of {modules:,} modules, which is where the peer stops", rewriting, theirs, 10)
+    yield _beside("The same, and then written as a string", writing, theirs, 10)
 
 
 def million() -> Iterator[Row]:

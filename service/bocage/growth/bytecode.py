@@ -125,7 +125,7 @@ class Assembler:
                 for item in items:
                     self._apply(Op.EQUAL, (name, item), at, arguments)
                     self._emit(Op.MAX, at, takes=2)
-            case "in", (syntax.Name() as name, syntax.Range(low, high)):
+            case "within", (syntax.Name() as name, low, high):
                 self._apply(Op.AT_LEAST, (name, low), at, arguments)
                 self._apply(Op.AT_MOST, (name, high), at, arguments)
                 self._emit(Op.MIN, at, takes=2)
@@ -133,7 +133,7 @@ class Assembler:
                 self._apply(_OPERATORS[operator], operands, at, arguments)
             case _:
                 hint = "Write `n in [1, 2, 3]` or `n in 1..3`, with a name before `in`."
-                raise InvalidGrammar.at(at, "not-allowed-here", "A list cannot be used here.", hint)
+                raise InvalidGrammar.at(at, "not-allowed-here", "A list or a range cannot be used here.", hint)
 
     def _call(self, call: syntax.Call, arguments: Arguments) -> None:
         name, at, operands = call.name, call.at, [argument.value for argument in call.arguments]

@@ -23,7 +23,7 @@ _REMARKS = ("variables", "constants", "alphabet")
 NAMES = ("axiom", "tropism", "notation", "kind", *_NUMBERS, *_LISTS, *_REMARKS, *_ALIASES)
 
 _OF_TEXT = {"keep", "distinct", "scope", "fields", "identity", "join", "plural", "past", "article"}
-_DEGREES = re.compile(r" *(?:[°º◦˚]|(?<=[\d ])deg(?:rees)?)$")
+_DEGREES = re.compile(r"(?:[°º◦˚]|(?<=[\d ])deg(?:rees)?)$")
 _SYMBOL = re.compile(r'@v|\w+|[^\s,"“”]')
 
 

@@ -5,13 +5,16 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from bocage.core.kernel_random import word
 from bocage.core.kernels import inlined, kernel
 from bocage.core.limits import Limits
 from bocage.growth.program import Program
 from bocage.growth.tables import String, Table
 
 _SPACE, _OPEN, _COMMA, _CLOSE = b" (,)"
-_AT_ONCE = 1 << 16
+_BYTES = 256
+_REMEMBERED = 1 << 14
+_AT_ONCE = 1 << 17
 _LONGEST_NUMBER = len("-1.23457e-100,")
 
 
@@ -24,21 +27,42 @@ class _Words(NamedTuple):
 def spell(program: Program, string: String, limits: Limits) -> bytes:
     """Symbols have spaces between them only in word notation. Arguments have six significant digits."""
     spaced = program.notation == "words"
-    names = _words([symbol.name.encode() for symbol in program.symbols])
-    arities = np.ascontiguousarray(program.tables.symbols["arity"])
+    names = [symbol.name.encode() for symbol in program.symbols]
+    if not spaced and not len(string.numbers) and len(names) <= _BYTES and max(map(len, names)) == 1:
+        letters = b"".join(name or b" " for name in names).ljust(_BYTES)
+        return string.symbols.astype(np.uint8).tobytes().translate(letters)
+
+    words, arities = _words(names), np.ascontiguousarray(program.tables.symbols["arity"])
     pieces, size, number = [], 0, 0
     for first in range(0, len(string.symbols), _AT_ONCE):
         symbols = string.symbols[first : first + _AT_ONCE]
-        letters, count = _measure(symbols, names, arities)
-        size += letters
-        limits.require("max_output_bytes", size, "The answer's size so far")
-        # Formatting is slow, and most strings repeat a few numbers. Adding zero turns -0 into 0.
-        distinct, which = np.unique(string.numbers[number : number + count] + 0.0, return_inverse=True)
-        numerals = _words([b"%.6g" % value for value in distinct.tolist()])
-        text = np.empty(letters + 2 * len(symbols) + count * _LONGEST_NUMBER, np.uint8)
-        pieces.append(text[: _write(symbols, names, arities, which, numerals, spaced, text)].tobytes())
-        size, number = size - letters + len(pieces[-1]), number + count
+        length, count = _measure(symbols, words, arities)
+        limits.require("max_output_bytes", size + length, "The answer's size so far")
+        which, numerals = _numerals(string.numbers[number : number + count])
+        text = np.empty(length + 2 * len(symbols) + count * _LONGEST_NUMBER, np.uint8)
+        pieces.append(text[: _write(symbols, words, arities, which, numerals, spaced, text)].tobytes())
+        size, number = size + len(pieces[-1]), number + count
     return b"".join(pieces).removesuffix(b" ")
+
+
+def _numerals(numbers: Table) -> tuple[Table, _Words]:
+    """Which numeral each number has. Formatting is slow, and most strings repeat a few numbers."""
+    which, distinct = np.empty(len(numbers), np.uint32), np.empty_like(numbers)
+    count = _merge_repeats(numbers.view(np.uint64), np.zeros(_REMEMBERED, np.uint32), which, distinct.view(np.uint64))
+    return which, _words([b"%.6g" % (value + 0.0) for value in distinct[:count].tolist()])  # -0 becomes 0.
+
+
+@kernel
+def _merge_repeats(bits: Table, recent: Table, which: Table, distinct: Table) -> int:
+    """`recent` has the last number seen with each hash, so a few repeats are missed."""
+    count = 0
+    for at in range(len(bits)):
+        slot = word(bits[at], 0) % np.uint64(_REMEMBERED)
+        if count == 0 or distinct[recent[slot]] != bits[at]:
+            distinct[count], recent[slot] = bits[at], count
+            count += 1
+        which[at] = recent[slot]
+    return count
 
 
 def _words(words: list[bytes]) -> _Words:

@@ -24,7 +24,7 @@ _GROWTH = re.compile(
             _setting("axiom|ω|iterations|derivation length|angle|δ|step|width|tropism|draw|ignore|variables"),
             r"^ *+(?:n *+[:=] *+\d++ *+(?:$|,)|#define |#ignore|rules *+: *+\()",
             r"~>|\) *+= *+false *+(?:-+>|→|=>)",
-            r"\[ *+[-+&^/\\]++ *+(?:\(|[A-Z])|F[-+]*\+[-+]*F|F\[",
+            r"\[ *+[-+&^/\\]++ *+(?:\(|[A-Z])|F-*+\+[-+]*+F|F\[",
             r"\b(?:trunk|branch|leaf)\(",
         ]
     ),

@@ -1,0 +1,91 @@
+"""Kernels are compiled once, by one process, and never served stale."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import bocage
+from bocage.core.kernel_cache import sources_of
+from bocage.jobs import trees
+
+COMPILING = "bocage: compiling"
+CALLEE = "from bocage.core.kernels import helper\n\n@helper\ndef number():\n    return {}\n"
+CALLER = """from bocage.core.callee import number
+from bocage.core.kernels import kernel
+
+@kernel
+def answer():
+    return number()
+"""
+
+
+def start(code, **variables):
+    environment = os.environ | {name: str(value) for name, value in variables.items()}
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    return subprocess.Popen([sys.executable, "-c", code], env=environment, text=True, **pipes)
+
+
+def finish(process):
+    printed, said = process.communicate()
+    assert process.returncode == 0, printed + said
+    return printed.strip(), said.count(COMPILING)
+
+
+@pytest.fixture
+def start_small(tmp_path):
+    """Starts a process that runs a small kernel, in a copy of the package's core."""
+    core = shutil.copytree(Path(bocage.__file__).parent / "core", tmp_path / "bocage" / "core")
+    (tmp_path / "bocage" / "__init__.py").touch()
+    (core / "callee.py").write_text(CALLEE.format(1))
+    (core / "caller.py").write_text(CALLER)
+    usual = {"PYTHONPATH": tmp_path, "PYTHONDONTWRITEBYTECODE": 1, "BOCAGE_KERNEL_CACHE": tmp_path / "cache"}
+    return lambda **more: start("from bocage.core.caller import answer; print(answer())", **usual | more)
+
+
+def test_one_of_two_processes_compiles_and_an_edit_to_a_callee_is_noticed(start_small, tmp_path):
+    assert sorted(map(finish, [start_small(), start_small()])) == [("1", 0), ("1", 1)]
+    (tmp_path / "bocage" / "core" / "callee.py").write_text(CALLEE.format(2))
+    assert finish(start_small()) == ("2", 1)
+
+
+def test_a_cache_that_cannot_be_written_falls_back_to_one_that_can(start_small, tmp_path):
+    (tmp_path / "file").touch()
+    assert finish(start_small(BOCAGE_KERNEL_CACHE=tmp_path / "file", TMPDIR=tmp_path)) == ("1", 1)
+    assert list(tmp_path.glob("bocage-kernels-*/*/*/*.nbc"))
+
+
+def test_kernels_depend_on_what_they_call_and_not_on_the_rest():
+    names = {path.stem for path in sources_of("bocage.trees.placing")}
+    assert {"placing", "collisions", "evaluator", "tables", "kernel_random"} <= names
+    assert not names & {"export", "appearance", "parser", "limits", "compiler"}
+
+
+def test_the_second_start_compiles_nothing_whatever_it_is_asked():
+    trees.warm_up()
+    code = """
+import bocage
+ball = [{"sphere": {"center": [0, 0, 0], "radius": 9}}]
+for grammar in ("A : y < 9 -> F(1) [+A] {f+f} B\\nB ~> leaf", "A -> branch(1) A\\nA ~> leaf", "A < B -> A\\naxiom: AB"):
+    bocage.grow_tree(bocage.TreesRequest(grammar=grammar, iterations=2, inside=ball))
+for grammar in ("axiom: F", "axiom: F(1, 2)\\nF(a, b) ~> F", "stem -> F"):
+    bocage.export_tree(bocage.TreesRequest(grammar=grammar, format="string"))
+"""
+    assert finish(start(code)) == ("", 0)
+
+
+def test_text_never_loads_numba():
+    code = """
+import sys, bocage, bocage.cli, bocage.runtime.worker_main
+from bocage.api.app import create_app
+from bocage.jobs.table import JOBS
+create_app().openapi()
+[job.warm_up() for job in JOBS if job.lane == "text"]
+bocage.list_grammars()
+bocage.check_grammar(bocage.CheckRequest(grammar="a -> b"))
+print("numba" in sys.modules)
+"""
+    assert finish(start(code)) == ("False", 0)
