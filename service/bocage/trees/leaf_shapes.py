@@ -77,10 +77,10 @@ def _comb(roots: Floats, lengths: Floats, angles: Floats, tooth: Floats) -> Floa
 
 
 def _needles() -> Floats:
-    along = np.linspace(0, 1, 13)
-    lengths = (0.26 + 0.14 * np.sqrt(along)) * (0.85 + 0.3 * scattered(len(along)))
+    along = np.linspace(0, 1, 11)
+    lengths = (0.36 + 0.16 * np.sqrt(along)) * (0.85 + 0.3 * scattered(len(along)))
     angles = np.radians(58 - 52 * along**2.2 + 10 * scattered(len(along), 0.377))
-    return _comb(0.03 + 0.6 * along, lengths, angles, np.array([(0, -0.022), (1, 0), (0, 0.022)]))
+    return _comb(0.03 + 0.6 * along, lengths, angles, np.array([(0, -0.026), (1, 0), (0, 0.026)]))
 
 
 def _frond() -> Floats:

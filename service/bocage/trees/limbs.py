@@ -103,8 +103,11 @@ class Limbs:
         return replace(self, points=points, radii=self.radii[index], reach=self.reach[index], counts=counts)
 
 
-def join_segments(segments: Segments, size: float, barks: int) -> tuple[Limbs, Floats]:
-    """The limbs, and the reach at the end of each segment. `size` is that of the whole plant."""
+def join_segments(segments: Segments, size: float, barks: int) -> tuple[Limbs, Floats, Whole]:
+    """The limbs; and for each segment, the reach at its end and a number that those of one limb share.
+
+    `size` is that of the whole plant.
+    """
     lengths = norm(segments.end - segments.start)
     parent = segments.parent.astype(np.intp)
     reach = _sum_to_root(lengths, parent)
@@ -121,7 +124,9 @@ def join_segments(segments: Segments, size: float, barks: int) -> tuple[Limbs, F
     )
     borne = _sum_to_tips(lengths, parent)
     head = _follow(_predecessors(segments, parent, lengths, borne, size))
-    return _without_straight_joints(_chained(segments, head, real_reach, lengths, borne)), reach
+    limb = np.full(len(real), -1)
+    limb[real] = head
+    return _without_straight_joints(_chained(segments, head, real_reach, lengths, borne)), reach, limb
 
 
 def simplified(limbs: Limbs, tolerance: float) -> Limbs:

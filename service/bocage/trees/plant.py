@@ -53,12 +53,14 @@ def plant_of(skeleton: Skeleton, appearance: Appearance) -> Plant:
         segments = segments._replace(
             start_radius=segments.start_radius * factor, end_radius=segments.end_radius * factor
         )
-    limbs, reach = join_segments(segments, size, len(appearance.barks))
-    reach = np.append(reach, 0)  # For the index -1: what grows from no segment.
+    limbs, reach, limb = join_segments(segments, size, len(appearance.barks))
+    reach, limb = np.append(reach, 0), np.append(limb, -1)  # For the index -1: what grows from no segment.
     foliages = len(appearance.foliages)
     foliage = np.minimum(leaves.colour, foliages - 1).astype(np.intp)
     columns = leaves.position, leaves.direction, leaves.normal, leaves.size, foliage, reach[leaves.segment]
     seen = np.flatnonzero(leaves.size > size * 1e-5)
+    # Limb by limb, so that thinning takes leaves evenly from along each one.
+    seen = seen[np.argsort(limb[leaves.segment[seen]], kind="stable")]
     crown = crown_of(*(column.take(seen, axis=0) for column in columns))  # type: ignore[arg-type]
     facets = facets_of(polygons, foliages, reach[polygons.segment])
     return Plant(limbs, crown, facets, appearance, size, max(float(reach.max()), _SMALLEST))
