@@ -20,7 +20,7 @@ CLEAN = "iterations: 2\nangle: 25.7\naxiom: X\nX -> F[+X]-X\nF -> FF"
         "Axiom: X\nRules:\n  (X → F[+X]-X),\n  (F → FF)\nAngle: 25.7 degrees\nIterations: 2",
         "rules: X => F[+X]-X; F ::= FF\nN = 2 angle = 25.7",
         "axiom = X\nangle = 25.7\nn = 2\nX = F[+X]-X\nF=FF",
-        "/* a\n plant -> */\n#define STEPS 2 /* age */\n#define A 25.7\nlsystem: 0\nderivation length: STEPS\nangle: A\n"
+        "/* a\n plant -> */\n#define AGE 2 /* age */\n#define A 25.7\nlsystem: 0\nderivation length: AGE\nangle: A\n"
         "X --> F[+X] /* left */ -X\nF --> FF\nendlsystem",
         "    n: 2\n    δ: 25.7\n    X ->\n      | F [ + X ]\n        - X   # on\n    F -> F, F",
     ],
