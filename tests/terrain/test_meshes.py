@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from matplotlib.tri import LinearTriInterpolator, Triangulation
+from pydelatin import Delatin
 
 from bocage import LimitExceeded, Limits
 from bocage.jobs.schemas.terrain import TerrainRequest
@@ -35,9 +36,11 @@ def assert_faithful(samples, max_error):
     return len(triangles)
 
 
-@pytest.mark.parametrize(("max_error", "pydelatin_needs"), [(20, 23_871), (5, 112_411)])
-def test_real_terrain_holds_its_bound_at_every_pixel_with_few_triangles(max_error, pydelatin_needs):
-    assert assert_faithful(jacksboro(), max_error) < pydelatin_needs * 1.05
+@pytest.mark.parametrize("max_error", [20, 5])
+def test_real_terrain_holds_its_bound_at_every_pixel_with_few_triangles(max_error):
+    # Whole metres make many errors exactly the bound. Those are refined, for fear of rounding, so the peer's are too.
+    peer = Delatin(jacksboro().astype(np.float32), max_error=max_error - 0.05)
+    assert assert_faithful(jacksboro(), max_error) < len(peer.triangles) * 1.03
 
 
 @pytest.mark.parametrize("shape", [(2, 2), (2, 9), (9, 2), (3, 3), (3, 12), (12, 3), (4, 4), (17, 40)])

@@ -1,0 +1,60 @@
+"""Edges joined end to end.
+
+Edge `e` has two halves: `2 * e` leaves its source, and `2 * e + 1` leaves its target. So `edges.ravel()[half]` is the
+node that a half leaves, and `half ^ 1` is the way back.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from bocage.roads.network import Network
+from bocage.terrain.heightmap import Indices
+
+UNPAIRED = -1
+
+
+class Chains(NamedTuple):
+    """Every edge is in just one. A closed chain ends at the node that it starts from."""
+
+    halves: Indices
+    """The halves that the chains run along, one chain after another."""
+    first: Indices
+    """(n + 1,): chain i has the halves from `first[i]` up to `first[i + 1]`."""
+
+    @property
+    def total(self) -> int:
+        return len(self.first) - 1
+
+    @property
+    def edges(self) -> Indices:
+        return self.halves // 2
+
+    @property
+    def of_edge(self) -> Indices:
+        """By edge, its chain."""
+        chain = np.empty(len(self.halves), np.intp)
+        chain[self.edges] = np.repeat(np.arange(self.total), np.diff(self.first))
+        return chain
+
+    def nodes(self, network: Network) -> tuple[Indices, Indices]:
+        """The nodes along the chains, one chain after another, and where each chain's begin, as in `first`."""
+        leaves = network.edges.ravel()
+        nodes = np.insert(leaves[self.halves], self.first[1:], leaves[self.halves[self.first[1:] - 1] ^ 1])
+        return nodes, self.first + np.arange(len(self.first))
+
+
+def chains_of(partner: Indices) -> Chains:
+    """`partner` gives for each half the one that it is joined to at its node, or `UNPAIRED`."""
+    onward, is_taken = partner.tolist(), bytearray(len(partner) // 2)
+    halves: list[int] = []
+    first = [0]
+    # What the open chains leave is rings.
+    for half in [*np.flatnonzero(partner == UNPAIRED).tolist(), *range(0, len(partner), 2)]:
+        if not is_taken[half >> 1]:
+            while half != UNPAIRED and not is_taken[half >> 1]:
+                is_taken[half >> 1] = True
+                halves.append(half)
+                half = onward[half ^ 1]
+            first.append(len(halves))
+    return Chains(np.array(halves, np.intp), np.array(first, np.intp))

@@ -1,0 +1,62 @@
+"""Turns a town into an answer's JSON, or into a file."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, Literal, cast
+
+import orjson
+
+from bocage.core.limits import Limits
+from bocage.formats.glb import encode_glb
+from bocage.formats.json_lists import json_list
+from bocage.formats.png import encode_png
+from bocage.formats.svg import encode_svg
+from bocage.roads import records
+from bocage.roads.geodata import geojson_of, graphml_of, osm_of
+from bocage.roads.model import model_of
+from bocage.roads.picture import picture_of
+from bocage.roads.results import TownParts
+from bocage.roads.town import Town
+
+Format = Literal["geojson", "graphml", "osm", "svg", "png", "glb"]
+
+WITH_BLOCKS = frozenset({"json", "geojson", "svg", "png"})
+"""The formats that show blocks and lots."""
+
+_IN_DEGREES = {"geojson": geojson_of, "graphml": graphml_of, "osm": osm_of}
+
+
+def parts_of(town: Town) -> TownParts:
+    """As Python objects."""
+    return cast(TownParts, {name: list(items) for name, items in _parts(town).items()})
+
+
+def encoded_parts_of(town: Town) -> dict[str, orjson.Fragment]:
+    """The same, already encoded, in a small share of the memory. Add an answer's other fields, and give it to orjson."""
+    return {name: json_list(items) for name, items in _parts(town).items()}
+
+
+def export(
+    town: Town,
+    format: Format,
+    limits: Limits,
+    *,
+    lonlat: Sequence[float] = (0, 0),
+    show_loops: bool = False,
+    with_ground: bool = False,
+) -> bytes:
+    """`show_loops` colours the added loops on a map. `with_ground` adds the terrain and the water to a GLB."""
+    if format in _IN_DEGREES:
+        return _IN_DEGREES[format](town, lonlat)
+    if format == "glb":
+        return encode_glb(model_of(town, limits, with_ground=with_ground))
+    return (encode_svg if format == "svg" else encode_png)(picture_of(town, show_loops=show_loops))
+
+
+def _parts(town: Town) -> dict[str, Iterator[Any]]:
+    return {
+        "nodes": records.nodes(town),
+        "edges": records.edges(town),
+        "streets": records.streets(town),
+        "blocks": records.blocks(town),
+        "lots": records.lots(town),
+    }
