@@ -7,6 +7,7 @@ from fastapi.openapi.utils import get_openapi
 from pydantic import TypeAdapter
 
 from bocage.api.problems import Problem
+from bocage.jobs.fields import takes_bytes
 from bocage.jobs.table import JOBS, Job
 
 _REFERENCE = "#/components/schemas/{model}"
@@ -16,9 +17,12 @@ _IN_A_QUERY = {"string", "integer", "number", "boolean"}
 
 def request_body(job: Job) -> dict[str, Any]:
     file = {"type": "string", "format": "binary"}
+    description = {"description": "The file. Other fields go in the query string."}
+    is_picture = takes_bytes(job.request, job.file_field)
+    media_type, schema = ("image/png", file) if is_picture else ("text/plain", {"type": "string"})
     content = {
         "application/json": {"schema": {"$ref": _REFERENCE.format(model=job.request.__name__)}},
-        "text/plain": {"schema": {"type": "string", "description": "The file. Other fields go in the query string."}},
+        media_type: {"schema": schema | description},
         "multipart/form-data": {"schema": {"type": "object", "properties": {job.file_field: file}}},
     }
     return {"required": True, "content": content}
@@ -40,7 +44,7 @@ def query_parameters(job: Job, *, named: bool) -> list[dict[str, Any]]:
         if schema.get("type") not in _IN_A_QUERY:
             how = (
                 "With commas."
-                if schema.get("items", {}).get("type") == "string"
+                if schema.get("items", {}).get("type") in ("string", "number")
                 else f"As JSON, or as `{name}.member=value`."
             )
             schema, description = {"type": "string"}, f"{description} {how}"

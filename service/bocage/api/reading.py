@@ -9,13 +9,15 @@ from fastapi import Request
 
 from bocage.api.forms import read_form
 from bocage.api.negotiation import accepted_format
+from bocage.core.diagnostics import excerpt
 from bocage.core.errors import BocageError, BodyTooLarge, InvalidField, UnreadableBody
 from bocage.core.limits import Limits
-from bocage.jobs.fields import from_text, merge
+from bocage.jobs.fields import from_text, merge, nested, takes_bytes
 from bocage.jobs.table import Job
 from bocage.language.files import is_tracery
 from bocage.language.source import decode
 
+_OPENS_AN_OBJECT = re.compile(rb"(?:\xef\xbb\xbf|\xff\xfe|\xfe\xff)?[\s\0]*\{")
 _ORIGIN = re.compile(r'["“]origin["”]\s*:')
 _NAMES_A_GRAMMAR = re.compile(r'"(?:grammar"\s*:\s*["{]|library"\s*:\s*")')
 _NOT_JSON = re.compile(r"-?(?:NaN|Infinity)|-?[\d.]+[eE]\+?\d{3,}")
@@ -26,8 +28,9 @@ def read_fields(request: Request, body: bytes, job: Job) -> dict[str, Any]:
     if body:
         content_type = request.headers.get("content-type", "")
         if content_type.lower().startswith("multipart/form-data"):
-            parts = read_form(body, content_type)
-            merge(fields, from_text(job.request, [(name, decode(content)) for name, content in parts]))
+            _add_form(fields, read_form(body, content_type), job)
+        elif takes_bytes(job.request, job.file_field) and not _OPENS_AN_OBJECT.match(body):
+            merge(fields, {job.file_field: body})
         else:
             merge(fields, _json_or_file(body, job, has_start="start" in fields))
     if request.path_params:
@@ -36,6 +39,23 @@ def read_fields(request: Request, body: bytes, job: Job) -> dict[str, Any]:
     if is_open and (accepted := accepted_format(request.headers.get("accept", "*/*"), job.formats)):
         fields["format"] = accepted
     return fields
+
+
+def _add_form(fields: dict[str, Any], parts: list[tuple[str, bytes]], job: Job) -> None:
+    """A part that is a picture stays as bytes, unless it is plain text and so must be base64."""
+    texts = []
+    for name, content in parts:
+        if takes_bytes(job.request, name) and not content.isascii():
+            merge(fields, nested(name, content))
+        else:
+            texts.append((name, _text_of(name, content)))
+    merge(fields, from_text(job.request, texts))
+
+
+def _text_of(name: str, content: bytes) -> str:
+    if content.startswith(b"\x89PNG"):
+        raise UnreadableBody(f"The part `{excerpt(name)}` is a binary file, a PNG, and no such field takes one.")
+    return decode(content)
 
 
 def _query(query: bytes) -> list[tuple[str, str]]:

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Mapping
 from functools import cache
-from typing import Any, get_args, get_origin
+from types import UnionType
+from typing import Annotated, Any, Union, get_args, get_origin
 
 import orjson
 from pydantic import BaseModel
@@ -29,10 +30,23 @@ def from_text(model: type[BaseModel], pairs: Iterable[tuple[str, str]]) -> dict[
         if shape == "list" and isinstance(value, list) and isinstance(fields.get(name), list):
             fields[name] += value
             continue
-        for member in reversed(members):
-            value = {member: value}
-        merge(fields, {name: value})
+        if members and isinstance(value, str) and _shape(_annotation_at(model, path)) == "list":
+            value = [item.strip() for item in text.split(",")]
+        merge(fields, nested(path, value))
     return fields
+
+
+def nested(path: str, value: Any) -> dict[str, Any]:
+    """The fields in which a dotted path has this value."""
+    name, *members = path.split(".", _MOST_DOTS)
+    for member in reversed(members):
+        value = {member: value}
+    return {name: value}
+
+
+def takes_bytes(model: type[BaseModel], path: str) -> bool:
+    """Whether the field at a dotted path is a binary file."""
+    return bytes in _alternatives(_annotation_at(model, path))
 
 
 def merge(fields: dict[str, Any], more: Mapping[str, Any], within: str = "") -> None:
@@ -55,6 +69,20 @@ def _json(path: str, text: str) -> Any:
         return orjson.loads(text)
     except orjson.JSONDecodeError as error:
         raise InvalidField.named(excerpt(path), f"It is not valid JSON, at character {error.pos + 1}.") from None
+
+
+def _annotation_at(model: type[BaseModel], path: str) -> Any:
+    annotation: Any = model
+    for name in path.split(".", _MOST_DOTS):
+        owners = [each for each in _alternatives(annotation) if isinstance(each, type) and issubclass(each, BaseModel)]
+        annotation = next((each.model_fields[name].annotation for each in owners if name in each.model_fields), None)
+    return annotation
+
+
+def _alternatives(annotation: Any) -> list[Any]:
+    if get_origin(annotation) in (Annotated, Union, UnionType):
+        return [each for member in get_args(annotation) for each in _alternatives(member)]
+    return [get_origin(annotation) or annotation]
 
 
 @cache

@@ -31,7 +31,7 @@ def parts_of(town: Town) -> TownParts:
 
 
 def encoded_parts_of(town: Town) -> dict[str, orjson.Fragment]:
-    """The same, already encoded, in a small share of the memory. Add an answer's other fields, and give it to orjson."""
+    """The same, already encoded, in far less memory. Add an answer's other fields, and give it to orjson."""
     return {name: json_list(items) for name, items in _parts(town).items()}
 
 

@@ -1,0 +1,122 @@
+"""Each format, as the tool that people would use reads it; and the measures, as OSMnx takes them."""
+
+import io
+import json
+import subprocess
+from pathlib import Path
+from xml.etree import ElementTree
+
+import networkx as nx
+import numpy as np
+import orjson
+import osmnx
+import pytest
+import shapely
+import sumo
+from PIL import Image
+
+from bocage import Limits
+from bocage.core.streams import Randomness
+from bocage.jobs.orders import prepare
+from bocage.jobs.schemas.terrain import TerrainRequest
+from bocage.jobs.terrain import ground_of, respond
+from bocage.roads.export import encoded_parts_of, export, parts_of
+from bocage.roads.metrics import measure
+from bocage.roads.model import LIFT
+from tests.support.heightmaps import jacksboro, png_of
+from tests.support.meshes import assert_engines_accept, primitives_of
+from tests.support.towns import irregular, network_of, town
+
+HILLS = TerrainRequest(heightmap=png_of(jacksboro()[:60, :60]), max_height=20_000, cell_size=22, format="glb")
+EMPTY = network_of([], [])
+
+
+@pytest.fixture(scope="module")
+def hilly():
+    return town(*irregular(1, terrain=ground_of(HILLS, Limits())))
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_osmnx_loads_the_graphml_and_agrees_with_the_measures(seed):
+    network, site = irregular(seed)
+    graph = osmnx.load_graphml(graphml_str=export(town(network, site, None), "graphml", Limits()).decode())
+    merged = osmnx.convert.to_undirected(osmnx.add_edge_bearings(osmnx.simplify_graph(graph)))
+    shares = osmnx.stats.streets_per_node_proportions(merged)
+    expected = {
+        "orientation_order": 1 - ((osmnx.bearing.orientation_entropy(merged) - np.log(4)) / np.log(9)) ** 2,
+        "circuity": osmnx.stats.circuity_avg(merged),
+        "mean_degree": osmnx.stats.streets_per_node_avg(merged),
+        "dead_ends": shares[1],
+        "four_ways": shares[4],
+        "median_length": np.median([length for *_, length in merged.edges(data="length")]),
+        "loops": merged.size() - len(merged) + nx.number_connected_components(merged),
+    }
+    ours = measure(network, Randomness(seed))
+    assert {name: ours[name] for name in expected} == pytest.approx(expected, rel=1e-4)
+
+    factors = [
+        by_road / straight
+        for origin, lengths in nx.all_pairs_dijkstra_path_length(merged, weight="length")
+        for goal, by_road in lengths.items()
+        if 250 <= (straight := np.linalg.norm(network.nodes[origin] - network.nodes[goal])) <= 1000
+    ]
+    assert ours["route_factor"] == pytest.approx(np.mean(factors), rel=0.06)
+
+
+def test_netconvert_reads_every_road_of_the_osm(hilly, tmp_path):
+    (tmp_path / "town.osm").write_bytes(export(hilly, "osm", Limits(), lonlat=(2.35, 48.85)))
+    command = [Path(sumo.SUMO_HOME, "bin", "netconvert"), "--osm-files", "town.osm", "--xml-validation", "never"]
+    subprocess.run([*command, "-o", "net.xml"], cwd=tmp_path, check=True, capture_output=True)
+    read = {
+        edge.get("id").strip("-").partition("#")[0] for edge in ElementTree.parse(tmp_path / "net.xml").iter("edge")
+    }
+    assert {way.get("id") for way in ElementTree.parse(tmp_path / "town.osm").iter("way")} <= read
+
+
+def test_geojson_is_in_degrees_with_outer_rings_anticlockwise(hilly):
+    for feature in json.loads(export(hilly, "geojson", Limits(), lonlat=(25, 60)))["features"]:
+        shape, properties = shapely.geometry.shape(feature["geometry"]), feature["properties"]
+        assert shape.distance(shapely.Point(25, 60)) < 0.02
+        if properties["kind"] == "edge":
+            (x, y, _), (end_x, end_y, _) = shape.coords
+            assert osmnx.distance.great_circle(y, x, end_y, end_x) == pytest.approx(properties["length"], abs=0.002)
+        else:
+            assert shape.exterior.is_ccw
+
+
+def test_the_encoded_parts_are_the_python_ones(hilly):
+    assert json.loads(orjson.dumps(encoded_parts_of(hilly))) == parts_of(hilly)
+
+
+def test_road_surfaces_face_up_lie_on_the_terrain_and_have_no_gap_or_overlap(hilly):
+    meshes = [mesh for (name, _), mesh in primitives_of(export(hilly, "glb", Limits())).items() if name != "bridges"]
+    corners = np.concatenate([mesh["POSITION"][mesh["triangles"]] for mesh in meshes])[..., [0, 2, 1]] * (1.0, -1, 1)
+    middles = corners.mean(axis=1)
+    assert np.allclose(middles[:, 2], hilly.site.terrain.heights_at(middles) + LIFT, atol=0.001)
+    network = hilly.network
+    paved = shapely.union_all(
+        shapely.buffer(shapely.linestrings(network.segments), network.widths / 2)[~network.bridge]
+    )
+    upward = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])[:, 2] / 2
+    assert upward.min() > -0.01
+    assert upward.sum() == pytest.approx(paved.area, rel=0.003)
+
+
+def test_a_map_colours_the_added_loops_only_on_request():
+    flat = town(*irregular(1, size=10))
+    assert [b'#de3454" stroke' in export(flat, "svg", Limits(), show_loops=on) for on in (False, True)] == [False, True]
+    pixels = np.asarray(Image.open(io.BytesIO(export(flat, "png", Limits(), show_loops=True))))
+    assert (pixels == (0xDE, 0x34, 0x54)).all(axis=2).sum() > 1000
+
+
+def test_a_town_without_roads_has_every_format():
+    assert measure(EMPTY, Randomness(1))["loops"] == 0
+    assert not any(parts_of(town(EMPTY)).values())
+    assert all(export(town(EMPTY), each, Limits()) for each in ("geojson", "graphml", "osm", "svg", "png", "glb"))
+
+
+@pytest.mark.node
+def test_engines_accept_the_roads_and_the_terrain(hilly):
+    towns = {"hilly": hilly, "flat": town(*irregular(2)), "empty": town(EMPTY)}
+    glbs = {name: export(each, "glb", Limits(), with_ground=True) for name, each in towns.items()}
+    assert_engines_accept(glbs | {"terrain": respond(prepare(HILLS)).body})
