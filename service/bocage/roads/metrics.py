@@ -64,7 +64,8 @@ def _merged(network: Network) -> _Merged:
     chains = chains_of(partner)
     ends = leaves[np.column_stack([chains.halves[chains.first[:-1]], chains.halves[chains.first[1:] - 1] ^ 1])]
     kept, renumbered = np.unique(ends, return_inverse=True)
-    return _Merged(network.nodes[kept, :2], renumbered.reshape(-1, 2), np.bincount(chains.of_edge, network.lengths))
+    lengths = np.bincount(chains.of_edge, network.lengths).astype(float)
+    return _Merged(network.nodes[kept, :2], renumbered.reshape(-1, 2), lengths)
 
 
 def _shortest_links(merged: _Merged) -> csr_array:
