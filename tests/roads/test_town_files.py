@@ -102,6 +102,15 @@ def test_road_surfaces_face_up_lie_on_the_terrain_and_have_no_gap_or_overlap(hil
     assert upward.sum() == pytest.approx(paved.area, rel=0.003)
 
 
+@pytest.mark.parametrize("second", [(1, 2), (2, 1)])
+def test_a_bent_bridge_has_one_unbroken_deck(second):
+    network = network_of([(0, 0), (100, 0), (180, 60)], [(0, 1), second], 2, bridge=True)
+    deck = primitives_of(export(town(network), "glb", Limits()))["bridges", "deck"]
+    paved = shapely.union_all(shapely.polygons(deck["POSITION"][deck["triangles"]][..., [0, 2]] * (1.0, -1)))
+    assert paved.covers(shapely.Point(100, 0).buffer(8.9))
+    assert paved.area == pytest.approx(200 * 18)
+
+
 def test_a_map_colours_the_added_loops_only_on_request():
     flat = town(*irregular(1, size=10))
     assert [b'#de3454" stroke' in export(flat, "svg", Limits(), show_loops=on) for on in (False, True)] == [False, True]

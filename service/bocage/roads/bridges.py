@@ -26,8 +26,9 @@ def bridges_of(network: Network, corner_heights: Floats) -> Bridges:
     outward = np.pad(frames[:, None, 1], ((0, 0), (0, 0), (0, 1))) * _PARAPET_WIDTH
     up = np.array([0, 0, 1.0])
     right, left = corners[:, [0, 1]], corners[:, [3, 2]]
-    # A parapet stops short of the ends, where other roads may join.
+    # A parapet stops short of a junction.
     spare = np.minimum(network.widths / 2 / network.lengths, 0.25)[network.bridge, None, None]
+    spare = spare * (network.degrees[network.edges[network.bridge]] > 2)[..., None]
     right, left = (side + (side[:, ::-1] - side) * spare for side in (right, left))
     section = [
         left,
@@ -46,7 +47,14 @@ def bridges_of(network: Network, corner_heights: Floats) -> Bridges:
 
 
 def deck_corners(network: Network) -> Floats:
-    """(bridges, 4, 2), anticlockwise from the right of the source."""
-    segments = network.segments[network.bridge]
-    left = frames_of(segments)[1][:, None, 1] * network.widths[network.bridge, None, None] / 2
-    return np.concatenate([segments - left, segments[:, ::-1] + left], axis=1)
+    """(bridges, 4, 2), anticlockwise from the right of the source. Two spans that meet at a bend are mitred."""
+    segments, leaves = network.segments[network.bridge], network.edges[network.bridge].ravel()
+    left = frames_of(segments)[1][:, 1].repeat(2, axis=0)
+    halves = np.flatnonzero(np.bincount(leaves)[leaves] == 2)
+    pairs = halves[np.argsort(leaves[halves], kind="stable")].reshape(-1, 2)
+    one, other = pairs.ravel(), pairs[:, ::-1].ravel()
+    onward = left[other] * np.where(one % 2 == other % 2, -1, 1)[:, None]
+    cosine = (left[one] * onward).sum(axis=1, keepdims=True)
+    left[one] = np.where(cosine > 0, (left[one] + onward) / (1 + np.abs(cosine)), left[one])
+    left = left.reshape(-1, 2, 2) * network.widths[network.bridge, None, None] / 2
+    return np.concatenate([segments - left, (segments + left)[:, ::-1]], axis=1)
