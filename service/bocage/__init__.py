@@ -33,12 +33,15 @@ if TYPE_CHECKING:
     from bocage.jobs.schemas.quests import QuestsAnswer as QuestsAnswer
     from bocage.jobs.schemas.quests import QuestsRequest as QuestsRequest
     from bocage.jobs.schemas.quests import Thing as Thing
+    from bocage.jobs.schemas.terrain import TerrainAnswer as TerrainAnswer
+    from bocage.jobs.schemas.terrain import TerrainRequest as TerrainRequest
     from bocage.jobs.schemas.trees import Box as Box
     from bocage.jobs.schemas.trees import Prism as Prism
     from bocage.jobs.schemas.trees import Sphere as Sphere
     from bocage.jobs.schemas.trees import TreesAnswer as TreesAnswer
     from bocage.jobs.schemas.trees import TreesRequest as TreesRequest
     from bocage.jobs.schemas.trees import Volume as Volume
+    from bocage.jobs.terrain import mesh_terrain as mesh_terrain
     from bocage.jobs.trees import export_tree as export_tree
     from bocage.jobs.trees import grow_tree as grow_tree
 
@@ -55,7 +58,9 @@ _EXPORTS = {
     "jobs.quests": "generate_quests",
     "jobs.schemas.check": "CheckAnswer CheckRequest",
     "jobs.schemas.quests": "Quest QuestsAnswer QuestsRequest Thing",
+    "jobs.schemas.terrain": "TerrainAnswer TerrainRequest",
     "jobs.schemas.trees": "Box Prism Sphere TreesAnswer TreesRequest Volume",
+    "jobs.terrain": "mesh_terrain",
     "jobs.trees": "export_tree grow_tree",
 }
 _MODULE_OF = {name: module for module, names in _EXPORTS.items() for name in names.split()}
