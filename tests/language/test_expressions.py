@@ -23,6 +23,7 @@ from tests.support.text import text
         ("min(3, 1, 2) + max(1, 2) + clamp(9, 0, 5) + abs(-1) + floor(1.9) + ceil(1.1)", "12"),
         ("sin(30) + cos(60) + atan2(1, 1)", "46"),
         ("order in 1..2 and not index in 1..2", "true"),
+        ('"yes" and not "no"', "true"),
         ("sqrt(16) + .5 + 1e2", "104.5"),
         ("10 * (3..3)", "30"),
         ("notable + order + index", "6"),

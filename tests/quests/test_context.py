@@ -107,6 +107,8 @@ def test_the_games_own_things_are_text_that_is_never_parsed_and_they_pair():
     quest = quests(TOWN, rules={"reward": things})[0]
     assert quest["text"] == "{giver} | #x# from queen"
     assert quest["picks"]["reward"][0]["tags"] == {"value": 500, "id": 17}
+    assert "`rules.reward`" in refusal(bocage.InvalidField, TOWN, rules={"reward": []}).detail
+    assert texts(TOWN, 5, rules=None, pin=None) == texts(TOWN, 5)
     assert "`rules.reward.0`" in refusal(bocage.InvalidField, TOWN, rules={"reward": ["a hat"]}).detail
 
 

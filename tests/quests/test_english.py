@@ -7,10 +7,11 @@ CASES = {
     "an 8; an 11th; a 110; an éclair; an NPC",
     "s": "wolf > wolves; month > months; thief > thieves; Harpy > Harpies; sheep > sheep; city > cities; NPC > NPCs; "
     "crust of bread > crusts of bread; Grey Wolf > Grey Wolves; man-at-arms > men-at-arms; coins > coins; "
+    "monarch > monarchs; march > marches; cyclops > cyclopes; knight errant > knights errant; "
     "human > humans; boss > bosses; Man > Men; day > days",
     "ed": "play > played; stop > stopped; try > tried; bake > baked; slay > slew; give up > gave up; visit > visited; "
     "zorp > zorped; Go > Went; double-cross > double-crossed",
-    "capitalizeAll": "king's road > King's Road; ill-met élan > Ill-Met Élan",
+    "capitalizeAll": "king's road > King's Road; o'brien > O'Brien; ill-met élan > Ill-Met Élan",
     "capitalize": "élan vital > Élan vital",
     "firstS": "wolf in the hills > wolves in the hills",
     "uppercase": "a b > A B",

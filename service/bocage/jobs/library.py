@@ -71,7 +71,10 @@ def _list_folder(top: Path) -> tuple[dict[str, Path], list[Path]]:
 class Library:
     """A grammar's name is its file's stem. Earlier folders shadow later ones, and changes show at once."""
 
-    def __init__(self, folders: Iterable[str | os.PathLike[str]] = ()) -> None:
+    def __init__(self, folders: Iterable[str | os.PathLike[str]] | os.PathLike[str] = ()) -> None:
+        folders = [folders] if isinstance(folders, str | os.PathLike) else list(folders)
+        if missing := [os.fspath(folder) for folder in folders if not Path(folder).is_dir()]:
+            raise NotFound(f"There is no folder {listing(missing)}.")
         self._folders = [_Watched(partial(_list_folder, Path(folder)), changes=True) for folder in folders]
         self._folders.append(_Watched(partial(_list_folder, _BUNDLED), changes=False))
         self._texts: dict[Path, _Watched[str]] = {}

@@ -15,6 +15,7 @@ from bocage.language.source import Source
 from bocage.language.statements import ARROW, SETTING, Statement, is_damaged, split_statements
 
 _INCLUDE = re.compile(r'include *:? *"(?P<name>[^"]*)"', re.IGNORECASE)
+_STRAY_BAR = re.compile(r"\|(?: *\n\s*)?\|")
 _BAR = re.compile(r"\|\|?")
 
 
@@ -96,6 +97,8 @@ def read_shared_statement(statement: Statement, fragment: Fragment, scanned: Sca
         document.broken.update(words[:1])
         shown = excerpt(fragment.written(0, len(fragment.masked)).split("\n")[0])
         hint = "A rule has an arrow: `name -> a | b`. To continue the rule above, indent the line or start it with `|`."
+        if re.fullmatch(r"\S+\.(?:grammar|json|txt)", scanned.masked.strip()):
+            hint = "To send a file with curl, put `@` before its name."
         raise InvalidGrammar.at(fragment.place(), "not-a-statement", f"`{shown}` is no rule or setting.", hint)
 
 
@@ -139,6 +142,9 @@ def _read_rule(fragment: Fragment, scanned: Scanned, document: Document, report:
         if not part.masked and _comment_after(scanned, end) is not None:
             hint = 'If the `#` is text, write "#". For an empty alternative, write `nil`.'
             report.warn(part.place(), "emptied-by-comment", "A comment leaves this alternative empty.", hint)
+        elif not part.masked and _STRAY_BAR.match(scanned.masked, part.start - 1):
+            hint = "Take out one of the two. For an empty alternative, write `nil`."
+            report.warn(part.place(), "stray-bar", "Two bars together leave an empty alternative.", hint)
     if len(alternatives) < len(written):
         document.broken.add(name)
     document.rules.append(syntax.Rule(head, tuple(alternatives)))

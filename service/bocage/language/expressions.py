@@ -141,8 +141,8 @@ def _items(value: Value) -> tuple[syntax.Scalar, ...]:
 
 
 def holds(value: Value) -> bool:
-    """Zero, `false` and empty text are false."""
-    return value is True or bool(comparable(value) if isinstance(value, str) else value)
+    """Zero, `false`, `no` and empty text are false."""
+    return bool(comparable(value)) and value.lower() not in ("no", "false") if isinstance(value, str) else bool(value)
 
 
 def _equal(left: Value, right: Value) -> bool:

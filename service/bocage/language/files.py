@@ -70,13 +70,20 @@ def read_all(files: GrammarFiles, read: Callable[[Source, Report], Read], report
     unread = [Source(files.text)]
     seen = {name for name, text in files.included.items() if text == files.text}
     while unread:
-        document = read(unread.pop(0), report)
+        document = read(source := unread.pop(0), report)
         for include in document.includes:
             name = unicodedata.normalize("NFC", include.name)
             if name not in files.included:
-                hint = did_you_mean(name, files.library_names, "Name a library grammar: no path, URL or extension.")
+                hint = did_you_mean(
+                    name,
+                    files.library_names,
+                    "Name a library grammar, with no path or extension. `--grammars` adds a folder.",
+                )
                 report.error(include.at, "unknown-include", f"The library has no grammar `{name}`.", hint)
                 document.broken.add(ANY_NAME)
+            elif files.included[name] == source.text:
+                hint = "This file shadows any other of its name. To build on that one, rename this."
+                report.warn(include.at, "includes-itself", f"`{name}` is this very grammar.", hint)
             elif name not in seen:
                 seen.add(name)
                 unread.append(Source(files.included[name], name=name, included_at=Place(*include.at[:2])))

@@ -12,7 +12,8 @@ _FORMS = {
     "head": "A rule's left side is one name, as in `quest ->`, `hunt(n) ->` or `foe : level > 3 ->`.",
     "alternative": 'An alternative is its symbols, then `{tag: value}`, then `: weight`. Put other text in "quotes".',
     "let": 'Write `let level = 1`, `let level = 1 in 1..20` or `let sky = "rain" in ["rain", "sun"]`.',
-    "pair": "Write `pair a with b by tag`, `pair a with b where b.cost <= a.purse` or `pair a with b: x -> y | z`.",
+    "pair": "Write `pair a with b by tag`, `pair a with b where b.cost <= a.purse` or `pair a with b: x -> y | z`. "
+    "Indent a table's rows.",
     "hole": "Between braces, write `{name}`, `{name.modifier}` or `{= 2 * level}`. For a brace itself, write `{{`.",
     "expression": "An expression is made of numbers, names, operators and calls, such as `2 * max(level, 1)`.",
 }
@@ -39,6 +40,13 @@ def explain(start: str, masked: str, surprise: UnexpectedInput) -> Explanation:
         bracket = masked[opened]
         hint = f"Close it with `{_CLOSERS[bracket]}`." + (" A `|` cannot stand inside it." if at_end else "")
         return Explanation(opened, "unclosed-bracket", f"This `{bracket}` is never closed.", hint)
+    if start == "alternative" and (hole := re.search(r"\{\w[\w.]*\}", masked)) and hole.start() <= offset:
+        hint = "Put quotes round the whole text, or write the name without braces."
+        return Explanation(hole.start(), "syntax", f"`{excerpt(hole[0])}` works only inside quotes.", hint)
+    if start == "alternative" and (weight := re.search(r":\s*\d+(?:%|,\d+)$", masked)):
+        return Explanation(weight.start(), "bad-weight", "A weight is a plain number.", "Write `: 70` or `: 0.7`.")
+    if re.match("[<>]", rest) and re.search("[<>]", before):
+        return Explanation(offset, "syntax", "Comparisons cannot be chained.", "Write `5 < n and n < 10`.")
     if not before and at_end:
         missing = "This rule has no name before its arrow." if start == "head" else "Nothing is written here."
         return Explanation(0, "syntax", missing, _FORMS[start])

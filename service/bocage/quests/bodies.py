@@ -27,6 +27,7 @@ class Style:
     reader: SymbolReader
     separator: str | None
     terminals: list[syntax.Word] = field(default_factory=list)
+    texts: list[syntax.Text] = field(default_factory=list)
     actions: list[syntax.Call] = field(default_factory=list)
 
 
@@ -70,6 +71,8 @@ class BodyCompiler:
                 self._style.terminals.append(symbol)
                 return [text]
             case syntax.Text():
+                if not self._names.lenient:
+                    self._style.texts.append(symbol)
                 return [self._text(symbol)]
             case syntax.Call(name) if name not in self._names.by_name:
                 self._act(symbol)

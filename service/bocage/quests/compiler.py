@@ -13,6 +13,7 @@ from bocage.language.source import Source
 from bocage.language.tracery import read_tracery
 from bocage.quests import lint
 from bocage.quests.bodies import BodyCompiler, Style
+from bocage.quests.lint_context import warn_of_context
 from bocage.quests.names import Names
 from bocage.quests.notation import SymbolReader, guess_notation
 from bocage.quests.pairing import check_order, check_pairing, compile_pairing
@@ -45,7 +46,8 @@ def compile_grammar(files: GrammarFiles) -> Program:
             check_pairing(pairing, written, names)
         lint.warn_of_slips(program, styles[0], report)
         lint.warn_of_formulas_in_tags(program, report)
-        lint.warn_of_fields(program, report)
+        lint.warn_of_other_habits(program, styles[0], report)
+        warn_of_context(program, names)
         lint.warn_of_recursion(program, report)
     report.raise_errors()
     program.warnings = report.diagnostics
@@ -120,6 +122,8 @@ def _control(written: syntax.Expression, rule: Rule, head: syntax.Head, names: N
         if not kept.implied and (not kept.keep or kept.arity):
             message = f"A guard or a weight can read only a kept rule with no parameters, and `{name.name}` is not one."
             hint = f"Add `keep: {name.name}`, or pass it as an argument. If the colon is text, put it in quotes."
+            if kept.keep is None and name.at.line > head.at.line:
+                hint += " A setting must not be indented."
             raise InvalidGrammar.at(name.at, "not-kept", message, hint)
         if kept.index not in rule.consults:
             rule.consults.append(kept.index)

@@ -16,14 +16,20 @@ from types import SimpleNamespace
 from typing import Any, NamedTuple
 
 _WORD = re.compile(r"[^\W_]+(?:['’][^\W_]+)*")
-_BEFORE_PREPOSITION = re.compile(r"(?<=\w)[ -](?:of|in|at|from|with|for|on|to|de)[ -]", re.IGNORECASE)
+_BEFORE_PREPOSITION = re.compile(
+    r"(?<=\w)[ -](?:of|in|at|from|with|for|on|to|de)[ -]|(?<=\w)(?: \(|[ -]errant\b)", re.IGNORECASE
+)
+_IRISH_NAME = re.compile(r"^O['’](?!clock|er\b)\w")
 _SAID_WITH_A_VOWEL = re.compile(r"8|(?:11|18)(?:\d{3})*(?!\d)")
 _DOUBLES_ITS_END = re.compile(r"(?:[^aeiou]*|.*qu)[aeiou][bdgklmnprtvz]")
+_ENDS_IN_A_HARD_CH = re.compile(r"(?:[dinortx]arch|igarch|epoch|loch|stomach|eunuch|tech|mech)$(?<!starch)")
+_LIGATURES = str.maketrans({"Æ": "Ae", "æ": "ae", "Œ": "Oe", "œ": "oe", "Ø": "O", "ø": "o"})
 _LONGEST_WORD = 40
 
 # Where the libraries are wrong, or take the rarer sense.
 _PLURALS = {"thief": "thieves", "hoof": "hooves", "scarf": "scarves", "elk": "elk", "cactus": "cacti"}
-_PAST_TENSES = {"lie": "lay", "wind": "wound"}
+_PLURALS |= {"cyclops": "cyclopes", "magus": "magi", "undead": "undead", "swine": "swine", "bison": "bison"}
+_PAST_TENSES = {"lie": "lay", "wind": "wound", "weave": "wove", "quit": "quit"}
 
 
 class _WordList(NamedTuple):
@@ -70,7 +76,7 @@ def capitalize(text: str) -> str:
 
 
 def capitalize_all(text: str) -> str:
-    return _WORD.sub(lambda word: capitalize(word[0]), text)
+    return _WORD.sub(lambda word: _IRISH_NAME.sub(lambda o: o[0].upper(), capitalize(word[0])), text)
 
 
 def warm_up() -> None:
@@ -97,7 +103,9 @@ def _cased_like(model: str, changed: str) -> str:
 def _article(word: str) -> str:
     if word[0].isdecimal():
         return "an" if _SAID_WITH_A_VOWEL.match(word) else "a"
-    unaccented = unicodedata.normalize("NFD", word[:_LONGEST_WORD]).encode("ascii", "ignore").decode()
+    unaccented = (
+        unicodedata.normalize("NFD", word[:_LONGEST_WORD].translate(_LIGATURES)).encode("ascii", "ignore").decode()
+    )
     if not unaccented[:1].isalpha():
         return "a"
     spoken = unaccented.lower() if len(unaccented) > 4 else unaccented  # Only a short word is read letter by letter.
@@ -109,9 +117,10 @@ def _plural(word: str) -> str:
         return _PLURALS[word]
     if word in _word_list().plural_only:
         return word
-    if word[-1].isdecimal() or len(word) == 1:
+    if word[-1].isdecimal() or len(word) == 1 or _ENDS_IN_A_HARD_CH.search(word):
         return word + "s"
-    return str(_inflect().plural_noun(word))
+    changed = str(_inflect().plural_noun(word))
+    return word + "es" if word.endswith("s") and changed == word + "s" else changed
 
 
 def _past(verb: str) -> str:

@@ -14,7 +14,10 @@ from bocage.quests.sizes import endless_loops
 
 _OPERATOR = re.compile(r"[*+/^]| - ")
 _HOLE = re.compile(r"\{=? *(\w+)")
+_TRACERY_TAG = re.compile(r"#(\w+)(?:\.\w+)*#")
+_FOREIGN_MARK = re.compile(r"^//|^\[\w+$|^'\w{2,}$(?<!tis)(?<!em)|^'.+'$|^#\w[\w.]*#|\d\.\.\.\d")
 _MOST_UNUSED_COMPARED = 20_000
+_MODIFIER_HINTS = {"plural": "Write `.s`.", "past": "Write `.ed`.", "an": "Write `.a`, which picks a or an."}
 _MOST_SIZE_WORK = 500_000
 
 
@@ -36,6 +39,7 @@ def check_tags_read(names: Names) -> None:
             continue
         message = f"`{tag}` is neither a modifier nor a tag of any alternative."
         hint = names.report.suggest(tag, [*names.tags, *names.modifiers], f"Give the alternatives `{{{tag}: ...}}`.")
+        hint = _MODIFIER_HINTS.get(tag, hint)
         if rule or not names.broken:
             names.report.error(at, "unknown-modifier", message, hint)
 
@@ -91,29 +95,28 @@ def warn_of_formulas_in_tags(program: Program, report: Report) -> None:
                 )
 
 
-def warn_of_fields(program: Program, report: Report) -> None:
-    rules = program.rules
-    in_quest = used_rules(rules, [program.start], through_kept=False)
-    for field in program.fields:
-        for index in sorted(used_rules(rules, [field], through_kept=False) - in_quest | {field}):
-            calls = (call for one in rules[index].alternatives() for call in one.calls() if not rules[index].keep)
-            for call in calls:
-                if call.rule in in_quest and _draws_afresh(rules[call.rule]) and not call.at.within:
-                    name = rules[call.rule].name
-                    message = f"The field `{rules[field].name}` draws its own `{name}`, which may not be the quest's."
-                    report.warn(call.at, "field-draws-again", message, f"For the same one, add `keep: {name}`.")
-
-
-def _draws_afresh(rule: Rule) -> bool:
-    """A rule that only words some kept picks, or its arguments, says the same thing every time."""
-    return not rule.keep and any(len(clause.alternatives) > 1 for clause in rule.clauses)
+def warn_of_other_habits(program: Program, style: Style, report: Report) -> None:
+    """What other tools would read as more than text."""
+    for word in style.terminals:
+        if _FOREIGN_MARK.search(word.text):
+            hint = 'Text goes in "double quotes", choices in a rule of their own, and a comment after ` # `.'
+            report.warn(word.at, "likely-slip", f"`{excerpt(word.text)}` is printed as it stands.", hint)
+    for text in style.texts:
+        for name in (name for part in text.parts if isinstance(part, str) for name in _TRACERY_TAG.findall(part)):
+            if name in program.by_name:
+                report.warn(text.at, "likely-slip", f"`#{name}#` is printed as it stands.", f"Write `{{{name}}}`.")
+    for action in style.actions:
+        match action.arguments:
+            case [syntax.Argument(None, syntax.Name("s" | "es" as ending))] if ending not in program.by_name:
+                message = f"`{action.name}({ending})` is read as an action, and prints nothing."
+                report.warn(action.at, "likely-slip", message, "If it is text, put it in quotes.")
 
 
 def never_finishes(group: list[Rule], severity: Severity, consequence: str = "") -> Diagnostic:
     others = f", by way of {listing(rule.name for rule in group[1:])}" if group[1:] else ""
     message = f"`{group[0].name}` never finishes: each of its alternatives leads back to it{others}.{consequence}"
     return diagnostic(
-        severity, "never-finishes", message, group[0].at, "Give it an alternative that ends, such as `nil`."
+        severity, "never-finishes", message, group[0].at, "Give it an alternative that does not lead back."
     )
 
 

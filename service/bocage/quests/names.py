@@ -45,7 +45,7 @@ class Names:
         if self.lenient or name.name in self.broken or ANY_NAME in self.broken:
             return self._imply(name.name, name.at)
         known = [*self.by_name, *self.parameters, *also]
-        otherwise = f'Add a rule `{name.name} -> ...` or a `let`. For the word itself, write "{name.name}".'
+        otherwise = f"Add a rule `{name.name} -> ...` or a `let`. An action's arguments come after it."
         raise unknown_name(name.name, name.at, self.report.suggest(name.name, known, otherwise))
 
     def note_tag(self, owner: str | None, tag: str, at: Place) -> None:

@@ -51,6 +51,8 @@ def with_things(program: Program, things: Mapping[str, Sequence[Thing]]) -> list
     given: dict[Alternative, str] = {}
     for name, listed in things.items():
         rule = named_rule(program, name, f"rules.{name}")
+        if not any(thing.weight for thing in listed):
+            raise InvalidField.named(f"rules.{name}", "It needs one thing or more, with a weight above 0.")
         alternatives = [
             Alternative(rule.index, rule.at, text, Tags(tags, [text]), constant=text, weight=float(weight))
             for text, tags, weight in listed

@@ -57,14 +57,12 @@ def _compile_where(pairing: Pairing, condition: syntax.Expression, leader: Rule,
             case syntax.Name(name) if name in names.parameters:
                 return expressions.parameter(name)
             case syntax.Name(name) | syntax.TagOf(syntax.Name(name)) if name not in CONSTANTS:
-                message = (
-                    f"`where` reads the tags of {listing(sides)} and the parameters, and `{name}` is none of them."
-                )
-                hint = (
-                    f'Write a tag as `{follower.name}.{name}`, and text as "{name}". A third rule needs its own `pair`.'
-                )
+                message = f"`where` reads only the parameters, and the tags of {listing(sides)}."
+                hint = f'Write a tag as `{follower.name}.{name}`, and text as "{name}".'
                 if name in sides:
-                    hint = f"Give it a tag to compare, as in `{name}.kind`, or use a table."
+                    hint = f"Give `{name}` a tag to compare, as in `{name}.kind`, or use a table."
+                elif name in names.by_name:
+                    hint = f"Give `{name}` a `pair` of its own."
                 raise InvalidGrammar.at(leaf.at, "unknown-name", message, hint)
         return None
 

@@ -66,17 +66,20 @@ def _apply(setting: Setting, own: FileSettings, names: Names) -> None:
             own.notation = "letters" if _one_of(setting, ["letters", "words"]) == "letters" else "words"
         case "kind":
             if KINDS[_one_of(setting, list(KINDS))] != "quest":
-                message = f"This grammar is for {setting.value.masked}, and a text grammar is needed."
+                message = f"This is a growth grammar (`kind: {setting.value.masked}`), and a text grammar is needed."
                 raise InvalidGrammar.at(setting.at, "wrong-kind", message, "Send it to the route for its kind.")
         case "plural" | "past" | "article":
             getattr(names.irregulars, setting.name).update(_forms(setting))
         case _:
+            names.broken.add(setting.name)  # It may be a rule with a colon for its arrow.
             raise InvalidGrammar.at(
                 setting.at, "unknown-setting", f"There is no setting `{setting.name}`.", _hint(setting)
             )
 
 
 def _hint(setting: Setting) -> str:
+    if setting.name in ("pair", "let"):
+        return f"Write no colon after `{setting.name}`."
     if setting.name in _OF_GROWTH:
         return "That is a setting of growth grammars, and this is read as a text grammar."
     otherwise = f"For a rule, write `{setting.name} -> ...`; for a parameter, `let {setting.name} = ...`."

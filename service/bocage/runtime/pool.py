@@ -12,12 +12,18 @@ from typing import Any
 
 from bocage.core.errors import DeadlinePassed, NotReady, QueueFull, WorkerDied
 from bocage.jobs.orders import Encoded, Order
-from bocage.jobs.table import Job, Lane
+from bocage.jobs.table import CHECK, Job, Lane
+from bocage.language.files import kind_of
 from bocage.runtime.settings import Settings
 from bocage.runtime.worker import Worker
 
 _LANES: tuple[Lane, ...] = ("text", "heavy")
 _PAUSE_AFTER_FAILED_START = 1.0
+
+
+def _lane_of(job: Job, order: Order[Any]) -> Lane:
+    """Checking a growth grammar runs the kernels, which only the heavy workers have warmed."""
+    return "heavy" if job is CHECK and kind_of(order.grammar.text) != "quest" else job.lane
 
 
 class WorkerPool:
@@ -43,10 +49,11 @@ class WorkerPool:
         await asyncio.gather(*self._keepers, return_exceptions=True)
 
     async def run(self, job: Job, order: Order[Any]) -> Encoded:
-        turn = self._join_queue(job.lane)
+        lane = _lane_of(job, order)
+        turn = self._join_queue(lane)
         try:
-            await self._first_start_ended[job.lane].wait()  # That warm-up is no part of any job's deadline.
-            if job.lane not in self._warm:
+            await self._first_start_ended[lane].wait()  # That warm-up is no part of any job's deadline.
+            if lane not in self._warm:
                 raise NotReady("No worker has managed to start. The service's log has the details.")
             async with asyncio.timeout(self._settings.deadline):
                 return await (await turn).run(job, order)
@@ -60,7 +67,7 @@ class WorkerPool:
             else:
                 turn.cancel()
                 with suppress(ValueError):
-                    self._waiting[job.lane].remove(turn)
+                    self._waiting[lane].remove(turn)
 
     def _join_queue(self, lane: Lane) -> asyncio.Future[Worker]:
         turn: asyncio.Future[Worker] = asyncio.get_running_loop().create_future()

@@ -105,12 +105,17 @@ class Schema(BaseModel):
     @model_validator(mode="before")
     @classmethod
     def _name_the_nearest_field(cls, given: Any) -> Any:
+        """Also takes `null` for a field that is left out, since typed clients send it so."""
+        if not isinstance(given, dict):
+            return given
         fields = cls.__pydantic_fields__
-        for name in given if isinstance(given, dict) else ():
+        for name in given:
             if name not in fields:
                 hint = did_you_mean(str(name), fields, f"The fields are {listing(fields, most=30)}.")
+                if "params" in fields and str(name).isidentifier():
+                    hint += f" For a grammar's parameter, write `params.{excerpt(name)}`."
                 raise invalid(f"There is no such field. {hint}", excerpt(str(name)))
-        return given
+        return {name: value for name, value in given.items() if value is not None} if None in given.values() else given
 
 
 class Request(Schema):
