@@ -16,11 +16,17 @@ COPY service service
 COPY grammars grammars
 RUN /opt/bocage/bin/pip install --no-deps .
 
+# The kernels are compiled here for any CPU of this architecture, so that no container has to at its start.
+ENV BOCAGE_KERNEL_CACHE=/opt/bocage/kernels NUMBA_CPU_NAME=generic
+RUN /opt/bocage/bin/python -c "from bocage.jobs.table import JOBS; [job.warm_up() for job in JOBS]" \
+    && chmod -R a+rX /opt/bocage/kernels
+
 # hadolint ignore=DL3006
 FROM ${BASE_IMAGE}
 RUN useradd --uid 10001 --create-home bocage
 COPY --from=build /opt/bocage /opt/bocage
 ENV PATH=/opt/bocage/bin:$PATH BOCAGE_HOST=0.0.0.0 BOCAGE_PORT=8000
+ENV BOCAGE_KERNEL_CACHE=/opt/bocage/kernels NUMBA_CPU_NAME=generic
 USER 10001
 WORKDIR /home/bocage
 EXPOSE 8000

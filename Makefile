@@ -1,17 +1,15 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
-# Kernels do not check their indexes, so these run a second time with a build that does, which has its own cache.
-KERNEL_TESTS := tests/growth tests/trees/test_volumes.py
 
 .PHONY: serve test lint test-node bench generated requirements
 
 serve: $(VENV)/.run
 	$(BIN)/bocage serve $(ARGS)
 
+# Kernels do not check their indexes, so the tests use a build that does. `test-node` uses the one that ships.
 test: lint
-	$(BIN)/pytest -q -n 2 -m "not node" $(ARGS)
-	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest -q $(KERNEL_TESTS) $(ARGS)
+	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest -q -n 2 --dist loadfile -m "not node" $(ARGS)
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .
