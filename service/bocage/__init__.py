@@ -27,12 +27,16 @@ if TYPE_CHECKING:
     from bocage.jobs.library import Library as Library
     from bocage.jobs.library import read_grammar as read_grammar
     from bocage.jobs.quests import generate_quests as generate_quests
+    from bocage.jobs.roads import export_roads as export_roads
+    from bocage.jobs.roads import grow_roads as grow_roads
     from bocage.jobs.schemas.check import CheckAnswer as CheckAnswer
     from bocage.jobs.schemas.check import CheckRequest as CheckRequest
     from bocage.jobs.schemas.quests import Quest as Quest
     from bocage.jobs.schemas.quests import QuestsAnswer as QuestsAnswer
     from bocage.jobs.schemas.quests import QuestsRequest as QuestsRequest
     from bocage.jobs.schemas.quests import Thing as Thing
+    from bocage.jobs.schemas.roads import RoadsAnswer as RoadsAnswer
+    from bocage.jobs.schemas.roads import RoadsRequest as RoadsRequest
     from bocage.jobs.schemas.terrain import TerrainAnswer as TerrainAnswer
     from bocage.jobs.schemas.terrain import TerrainRequest as TerrainRequest
     from bocage.jobs.schemas.trees import Box as Box
@@ -56,8 +60,10 @@ _EXPORTS = {
     "jobs.check": "check_grammar",
     "jobs.library": "Library read_grammar",
     "jobs.quests": "generate_quests",
+    "jobs.roads": "export_roads grow_roads",
     "jobs.schemas.check": "CheckAnswer CheckRequest",
     "jobs.schemas.quests": "Quest QuestsAnswer QuestsRequest Thing",
+    "jobs.schemas.roads": "RoadsAnswer RoadsRequest",
     "jobs.schemas.terrain": "TerrainAnswer TerrainRequest",
     "jobs.schemas.trees": "Box Prism Sphere TreesAnswer TreesRequest Volume",
     "jobs.terrain": "mesh_terrain",

@@ -4,13 +4,14 @@ from typing import Annotated
 
 import typer
 
-from bocage.cli import check, quests, serve, terrain, trees
+from bocage.cli import check, quests, roads, serve, terrain, trees
 from bocage.core.version import ENGINE
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 app.command()(serve.serve)
 app.command()(quests.quests)
 app.command()(trees.trees)
+app.command()(roads.roads)
 app.command()(terrain.terrain)
 app.command()(check.check)
 

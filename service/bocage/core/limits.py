@@ -36,6 +36,8 @@ class Limits(BaseModel):
     max_segments: int = Field(default=2_000_000, ge=1, description="Segments, leaves and corners that growth places.")
     max_growth_work: int = Field(default=1_000_000_000, ge=1, description="Steps of rewriting and drawing in one job.")
     max_pixels: int = Field(default=4097 * 4097, ge=1, description="Pixels in a heightmap or a density map.")
+    max_roads: int = Field(default=250_000, ge=1, description="Edges in a road network, with its loops.")
+    max_corners: int = Field(default=100_000, ge=1, description="Points in a map's polygons and existing roads.")
     max_lots: int = Field(default=500_000, ge=1, description="Lots in one town.")
     max_volumes: int = Field(default=100_000, ge=1, description="Obstacles and `inside` volumes, with each corner.")
 

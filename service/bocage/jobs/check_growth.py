@@ -16,17 +16,32 @@ from bocage.growth.vocabulary import Vocabulary
 from bocage.growth.world import World
 from bocage.jobs.growth_programs import growth_program
 from bocage.jobs.orders import Order
+from bocage.jobs.road_plans import plan_of
 from bocage.jobs.schemas.check import CheckAnswer, CheckRequest
+from bocage.jobs.schemas.roads import RoadsRequest
 from bocage.language.report import Report
 from bocage.language.syntax import Kind
 from bocage.language.values import plain_number
+from bocage.roads.street_map import StreetMap
+from bocage.roads.vocabulary import ROADS, classes_of, rules_of
 from bocage.trees.space import Space
 from bocage.trees.vocabulary import TREES
 from bocage.trees.volumes import NO_VOLUMES
 
-_KINDS: dict[Kind, tuple[Vocabulary, Callable[[Program, Limits], World]]] = {
-    "tree": (TREES, lambda program, limits: Space(NO_VOLUMES, NO_VOLUMES, limits)),
-}
+_EmptyWorld = Callable[[Program, Bound, Limits], World]
+
+
+def _open_space(program: Program, bound: Bound, limits: Limits) -> World:
+    return Space(NO_VOLUMES, NO_VOLUMES, limits)
+
+
+def _default_map(program: Program, bound: Bound, limits: Limits) -> World:
+    classes = classes_of(program)
+    plan = plan_of(RoadsRequest(), [one.road_class.name for one in classes], limits)
+    return StreetMap(plan, rules_of(program, bound), classes, limits)
+
+
+_KINDS: dict[Kind, tuple[Vocabulary, _EmptyWorld]] = {"tree": (TREES, _open_space), "roads": (ROADS, _default_map)}
 """Each kind's vocabulary, and an empty world in which to try a grammar of that kind."""
 
 _SEEDS = 8
@@ -41,10 +56,6 @@ def check_growth(order: Order[CheckRequest], answer: CheckAnswer, report: Report
     request = order.request
     if given := next((name for name in ("start", "pin", "rules") if getattr(request, name)), None):
         raise InvalidField.named(given, f"It is for text grammars, and this is read as a {answer['kind']} grammar.")
-    if answer["kind"] not in _KINDS:
-        message = f"This release cannot run a {answer['kind']} grammar."
-        report.error(TOP, "wrong-kind", message, "If it is of another kind, say which with `kind:`.")
-        return
     vocabulary, empty_world = _KINDS[answer["kind"]]
     program = growth_program(order.grammar, vocabulary)
     answer["notation"] = program.notation
@@ -72,14 +83,14 @@ def check_growth(order: Order[CheckRequest], answer: CheckAnswer, report: Report
 
 
 def _try(
-    program: Program, bound: Bound, empty_world: Callable[[Program, Limits], World], limits: Limits, report: Report
+    program: Program, bound: Bound, empty_world: _EmptyWorld, limits: Limits, report: Report
 ) -> tuple[list[_Sizes], bool]:
     """The sizes under a few seeds, and whether all grew to the end. It finds the mistakes that show only in growing."""
     trials: list[_Sizes] = []
     work_left = min(_MOST_TRIAL_WORK, limits.max_growth_work)
     for seed in range(_SEEDS if is_random(program) else 1):
         own_limits, growth = limits.model_copy(update={"max_growth_work": work_left}), Growth()
-        runner = Runner(program, bound, empty_world(program, own_limits), Randomness(seed), own_limits)
+        runner = Runner(program, bound, empty_world(program, bound, own_limits), Randomness(seed), own_limits)
         try:
             grow(runner, bound.iterations, growth, most_segments=limits.max_segments)
         except LimitExceeded as refusal:

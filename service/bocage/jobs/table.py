@@ -6,7 +6,7 @@ from importlib import import_module
 from typing import Any, Literal
 
 from bocage.jobs.orders import Encoded, Order
-from bocage.jobs.schemas import check, quests, terrain, trees
+from bocage.jobs.schemas import check, quests, roads, terrain, trees
 from bocage.jobs.schemas.common import Request
 
 Lane = Literal["text", "heavy"]
@@ -38,6 +38,7 @@ class Job:
 QUESTS = Job("quests", "text", quests.QuestsRequest, quests.QuestsAnswer, quests.FORMATS, reads_tracery=True)
 CHECK = Job("check", "text", check.CheckRequest, check.CheckAnswer, check.FORMATS, reads_tracery=True)
 TREES = Job("trees", "heavy", trees.TreesRequest, trees.TreesAnswer, trees.FORMATS)
+ROADS = Job("roads", "heavy", roads.RoadsRequest, roads.RoadsAnswer, roads.FORMATS)
 TERRAIN = Job("terrain", "heavy", terrain.TerrainRequest, terrain.TerrainAnswer, terrain.FORMATS, "heightmap")
 
-JOBS = [QUESTS, CHECK, TREES, TERRAIN]
+JOBS = [QUESTS, CHECK, TREES, ROADS, TERRAIN]

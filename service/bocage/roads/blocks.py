@@ -4,7 +4,7 @@ import numpy as np
 import shapely
 
 from bocage.roads.network import Network
-from bocage.roads.polygons import Geometries, frames_of, inset, pieces_of, placed, without
+from bocage.roads.polygons import Geometries, frames_of, inset, pieces_of, placed, tree_around, without
 from bocage.roads.site import Site
 from bocage.terrain.heightmap import Floats
 
@@ -26,8 +26,7 @@ def _set_back(faces: Geometries, lines: Geometries, network: Network) -> Geometr
     """By the narrowest road's width all round, which is quick, and then by each road that is still too near."""
     reach = network.widths / 2 + _MARGIN
     blocks = inset(faces, reach.min())
-    surroundings = shapely.bounds(lines) + reach[:, None] * (-1, -1, 1, 1)
-    block, edge = shapely.STRtree(shapely.box(*surroundings.T)).query(blocks)
+    block, edge = tree_around(lines, reach).query(blocks)
     shapely.prepare(blocks)
     is_near = shapely.dwithin(blocks[block], lines[edge], reach[edge] - _MARGIN / 2)
     shapely.destroy_prepared(blocks)

@@ -10,7 +10,7 @@ import numpy as np
 import shapely
 
 from bocage.roads.network import Network
-from bocage.roads.polygons import Geometries, frames_of, inset, pieces_of, placed, rings_of, without
+from bocage.roads.polygons import Geometries, frames_of, inset, pieces_of, placed, rings_of, tree_around, without
 from bocage.terrain.buckets import spread
 from bocage.terrain.ground import cross
 from bocage.terrain.heightmap import Floats, Indices
@@ -32,8 +32,7 @@ class Kerbs:
         self._edges = np.flatnonzero(~network.bridge)
         self._lines = np.asarray(shapely.linestrings(network.segments[self._edges]))
         self._reach = network.widths[self._edges] / 2
-        around = shapely.bounds(self._lines) + (self._reach[:, None] + 2 * _STRAIGHT) * (-1, -1, 1, 1)
-        self._tree = shapely.STRtree(shapely.box(*around.T))
+        self._tree = tree_around(self._lines, self._reach + 2 * _STRAIGHT)
 
     def beside(self, land: Geometries, slack: float, doors: Geometries) -> Indices:
         """Of the edges whose kerb is within `slack` of each piece, the nearest to its door; or -1."""
@@ -106,9 +105,9 @@ def _depths(sides: _Sides, fronts: Indices, depth: float) -> Floats:
     start, along = sides.segments[met, 0], sides.segments[met, 1] - sides.segments[met, 0]
     with np.errstate(divide="ignore", invalid="ignore"):
         distances = np.nan_to_num(cross(start - eyes[ray], along) / cross(looks[ray], along), nan=np.inf)
-    across = np.full(len(eyes), np.inf)
+    across: Floats = np.full(len(eyes), np.inf)
     np.minimum.at(across, ray, distances)
-    opposite = np.full(len(eyes), len(sides.block))
+    opposite: Indices = np.full(len(eyes), len(sides.block))
     opposite[ray[distances == across[ray]]] = met[distances == across[ray]]
 
     across, opposite = across.reshape(-1, 3), opposite.reshape(-1, 3)

@@ -55,7 +55,8 @@ def _require_room(lots: float, limits: Limits) -> None:
 
 def _subdivided(blocks: Geometries, kerbs: Kerbs, area: float, depth: float) -> Lots:
     rows, cores = lay_out(blocks, kerbs, depth)
-    cores = Parcels(*(column[shapely.area(cores.polygons) <= _LARGEST_CORE * area] for column in cores))
+    small = shapely.area(cores.polygons) <= _LARGEST_CORE * area
+    cores = Parcels(cores.polygons[small], cores.block[small], cores.frames[small])
     rows = Parcels(*map(np.concatenate, zip(rows, _rows_in(cores, depth), strict=True)))
     polygons, row, doors = _cut(rows, area)
     order = np.argsort(rows.block[row], kind="stable")

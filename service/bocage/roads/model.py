@@ -81,8 +81,8 @@ def _mesh(corners: Floats, material: Material) -> Mesh:
     vertices[..., :3] = terrain.y_up(corners[has_area].reshape(-1, 3)).reshape(-1, 3, 3)
     vertices[..., 3:] = terrain.y_up((normals[has_area] / sizes[has_area, None]).round(3) + 0.0)[:, None]
     distinct, indices = np.unique(vertices.reshape(-1, 6).view("V24").ravel(), return_inverse=True)
-    positions, normals = np.hsplit(distinct.view(np.float32).reshape(-1, 6), 2)
+    positions, facing = np.hsplit(distinct.view(np.float32).reshape(-1, 6), 2)
     triangles = indices.reshape(-1, 3)
     triangles = triangles[(triangles != np.roll(triangles, 1, axis=1)).all(axis=1)]
-    normals = normals / np.linalg.norm(normals, axis=1, keepdims=True)
-    return Mesh(positions, triangles, material, normals, positions[:, [0, 2]] / _METRES_A_TEXTURE)
+    facing = facing / np.linalg.norm(facing, axis=1, keepdims=True)
+    return Mesh(positions, triangles, material, facing, positions[:, [0, 2]] / _METRES_A_TEXTURE)

@@ -66,7 +66,7 @@ def _sheet(town: Town) -> _Sheet:
 
 def _outlines(areas: Any, sheet: _Sheet) -> Paths:
     rings = rings_of(pieces_of(areas)[0])
-    return Paths(sheet.pixels(rings.points), rings.first)
+    return Paths(sheet.pixels(rings.points), rings.first.astype(np.intp))
 
 
 def _filled(areas: Any, colour: Colour, sheet: _Sheet, edging: Colour | None = None) -> Iterator[Mark]:

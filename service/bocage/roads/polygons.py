@@ -70,3 +70,9 @@ def placed(frames: Floats, along: Any, left: Any) -> Geometries:
         frames[:, 2] + frames[:, 0] * x[:, None] + frames[:, 1] * y[:, None] for x, y in zip(along, left, strict=True)
     ]
     return np.asarray(shapely.polygons(np.stack(corners, axis=1)))
+
+
+def tree_around(lines: Geometries, reach: Floats) -> shapely.STRtree:
+    """An index of the lines, each by its bounds grown by its own reach."""
+    grown = shapely.bounds(lines) + reach[:, None] * (-1, -1, 1, 1)
+    return shapely.STRtree(np.asarray(shapely.box(*grown.T)))

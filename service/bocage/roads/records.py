@@ -47,7 +47,7 @@ def edges(town: Town) -> Iterator[RoadEdge]:
 def streets(town: Town) -> Iterator[Street]:
     network, chains = town.network, town.streets
     along, passed = chains.edges.tolist(), chains.nodes(network)[0].tolist()
-    lengths = in_millimetres(np.bincount(chains.of_edge, network.lengths)).tolist()
+    lengths = in_millimetres(np.bincount(chains.of_edge, network.lengths).astype(float)).tolist()
     for number, (start, end) in enumerate(pairwise(chains.first.tolist())):
         yield {
             "id": number,

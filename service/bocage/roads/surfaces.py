@@ -6,7 +6,7 @@ import numpy as np
 import shapely
 
 from bocage.roads.network import Network
-from bocage.roads.polygons import Geometries, pieces_of
+from bocage.roads.polygons import Geometries, pieces_of, tree_around
 from bocage.terrain.ground import cross
 from bocage.terrain.heightmap import Floats
 
@@ -20,7 +20,7 @@ def surfaces_of(network: Network) -> dict[int, Floats]:
     if not len(network.edges):
         return {}
     lines, reach = np.asarray(shapely.linestrings(network.segments)), network.widths / 2
-    tree = shapely.STRtree(shapely.box(*(shapely.bounds(lines) + reach[:, None] * (-1, -1, 1, 1)).T))
+    tree = tree_around(lines, reach)
     widest_first = sorted(np.unique(network.road_class).tolist(), key=lambda kind: -network.classes[kind].width)
     parts: dict[int, list[shapely.Geometry]] = {kind: [] for kind in widest_first}
     for tile in _tiles(tree, *shapely.total_bounds(tree.geometries)):

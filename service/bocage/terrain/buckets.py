@@ -12,29 +12,29 @@ class Buckets:
         """Each box is a row of both arrays: its least x and y, and its greatest."""
         self._origin = lows.min(axis=0)
         extent = highs.max(axis=0) - self._origin
-        self._size = float(np.sqrt(2 * extent.prod() / len(lows)))
-        while ((highs - lows) / self._size + 1).prod(axis=1).mean() > _MOST_BUCKETS_A_BOX:
-            self._size *= 1.5
-        self._shape = (extent / self._size).astype(int) + 1
+        self.size = float(np.sqrt(2 * extent.prod() / len(lows)))
+        while ((highs - lows) / self.size + 1).prod(axis=1).mean() > _MOST_BUCKETS_A_BOX:
+            self.size *= 1.5
+        self.shape = (extent / self.size).astype(int) + 1
         box, bucket = self._covered(lows, highs)
-        self._boxes = box[np.argsort(bucket, kind="stable")].astype(np.int32)
-        self._counts = np.bincount(bucket, minlength=self._shape.prod())
-        self._firsts = self._counts.cumsum() - self._counts
+        self.boxes = box[np.argsort(bucket, kind="stable")].astype(np.int32)
+        self._counts = np.bincount(bucket, minlength=self.shape.prod())
+        self.firsts = self._counts.cumsum() - self._counts
 
     def near(self, lows: Floats, highs: Floats) -> tuple[Indices, Indices]:
         """Pairs of one of these boxes, in order, and one of the grid's that it may touch. A pair may come again."""
         asked, bucket = self._covered(lows, highs)
         owner, rank = spread(self._counts[bucket])
-        return asked[owner], self._boxes[self._firsts[bucket][owner] + rank]
+        return asked[owner], self.boxes[self.firsts[bucket][owner] + rank]
 
     def _covered(self, lows: Floats, highs: Floats) -> tuple[Indices, Indices]:
         first, last = (
-            np.clip((corner - self._origin) / self._size, 0, self._shape - 1).astype(int) for corner in (lows, highs)
+            np.clip((corner - self._origin) / self.size, 0, self.shape - 1).astype(int) for corner in (lows, highs)
         )
         sizes = last - first + 1
         box, rank = spread(sizes.prod(axis=1))
         across, up = np.divmod(rank, sizes[box, 1])
-        return box, (first[box, 0] + across) * self._shape[1] + first[box, 1] + up
+        return box, (first[box, 0] + across) * self.shape[1] + first[box, 1] + up
 
 
 def spread(counts: Indices) -> tuple[Indices, Indices]:

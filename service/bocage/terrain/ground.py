@@ -46,12 +46,12 @@ class Ground:
         return np.concatenate(pieces)
 
     @cached_property
-    def _buckets(self) -> Buckets:
+    def buckets(self) -> Buckets:
         x, y = self.vertices[:, 0][self.triangles.T], self.vertices[:, 1][self.triangles.T]
         return Buckets(np.column_stack([x.min(0), y.min(0)]), np.column_stack([x.max(0), y.max(0)]))
 
     def _heights_within(self, points: Floats) -> Floats:
-        point, triangle = self._buckets.near(points, points)
+        point, triangle = self.buckets.near(points, points)
         corners = self.vertices[self.triangles[triangle]]
         spokes = corners[..., :2] - points[point, None]
         weights = cross(spokes[:, [1, 2, 0]], spokes[:, [2, 0, 1]])
@@ -64,7 +64,7 @@ class Ground:
         return heights
 
     def _cut_within(self, triangles: Floats) -> Floats:
-        pairs = self._buckets.near(triangles[..., :2].min(axis=1), triangles[..., :2].max(axis=1))
+        pairs = self.buckets.near(triangles[..., :2].min(axis=1), triangles[..., :2].max(axis=1))
         upper, lower = np.divmod(np.unique(pairs[0] * len(self.triangles) + pairs[1]), len(self.triangles))
         pieces = triangles[upper]
         for side in range(3):

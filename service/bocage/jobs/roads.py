@@ -1,0 +1,121 @@
+"""Road networks, from a growth grammar."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+import orjson
+
+from bocage.core.diagnostics import TOP, Diagnostic, diagnostic
+from bocage.core.limits import Limits
+from bocage.core.version import ENGINE
+from bocage.growth.engine import Growth, grow
+from bocage.growth.machine import Runner
+from bocage.jobs.growth_programs import growth_program
+from bocage.jobs.library import Library
+from bocage.jobs.orders import Encoded, Order, prepare, to_json
+from bocage.jobs.road_plans import plan_of
+from bocage.jobs.schemas.roads import Loops, RoadMetrics, RoadsAnswer, RoadsRequest, Stopped
+from bocage.roads import export
+from bocage.roads.loops import close_loops
+from bocage.roads.metrics import measure
+from bocage.roads.network import MADE_BY, Network
+from bocage.roads.site import Site
+from bocage.roads.street_map import StreetMap
+from bocage.roads.town import town_of
+from bocage.roads.vocabulary import ROADS, Rules, classes_of, rules_of
+
+
+class Grown(NamedTuple):
+    site: Site
+    before_loops: Network
+    network: Network
+    stopped: Stopped
+    warnings: list[Diagnostic]
+
+
+def grow_roads(request: RoadsRequest, *, library: Library | None = None, limits: Limits | None = None) -> RoadsAnswer:
+    """The answer that `POST /v1/roads` gives as JSON. Raises a `BocageError` where that would give an error."""
+    answer: RoadsAnswer = orjson.loads(
+        export_roads(request.model_copy(update={"format": "json"}), library=library, limits=limits)
+    )
+    return answer
+
+
+def export_roads(request: RoadsRequest, *, library: Library | None = None, limits: Limits | None = None) -> bytes:
+    """The body that `POST /v1/roads` gives, in the request's `format`. Give a `seed` to get the same town again."""
+    return respond(prepare(request, library, limits)).body
+
+
+def respond(order: Order[RoadsRequest]) -> Encoded:
+    return encode(order, grown(order))
+
+
+def warm_up() -> None:
+    for grammar in ("axiom: road +road +road", "axiom: F+F+F"):
+        grow_roads(RoadsRequest(grammar=grammar))
+
+
+def grown(order: Order[RoadsRequest]) -> Grown:
+    request, limits, program = order.request, order.limits, growth_program(order.grammar, ROADS)
+    bound = program.bind(request.params)
+    rules, classes = rules_of(program, bound), classes_of(program)
+    plan = plan_of(request, [one.road_class.name for one in classes], limits)
+    street_map, growth = StreetMap(plan, rules, classes, limits), Growth()
+    runner = Runner(program, bound, street_map, order.randomness, limits)
+    grow(runner, bound.iterations, growth, most_segments=limits.max_roads)
+    street_map.end_growth()
+    network = before_loops = street_map.network()
+    if detour := _detour(request.loops, rules):
+        close_loops(street_map, detour, request.loops.max_length, limits)
+        network = street_map.network()
+    warnings = [*map(Diagnostic.copy, program.warnings), *_if_stifled(growth, network)]
+    return Grown(plan.site, before_loops, network, _why_it_stopped(growth, bound.iterations), warnings)
+
+
+def encode(order: Order[RoadsRequest], roads: Grown) -> Encoded:
+    request, limits = order.request, order.limits
+    lot_area = request.lots.area if request.lots and request.lots.enabled else None
+    town = town_of(
+        roads.network, roads.site, limits, lot_area=lot_area, with_blocks=request.format in export.WITH_BLOCKS
+    )
+    if request.format == "json":
+        body, headers = to_json({**export.encoded_parts_of(town), **_summary(order, roads)}), {}
+    else:
+        options = {"show_loops": request.show_loops, "with_ground": request.with_ground}
+        body = export.export(town, request.format, limits, lonlat=request.lonlat, **options)
+        headers = {"X-Stopped": str(roads.stopped), "X-Warnings": str(len(roads.warnings))}
+    limits.require("max_output_bytes", len(body), "The answer's size")
+    return Encoded(body, headers)
+
+
+def _summary(order: Order[RoadsRequest], roads: Grown) -> dict[str, object]:
+    before = measure(roads.before_loops, order.randomness)
+    after = before if roads.network is roads.before_loops else measure(roads.network, order.randomness)
+    return {
+        "metrics": RoadMetrics(grown=before, final=after),
+        "stopped": roads.stopped,
+        "seed": order.seed,
+        "engine": ENGINE,
+        "grammar_sha256": order.grammar.sha256,
+        "warnings": roads.warnings,
+    }
+
+
+def _detour(loops: Loops, rules: Rules) -> float:
+    """0 for no loops."""
+    if loops.enabled is False:
+        return 0
+    return loops.detour or rules.loops or (Rules().loops if loops.enabled else 0)
+
+
+def _why_it_stopped(growth: Growth, iterations: int | None) -> Stopped:
+    if growth.cut_short:
+        return "max_segments"
+    return "iterations" if len(growth.sizes) - 1 == iterations else "finished"
+
+
+def _if_stifled(growth: Growth, network: Network) -> Iterator[Diagnostic]:
+    if growth.blocked and not np.any(network.made_by == MADE_BY.index("grammar")):
+        hint = "Move `start`, or make the map larger. On steep ground, raise `grade:` or `terrain.cell_size`."
+        yield diagnostic("warning", "no-room", "No road could be laid from the start.", TOP, hint)

@@ -1,0 +1,33 @@
+"""Where people live."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from bocage.terrain.heightmap import Floats
+
+Bounds = tuple[float, float, float, float]
+
+_PIXELS_A_SIDE = 513
+
+
+class People(NamedTuple):
+    """A density map, from 0 to 1."""
+
+    pixels: Floats
+    """(rows, columns), from the north-west."""
+    bounds: Bounds
+    """West, south, east and north: where the outermost pixels stand."""
+
+
+EVERYWHERE = People(np.ones((2, 2)), (0, 0, 1, 1))
+
+
+def people_around(centres: list[tuple[float, float, float, float]], bounds: Bounds) -> People:
+    """Each centre is an x, a y, a radius and a weight. It adds a bell, which is down to 1/e at that radius."""
+    west, south, east, north = bounds
+    xs, ys = np.linspace(west, east, _PIXELS_A_SIDE), np.linspace(north, south, _PIXELS_A_SIDE)
+    pixels = np.zeros((len(ys), len(xs)))
+    for x, y, radius, weight in centres:
+        pixels += np.outer(weight * np.exp(-(((ys - y) / radius) ** 2)), np.exp(-(((xs - x) / radius) ** 2)))
+    return People(pixels / max(1.0, pixels.max()), bounds)

@@ -1,0 +1,48 @@
+"""All that a request adds to a road grammar."""
+
+from typing import NamedTuple
+
+import numpy as np
+import shapely
+
+from bocage.roads.existing import NO_ROADS, Existing
+from bocage.roads.people import EVERYWHERE, People
+from bocage.roads.site import Site
+from bocage.terrain.heightmap import Floats
+
+_INSETS = (15.0, 5.0, 0.5)
+"""Metres from the edge of the land at which to start, from the best to the least that will do."""
+
+
+class Plan(NamedTuple):
+    site: Site
+    people: People = EVERYWHERE
+    existing: Existing = NO_ROADS
+    start: tuple[float, float] | None = None
+    heading: float = 0
+    """Degrees anticlockwise from north."""
+    max_segments: int | None = None
+    """Growth ends when it has added so many edges."""
+
+    def starting_point(self, clearance: float) -> Floats:
+        """By default the middle or, where an existing road leaves no room there, the nearest point of that road."""
+        if self.start:
+            return np.array(self.start, float)
+        point = self._middle()
+        if len(self.existing.edges):
+            roads = shapely.multilinestrings(self.existing.nodes[self.existing.edges])
+            if shapely.distance(roads, point) < clearance:
+                return np.asarray(shapely.get_coordinates(shapely.shortest_line(roads, point))[0])
+        return np.asarray(shapely.get_coordinates(point)[0])
+
+    def heights_at(self, points: Floats) -> Floats:
+        return self.site.terrain.heights_at(points) if self.site.terrain else np.zeros(len(points))
+
+    def _middle(self) -> shapely.Geometry:
+        """The point nearest the middle at which there is room for a road."""
+        land, middle = self.site.buildable(), shapely.centroid(shapely.envelope(self.site.boundary))
+        if shapely.contains(land, middle) and shapely.distance(shapely.boundary(land), middle) >= _INSETS[0]:
+            return middle
+        inner = (shapely.buffer(land, -inset, quad_segs=2) for inset in _INSETS)
+        roomy = next((one for one in inner if not one.is_empty), land)
+        return shapely.get_point(shapely.shortest_line(roomy, middle), 0)
