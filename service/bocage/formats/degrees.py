@@ -19,4 +19,4 @@ def to_degrees(points: NDArray[np.float64], origin: Sequence[float]) -> NDArray[
     polar = up * np.sin(latitude) + north * np.cos(latitude)
     longitudes = (origin[0] + np.degrees(np.arctan2(east, outward)) + 180) % 360 - 180
     latitudes = np.degrees(np.arctan2(polar, np.hypot(east, outward)))
-    return np.stack([longitudes, latitudes], axis=-1).round(_DECIMALS) + 0.0
+    return np.asarray(np.stack([longitudes, latitudes], axis=-1).round(_DECIMALS) + 0.0)

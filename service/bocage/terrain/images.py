@@ -107,7 +107,7 @@ def _brightness(header: _Header, stream: bytes, palette: bytearray) -> NDArray[n
         except ValueError:
             raise _Unreadable("The PNG is damaged: a row names a filter that PNG does not have.") from None
 
-    mode, white = _MODES[header.colour_type], 2**header.depth - 1
+    mode, white = _MODES[header.colour_type], float((1 << header.depth) - 1)
     if header.colour_type in (_GREY, _PALETTE) and header.depth <= 8:
         values = unfiltered("P", "P" if header.depth == 8 else f"P;{header.depth}")
         return values / white if header.colour_type == _GREY else _looked_up(values, palette)
@@ -127,8 +127,7 @@ def _looked_up(indices: NDArray[Any], palette: bytearray) -> NDArray[np.float64]
     colours = np.frombuffer(palette, np.uint8, len(palette) // 3 * 3).reshape(-1, 3)
     if indices.max() >= len(colours):
         raise _Unreadable(f"The PNG is damaged: a pixel has colour {indices.max()}, which its palette lacks.")
-    levels: NDArray[np.float64] = _luma(colours) / (1000 * 255)
-    return levels[indices]
+    return np.asarray(_luma(colours)[indices] / (1000 * 255))
 
 
 def _luma(colours: NDArray[Any]) -> NDArray[np.int32]:

@@ -103,7 +103,7 @@ def _simplified(profile: Floats, tolerance: float) -> Indices:
 
 def _in_order(pixels: Indices, chosen: NDArray[np.bool_], along: int) -> Indices:
     vertices = np.flatnonzero(chosen)
-    return vertices[np.argsort(pixels[vertices, along])]
+    return np.asarray(vertices[np.argsort(pixels[vertices, along])])
 
 
 def _stitched(pixels: Indices, first: Indices, second: Indices, along: int) -> Indices:
