@@ -110,12 +110,12 @@ def _brightness(header: _Header, stream: bytes, palette: bytearray) -> NDArray[n
     mode, white = _MODES[header.colour_type], float((1 << header.depth) - 1)
     if header.colour_type in (_GREY, _PALETTE) and header.depth <= 8:
         values = unfiltered("P", "P" if header.depth == 8 else f"P;{header.depth}")
-        return values / white if header.colour_type == _GREY else _looked_up(values, palette)
+        return np.asarray(values / white) if header.colour_type == _GREY else _looked_up(values, palette)
     if header.colour_type == _GREY:
-        return unfiltered("I;16", "I;16B") / white
+        return np.asarray(unfiltered("I;16", "I;16B") / white)
     if header.colour_type == _GREY_ALPHA:
         pairs = unfiltered(mode, mode) if header.depth == 8 else unfiltered("RGBA", "RGBA").view(">u2")
-        return pairs[..., 0] / white
+        return np.asarray(pairs[..., 0] / white)
     if header.depth == 8:
         return _luma(unfiltered(mode, mode)) / (1000 * white)
     # Pillow keeps one byte of each sample. Told the wrong byte order, it keeps the other.
