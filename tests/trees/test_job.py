@@ -18,6 +18,7 @@ axiom: trunk(1, 0.3) A(age)
 A(n > 0) -> /(random(0, 360)) [ &(35) branch(n / 4, n / 20) A(n - 1) ] ' branch(n / 3, n / 16) A(n - 1)
 A(n) = false -> leaf { f(0.1) + f(0.1) + f(0.1) }
 """
+WEED = "iterations: 4\nF -> F[+F]F"
 
 
 def test_the_answer_has_the_published_shape_and_no_more():
@@ -107,6 +108,29 @@ def test_too_many_iterations_are_a_422_with_the_number_that_would_fit(client):
         "max_modules",
         12,
     )
+
+
+def test_endless_growth_is_refused_with_its_likely_causes(client):
+    detail = client.post("/v1/trees", content="T -> Trunk(2, 0.3) leaf").json()["detail"]
+    assert "No `iterations` is set" in detail
+    assert "Did you mean `trunk`?" in detail
+    assert "is set" not in client.post("/v1/trees?iterations=500", content="F -> F[+F]F").json()["detail"]
+
+
+@pytest.mark.parametrize("format", ["glb", "obj", "svg", "png"])
+def test_a_mesh_or_a_picture_warns_when_it_scales_widths_down(client, format):
+    def warnings(width):
+        return client.post(f"/v1/trees?format={format}", content=f"width: {width}\n{WEED}").headers["x-warnings"]
+
+    assert (warnings(0.1), warnings(50)) == ("0", "1")
+
+
+def test_the_command_says_that_it_scaled_widths_down_and_the_json_has_no_cause_to(tmp_path):
+    grammar = f"width: 50\n{WEED}"
+    command = [sys.executable, "-m", "bocage", "trees", "-", "-o", "weed.svg"]
+    run = subprocess.run(command, cwd=tmp_path, input=grammar, capture_output=True, text=True, check=True)
+    assert "widths-scaled" in run.stderr
+    assert tree(grammar)["warnings"] == []
 
 
 def test_the_command_writes_the_format_that_the_extension_names(tmp_path):

@@ -21,6 +21,7 @@ from bocage.jobs.orders import Encoded, Order, prepare
 from bocage.jobs.schemas.trees import TreesAnswer, TreesRequest, TreeStats, Volume
 from bocage.trees import export
 from bocage.trees.description import describe
+from bocage.trees.plant import has_pen_widths
 from bocage.trees.skeleton import Skeleton
 from bocage.trees.space import Space
 from bocage.trees.vocabulary import TREES
@@ -70,9 +71,15 @@ def grown(order: Order[TreesRequest]) -> Grown:
     space, growth = Space(*_volumes(order), order.limits), Growth()
     iterations = bound.iterations if request.iterations is None else request.iterations
     runner = Runner(program, bound, space, order.randomness, order.limits)
-    grow(runner, iterations, growth, most_segments=_most_segments(order), drawn=request.format != "string")
-    skeleton = space.skeleton()
-    return Grown(program, growth, skeleton, [*map(Diagnostic.copy, program.warnings), *_if_stifled(growth, skeleton)])
+    try:
+        grow(runner, iterations, growth, most_segments=_most_segments(order), drawn=request.format != "string")
+    except LimitExceeded as refusal:
+        if iterations is None and growth.sizes:
+            raise _with_causes(refusal, program) from None
+        raise
+    tree = Grown(program, growth, space.skeleton(), [*map(Diagnostic.copy, program.warnings)])
+    tree.warnings.extend(_surprises(tree, request.format))
+    return tree
 
 
 def encode(order: Order[TreesRequest], tree: Grown) -> Encoded:
@@ -119,10 +126,29 @@ def _most_segments(order: Order[TreesRequest]) -> int:
     return min(limits.max_segments, limits.max_output_bytes // _BYTES_A_SEGMENT[format])
 
 
-def _if_stifled(growth: Growth, skeleton: Skeleton) -> Iterator[Diagnostic]:
-    if growth.blocked and not len(skeleton.segments.start):
+def _with_causes(refusal: LimitExceeded, program: Program) -> LimitExceeded:
+    """For growth that nothing ended. A misspelt word can do that, as when `Trunk` is read as `T` and more letters."""
+    causes = ["No `iterations` is set, so growth goes on while any rule applies."]
+    doubts = (one for one in program.warnings if one["code"] == "doubtful-notation")
+    if doubt := next(doubts, None):
+        causes.append(f"Line {doubt['line']}: {doubt['message']} {doubt['hint']}")
+    return LimitExceeded(" ".join([refusal.detail, *causes]), **refusal.extra)
+
+
+def _surprises(tree: Grown, format: str) -> Iterator[Diagnostic]:
+    """Why an answer may not look as its grammar reads."""
+    segments, leaves, polygons = tree.skeleton
+    empty = not (len(segments.start) or len(leaves.position) or len(polygons.corners))
+    if tree.growth.blocked and not len(segments.start):
         hint = "Move the root with `at`, clear of `obstacles` and within `inside`, with room for its first rewrite."
         yield diagnostic("warning", "no-room", "The volumes leave no room for the first segment.", TOP, hint)
+    elif empty and format != "string" and all(one["code"] != "draws-nothing" for one in tree.warnings):
+        hint = "Give it more `iterations`, or see that a guard holds for the axiom's arguments."
+        yield diagnostic("warning", "nothing-grown", "Growth ended with nothing drawn.", TOP, hint)
+    if format not in ("json", "string") and has_pen_widths(segments):
+        message = "The wood is thicker than half the plant's extent, so all its widths are scaled down."
+        hint = "A width is a diameter in metres, as a length is. Make the widths smaller, or the steps longer."
+        yield diagnostic("warning", "widths-scaled", message, TOP, hint)
 
 
 def _volumes(order: Order[TreesRequest]) -> tuple[Volumes, Volumes]:
