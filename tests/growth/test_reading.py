@@ -19,6 +19,7 @@ CLEAN = "iterations: 2\nangle: 25.7\naxiom: X\nX -> F[+X]-X\nF -> FF"
         "variables : X F\nconstants : + − [ ]\nstart : X\nrules : (X → F[+X]−X), (F → FF)\nangle : 25.7°\nn = 2",
         "Axiom: X\nRules:\n  (X → F[+X]-X),\n  (F → FF)\nAngle: 25.7 degrees\nIterations: 2",
         "rules: X => F[+X]-X; F ::= FF\nN = 2 angle = 25.7",
+        "n=2,δ=25.7◦\nX\nF →FF\nX →F[+X]-X",
         "axiom = X\nangle = 25.7\nn = 2\nX = F[+X]-X\nF=FF",
         "/* a\n plant -> */\n#define AGE 2 /* age */\n#define A 25.7\nlsystem: 0\nderivation length: AGE\nangle: A\n"
         "X --> F[+X] /* left */ -X\nF --> FF\nendlsystem",
@@ -28,6 +29,35 @@ CLEAN = "iterations: 2\nangle: 25.7\naxiom: X\nX -> F[+X]-X\nF -> FF"
 def test_other_notations_read_the_same(pasted):
     assert tree(pasted)["segments"] == tree(CLEAN)["segments"]
     assert found(pasted) == []
+
+
+def test_a_figure_s_axiom_stands_alone_above_its_rules():
+    assert string("n=1, δ=90°\n#ignore: +-\nF-A(1, 2)-F\nF → F+F") == "F+F-A(1,2)-F+F"
+
+
+@pytest.mark.parametrize(
+    "above", ["n=1\nX F[+X]", "n=1\nAngle 20", "n=1\naxiom: F\nFF", "n=1\nFF\nFF", "angle: 20\nFF", "n=1\nF -> F\nFF"]
+)
+def test_no_other_stray_line_is_taken_for_the_axiom(above):
+    diagnostics = refusal(bocage.InvalidGrammar, f"{above}\nF -> FF").diagnostics
+    assert {one["code"] for one in diagnostics} == {"not-a-statement"}
+
+
+@pytest.mark.parametrize("form", ["F ({}) →", "F {}→", "p1 : F {}−→", "F : {} ->", "F:{}->"])
+def test_odds_on_the_left_are_weights(form):
+    start = f"n: 1\naxiom: {'F' * 40}\n"
+    derived = string(f"{start}{form.format('.25')} A\n{form.format('0.75')} B")
+    assert derived == string(f"{start}F -> A : 0.25 | B : 0.75")
+    assert set(derived) == {"A", "B"}
+
+
+def test_a_guard_that_ends_in_a_fraction_is_no_odds():
+    assert string("n: 1\naxiom: A(0.2) A(0.8)\nA(s) : s > 0.5 -> F") == "A(0.2)F"
+
+
+@pytest.mark.parametrize("rule", ["F -(0.3)-> FF", "F -> (0.3) FF"])
+def test_odds_that_cannot_be_read_are_shown_their_place(rule):
+    assert "F[+F] : 0.3" in refusal(bocage.InvalidGrammar, rule).diagnostics[0]["hint"]
 
 
 def test_n_is_a_setting_only_before_a_number():
@@ -117,6 +147,13 @@ def test_one_mistake_gives_one_diagnostic_at_its_place(rule, code, column):
     assert diagnostics[0]["hint"]
 
 
+@pytest.mark.parametrize("sign", ["kind: quest", "pair giver with errand by trade"])
+def test_a_long_text_grammar_is_one_mistake(sign):
+    grammar = "".join(f'line{number} -> "Some text."\n' for number in range(150)) + sign
+    diagnostics = refusal(bocage.InvalidGrammar, grammar).diagnostics
+    assert [(one["code"], one["line"]) for one in diagnostics] == [("wrong-kind", 151)]
+
+
 def test_one_pass_reports_every_mistake():
     grammar = "axiom: A(1)\nangle: sharp\nA(n) -> F[+A(n)\nA(n > 1) -> A(n, 2)\nB -> F(m)"
     assert [one[2] for one in found(grammar)] == [2, 3, 4, 5]
@@ -132,6 +169,10 @@ def test_a_grammar_needs_somewhere_to_start(grammar):
     [
         ("A -> trunk() [B] [B]\nB -> branch()", "never-turns"),
         ("A -> B-A-B\nB -> A+B+A", "draws-nothing"),
+        ("F -> F+F (0.5)", "doubtful-odds"),
+        ("F -> F[+F] 0.5", "doubtful-odds"),
+        ("F -> .33 F+F", "doubtful-odds"),
+        ("axiom: A(1)\nA(n > 2) -> branch", "nothing-grown"),
         ("A -> F\nB -> F", "unreachable-rule"),
         ("axiom: F(1)\nF -> FF", "unreachable-rule"),
         ("stem -> F stme", "unknown-symbol"),

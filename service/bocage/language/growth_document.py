@@ -3,17 +3,19 @@
 import re
 from collections.abc import Collection, Iterator
 from dataclasses import replace
+from itertools import islice
 
+from bocage.core.diagnostics import excerpt
 from bocage.core.errors import InvalidGrammar
 from bocage.language.document import Setting, fragment_of, read_shared_statement
-from bocage.language.growth_parser import parse_left_side, parse_right_side
+from bocage.language.growth_parser import ODDS_HINT, parse_left_side, parse_right_side
 from bocage.language.growth_syntax import GrowthDocument, Production
 from bocage.language.parser import Fragment
 from bocage.language.pasted import respelled
 from bocage.language.report import Report
 from bocage.language.scanner import scan
 from bocage.language.source import Source
-from bocage.language.statements import ARROW, SETTING, is_damaged, split_statements
+from bocage.language.statements import ARROW, SETTING, Statement, is_damaged, split_statements
 
 _INTERPRETS = "~>"
 _EQUALS = re.compile(r"(?<![<>=!])=(?!=)")
@@ -22,6 +24,12 @@ _RULES = re.compile(r"(?:production +)?rules? *\d* *:", re.IGNORECASE)
 _NEXT_SETTING = re.compile(r"(?<=[\s,;])(?:derivation length|[^\W\d]\w*+) *[:=](?!=)", re.IGNORECASE)
 _BAR = re.compile(r"(?<!\S)\|(?!\S)|(?<=\n) *\|")
 _NUMBER = re.compile(r" *\d+ *(?:$|[,; ])")
+_TEXT_KIND = re.compile(r"kind *+[:=] *+quest", re.IGNORECASE)
+_FIGURE_HEADING = re.compile(r"n *= *\d", re.IGNORECASE)
+_AXIOM_SETTING = re.compile(r"(?<!\w)(?:axiom|start|ω) *+[:=]", re.IGNORECASE)
+_RUN_OF_SYMBOLS = re.compile(r"(?:[^\s():=<>]|\([^()]*+\))++")
+_LOOSE_FRACTION = re.compile(r"(?<!\S)0?\.\d++(?!\S)")
+_LAST_FRACTION = re.compile(r"(?<=[^\W\d] )\(0?\.\d++\)$")
 
 
 def read_growth_grammar(
@@ -35,7 +43,9 @@ def read_growth_grammar(
     scanned = scan(source, report)
     scanned.masked = scanned.masked.replace(_INTERPRETS, "->")
     arrow = ARROW if ARROW.search(scanned.masked) else _EQUALS
-    for statement in split_statements(scanned):
+    statements = _worth_reading(list(split_statements(scanned)), scanned.masked)
+    bare_axiom = _bare_axiom(statements, scanned.masked)
+    for statement in statements:
         fragment = fragment_of(statement, scanned)
         keyword = fragment.masked.split(maxsplit=1)[0]
         with report.recovering():
@@ -44,6 +54,8 @@ def read_growth_grammar(
                 raise InvalidGrammar.at(fragment.place(), "wrong-kind", "Only a text grammar has pairings.", hint)
             if statement.sort == "unknown" and keyword in keywords:
                 document.declarations.append((keyword, fragment.cut(len(keyword))))
+            elif statement is bare_axiom:
+                document.settings.append(Setting("axiom", fragment, fragment.place()))
             elif statement.sort == "rule" or (
                 arrow is _EQUALS and statement.sort in ("setting", "unknown") and _is_equation(fragment, settings)
             ):
@@ -59,6 +71,23 @@ def read_growth_grammar(
                 else:
                     del document.settings[count:]
     return document
+
+
+def _worth_reading(statements: list[Statement], masked: str) -> list[Statement]:
+    """Of a text grammar, only the first sign that it is one. Each of its rules would be one more mistake."""
+    signs = (one for one in statements if one.sort == "pair" or _TEXT_KIND.fullmatch(masked, one.start, one.end))
+    return list(islice(signs, 1)) or statements
+
+
+def _bare_axiom(statements: list[Statement], masked: str) -> Statement | None:
+    """A book's figure has `n=5, δ=25.7°`, then the axiom on a line by itself, and then the rules."""
+    first_rule = next((number for number, one in enumerate(statements) if one.sort == "rule"), 0)
+    if first_rule < 2 or _AXIOM_SETTING.search(masked):
+        return None
+    *above, line = statements[:first_rule]
+    headed = any(_FIGURE_HEADING.match(masked, one.start) for one in above)
+    bare = line.sort == "unknown" and _RUN_OF_SYMBOLS.fullmatch(masked, line.start, line.end)
+    return line if headed and bare else None
 
 
 def _is_equation(fragment: Fragment, settings: Collection[str]) -> bool:
@@ -132,11 +161,25 @@ def _read_rule(
             alternative = parse_right_side(part)
             alternatives.append(replace(alternative, weight=alternative.weight or odds))
             spoiled_line = None
+            if not alternatives[-1].weight:
+                _doubt_odds(part, report)
         if not part.masked and part.written(0, 200).lstrip(" \t").startswith("#"):
             hint = "For an empty alternative, write `nil`."
             report.warn(part.place(), "emptied-by-comment", "A comment leaves this alternative empty.", hint)
     interprets = fragment.written(*arrows[0].span()) == _INTERPRETS
     document.productions.append(Production(head, tuple(alternatives), interprets))
+
+
+def _doubt_odds(part: Fragment, report: Report) -> None:
+    """Other tools write odds among the symbols, where they mean something else here."""
+    if found := next(_outside_parentheses(_LOOSE_FRACTION, part.masked), None):
+        reading = "as symbols"
+    elif (found := _LAST_FRACTION.search(part.masked)) and part.masked.count("(") == 1:
+        reading = "as an argument of the symbol before it"
+    else:
+        return
+    message = f"`{excerpt(found[0])}` is read {reading}, and not as odds."
+    report.warn(part.place(found.start()), "doubtful-odds", message, ODDS_HINT)
 
 
 def _alternatives_in(fragment: Fragment, start: int) -> Iterator[Fragment]:

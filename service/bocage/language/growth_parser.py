@@ -22,7 +22,10 @@ _FORMS = {
 }
 _CLOSERS = {"[": "]", "{": "}"}
 _LATE_OUTCOME = re.compile(r"(?<![<>=!])=\s*(true|false)$", re.IGNORECASE)
-_ODDS = re.compile(r"(?<= )\( *(0?\.\d+) *\)$")
+_ODDS = re.compile(r"(?:(?<= )\( *+(0?\.\d++) *+\)|(?:(?<= )|: *+)(0?\.\d++)(?: *+-)?)$")
+"""The last dash is the shaft of a long arrow, as it is copied from a book: `F .33−→`."""
+_FRACTION = re.compile(r"(?<!\w)0?\.\d")
+ODDS_HINT = "Odds follow a colon at the end of the rule, as in `F -> F[+F] : 0.3`."
 _ANY = "*"
 
 _Written = tuple[Token, tuple[int, int] | None]
@@ -37,16 +40,17 @@ def parse_right_side(fragment: Fragment) -> RightSide:
 
 
 def parse_left_side(fragment: Fragment) -> tuple[LeftSide, Expression | None]:
-    """The left side, and the odds that some books write there: `F (0.3) ->`."""
+    """The left side, and the odds that some books write there: `F (0.3) ->`, `F .3 ->` or `F : 0.3 ->`."""
     odds = None
-    if ":" not in fragment.masked and (found := _ODDS.search(fragment.masked)):
-        odds, fragment = syntax.Number(float(found[1]), fragment.place(found.start())), fragment.cut(0, found.start())
+    if (found := _ODDS.search(fragment.masked)) and ":" not in fragment.masked[: found.start()]:
+        odds = syntax.Number(float(found[1] or found[2]), fragment.place(found.start()))
+        fragment = fragment.cut(0, found.start())
     first, before, second, _, right, outcome, condition = _parse("left_side", fragment)
     left, middle = (first, second) if before else ([], first)
     if len(middle) != 1:
         message = "A rule rewrites one symbol." if middle else "This rule has no symbol before its arrow."
         at = fragment.place(middle[1][0].start_pos if middle else 0)
-        raise InvalidGrammar.at(at, "syntax", message, _FORMS["left_side"])
+        raise InvalidGrammar.at(at, "syntax", message, _form("left_side", fragment))
     _check_brackets(right or [], fragment)
     guards: list[Expression] = []
     head = LeftSide(
@@ -145,8 +149,13 @@ def _parse(start: str, fragment: Fragment) -> Any:
         # Square brackets and braces are symbols here, and are checked apart.
         offset, code, message, hint = explain("expression", re.sub(r"[][{}]", "F", fragment.masked), surprise)
         if code == "syntax":
-            message, hint = _unexpected(fragment.masked, offset), _FORMS[start]
+            message, hint = _unexpected(fragment.masked, offset), _form(start, fragment)
         raise InvalidGrammar.at(fragment.place(offset), code, message, hint) from None
+
+
+def _form(start: str, fragment: Fragment) -> str:
+    """How a side is written, and where odds go if it seems to have some."""
+    return f"{_FORMS[start]} {ODDS_HINT}" if _FRACTION.search(fragment.masked) else _FORMS[start]
 
 
 def _unexpected(masked: str, offset: int) -> str:

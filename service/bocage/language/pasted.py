@@ -9,6 +9,7 @@ _HABIT = re.compile(
     rf"""
       ^{_SPACE}*+ (?P<define> \#define {_SPACE}++ \w++ ) (?P<gap> {_SPACE}*+ =? )
     | ^{_SPACE}*+ (?P<ignore> \#ignore \b ) (?P<colon> {_SPACE}*+ :? )
+    | (?P<ring> (?<=\d) [◦º˚] )
     | (?P<kept> (?: ^{_SPACE}*+ \# | (?<={_SPACE}) \# (?={_SPACE}) ) .*+ | "[^"\n]*+" )
     | (?P<remark> (?<={_SPACE}) /\* (?: (?!\*/) . )*+ \*/ (?= {_SPACE}*+ $ ) )
     | (?P<blanked> /\* (?s: .*? ) (?: \*/ | (?P<unclosed> \Z ) )
@@ -32,6 +33,8 @@ def respelled(source: Source) -> tuple[Source, int | None]:
         if found["ignore"]:
             spelled = whole.replace("#ignore", "ignore ")
             return spelled if ":" in whole else whole.replace("#ignore", "ignore:")
+        if found["ring"]:
+            return "°"
         if found["remark"]:
             return f"# {whole[2:-2]}  "  # So that it describes a `#define` as it would a `let`.
         if found["unclosed"] is not None:
