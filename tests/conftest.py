@@ -13,7 +13,8 @@ settings.load_profile("seeded")
 
 @pytest.fixture(scope="session")
 def server():
-    with serving() as running:
+    # A job waits for its own kernels, so the tests that need none can run while they compile.
+    with serving(until="/healthz") as running:
         yield running
 
 

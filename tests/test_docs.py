@@ -10,6 +10,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from PIL import Image
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -21,6 +22,7 @@ def blocks(page, sort):
 
 
 def write_files(folder):
+    Image.radial_gradient("L").resize((64, 64)).save(folder / "hills.png")
     for block in (block for page in PAGES for block in blocks(page, "grammar") if block["name"]):
         (folder / block["name"]).write_text(block["body"], encoding="utf-8")
 

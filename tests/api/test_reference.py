@@ -8,6 +8,7 @@ from fastapi.openapi.models import OpenAPI
 from jsonschema import Draft202012Validator
 
 import bocage
+from tests.support.server import wait_until_ready
 
 RICH = """let level = 2 in 1..5
 let sky = "rain" in ["rain", "sun"]
@@ -93,6 +94,8 @@ def test_every_number_has_a_width_for_generated_clients(document):
 )
 def test_an_answer_is_just_what_the_published_schema_says(client, document, route, query, body, status):
     method, path = route.split()
+    if path == "/readyz":
+        wait_until_ready(client)
     answer = client.request(method, f"{path.format(name='names')}?{query}", content=body)
     assert answer.status_code == status, answer.text
     content = document["paths"][path][method.lower()]["responses"][str(status)]["content"]
@@ -117,6 +120,7 @@ def test_the_front_page_leads_somewhere(client):
 
 @pytest.mark.parametrize("path", ["/healthz", "/readyz"])
 def test_health_names_the_engine_and_answers_head_too(client, path):
+    wait_until_ready(client)
     assert client.get(path).json()["engine"] == bocage.__version__
     assert client.head(path).status_code == 200
 

@@ -169,6 +169,7 @@ def test_a_grammar_needs_somewhere_to_start(grammar):
     [
         ("A -> trunk() [B] [B]\nB -> branch()", "never-turns"),
         ("A -> B-A-B\nB -> A+B+A", "draws-nothing"),
+        ("axiom: F-G-G\nn = 2\nF -> F-G+F+G-F\nG -> GG", "undrawn-symbol"),
         ("F -> F+F (0.5)", "doubtful-odds"),
         ("F -> F[+F] 0.5", "doubtful-odds"),
         ("F -> .33 F+F", "doubtful-odds"),

@@ -176,6 +176,7 @@ def test_the_tree_is_the_derivation():
 def test_a_parameter_is_held_to_its_name_its_type_and_its_range(params, complaint):
     grammar = 'let level = 1 in 1..20\nlet sky = "rain" in ["rain", "sun"]\ngo -> "{level} {sky}"'
     assert complaint in refusal(bocage.InvalidField, grammar, params=params).detail
+    assert complaint in check(grammar, params=params)["diagnostics"][0]["message"]
     assert text(grammar, params={"level": "12", "sky": "sun"}) == "12 sun"
 
 

@@ -27,6 +27,10 @@ def wait_until(condition, seconds=30):
         time.sleep(0.02)
 
 
+def wait_until_ready(client):
+    wait_until(lambda: client.get("/readyz").status_code == 200, _MOST_SECONDS_TO_START)
+
+
 def free_port():
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
@@ -51,7 +55,9 @@ def serving(*flags, until="/readyz", **settings):
         return False
 
     try:
-        with httpx.Client(base_url=f"http://127.0.0.1:{port}", timeout=120, trust_env=False) as client:
+        with httpx.Client(
+            base_url=f"http://127.0.0.1:{port}", timeout=_MOST_SECONDS_TO_START, trust_env=False
+        ) as client:
             wait_until(answers, _MOST_SECONDS_TO_START)
             yield Server(process, client, port)
     finally:

@@ -94,7 +94,7 @@ class Alphabet:
         else:
             counts = sorted({*range(self.takes(name) + 1), *(() if self._fills(name) else self._arities(name))})
             shown = list(call.parameters) if call else ["amount"] * self.takes(name)
-        takes = " or ".join(map(str, counts))
+        takes = " or ".join(map(str, counts)).replace(" or ", ", ", len(counts) - 2)
         message = f"`{name}` takes {takes} argument{'s' * (counts[-1] != 1)}, and is given {given}."
         form = f"{name}({', '.join(shown)})" if shown else name
         return InvalidGrammar.at(at, "wrong-arguments", message, f"Write it as `{excerpt(form)}`.")

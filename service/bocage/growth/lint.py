@@ -50,6 +50,8 @@ def warn_of_slips(
     if not drawing and not any(module.name == "{" or _places(module, alphabet) for module in modules):
         hint = "`F` draws. To draw with other symbols, name them: `draw: A B`."
         report.warn(productions[0].head.subject.at, "draws-nothing", "Nothing in this grammar draws.", hint)
+    if drawing:
+        _undrawn_edges(reached, alphabet, report)
     branching = next((module for module in modules if module.name == "["), None)
     turns = any(alphabet.action(module.name) in _TURNS or _steers(module, alphabet) for module in modules)
     if drawing and not turns and (branching or sum(_places(module, alphabet) for module in drawing) > 1):
@@ -96,6 +98,18 @@ def _unknown_words(
             if module.at[:2] not in doubted:
                 hint = report.suggest(name, known, f"Give it a rule, or say how it is drawn: `{excerpt(name)} ~> F`.")
                 report.warn(module.at, "unknown-symbol", f"`{excerpt(name)}` has no rule, and does nothing.", hint)
+
+
+def _undrawn_edges(productions: Sequence[Production], alphabet: Alphabet, report: Report) -> None:
+    """`G -> GG` is of use only where `G` draws."""
+    heads = [production.head for production in productions]
+    used = {pattern.name for head in heads for pattern in (*head.left, *head.right)}
+    used |= {production.head.subject.name for production in productions if production.interprets}
+    for production in productions:
+        name, made = production.head.subject.name, [module.name for module in _modules(production)]
+        if len(made) > 1 and set(made) == {name} and name not in used and alphabet.action(name) == Action.NOTHING:
+            message = f"`{excerpt(name)}` only multiplies, and draws nothing."
+            report.warn(production.head.subject.at, "undrawn-symbol", message, f"Add `draw: {excerpt(name)}`.")
 
 
 def _borrowed_names(productions: Sequence[Production], alphabet: Alphabet, report: Report) -> None:

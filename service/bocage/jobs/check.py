@@ -43,6 +43,8 @@ def _check(order: Order[CheckRequest]) -> CheckAnswer:
     report = Report()
     try:
         (_check_text if answer["kind"] == "quest" else _check_growth)(order, answer, report)
+    except InvalidField as refusal:  # It is a field that does not suit this grammar, in a request that is readable.
+        report.error(TOP, refusal.slug, refusal.detail, "Change the request, or the grammar.")
     except (InvalidGrammar, NothingFits, LimitExceeded) as refusal:
         report.supersede(
             refusal.diagnostics or [diagnostic("error", refusal.slug, refusal.detail, TOP, "Make it smaller.")]
