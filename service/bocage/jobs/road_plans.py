@@ -38,7 +38,7 @@ def plan_of(request: RoadsRequest, class_names: Sequence[str], limits: Limits) -
 def _corners(request: RoadsRequest) -> int:
     areas = filter(None, (request.boundary, *request.water, *request.no_build))
     rings = (ring for area in areas for polygon in _polygons(area) for ring in polygon)
-    return sum(map(len, rings)) + sum(len(road.coordinates) for road in request.existing)
+    return sum(map(len, rings)) + sum(len(road["coordinates"]) for road in request.existing)
 
 
 def _site(request: RoadsRequest) -> Site:
@@ -98,12 +98,14 @@ def _people(density: Density | None, site: Site, limits: Limits) -> People:
 
 
 def _existing(request: RoadsRequest, class_names: Sequence[str], limits: Limits) -> Existing:
-    for number, road in enumerate(request.existing):
-        if road.road_class not in class_names:
-            hint = did_you_mean(road.road_class, class_names, f"It has {listing(class_names)}.")
-            message = f"The grammar has no class `{excerpt(road.road_class)}`. {hint}"
-            raise InvalidField.named(f"existing.{number}.class", message)
-    polylines = [[point[:2] for point in road.coordinates] for road in request.existing]
-    existing = join_up(polylines, [class_names.index(road.road_class) for road in request.existing], limits)
+    polylines = [[point[:2] for point in road["coordinates"]] for road in request.existing]
+    names = [road.get("class", "road") for road in request.existing]
+    for number, (points, name) in enumerate(zip(polylines, names, strict=True)):
+        if len({(round(x, 2), round(y, 2)) for x, y in points}) < 2:
+            raise InvalidField.named(f"existing.{number}", "It has no length: all of its points are in one place.")
+        if name not in class_names:
+            hint = did_you_mean(name, class_names, f"It has {listing(class_names)}.")
+            raise InvalidField.named(f"existing.{number}.class", f"The grammar has no class `{excerpt(name)}`. {hint}")
+    existing = join_up(polylines, [*map(class_names.index, names)], limits)
     limits.require("max_roads", len(existing.edges), "The number of edges in the `existing` roads")
     return existing

@@ -29,11 +29,11 @@ def enter_lines(town: MapArrays) -> None:
 
 
 @kernel
-def find_links(town: MapArrays, links: Table, longest: float, most_work: int) -> None:
+def find_links(town: MapArrays, links: Table, longest: float) -> None:
     """Fills a row of `links` for each node. Those that it leaves alone must be given as endless."""
     state = town.maps[0]
     for node in range(state.now.nodes):
-        if state.work > most_work:
+        if state.work > state.most_work:
             return
         here, onward = town.nodes[node].at, 0j
         search(town, here, here, longest)
@@ -64,6 +64,8 @@ def lay_next_link(town: MapArrays, links: Table, first: int, longest: float, kee
         mark(town)
     undo(town)
     for number in range(first, len(links)):
+        if state.work > state.most_work:
+            break
         source = links[number].source
         target = node_at(town, links[number].to, HAIR, max(state.snap, state.clearance))
         if target != NONE and norm(town.nodes[target].at - town.nodes[source].at) <= longest:

@@ -14,7 +14,7 @@ from bocage.roads.street_map import StreetMap
 
 _STRAIGHT_ON = 0.6
 """A link that carries a dead end straight on ranks as this much shorter, since it makes one street of the two."""
-_WORK_A_VISIT = 50
+_WORK_A_VISIT = 125
 _ROUNDING = 1e-6
 
 
@@ -37,16 +37,17 @@ def close_loops(street_map: StreetMap, detour: float, max_length: float, limits:
         ways.add(link)
         return True
 
-    _offer(street_map, _candidates(street_map, max_length, limits), max_length, is_wanted)
+    state = street_map.state
+    state["work"], state["most_work"] = 0, min(limits.max_growth_work, 2**62)
+    _offer(street_map, _candidates(street_map, max_length), max_length, is_wanted)
+    if state["work"] > state["most_work"]:
+        raise _too_much_work(limits)
 
 
-def _candidates(street_map: StreetMap, max_length: float, limits: Limits) -> Table:
+def _candidates(street_map: StreetMap, max_length: float) -> Table:
     links = np.zeros((len(street_map.nodes), SECTORS + 1), LINK)
     links["length"], links["source"] = np.inf, np.arange(len(links))[:, None]
-    street_map.state["work"] = 0
-    find_links(street_map.arrays, links, float(max_length), min(limits.max_growth_work, 2**62))
-    if street_map.state["work"] > limits.max_growth_work:
-        raise _too_much_work(limits)
+    find_links(street_map.arrays, links, float(max_length))
     rank = links["length"] * np.array([1] * SECTORS + [_STRAIGHT_ON])
     is_near = links["length"] <= max_length
     return np.ascontiguousarray(links[is_near][rank[is_near].argsort(kind="stable")])

@@ -19,12 +19,14 @@ _LONGER_SIDE, _SHORTEST_SIDE, _MARGIN, _FOOT = 1400, 240, 24, 26
 _PAPER, _LAND, _INK = (250, 249, 245), (226, 232, 208), (84, 82, 78)
 _WATER, _SHORE, _FORBIDDEN = (166, 204, 224), (122, 168, 196), (184, 210, 166)
 _BLOCK, _LOT, _YARD, _FENCE = (232, 226, 214), (226, 212, 196), (214, 224, 192), (190, 174, 158)
-_MINOR = (255, 255, 255), (168, 160, 148)
-_MIDDLING = (253, 240, 178), (186, 164, 104)
-_MAJOR = (248, 188, 108), (176, 118, 52)
+_MINOR = (255, 255, 255), (128, 120, 108)
+_MIDDLING = (253, 232, 150), (150, 124, 62)
+_MAJOR = (248, 188, 108), (156, 96, 36)
 _LOOP = (222, 52, 84)
 _NARROWEST_LOT_DRAWN = 4
 """In pixels. The fences of smaller lots would be a grey blur."""
+_NARROWEST_CASED = 2.5
+"""In pixels. White within so thin a casing would blur into the land, so the road is one dark line."""
 
 
 class _Sheet(NamedTuple):
@@ -129,10 +131,13 @@ def _roads(network: Network, sheet: _Sheet, show_loops: bool) -> Iterator[Mark]:
     fills: list[Mark] = []
     for kind in kinds:
         name, metres, through, _ = network.classes[kind]
-        is_major = name == "highway" or (through and metres > usual and kind == kinds[-1])
+        is_widest = metres > 0.9 * network.classes[kinds[-1]].width
+        is_major = name == "highway" or (is_widest and (metres > 2 * usual or (through and metres > usual)))
         fill, casing = _MAJOR if is_major else _MIDDLING if metres > usual else _MINOR
-        width = max(metres * sheet.scale, 1.8 if is_major else 1.2 if metres > usual else 0.5)
-        rim, is_this = min(0.6 + width / 4, 1.6), network.road_class == kind
+        width = max(metres * sheet.scale, 3 if is_major else 1.6 if metres > usual else 0.2)
+        if fill == _MINOR[0] and width < _NARROWEST_CASED:
+            fill, width = casing, width / 3
+        rim, is_this = min(0.6 + width / 3, 1.8), network.road_class == kind
         yield Lines(Paths.alike(segments[is_this]), casing, width + rim)
         yield Lines(Paths.alike(segments[is_this & network.bridge]), _INK, width + 2 * rim)
         fills.append(Lines(Paths.alike(segments[is_this & is_shown_loop]), _LOOP, max(width, 1)))

@@ -74,6 +74,7 @@ MAP = row_type(
     roads_near=int,  # What the last search found.
     barriers_near=int,
     work=int,
+    most_work=int,  # For closing loops. Growth counts its work in the engine's budget.
 )
 
 

@@ -1,6 +1,6 @@
 """`POST /v1/roads`"""
 
-from typing import Annotated, Any, Literal, Self, get_args
+from typing import Annotated, Any, Literal, NotRequired, Self, get_args
 
 from pydantic import BeforeValidator, Field, model_validator
 from typing_extensions import TypedDict
@@ -97,19 +97,11 @@ class Density(Schema):
         return self
 
 
-class ExistingRoad(Schema):
-    """A polyline. A GeoJSON LineString in metres is one."""
-
-    type: Literal["LineString"] = "LineString"
-    coordinates: Polyline
-    road_class: str = Field(default="road", alias="class", max_length=200)
-    """One of the grammar's classes."""
-
-    @model_validator(mode="after")
-    def _has_length(self) -> Self:
-        if len({(round(x, 2), round(y, 2)) for x, y, *_ in self.coordinates}) < 2:
-            raise invalid("It has no length: all of its points are in one place.", "coordinates")
-        return self
+ExistingRoad = TypedDict(
+    "ExistingRoad",
+    {"coordinates": Polyline, "class": NotRequired[str], "type": NotRequired[Literal["LineString"]]},
+)
+ExistingRoad.__doc__ = "A polyline, such as a GeoJSON LineString in metres. `class` is one of the grammar's, or `road`."
 
 
 def _as_road(value: Any) -> Any:
