@@ -38,6 +38,11 @@ class Limits(BaseModel):
     max_pixels: int = Field(default=4097 * 4097, ge=1, description="Pixels in a heightmap or a density map.")
     max_lots: int = Field(default=500_000, ge=1, description="Lots in one town.")
     max_volumes: int = Field(default=100_000, ge=1, description="Obstacles and `inside` volumes, with each corner.")
+    max_cells: int = Field(default=65_536, ge=1, description="Cells or genes in one level.")
+    max_population: int = Field(default=100_000, ge=1, description="Levels in a population.")
+    max_genes: int = Field(default=50_000_000, ge=1, description="Cells or genes in a whole population.")
+    max_evaluations: int = Field(default=100_000_000, ge=1, description="Levels scored in one request.")
+    max_nodes: int = Field(default=10_000_000, ge=1, description="States that a solver may hold for one level.")
 
     def lowered(self, wanted: Mapping[str, int]) -> Self:
         """These limits, with a request's lower ones in their place."""

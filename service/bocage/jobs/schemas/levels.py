@@ -1,0 +1,65 @@
+"""What the routes under `/v1/levels` share."""
+
+from typing import Annotated, Any, NotRequired, Self
+
+from pydantic import BeforeValidator, Field, model_validator
+from typing_extensions import TypedDict
+
+from bocage.jobs.schemas.common import Real, Request, Schema, invalid
+
+
+class Target(Schema):
+    """The values that a metric may take. Both ends are inside."""
+
+    min: Real | None = None
+    max: Real | None = None
+
+    @model_validator(mode="after")
+    def _is_a_range(self) -> Self:
+        if self.min is None and self.max is None:
+            raise invalid("Give `min`, `max` or both. To remove a target, give `null`.")
+        if self.min is not None and self.max is not None and self.max < self.min:
+            raise invalid(f"It is {self.max:g}, which is below `min`, {self.min:g}.", "max")
+        return self
+
+
+def _null_as_text(given: Any) -> Any:
+    """A query string has no other way to say it."""
+    return None if given == "null" else given
+
+
+class LevelRequest(Request):
+    problem: str = Field(max_length=100)
+    """A problem's name, from `/v1/levels/problems`."""
+    options: dict[str, Any] = Field(default_factory=dict)
+    """The problem's options, such as `width` and `height`. Given DNA sets the size."""
+    legend: dict[str, str] = Field(default_factory=dict)
+    """The game's own tile characters, each with its role: `{"W": "wall"}`. Several may share a role."""
+    preset: str | None = Field(default=None, max_length=100)
+    """The name of a set of targets and options that the problem offers. `targets` and `options` are laid over it."""
+    targets: dict[str, Annotated[Target | None, BeforeValidator(_null_as_text)]] = Field(
+        default_factory=dict, max_length=64
+    )
+    """A range for each metric or expression. Each replaces that default whole, and `null` removes it."""
+    maximize: str | None = None
+    """An expression over the metrics, to raise among the levels that meet the targets."""
+
+
+class Miss(TypedDict):
+    """A target that a level misses. `value` is null where the expression has none."""
+
+    target: str
+    value: float | None
+    min: NotRequired[float]
+    max: NotRequired[float]
+
+
+class Level(TypedDict):
+    """`fitness` runs from 0 to 1, and is 1 just when every target is met. `score` is the value of `maximize`."""
+
+    dna: str
+    feasible: bool
+    fitness: float
+    score: float | None
+    metrics: dict[str, float]
+    missed: list[Miss]

@@ -1,0 +1,224 @@
+"""DNA as numbers. A population is one array, with a row of genes for each level."""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cached_property
+from math import isfinite
+from typing import Any, ClassVar, Literal, NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.random import Generator
+from numpy.typing import NDArray
+
+from bocage.core.diagnostics import excerpt, listing
+from bocage.core.errors import InvalidField
+
+Genomes: TypeAlias = NDArray[Any]
+"""(levels, genes), in C order."""
+
+Kind = Literal["grid", "sequence", "permutation", "reals", "text"]
+
+BLANK = 255
+"""The gene that fills out a sequence that is shorter than others of its population."""
+
+
+class Locks(NamedTuple):
+    """The genes that may not change, and their values."""
+
+    mask: NDArray[np.bool_]
+    values: Genomes
+
+    def imposed(self, genomes: Genomes) -> Genomes:
+        return np.where(self.mask, self.values, genomes)
+
+
+class Genome(ABC):
+    """One form of DNA. `field` is always the place in the request for an error to name."""
+
+    kind: ClassVar[Kind]
+    length: int
+
+    @abstractmethod
+    def read(self, dnas: Sequence[str], field: str = "dna") -> Genomes: ...
+
+    @abstractmethod
+    def write(self, genes: Genomes) -> str:
+        """The DNA of one row."""
+
+    @abstractmethod
+    def random(self, rng: Generator, count: int) -> Genomes: ...
+
+
+@dataclass(frozen=True)
+class Letters(Genome):
+    """A sequence. Each gene is a `uint8`, which indexes the alphabet."""
+
+    kind: ClassVar[Kind] = "sequence"
+    length: int
+    alphabet: str
+    usable: int
+    """How many of the first letters breeding may write. The others are only read."""
+
+    def read(self, dnas: Sequence[str], field: str = "dna") -> Genomes:
+        rows = [self.genes_of(dna.rstrip("\r\n"), field) for dna in dnas]
+        if not all(map(len, rows)):
+            raise InvalidField.named(field, "It is empty.")
+        genomes = np.full((len(rows), max(map(len, rows), default=0)), BLANK, np.uint8)
+        for genes, row in zip(genomes, rows, strict=True):
+            genes[: len(row)] = row
+        return genomes
+
+    def write(self, genes: Genomes) -> str:
+        return genes.tobytes().decode("latin-1").translate(self._letters)
+
+    def random(self, rng: Generator, count: int) -> Genomes:
+        return rng.integers(self.usable, size=(count, self.length), dtype=np.uint8)
+
+    def template(self, fixed: str, free: str, field: str = "fixed") -> Locks:
+        """Locks every gene of a template but those that are `free`."""
+        extended = self._with_letter(free)
+        genes = extended.read([fixed], field)[0]
+        if len(genes) != self.length:
+            raise InvalidField.named(field, f"It has {len(genes):,} letters, and a level has {self.length:,}.")
+        mask = genes != extended.alphabet.index(free)
+        return Locks(mask, genes * mask)
+
+    def genes_of(self, letters: str, field: str, row: int = 1) -> Genomes:
+        if unknown := set(letters).difference(self.alphabet):
+            column = min(map(letters.index, unknown))
+            shown = f"`{letters[column]}`" if letters[column].isprintable() else f"U+{ord(letters[column]):04X}"
+            known = listing(self.alphabet, most=30)
+            message = f"Row {row}, column {column + 1}: {shown} is not a tile. The tiles are {known}."
+            raise InvalidField(
+                f"`{field}`: {message}", errors=[{"field": field, "message": message}], row=row, column=column + 1
+            )
+        return np.frombuffer(letters.translate(self._genes).encode("latin-1"), np.uint8)
+
+    def _with_letter(self, letter: str) -> "Letters":
+        return self if letter in self.alphabet else replace(self, alphabet=self.alphabet + letter)
+
+    @cached_property
+    def _genes(self) -> dict[int, int]:
+        return {ord(letter): gene for gene, letter in enumerate(self.alphabet)}
+
+    @cached_property
+    def _letters(self) -> dict[int, str | None]:
+        return {**dict(enumerate(self.alphabet)), BLANK: None}
+
+
+@dataclass(frozen=True)
+class Grid(Letters):
+    """Rows of letters, laid end to end."""
+
+    kind: ClassVar[Kind] = "grid"
+    width: int
+    height: int
+    filler: str = ""
+    """The letter that ends a short row. Without one, rows must be alike in length."""
+
+    def read(self, dnas: Sequence[str], field: str = "dna") -> Genomes:
+        genomes = np.empty((len(dnas), self.height, self.width), np.uint8)
+        for cells, dna in zip(genomes, dnas, strict=True):
+            rows = rows_of(dna, self.alphabet)
+            if len(rows) != self.height:
+                raise InvalidField.named(field, f"It has {len(rows):,} rows, and a level has {self.height:,}.")
+            for number, row in enumerate(rows, 1):
+                genes = self.genes_of(row.ljust(self.width, self.filler) if self.filler else row, field, number)
+                if len(genes) != self.width:
+                    message = f"Row {number} has {len(genes):,} tiles, and the level is {self.width:,} wide."
+                    raise InvalidField.named(field, message)
+                cells[number - 1] = genes
+        return genomes.reshape(len(dnas), self.length)
+
+    def write(self, genes: Genomes) -> str:
+        letters = super().write(genes)
+        return "\n".join(letters[start : start + self.width] for start in range(0, self.length, self.width))
+
+
+def rows_of(dna: str, alphabet: str) -> list[str]:
+    """Nothing is trimmed but the line break at the end of a file, as a space may be a tile."""
+    return re.split(r"\r\n?|\n" if "/" in alphabet else r"\r\n?|\n|/", dna.rstrip("\r\n"))
+
+
+@dataclass(frozen=True)
+class Permutation(Genome):
+    """Each gene is an `int32`, counted from 0. DNA counts from 1, and may repeat a number, which breeding never does."""
+
+    kind: ClassVar[Kind] = "permutation"
+    length: int
+
+    def read(self, dnas: Sequence[str], field: str = "dna") -> Genomes:
+        rows = [_words(dna, self.length, field) for dna in dnas]
+        for place, word in ((place, word) for row in rows for place, word in enumerate(row, 1)):
+            if not (word.isascii() and word.isdecimal() and len(word) < 10 and 1 <= int(word) <= self.length):
+                message = f"Number {place} is `{excerpt(word)}`. It must be a whole number from 1 to {self.length}."
+                raise InvalidField.named(field, message)
+        return np.array([[int(word) - 1 for word in row] for row in rows], np.int32)
+
+    def write(self, genes: Genomes) -> str:
+        return " ".join(map(str, (genes + 1).tolist()))
+
+    def random(self, rng: Generator, count: int) -> Genomes:
+        return rng.permuted(np.tile(np.arange(self.length, dtype=np.int32), (count, 1)), axis=1)
+
+
+@dataclass(frozen=True, eq=False)
+class Reals(Genome):
+    """Each gene is a `float64` within its bounds. DNA has all their digits, so it reads back exactly."""
+
+    kind: ClassVar[Kind] = "reals"
+    length: int
+    low: NDArray[np.float64]
+    high: NDArray[np.float64]
+    per_line: int = 0
+
+    def read(self, dnas: Sequence[str], field: str = "dna") -> Genomes:
+        rows = [_words(dna, self.length, field) for dna in dnas]
+        return np.array([[self._gene(word, place, field) for place, word in enumerate(row)] for row in rows])
+
+    def write(self, genes: Genomes) -> str:
+        words, step = [*map(repr, genes.tolist())], self.per_line or self.length
+        return "\n".join(" ".join(words[start : start + step]) for start in range(0, self.length, step))
+
+    def random(self, rng: Generator, count: int) -> Genomes:
+        return rng.uniform(self.low, self.high, (count, self.length))
+
+    def _gene(self, word: str, place: int, field: str) -> float:
+        low, high = self.low[place], self.high[place]
+        with suppress(ValueError):
+            if isfinite(gene := float(word)) and low <= gene <= high:
+                return gene
+        raise InvalidField.named(
+            field, f"Number {place + 1} is `{excerpt(word)}`. It must be from {low:g} to {high:g}."
+        )
+
+
+@dataclass(frozen=True)
+class Text(Genome):
+    """Any text, which only a grammar can breed. Each gene is a code point, and -1 fills out a row."""
+
+    kind: ClassVar[Kind] = "text"
+    length: int = 0
+
+    def read(self, dnas: Sequence[str], field: str = "dna") -> Genomes:
+        genomes = np.full((len(dnas), max(map(len, dnas), default=0)), -1, np.int32)
+        for genes, dna in zip(genomes, dnas, strict=True):
+            genes[: len(dna)] = [*map(ord, dna)]
+        return genomes
+
+    def write(self, genes: Genomes) -> str:
+        return "".join(map(chr, genes[genes >= 0].tolist()))
+
+    def random(self, rng: Generator, count: int) -> Genomes:
+        message = "Give an `alphabet` with a `length` or a `width` and `height`, or `genes`, or else a grammar."
+        raise InvalidField.named("options", message)
+
+
+def _words(dna: str, expected: int, field: str) -> list[str]:
+    words = dna.split()
+    if len(words) != expected:
+        raise InvalidField.named(field, f"It has {len(words):,} numbers, and a level has {expected:,}.")
+    return words

@@ -1,0 +1,95 @@
+"""What the problems whose DNA is a grid of tiles share."""
+
+from abc import abstractmethod
+from typing import Annotated, ClassVar, TypeAlias
+
+import numpy as np
+from numpy.random import Generator
+from numpy.typing import NDArray
+from pydantic import Field
+
+from bocage.levels.genomes import Genomes, Grid, Locks, rows_of
+from bocage.levels.legends import Legend
+from bocage.levels.problem import Problem, Setup
+
+Roles: TypeAlias = NDArray[np.uint8]
+"""(levels, rows, columns), or one level of them: each cell's index in the problem's `tiles`."""
+Mask: TypeAlias = NDArray[np.bool_]
+Numbers: TypeAlias = NDArray[np.int32]
+
+Side = Annotated[int, Field(ge=1, le=2**31)]
+
+WALL, FLOOR = 0, 1
+"""The first two roles of every problem that is seen from above."""
+
+
+class GridProblem(Problem):
+    """Its measures and operators see roles, whatever letters the game has for them."""
+
+    has_operators = True
+    symmetries: ClassVar[tuple[str, ...]] = ("left_right", "top_bottom")
+    fills_short_rows: ClassVar[bool] = False
+
+    genome: Grid
+
+    def lay_out(self, setup: Setup, width: int, height: int) -> None:
+        self.legend = legend = Legend(self.tiles, setup.legend)
+        if setup.sample is not None:
+            setup.limits.require("max_cells", len(setup.sample) // 3, f"A third of the length of `{setup.field}`")
+            rows = rows_of(setup.sample, legend.alphabet)
+            width = setup.size("width", width, max(map(len, rows)) if self.fills_short_rows else len(rows[0]))
+            height = setup.size("height", height, len(rows))
+        setup.limits.require("max_cells", width * height, f"The number of cells in {width:,} x {height:,}")
+        filler = legend.alphabet[0] if self.fills_short_rows else ""
+        self.genome = Grid(width * height, legend.alphabet, legend.usable, width, height, filler)
+        self.width, self.height = width, height
+
+    @property
+    def terrain(self) -> NDArray[np.uint8]:
+        return self.legend.terrain
+
+    def roles(self, genomes: Genomes) -> Roles:
+        return self.legend.roles(genomes).reshape(-1, self.height, self.width)
+
+    def spawn(self, rng: Generator, count: int, locks: Locks | None = None) -> Genomes:
+        blank = np.zeros((count, self.genome.length), np.uint8)
+        levels = self.roles(locks.imposed(blank) if locks else blank)
+        self.build(rng, levels, self._free(locks))
+        genomes = self.legend.spelled(rng, levels.reshape(blank.shape))
+        return locks.imposed(genomes) if locks else genomes
+
+    def mutate(self, rng: Generator, genomes: Genomes, locks: Locks | None = None) -> Genomes:
+        levels = self.roles(genomes)
+        self.alter(rng, levels, self._free(locks))
+        genomes = self.legend.spelled(rng, levels.reshape(genomes.shape), genomes)
+        return locks.imposed(genomes) if locks else genomes
+
+    @abstractmethod
+    def build(self, rng: Generator, levels: Roles, free: Mask) -> None:
+        """Fills in levels whose free cells all have the first role."""
+
+    @abstractmethod
+    def alter(self, rng: Generator, levels: Roles, free: Mask) -> None:
+        """Makes one change to each level, among its free cells."""
+
+    def _free(self, locks: Locks | None) -> Mask:
+        return (~locks.mask if locks else np.ones(self.genome.length, np.bool_)).reshape(self.height, self.width)
+
+
+def walled(levels: Roles) -> Roles:
+    """Each level inside its implied wall, as one row, so that a step is an offset that needs no check."""
+    count, height, width = levels.shape
+    padded = np.zeros((count, height + 2, width + 2), np.uint8)
+    padded[:, 1:-1, 1:-1] = levels
+    return padded.reshape(count, (height + 2) * (width + 2))
+
+
+def steps_of(width: int, diagonal: bool = False) -> Numbers:
+    """The offsets in a walled level: up, down, left, right, and then the diagonals."""
+    row = width + 2
+    return np.array([-row, row, -1, 1, -row - 1, -row + 1, row - 1, row + 1][: 8 if diagonal else 4], np.int32)
+
+
+def trail_of(cells: list[int], width: int) -> tuple[tuple[int, int], ...]:
+    """The column and row of each of these cells of a walled level."""
+    return tuple((cell % (width + 2) - 1, cell // (width + 2) - 1) for cell in cells)

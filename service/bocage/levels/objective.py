@@ -1,0 +1,104 @@
+"""Turns metrics into a verdict: whether a level meets its targets, how nearly, and how well it scores."""
+
+from collections.abc import Collection, Mapping
+from math import inf, isfinite
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bocage.core.diagnostics import excerpt
+from bocage.levels.genomes import Genomes
+from bocage.levels.problem import Metrics, Problem, Range
+from bocage.levels.quantities import Quantity
+
+_DECIMALS = 6
+_BEST_INFEASIBLE = 1 - 10.0**-_DECIMALS
+
+
+class Verdicts(NamedTuple):
+    """For each level of a population."""
+
+    feasible: NDArray[np.bool_]
+    fitness: NDArray[np.float64]
+    """From 0 to 1, and 1 just where the level is feasible."""
+    score: NDArray[np.float64]
+    """0 without `maximize`, and minus infinity where that has no value."""
+    metrics: Metrics
+
+
+class Target(NamedTuple):
+    quantity: Quantity
+    range: Range
+
+    def shortfall(self, values: NDArray[np.float64]) -> NDArray[np.float64]:
+        """How far outside the range each value is, in halves of the bound that it misses. NaN is endlessly far."""
+        low, high = self.range
+        under = 0.0 if low is None else np.maximum(low - values, 0) / (abs(low) / 2 or 1)
+        over = 0.0 if high is None else np.maximum(values - high, 0) / (abs(high) / 2 or 1)
+        return np.where(np.isnan(values), inf, under + over)
+
+
+class Objective:
+    """A problem's own targets, then a preset's, then the request's: each replaces one of the same name."""
+
+    def __init__(
+        self,
+        problem: Problem,
+        targets: Mapping[str, Range | None] | None = None,
+        maximize: str | None = None,
+        preset: str | None = None,
+    ) -> None:
+        self.problem = problem
+        ranges: dict[str, Range | None] = {**problem.targets, **(problem.presets[preset].targets if preset else {})}
+        ranges |= {text.strip(): wanted for text, wanted in sorted((targets or {}).items())}
+        quantities = {text: Quantity(text, problem, f"targets.{excerpt(text)}") for text in ranges}
+        self.targets = [Target(quantities[text], wanted) for text, wanted in ranges.items() if wanted is not None]
+        self.maximize = None if maximize is None else Quantity(maximize, problem, "maximize")
+        self.needs = {name for target in self.targets for name in target.quantity.needs}
+        self.needs |= self.maximize.needs if self.maximize else set()
+
+    def judge(self, genomes: Genomes, also: Collection[str] = ()) -> Verdicts:
+        """Measures only what the targets and `maximize` name, and the metrics in `also`."""
+        metrics = self.problem.measure(genomes, self.needs.union(also))
+        closeness, feasible = np.zeros(len(genomes)), np.ones(len(genomes), np.bool_)
+        with np.errstate(over="ignore"):
+            for target in self.targets:
+                shortfall = target.shortfall(target.quantity.values(genomes, metrics))
+                closeness += 1 / (1 + shortfall)
+                feasible &= shortfall == 0
+        fitness = np.where(feasible, 1.0, np.minimum(closeness / max(len(self.targets), 1), _BEST_INFEASIBLE))
+        score = self.maximize.values(genomes, metrics) if self.maximize else np.zeros(len(genomes))
+        return Verdicts(feasible, fitness, np.where(np.isnan(score), -inf, score), metrics)
+
+    def describe(self, genomes: Genomes) -> list[Any]:
+        """Each level as an answer has it, with all its metrics and the targets that it misses."""
+        verdicts = self.judge(genomes, self.problem.metrics)
+        values = [target.quantity.values(genomes, verdicts.metrics) for target in self.targets]
+        with np.errstate(over="ignore"):
+            shortfalls = [target.shortfall(column) for target, column in zip(self.targets, values, strict=True)]
+        return [
+            {
+                "dna": self.problem.genome.write(genes),
+                "feasible": bool(verdicts.feasible[level]),
+                "fitness": round(float(verdicts.fitness[level]), _DECIMALS),
+                "score": _plain(verdicts.score[level]) if self.maximize else None,
+                "metrics": {name: _plain(verdicts.metrics[name][level]) for name in self.problem.metrics},
+                "missed": [
+                    {"target": target.quantity.text, "value": _plain(column[level]), **bounds_of(target.range)}
+                    for target, column, shortfall in zip(self.targets, values, shortfalls, strict=True)
+                    if shortfall[level]
+                ],
+            }
+            for level, genes in enumerate(genomes)
+        ]
+
+
+def bounds_of(wanted: Range) -> dict[str, float | None]:
+    return {end: _plain(bound) for end, bound in wanted._asdict().items() if bound is not None}
+
+
+def _plain(number: float) -> float | None:
+    if not isfinite(number := float(number)):
+        return None
+    return int(number) if number.is_integer() and abs(number) < 2**53 else number

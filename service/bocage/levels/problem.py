@@ -1,0 +1,166 @@
+"""What a problem is: a form of DNA, the measures of a level, and the targets that make one good."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Mapping
+from typing import Any, ClassVar, Literal, NamedTuple, TypeAlias, TypeVar
+
+import numpy as np
+from numpy.random import Generator
+from numpy.typing import NDArray
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from bocage.core.diagnostics import did_you_mean, excerpt, listing
+from bocage.core.errors import InvalidField
+from bocage.core.limits import Limits
+from bocage.levels.genomes import Genome, Genomes, Locks
+
+Metrics: TypeAlias = dict[str, NDArray[Any]]
+"""A value for each level, by the metric's name."""
+
+Chosen = TypeVar("Chosen", bound="Options")
+
+
+class Range(NamedTuple):
+    """A target. Both ends are inside it."""
+
+    min: float | None = None
+    max: float | None = None
+
+
+def exactly(value: float) -> Range:
+    return Range(value, value)
+
+
+class Preset(NamedTuple):
+    """Targets that are laid over a problem's own, and options that stand where the request gives none."""
+
+    description: str
+    targets: Mapping[str, Range | None]
+    options: Mapping[str, Any] = {}
+
+
+class Axis(NamedTuple):
+    """A metric that spreads levels out, and the values that it usually takes."""
+
+    metric: str
+    low: float
+    high: float
+
+
+class Tile(NamedTuple):
+    letter: str
+    role: str
+    over: str = ""
+    """For a thing that stands on the terrain, the role of what is under it."""
+
+
+class Solution(NamedTuple):
+    status: Literal["solved", "unsolvable", "unknown"]
+    nodes: int
+    moves: str | list[list[int]] | None = None
+    trail: tuple[tuple[int, int], ...] = ()
+    """The column and row of each place on the way, from the start."""
+
+
+class Options(BaseModel):
+    """A field's docstring is its description."""
+
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False, use_attribute_docstrings=True, frozen=True)
+
+
+class Setup(NamedTuple):
+    """What a request says about its problem."""
+
+    options: Mapping[str, Any] = {}
+    legend: Mapping[str, str] = {}
+    limits: Limits = Limits()
+    sample: str | None = None
+    """DNA or a template, which sets the size."""
+    field: str = "dna"
+    """Where the sample stands in the request."""
+    preset: str | None = None
+
+    def read(self, model: type[Chosen]) -> Chosen:
+        for name, value in self.options.items():
+            if name not in model.model_fields:
+                hint = did_you_mean(name, model.model_fields, f"The options are {listing(model.model_fields)}.")
+                raise InvalidField.named(f"options.{excerpt(name)}", f"There is no such option. {hint}")
+            if isinstance(value, bool) and model.model_fields[name].annotation is not bool:
+                raise InvalidField.named(f"options.{name}", "It cannot be true or false.")
+        try:
+            return model.model_validate(self.options)
+        except ValidationError as refusal:
+            error = refusal.errors(include_url=False, include_input=False)[0]
+        place = ".".join(["options", *(excerpt(str(part)) for part in error["loc"])])
+        message = error["msg"].replace("Input should", "It must").removeprefix("Value error, ")
+        raise InvalidField.named(place, message.partition(", unable to")[0].rstrip(".") + ".")
+
+    def size(self, option: str, chosen: int, sampled: int) -> int:
+        """A size of the sample's, which an option may repeat but not contradict."""
+        if not sampled:
+            raise InvalidField.named(self.field, "It is empty.")
+        if option in self.options and chosen != sampled:
+            raise InvalidField.named(f"options.{option}", f"It is {chosen:,}, but `{self.field}` makes it {sampled:,}.")
+        return sampled
+
+
+class Problem(ABC):
+    """The class describes a kind of level, and an instance has one request's size, options and legend."""
+
+    name: ClassVar[str]
+    description: ClassVar[str]
+    example: ClassVar[str]
+    options_model: ClassVar[type[Options]]
+    tiles: ClassVar[tuple[Tile, ...]] = ()
+    metrics: ClassVar[Mapping[str, str]] = {}
+    """What each metric means."""
+    presets: ClassVar[Mapping[str, Preset]] = {}
+    has_operators: ClassVar[bool] = False
+    """Whether it has a `spawn` and a `mutate` of its own, which know what a good level looks like."""
+    symmetries: ClassVar[tuple[str, ...]] = ()
+    """The ways in which a level may be turned over and still make sense: `left_right` and `top_bottom`."""
+    scored_by_caller: ClassVar[bool] = False
+
+    genome: Genome
+
+    @abstractmethod
+    def __init__(self, setup: Setup) -> None: ...
+
+    @abstractmethod
+    def measure(self, genomes: Genomes, wanted: Collection[str]) -> Metrics:
+        """At least the wanted metrics, for a whole population."""
+
+    @property
+    def targets(self) -> dict[str, Range]:
+        return {}
+
+    @property
+    def axes(self) -> tuple[Axis, ...]:
+        """Two metrics for an archive of elites, where the problem has them."""
+        return ()
+
+    @property
+    def cost(self) -> int:
+        """About how many cells or states are visited to measure a level: some tens of nanoseconds each."""
+        return max(self.genome.length, 1)
+
+    @property
+    def terrain(self) -> NDArray[np.uint8]:
+        """For each gene, itself if it is terrain, and else the gene of what it stands on. Only terrain is mirrored."""
+        return np.arange(256, dtype=np.uint8)
+
+    def spawn(self, rng: Generator, count: int, locks: Locks | None = None) -> Genomes:
+        """A starting population."""
+        genomes = self.genome.random(rng, count)
+        return locks.imposed(genomes) if locks else genomes
+
+    def mutate(self, rng: Generator, genomes: Genomes, locks: Locks | None = None) -> Genomes:
+        """A copy of each level with one change, where `has_operators`."""
+        raise NotImplementedError
+
+    def solve(self, genes: Genomes, max_nodes: int) -> Solution:
+        raise NotImplementedError
+
+    @classmethod
+    def has_solver(cls) -> bool:
+        return cls.solve is not Problem.solve

@@ -1,0 +1,34 @@
+"""The table of problems. A new one is a file here, and a line below."""
+
+from bocage.core.diagnostics import did_you_mean, excerpt, listing
+from bocage.core.errors import InvalidField
+from bocage.levels.problem import Problem, Setup
+from bocage.levels.problems.custom import Custom
+from bocage.levels.problems.maze import Maze
+from bocage.levels.problems.queens import Queens
+
+_ALL: list[type[Problem]] = [
+    Maze,
+    Queens,
+    Custom,
+]
+PROBLEMS = {problem.name: problem for problem in _ALL}
+
+_SIZES = ("width", "height", "length")
+
+
+def make_problem(name: str, setup: Setup) -> Problem:
+    if name not in PROBLEMS:
+        hint = did_you_mean(name, PROBLEMS, f"The problems are {listing(PROBLEMS, most=30)}.")
+        raise InvalidField.named("problem", f"There is no problem `{excerpt(name)}`. {hint}")
+    kind = PROBLEMS[name]
+    if setup.preset is None:
+        return kind(setup)
+    if setup.preset not in kind.presets:
+        known = f"Its presets are {listing(kind.presets)}." if kind.presets else "It has none."
+        hint = did_you_mean(setup.preset, kind.presets, known)
+        raise InvalidField.named("preset", f"`{name}` has no preset `{excerpt(setup.preset)}`. {hint}")
+    suggested = kind.presets[setup.preset].options
+    if setup.sample is not None:
+        suggested = {option: value for option, value in suggested.items() if option not in _SIZES}
+    return kind(setup._replace(options={**suggested, **setup.options}))
