@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from bocage.jobs.catalogue import describe_grammar as describe_grammar
     from bocage.jobs.catalogue import list_grammars as list_grammars
     from bocage.jobs.check import check_grammar as check_grammar
+    from bocage.jobs.evolve import evolve_levels as evolve_levels
     from bocage.jobs.library import Library as Library
     from bocage.jobs.library import read_grammar as read_grammar
     from bocage.jobs.quests import generate_quests as generate_quests
@@ -33,12 +34,18 @@ if TYPE_CHECKING:
     from bocage.jobs.schemas.quests import QuestsAnswer as QuestsAnswer
     from bocage.jobs.schemas.quests import QuestsRequest as QuestsRequest
     from bocage.jobs.schemas.quests import Thing as Thing
+    from bocage.jobs.schemas.runs import Axis as Axis
+    from bocage.jobs.schemas.runs import EvolveRequest as EvolveRequest
+    from bocage.jobs.schemas.runs import Moment as Moment
+    from bocage.jobs.schemas.runs import RunAnswer as RunAnswer
+    from bocage.jobs.schemas.runs import SearchRequest as SearchRequest
     from bocage.jobs.schemas.trees import Box as Box
     from bocage.jobs.schemas.trees import Prism as Prism
     from bocage.jobs.schemas.trees import Sphere as Sphere
     from bocage.jobs.schemas.trees import TreesAnswer as TreesAnswer
     from bocage.jobs.schemas.trees import TreesRequest as TreesRequest
     from bocage.jobs.schemas.trees import Volume as Volume
+    from bocage.jobs.search import search_levels as search_levels
     from bocage.jobs.trees import export_tree as export_tree
     from bocage.jobs.trees import grow_tree as grow_tree
 
@@ -51,11 +58,14 @@ _EXPORTS = {
     "core.limits": "Limits",
     "jobs.catalogue": "describe_grammar list_grammars",
     "jobs.check": "check_grammar",
+    "jobs.evolve": "evolve_levels",
     "jobs.library": "Library read_grammar",
     "jobs.quests": "generate_quests",
     "jobs.schemas.check": "CheckAnswer CheckRequest",
     "jobs.schemas.quests": "Quest QuestsAnswer QuestsRequest Thing",
+    "jobs.schemas.runs": "Axis EvolveRequest Moment RunAnswer SearchRequest",
     "jobs.schemas.trees": "Box Prism Sphere TreesAnswer TreesRequest Volume",
+    "jobs.search": "search_levels",
     "jobs.trees": "export_tree grow_tree",
 }
 _MODULE_OF = {name: module for module, names in _EXPORTS.items() for name in names.split()}

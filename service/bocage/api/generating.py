@@ -8,7 +8,7 @@ from typing import Any
 
 from fastapi import APIRouter, Request, Response
 
-from bocage.api import problems
+from bocage.api import problems, streaming
 from bocage.api.openapi import query_parameters, request_body
 from bocage.api.reading import read_body, read_fields, too_large
 from bocage.api.shortcut import Handler, JobRoute
@@ -72,9 +72,12 @@ def _handler(job: Job) -> Handler:
         headers = _headers(order, cacheable=not is_post)
         if "ETag" in headers and _matches(request.headers.get("if-none-match"), headers["ETag"]):
             return Response(status_code=304, headers=headers)
-        encoded = await service.run(job, order, partial(_until_disconnected, request))
-        headers["Server-Timing"] = f"total;dur={(perf_counter() - started) * 1000:.2f}"
         media_type = job.formats[getattr(order.request, "format", default_format)]
+        client_leaves = partial(_until_disconnected, request)
+        if media_type == streaming.MEDIA_TYPE:
+            return await streaming.begin(request, partial(service.run, job, order, client_leaves), headers)
+        encoded = await service.run(job, order, client_leaves)
+        headers["Server-Timing"] = f"total;dur={(perf_counter() - started) * 1000:.2f}"
         return Response(encoded.body, headers=headers | encoded.headers, media_type=media_type)
 
     return handle

@@ -1,5 +1,6 @@
 """A request made ready to run anywhere: with its seed, its limits and all of its grammar's text."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
@@ -25,6 +26,8 @@ class Order(Generic[Asked]):
     limits: Limits
     seed: int
     files: GrammarFiles | None
+    report: Callable[[Any], None] | None = None
+    """Takes a long job's progress, as plain data. A job calls it only once it has found the request valid."""
 
     @property
     def grammar(self) -> GrammarFiles:

@@ -2,10 +2,19 @@
 
 import pickle
 import struct
-from typing import Any
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
 HEADER = struct.Struct("<Q")
 READY = "ready"
+
+Listener = Callable[[bytes], None]
+
+
+class Progress(NamedTuple):
+    """What a worker sends ahead of its answer, to a front process that listens."""
+
+    json: bytes
 
 
 def pack(message: Any) -> bytes:

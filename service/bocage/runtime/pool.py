@@ -13,6 +13,7 @@ from typing import Any
 from bocage.core.errors import DeadlinePassed, NotReady, QueueFull, WorkerDied
 from bocage.jobs.orders import Encoded, Order
 from bocage.jobs.table import Job, Lane
+from bocage.runtime.messages import Listener
 from bocage.runtime.settings import Settings
 from bocage.runtime.worker import Worker
 
@@ -42,14 +43,14 @@ class WorkerPool:
             keeper.cancel()
         await asyncio.gather(*self._keepers, return_exceptions=True)
 
-    async def run(self, job: Job, order: Order[Any]) -> Encoded:
+    async def run(self, job: Job, order: Order[Any], listener: Listener | None = None) -> Encoded:
         turn = self._join_queue(job.lane)
         try:
             await self._first_start_ended[job.lane].wait()  # That warm-up is no part of any job's deadline.
             if job.lane not in self._warm:
                 raise NotReady("No worker has managed to start. The service's log has the details.")
             async with asyncio.timeout(self._settings.deadline):
-                return await (await turn).run(job, order)
+                return await (await turn).run(job, order, listener)
         except TimeoutError:
             raise self._settings.refusal(
                 "deadline", "The job was stopped, as it took too many seconds.", kind=DeadlinePassed

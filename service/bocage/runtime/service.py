@@ -12,6 +12,7 @@ from bocage.jobs.orders import Encoded, Order
 from bocage.jobs.table import QUESTS, Job
 from bocage.language.files import GrammarFiles
 from bocage.runtime.inline import InlineRunner
+from bocage.runtime.messages import Listener
 from bocage.runtime.pool import WorkerPool
 from bocage.runtime.settings import Settings
 
@@ -47,10 +48,17 @@ class Service:
             await self._pool.stop()
             self._inline.stop()
 
-    async def run(self, job: Job, order: Order[Any], client_leaves: Callable[[], Awaitable[object]]) -> Encoded:
+    async def run(
+        self,
+        job: Job,
+        order: Order[Any],
+        client_leaves: Callable[[], Awaitable[object]],
+        listener: Listener | None = None,
+    ) -> Encoded:
         if job is QUESTS and (encoded := self._inline.attempt(order)):
             return encoded
-        work, leaving = asyncio.ensure_future(self._pool.run(job, order)), asyncio.ensure_future(client_leaves())
+        work = asyncio.ensure_future(self._pool.run(job, order, listener))
+        leaving = asyncio.ensure_future(client_leaves())
         try:
             await asyncio.wait([work, leaving], return_when=asyncio.FIRST_COMPLETED)
             if not work.done():

@@ -10,7 +10,7 @@ from typing import Any, Self
 from bocage.core.errors import BocageError, WorkerDied
 from bocage.jobs.orders import Encoded, Order
 from bocage.jobs.table import Job, Lane
-from bocage.runtime.messages import HEADER, pack, unpack
+from bocage.runtime.messages import HEADER, Listener, Progress, pack, unpack
 from bocage.runtime.settings import Settings
 
 _MEMORY_CHECK_SECONDS = 0.05
@@ -33,14 +33,18 @@ class Worker:
         process = await asyncio.create_subprocess_exec(*command, stdin=pipe, stdout=pipe, limit=_READ_BUFFER_BYTES)
         return cls(lane, process, settings)
 
-    async def run(self, job: Job, order: Order[Any]) -> Encoded:
+    async def run(self, job: Job, order: Order[Any], listener: Listener | None = None) -> Encoded:
         """If this is cancelled, the worker is killed: nothing else can stop a job that is under way."""
         assert self.process.stdin
         watch = asyncio.create_task(self._watch_memory())
         try:
             with suppress(OSError, RuntimeError):  # A dead worker shows when its answer is read.
-                self.process.stdin.write(pack((job, order)))
-            reply: Encoded | BocageError = await self.receive()
+                self.process.stdin.write(pack((job, order, listener is not None)))
+            reply: Encoded | BocageError | Progress = await self.receive()
+            while isinstance(reply, Progress):
+                assert listener
+                listener(reply.json)
+                reply = await self.receive()
         except BaseException:
             self.kill()
             raise

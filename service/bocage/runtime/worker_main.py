@@ -5,13 +5,14 @@ import logging
 import os
 import signal
 import sys
-from typing import Any
+from functools import partial
+from typing import Any, BinaryIO
 
 from bocage.core.errors import BocageError, WorkerDied
 from bocage.jobs.compiled import CACHE
-from bocage.jobs.orders import Encoded, Order
+from bocage.jobs.orders import Encoded, Order, to_json
 from bocage.jobs.table import JOBS, Job
-from bocage.runtime.messages import HEADER, READY, pack, unpack
+from bocage.runtime.messages import HEADER, READY, Progress, pack, unpack
 
 _HEAVY_NICENESS = 10
 
@@ -40,10 +41,17 @@ def main(lane: str, cache_bytes: int) -> None:
         reply = None
         if len(header := sys.stdin.buffer.read(HEADER.size)) < HEADER.size:
             return
-        reply = _reply(*unpack(sys.stdin.buffer.read(*HEADER.unpack(header))))
+        reply = _reply(answers, *unpack(sys.stdin.buffer.read(*HEADER.unpack(header))))
 
 
-def _reply(job: Job, order: Order[Any]) -> Encoded | BocageError:
+def _report(answers: BinaryIO, progress: Any) -> None:
+    answers.write(pack(Progress(to_json(progress))))
+    answers.flush()
+
+
+def _reply(answers: BinaryIO, job: Job, order: Order[Any], is_followed: bool) -> Encoded | BocageError:
+    if is_followed:
+        order.report = partial(_report, answers)
     try:
         return job.respond(order)
     except BocageError as refusal:

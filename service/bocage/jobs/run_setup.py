@@ -1,0 +1,80 @@
+"""What a request to evolve or to search is about: its objective, its DNA and its random key."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from bocage.core.errors import InvalidField
+from bocage.core.limits import Budget
+from bocage.jobs.compiled import start_of, text_variant
+from bocage.jobs.level_setup import objective_of
+from bocage.jobs.orders import Order
+from bocage.jobs.schemas.runs import RunRequest
+from bocage.levels.evolution.breeders import Breeder, GeneBreeder, suitable
+from bocage.levels.evolution.constraints import Constraints
+from bocage.levels.evolution.grammar_dna import GrammarBreeder
+from bocage.levels.objective import Objective
+from bocage.quests.deriver import Deriver
+from bocage.quests.recombining import Recombiner
+
+_KEY = b"levels"
+_USUAL_WORK = 300_000_000
+"""In the units of a problem's `cost`: a few seconds."""
+_COST_OF_A_CHOICE = 300
+
+
+class Stock(NamedTuple):
+    objective: Objective
+    breeder: Breeder
+    key: int
+    cost: int
+    """Of breeding and measuring one level."""
+
+    @property
+    def affordable(self) -> int:
+        """The evaluations that a request makes at most, unless it asks for more."""
+        return max(_USUAL_WORK // self.cost, 1)
+
+    def require_room(self, order: Order[RunRequest], levels: int, what: str) -> None:
+        order.limits.require("max_population", levels, what)
+        genes = levels * self.objective.problem.genome.length
+        order.limits.require("max_genes", genes, f"The number of genes in {levels:,} levels")
+
+
+@contextmanager
+def stock_of(order: Order[RunRequest]) -> Iterator[Stock]:
+    request, limits = order.request, order.limits
+    key, crossover = order.randomness.below(2**64, _KEY), getattr(request, "crossover", None)
+    if order.files is None:
+        field, sample = ("dna", getattr(request, "dna", None)) if request.fixed is None else ("fixed", request.fixed)
+        objective = objective_of(request, limits, sample, field)
+        if objective.problem.genome.kind == "text":
+            message = "Give an `alphabet` and a size, or `genes`, or a `permutation`; or else give a grammar."
+            raise InvalidField.named("options", message)
+        constraints = Constraints(objective.problem, request.fixed, request.free, request.symmetry)
+        breeder = GeneBreeder(objective.problem, constraints, crossover, request.mutation)
+        yield Stock(objective, breeder, key, objective.problem.cost)
+        return
+
+    suitable("crossover", crossover, ["subtree"])
+    suitable("mutation", request.mutation, ["subtree"])
+    limits.require("max_steps", request.max_steps, "`max_steps`")
+    with text_variant(order) as variant:
+        start = start_of(variant.program, request)
+        recombiner = Recombiner(Deriver(variant, start, order.randomness, Budget(limits), request.max_steps))
+        first = recombiner.derive([], 0)
+        objective = objective_of(request, limits, first.text, "grammar")
+        cost = objective.problem.cost + _COST_OF_A_CHOICE * (len(first.choices) + 20)
+        yield Stock(objective, GrammarBreeder(recombiner, objective.problem.genome, limits), key, cost)
+
+
+def is_scored_by_caller(request: RunRequest, objective: Objective) -> bool:
+    problem = objective.problem
+    if problem.scored_by_caller and request.scoring == "problem":
+        raise InvalidField.named("scoring", f"`{problem.name}` has no measures, so only the caller can score it.")
+    by_caller = problem.scored_by_caller or request.scoring == "caller"
+    if by_caller and request.maximize is not None:
+        raise InvalidField.named("maximize", "The caller's `scores` take its place. Leave it out.")
+    if request.scores is not None and not by_caller:
+        raise InvalidField.named("scores", 'They are for a run that has `"scoring": "caller"`.')
+    return by_caller

@@ -1,0 +1,49 @@
+"""The cells of an archive of elites."""
+
+from collections.abc import Sequence
+from math import prod
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bocage.levels.genomes import Genomes
+from bocage.levels.problem import Metrics, Problem
+from bocage.levels.quantities import Quantity
+
+_FARTHEST = 1e100
+
+
+class Scale(NamedTuple):
+    """An axis, cut into bins. What lies beyond an end falls in the bin at that end."""
+
+    quantity: Quantity
+    low: float
+    high: float
+    bins: int
+
+    def bins_of(self, genomes: Genomes, metrics: Metrics) -> NDArray[np.int64]:
+        values = np.clip(np.nan_to_num(self.quantity.values(genomes, metrics), nan=self.low), self.low, self.high)
+        return np.minimum(((values - self.low) / (self.high - self.low) * self.bins).astype(np.int64), self.bins - 1)
+
+
+def usual_range(quantity: Quantity, problem: Problem, samples: Genomes) -> tuple[float, float]:
+    """The problem's own range for a metric, or else that of some random levels, with room on both sides."""
+    for axis in problem.axes:
+        if axis.metric == quantity.text and axis.low < axis.high:
+            return axis.low, axis.high
+    values = np.nan_to_num(quantity.values(samples, problem.measure(samples, quantity.needs)))
+    low, high = np.clip([values.min(), values.max()], -_FARTHEST, _FARTHEST).tolist()
+    room = high - low or abs(high) or 1
+    return max(low - room, 0) if low >= 0 else low - room, high + room
+
+
+def niches_of(scales: Sequence[Scale], genomes: Genomes, metrics: Metrics) -> NDArray[np.int64]:
+    niches = np.zeros(len(genomes), np.int64)
+    for scale in scales:
+        niches = niches * scale.bins + scale.bins_of(genomes, metrics)
+    return niches
+
+
+def cells_in(scales: Sequence[Scale]) -> int:
+    return prod(scale.bins for scale in scales)

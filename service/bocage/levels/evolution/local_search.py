@@ -1,0 +1,123 @@
+"""Searches that hold one level, and look at some of its neighbours at each step."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bocage.levels.draws import Draws
+from bocage.levels.evolution.algorithm import Algorithm, Standing
+from bocage.levels.evolution.breeders import Breeder, GeneBreeder
+from bocage.levels.evolution.scored import Scored
+from bocage.levels.genomes import Genomes, Reals
+
+_LAST = slice(-1, None)
+
+_FIRST_COOLING = 32
+_HOT, _COLD = 0.5, 0.01
+
+_PROBE = 1e-4
+_FIRST_STRIDE, _LEAST_STRIDE = 0.05, 1e-12
+_STRIDES = 2.0 ** np.arange(-5, 3)
+
+
+class HillClimb(Algorithm):
+    """Moves to the best neighbour, unless that is worse."""
+
+    most_members = 1
+    climbs_one_hill = True
+
+    def __init__(self, breeder: Breeder, neighbours: int, patience: int | None) -> None:
+        self.breeder, self.founders, self.brood, self.patience = breeder, neighbours, neighbours, patience
+
+    def ask(self, rng: Draws, standing: Standing) -> Genomes:
+        return self.breeder.mutate(rng, standing.members.genomes.repeat(self.brood, axis=0))
+
+    def tell(self, rng: Draws, standing: Standing, children: Scored) -> Standing:
+        return Standing(standing.members.then(children).ranked().at(_LAST))
+
+
+class Anneal(HillClimb):
+    """Moves to the best neighbour if that is a gain, and else to the first that Metropolis's rule accepts.
+
+    The temperature is a share of the neighbours' mean loss, so it needs no units. That share falls, and is then reset
+    for a cooling twice as long, so the schedule needs no budget. The memory is the number of steps taken.
+    """
+
+    def begin(self, founders: Scored) -> Standing:
+        return Standing(super().begin(founders).members, (0,))
+
+    def tell(self, rng: Draws, standing: Standing, children: Scored) -> Standing:
+        current, age = standing.members, int(standing.memory[0])
+        if children.above(current.merit(0)).any():
+            return Standing(children.ranked().at(_LAST), (age + 1,))
+        fitness, score = current.merit(0)
+        with np.errstate(invalid="ignore", over="ignore"):
+            losses = fitness - children.fitness
+            if fitness == 1:  # Once the targets are met, they stay met.
+                losses = np.where(losses > 0, np.inf, np.where(children.score == score, 0, score - children.score))
+            felt = losses[(losses > 0) & (losses < np.inf)]
+            temperature = _warmth(age) * felt.sum() / max(len(felt), 1)
+            accepted = (losses <= -temperature * np.log1p(-rng.random(children.size))).nonzero()[0]
+        return Standing(children.at(accepted[:1]) if len(accepted) else current, (age + 1,))
+
+    def could_ask_for(self, count: int, memory: tuple[float, ...]) -> bool:
+        return len(memory) == 1 and memory[0] >= 0 and count in (0, self.brood)
+
+
+def _warmth(age: int) -> float:
+    cooling = _FIRST_COOLING << (age // _FIRST_COOLING + 1).bit_length() - 1
+    return float(_HOT * (_COLD / _HOT) ** ((age + _FIRST_COOLING - cooling) / cooling))
+
+
+class Gradient(Algorithm):
+    """Takes turns to measure the slope by central differences, and to try strides of several lengths up it.
+
+    Lengths are shares of each gene's range. The memory is the last good stride and, between the turns, the direction.
+    """
+
+    founders = len(_STRIDES)
+    most_members = 1
+    climbs_one_hill = True
+
+    def __init__(self, breeder: GeneBreeder, reals: Reals, patience: int | None) -> None:
+        self.breeder, self.patience = breeder, patience
+        self._reals, self._free = reals, breeder.constraints.free
+        self.brood = 2 * len(self._free)
+
+    def begin(self, founders: Scored) -> Standing:
+        return Standing(super().begin(founders).members, (_FIRST_STRIDE,))
+
+    def ask(self, rng: Draws, standing: Standing) -> Genomes:
+        stride, *direction = standing.memory
+        if direction:
+            return self._moved(standing, np.outer(stride * _STRIDES, direction))
+        probes = np.eye(len(self._free)) * _PROBE
+        return self._moved(standing, np.concatenate([probes, -probes]))
+
+    def tell(self, rng: Draws, standing: Standing, children: Scored) -> Standing:
+        current, (stride, *direction) = standing
+        if not direction:
+            return Standing(current, (stride, *self._uphill(rng, current, children).tolist()))
+        best = int(np.lexsort((children.score, children.fitness))[-1])
+        if children.merit(best) > current.merit(0):
+            return Standing(children.at([best]), (min(stride * _STRIDES.item(best), 1),))
+        return Standing(current, (max(stride * _STRIDES.item(0), _LEAST_STRIDE),))
+
+    def could_ask_for(self, count: int, memory: tuple[float, ...]) -> bool:
+        asked = {1: self.brood, 1 + len(self._free): len(_STRIDES)}.get(len(memory))
+        return asked is not None and count in (0, asked)
+
+    def _uphill(self, rng: Draws, current: Scored, probes: Scored) -> NDArray[np.float64]:
+        """A unit vector. On level ground it is random."""
+        heights = probes.score if current.fitness[0] == 1 else probes.fitness
+        ahead, behind = np.split(np.where(np.isfinite(heights), heights / 2, np.nan), 2)
+        slope = np.nan_to_num(ahead - behind)
+        genes, low, high = (values[self._free] for values in (current.genomes[0], self._reals.low, self._reals.high))
+        slope[np.where(slope > 0, genes >= high, genes <= low)] = 0
+        slope = slope / np.abs(slope).max() if slope.any() else rng.normal(size=len(slope))
+        return np.asarray(slope / np.sqrt(np.square(slope).sum()))
+
+    def _moved(self, standing: Standing, moves: NDArray[np.float64]) -> Genomes:
+        low, high = self._reals.low, self._reals.high
+        genomes = standing.members.genomes.repeat(len(moves), axis=0)
+        genomes[:, self._free] += moves * (high - low)[self._free]
+        return np.asarray(np.clip(genomes, low, high))

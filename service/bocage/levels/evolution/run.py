@@ -1,0 +1,141 @@
+"""Drives an algorithm: scores what it asks for, keeps the best different levels, and starts again when that helps.
+
+A generation's random numbers depend only on the key and on its number, and nothing here knows of a budget. So a run
+that is stopped and taken up again is the run that was never stopped.
+"""
+
+from collections.abc import Sequence
+from math import isfinite
+
+import numpy as np
+from numpy.typing import NDArray
+from typing_extensions import TypedDict
+
+from bocage.levels.draws import Draws
+from bocage.levels.evolution.algorithm import Algorithm, Standing
+from bocage.levels.evolution.archive import Scale, niches_of
+from bocage.levels.evolution.breeders import Breeder
+from bocage.levels.evolution.scored import Hall, Scored
+from bocage.levels.genomes import Genomes
+from bocage.levels.objective import Objective
+
+_SAMPLE_STREAM, _FIRST_STREAM = 0, 1
+_SAMPLES = 16
+_APART = 0.5
+"""Two levels really differ when they are further apart than this share of the way between two random ones."""
+_STARTS_FOR_EACH_LEVEL = 3
+_PAIRS_FOR_DIVERSITY = 16
+_DECIMALS = 6
+
+
+class Figures(TypedDict):
+    best: float
+    mean: float
+    diversity: float
+    best_score: float | None
+    mean_score: float | None
+
+
+def samples_of(breeder: Breeder, key: int) -> Genomes:
+    """A few random levels, which show how far apart levels usually are."""
+    return breeder.spawn(Draws(key, _SAMPLE_STREAM), _SAMPLES)
+
+
+class Run:
+    def __init__(
+        self,
+        algorithm: Algorithm,
+        objective: Objective,
+        key: int,
+        count: int = 1,
+        *,
+        scales: Sequence[Scale] = (),
+        start: Genomes | None = None,
+        by_caller: bool = False,
+    ) -> None:
+        self.algorithm, self.breeder, self.objective, self.scales = algorithm, algorithm.breeder, objective, scales
+        self.by_caller, self.has_scores = by_caller, by_caller or objective.maximize is not None
+        self.hall = Hall(
+            self.breeder, count, _APART * self._diversity(samples_of(self.breeder, key)) if count > 1 else 0
+        )
+        self.standing: Standing | None = None
+        self.generation = 0
+        """The number of the one that is scored next."""
+        self.judged = 0
+        """How many of its levels have been scored already."""
+        self.evaluations = self.stale = self.starts = 0
+        self._key, self._start = key, start
+        self._also_measured = {name for scale in scales for name in scale.quantity.needs}
+
+    def ask(self) -> Genomes:
+        rng = Draws(self._key, _FIRST_STREAM + 2 * self.generation)
+        if self.standing:
+            return self.algorithm.ask(rng, self.standing)
+        if self._start is not None and not self.generation:
+            return self._start
+        return self.breeder.spawn(rng, self.algorithm.founders)
+
+    def judge(self, genomes: Genomes, scores: NDArray[np.float64] | None = None) -> Scored:
+        rows = self.breeder.rows(genomes)
+        verdicts = self.objective.judge(rows, self._also_measured)
+        niches = niches_of(self.scales, rows, verdicts.metrics)
+        return Scored(genomes, verdicts.fitness, verdicts.score if scores is None else scores, niches)
+
+    def advance(self, most_evaluations: int) -> Scored:
+        """One generation, or as much of it as may be scored. Gives what `tell` does."""
+        asked = self.ask()
+        scored = self.judge(asked[: self.judged + most_evaluations])
+        if scored.size == len(asked):
+            return self.tell(scored)
+        self._note(scored)
+        return scored
+
+    def tell(self, children: Scored) -> Scored:
+        """Ends a generation. Gives the levels that stand for it: the population, or one level's neighbours."""
+        self._note(children)
+        before = self.standing
+        if before:
+            after = self.algorithm.tell(Draws(self._key, _FIRST_STREAM + 2 * self.generation + 1), before, children)
+            self.stale = 0 if after.members.merit(-1) > before.members.merit(-1) else self.stale + 1
+        else:
+            after, self.stale, self.starts = self.algorithm.begin(children), 0, self.starts + 1
+        self.standing = None if self._should_start_again(after.members) else after
+        self.generation, self.judged = self.generation + 1, 0
+        return after.members if self.algorithm.most_members > 1 else children
+
+    def figures(self, population: Scored) -> Figures:
+        assert self.hall.levels
+        fitness, score = self.hall.levels.merit(-1)
+        scores = population.score[np.isfinite(population.score)] if self.has_scores else ()
+        return {
+            "best": round(fitness, _DECIMALS),
+            "mean": round(float(population.fitness.sum()) / population.size, _DECIMALS),
+            "diversity": round(self._diversity(population.genomes), _DECIMALS),
+            "best_score": score if self.has_scores and isfinite(score) else None,
+            "mean_score": float(np.divide(scores, len(scores)).sum()) if len(scores) else None,
+        }
+
+    def _note(self, scored: Scored) -> None:
+        fresh = scored.at(slice(self.judged, None)) if self.judged else scored
+        self.hall.offer(fresh)
+        self.evaluations += fresh.size
+        self.judged = scored.size
+
+    def _should_start_again(self, members: Scored) -> bool:
+        """The kin of a feasible level are all much like it, so the next different one is sooner found from scratch."""
+        algorithm, is_feasible = self.algorithm, members.fitness.item(-1) == 1
+        if algorithm.covers_the_space:
+            return False
+        may_hunt = not self.has_scores or self.starts < _STARTS_FOR_EACH_LEVEL * self.hall.capacity
+        if is_feasible and may_hunt and not self.hall.is_complete:
+            return True
+        is_stuck = algorithm.patience is not None and self.stale >= algorithm.patience
+        return is_stuck and (algorithm.climbs_one_hill or not is_feasible)
+
+    def _diversity(self, genomes: Genomes) -> float:
+        """The mean distance within some pairs."""
+        if not (half := len(genomes) // 2):
+            return 0
+        step = -(-half // _PAIRS_FOR_DIVERSITY)
+        distances = self.breeder.distances(genomes[:half:step], genomes[half : 2 * half : step])
+        return float(distances.sum()) / len(distances)

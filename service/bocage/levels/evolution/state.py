@@ -1,0 +1,134 @@
+"""A run as a string that a client keeps: `bocage1.`, deflated JSON, a dot, and a checksum, both in URL-safe base64.
+
+States are stored, so every release reads this format. The checksum only tells damage: anyone can forge a state, so all
+that one holds is checked, and its levels are measured again. It holds DNA, and none of the engine's own arrays.
+"""
+
+import zlib
+from base64 import urlsafe_b64decode, urlsafe_b64encode
+from hashlib import sha256
+from typing import Annotated
+
+import numpy as np
+from pydantic import BaseModel, ConfigDict, Field
+
+from bocage.core.errors import BocageError, InvalidField
+from bocage.core.streams import MAX_SEED
+from bocage.levels.evolution.algorithm import Standing
+from bocage.levels.evolution.run import Run
+from bocage.levels.evolution.scored import Scored
+from bocage.levels.genomes import Genomes
+
+_NAME, _VERSION = "bocage", "1"
+_CHECKSUM_BYTES = 12
+_MOST_BYTES = 128 << 20
+_FAST = 1
+
+_Count = Annotated[int, Field(ge=0, le=MAX_SEED)]
+_Dna = Annotated[list[str | Annotated[list[int], Field(fail_fast=True)]], Field(fail_fast=True)]
+
+
+class _Part(BaseModel):
+    model_config = ConfigDict(extra="forbid", strict=True, allow_inf_nan=False)
+
+
+class _Levels(_Part):
+    dna: _Dna = []
+    scores: list[float] = Field(default=[], fail_fast=True)
+    """Only the caller's are kept."""
+
+
+class State(_Part):
+    request: str
+    """A hash of all in the request that may not change."""
+    seed: _Count
+    generation: _Count
+    judged: _Count
+    evaluations: _Count
+    stale: _Count
+    starts: _Count
+    members: _Levels
+    memory: list[Annotated[float, Field(ge=-MAX_SEED, le=MAX_SEED)]] = Field(fail_fast=True)
+    hall: _Levels
+    candidates: _Dna
+
+
+def encode(state: State) -> str:
+    deflated = zlib.compress(state.model_dump_json().encode(), _FAST)
+    body = f"{_NAME}{_VERSION}.{urlsafe_b64encode(deflated).decode().rstrip('=')}"
+    return f"{body}.{_checksum(body)}"
+
+
+def decode(text: str) -> State:
+    body, _, checksum = text.strip().rpartition(".")
+    label, _, payload = body.partition(".")
+    if not text.lstrip().startswith(_NAME):
+        raise InvalidField.named("state", "It is not a state that Bocage gave. Send an answer's `state` as it came.")
+    if checksum != _checksum(body):
+        raise InvalidField.named("state", "It is damaged or cut short: its checksum does not match.")
+    if label != _NAME + _VERSION:
+        raise InvalidField.named("state", "It is in a format that this release cannot read. A newer one made it.")
+    try:
+        return State.model_validate_json(
+            zlib.decompressobj().decompress(urlsafe_b64decode(payload + "=="), _MOST_BYTES)
+        )
+    except (ValueError, zlib.error):
+        raise _forged() from None
+
+
+def captured(run: Run, request: str, seed: int, candidates: Genomes | None) -> State:
+    def kept(levels: Scored | None) -> _Levels:
+        if levels is None:
+            return _Levels()
+        return _Levels(dna=run.breeder.store(levels.genomes), scores=levels.score.tolist() if run.by_caller else [])
+
+    return State(
+        request=request,
+        seed=seed,
+        generation=run.generation,
+        judged=run.judged,
+        evaluations=run.evaluations,
+        stale=run.stale,
+        starts=run.starts,
+        members=kept(run.standing.members if run.standing else None),
+        memory=list(run.standing.memory if run.standing else ()),
+        hall=kept(run.hall.levels),
+        candidates=[] if candidates is None else run.breeder.store(candidates),
+    )
+
+
+def resume(run: Run, state: State) -> Genomes | None:
+    """Puts a new run where a state left off, and gives the candidates that wait for their scores."""
+    if not _could_come_from(run, state):
+        raise _forged()
+
+    def restored(levels: _Levels) -> Scored:
+        scores = np.array(levels.scores) if run.by_caller else None
+        return run.judge(run.breeder.restore(levels.dna, "state"), scores).ranked()
+
+    run.generation, run.judged, run.evaluations = state.generation, state.judged, state.evaluations
+    run.stale, run.starts = state.stale, state.starts
+    run.standing = Standing(restored(state.members), tuple(state.memory)) if state.members.dna else None
+    run.hall.levels = restored(state.hall) if state.hall.dna else None
+    if run.judged and run.judged >= len(run.ask()):
+        raise _forged()
+    return run.breeder.restore(state.candidates, "state") if state.candidates else None
+
+
+def _could_come_from(run: Run, state: State) -> bool:
+    algorithm, members, waiting = run.algorithm, len(state.members.dna), len(state.candidates)
+    return (
+        all(len(levels.scores) == len(levels.dna) * run.by_caller for levels in (state.members, state.hall))
+        and (waiting > 0 and not state.judged if run.by_caller else not waiting and len(state.hall.dna) > 0)
+        and len(state.hall.dna) <= run.hall.capacity
+        and members <= algorithm.most_members
+        and (algorithm.could_ask_for(waiting, tuple(state.memory)) if members else waiting <= algorithm.founders)
+    )
+
+
+def _checksum(body: str) -> str:
+    return urlsafe_b64encode(sha256(body.encode(errors="replace")).digest()[:_CHECKSUM_BYTES]).decode()
+
+
+def _forged() -> BocageError:
+    return InvalidField.named("state", "It is damaged: it does not hold what a run of this request leaves.")
