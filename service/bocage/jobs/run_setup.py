@@ -20,7 +20,7 @@ from bocage.quests.recombining import Recombiner
 _KEY = b"levels"
 _USUAL_WORK = 300_000_000
 """In the units of a problem's `cost`: a few seconds."""
-_COST_OF_A_CHOICE = 300
+_COST_OF_A_CHOICE = 800
 
 
 class Stock(NamedTuple):

@@ -90,7 +90,7 @@ class EvolveRequest(RunRequest):
     """Children in a generation of `steady_state` (by default, a quarter of `population`) or `map_elites` (all)."""
     selection: Literal["tournament", "roulette", "rank", "uniform"] | None = None
     """By default `tournament` for `genetic`, `roulette` for `steady_state`, and `rank` for `map_elites`."""
-    tournament_size: Whole = Field(default=8, ge=1, le=10_000)
+    tournament_size: Whole = Field(default=16, ge=1, le=10_000)
     """A parent is the best of this many."""
     crossover: (
         Literal[
