@@ -7,11 +7,11 @@ crossed over, corridors stay one cell wide and walls stay whole.
 from typing import NamedTuple
 
 import numpy as np
-from numpy.random import Generator
 from numpy.typing import NDArray
 
 from bocage.core.kernels import helper, kernel
 from bocage.levels.dice import Dice, below, dice_from
+from bocage.levels.draws import Draws
 from bocage.levels.grids import FLOOR, WALL, Mask, Roles
 
 _ACROSS = (0, 0, -1, 1)
@@ -27,20 +27,20 @@ class _Lattice(NamedTuple):
     stack: NDArray[np.int64]
 
 
-def dig_mazes(rng: Generator, levels: Roles, free: Mask, chambers: int) -> None:
+def dig_mazes(rng: Draws, levels: Roles, free: Mask, chambers: int) -> None:
     _dig_mazes(levels, _lattice(free), chambers, dice_from(rng))
 
 
-def alter_mazes(rng: Generator, levels: Roles, free: Mask, chambers: int) -> None:
+def alter_mazes(rng: Draws, levels: Roles, free: Mask, chambers: int) -> None:
     _alter_mazes(levels, _lattice(free), chambers, dice_from(rng))
 
 
 def _lattice(free: Mask) -> _Lattice:
-    rows, columns = map(_lines, free.shape)
+    rows, columns = map(lattice_lines, free.shape)
     return _Lattice(columns, rows, free, *np.zeros((2, len(rows) * len(columns)), np.int64))
 
 
-def _lines(size: int) -> NDArray[np.int64]:
+def lattice_lines(size: int) -> NDArray[np.int64]:
     """Every other cell. An even size has one to spare, which thickens the middle wall."""
     lines = np.arange(0, size, 2, dtype=np.int64)
     if size % 2 == 0 and size > 2:

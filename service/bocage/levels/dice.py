@@ -1,13 +1,14 @@
-"""Random draws for compiled operators."""
+"""Random draws for operators."""
 
+from random import Random
 from typing import NamedTuple
 
 import numpy as np
-from numpy.random import Generator
 from numpy.typing import NDArray
 
 from bocage.core.kernel_random import Word, word
 from bocage.core.kernels import helper
+from bocage.levels.draws import Draws
 
 
 class Dice(NamedTuple):
@@ -16,8 +17,13 @@ class Dice(NamedTuple):
     """Its one element counts the draws."""
 
 
-def dice_from(rng: Generator) -> Dice:
+def dice_from(rng: Draws) -> Dice:
     return Dice(rng.integers(2**64, dtype=np.uint64), np.zeros(1, np.int64))
+
+
+def random_from(rng: Draws) -> Random:
+    """For operators in plain Python, whose single draws would cost far more from numpy."""
+    return Random(int(rng.integers(2**63)))
 
 
 @helper

@@ -10,11 +10,11 @@ from math import isfinite
 from typing import Any, ClassVar, Literal, NamedTuple, TypeAlias
 
 import numpy as np
-from numpy.random import Generator
 from numpy.typing import NDArray
 
 from bocage.core.diagnostics import excerpt, listing
 from bocage.core.errors import InvalidField
+from bocage.levels.draws import Draws
 
 Genomes: TypeAlias = NDArray[Any]
 """(levels, genes), in C order."""
@@ -49,7 +49,7 @@ class Genome(ABC):
         """The DNA of one row."""
 
     @abstractmethod
-    def random(self, rng: Generator, count: int) -> Genomes: ...
+    def random(self, rng: Draws, count: int) -> Genomes: ...
 
 
 @dataclass(frozen=True)
@@ -74,7 +74,7 @@ class Letters(Genome):
     def write(self, genes: Genomes) -> str:
         return genes.tobytes().decode("latin-1").translate(self._letters)
 
-    def random(self, rng: Generator, count: int) -> Genomes:
+    def random(self, rng: Draws, count: int) -> Genomes:
         return rng.integers(self.usable, size=(count, self.length), dtype=np.uint8)
 
     def template(self, fixed: str, free: str, field: str = "fixed") -> Locks:
@@ -118,11 +118,12 @@ class Grid(Letters):
     height: int
     filler: str = ""
     """The letter that ends a short row. Without one, rows must be alike in length."""
+    run_lengths: bool = False
 
     def read(self, dnas: Sequence[str], field: str = "dna") -> Genomes:
         genomes = np.empty((len(dnas), self.height, self.width), np.uint8)
         for cells, dna in zip(genomes, dnas, strict=True):
-            rows = rows_of(dna, self.alphabet)
+            rows = rows_of(dna, self.alphabet, self.run_lengths)
             if len(rows) != self.height:
                 raise InvalidField.named(field, f"It has {len(rows):,} rows, and a level has {self.height:,}.")
             for number, row in enumerate(rows, 1):
@@ -138,14 +139,16 @@ class Grid(Letters):
         return "\n".join(letters[start : start + self.width] for start in range(0, self.length, self.width))
 
 
-def rows_of(dna: str, alphabet: str) -> list[str]:
+def rows_of(dna: str, alphabet: str, run_lengths: bool = False) -> list[str]:
     """Nothing is trimmed but the line break at the end of a file, as a space may be a tile."""
+    if run_lengths and set(alphabet).isdisjoint("0123456789|"):
+        dna = re.sub(r"([1-9][0-9]?)([^0-9\r\n|/])", lambda run: run[2] * int(run[1]), dna).replace("|", "\n")
     return re.split(r"\r\n?|\n" if "/" in alphabet else r"\r\n?|\n|/", dna.rstrip("\r\n"))
 
 
 @dataclass(frozen=True)
 class Permutation(Genome):
-    """Each gene is an `int32`, counted from 0. DNA counts from 1, and may repeat a number, which breeding never does."""
+    """Each gene is an `int32`, from 0. DNA counts from 1, and may repeat a number, which breeding never does."""
 
     kind: ClassVar[Kind] = "permutation"
     length: int
@@ -161,7 +164,7 @@ class Permutation(Genome):
     def write(self, genes: Genomes) -> str:
         return " ".join(map(str, (genes + 1).tolist()))
 
-    def random(self, rng: Generator, count: int) -> Genomes:
+    def random(self, rng: Draws, count: int) -> Genomes:
         return rng.permuted(np.tile(np.arange(self.length, dtype=np.int32), (count, 1)), axis=1)
 
 
@@ -183,7 +186,7 @@ class Reals(Genome):
         words, step = [*map(repr, genes.tolist())], self.per_line or self.length
         return "\n".join(" ".join(words[start : start + step]) for start in range(0, self.length, step))
 
-    def random(self, rng: Generator, count: int) -> Genomes:
+    def random(self, rng: Draws, count: int) -> Genomes:
         return rng.uniform(self.low, self.high, (count, self.length))
 
     def _gene(self, word: str, place: int, field: str) -> float:
@@ -212,7 +215,7 @@ class Text(Genome):
     def write(self, genes: Genomes) -> str:
         return "".join(map(chr, genes[genes >= 0].tolist()))
 
-    def random(self, rng: Generator, count: int) -> Genomes:
+    def random(self, rng: Draws, count: int) -> Genomes:
         message = "Give an `alphabet` with a `length` or a `width` and `height`, or `genes`, or else a grammar."
         raise InvalidField.named("options", message)
 

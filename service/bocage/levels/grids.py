@@ -1,16 +1,17 @@
 """What the problems whose DNA is a grid of tiles share."""
 
 from abc import abstractmethod
-from typing import Annotated, ClassVar, TypeAlias
+from typing import Annotated, ClassVar, Literal, TypeAlias
 
 import numpy as np
-from numpy.random import Generator
 from numpy.typing import NDArray
 from pydantic import Field
 
+from bocage.core.limits import Limits
+from bocage.levels.draws import Draws
 from bocage.levels.genomes import Genomes, Grid, Locks, rows_of
 from bocage.levels.legends import Legend
-from bocage.levels.problem import Problem, Setup
+from bocage.levels.problem import Problem, Setup, TileMap
 
 Roles: TypeAlias = NDArray[np.uint8]
 """(levels, rows, columns), or one level of them: each cell's index in the problem's `tiles`."""
@@ -28,20 +29,22 @@ class GridProblem(Problem):
 
     has_operators = True
     symmetries: ClassVar[tuple[str, ...]] = ("left_right", "top_bottom")
-    fills_short_rows: ClassVar[bool] = False
+    is_xsb: ClassVar[bool] = False
+    """As in Sokoban files: a short row ends in wall, `-` and `_` are floor, `3#` is `###`, and `|` ends a row."""
+    view: ClassVar[Literal["above", "side"]] = "above"
 
     genome: Grid
 
     def lay_out(self, setup: Setup, width: int, height: int) -> None:
-        self.legend = legend = Legend(self.tiles, setup.legend)
+        self.legend = legend = Legend(self.tiles, setup.legend, dict.fromkeys("-_" * self.is_xsb, "floor"))
         if setup.sample is not None:
             setup.limits.require("max_cells", len(setup.sample) // 3, f"A third of the length of `{setup.field}`")
-            rows = rows_of(setup.sample, legend.alphabet)
-            width = setup.size("width", width, max(map(len, rows)) if self.fills_short_rows else len(rows[0]))
+            rows = rows_of(setup.sample, legend.alphabet, self.is_xsb)
+            width = setup.size("width", width, max(map(len, rows)) if self.is_xsb else len(rows[0]))
             height = setup.size("height", height, len(rows))
         setup.limits.require("max_cells", width * height, f"The number of cells in {width:,} x {height:,}")
-        filler = legend.alphabet[0] if self.fills_short_rows else ""
-        self.genome = Grid(width * height, legend.alphabet, legend.usable, width, height, filler)
+        filler = legend.alphabet[0] if self.is_xsb else ""
+        self.genome = Grid(width * height, legend.alphabet, legend.usable, width, height, filler, self.is_xsb)
         self.width, self.height = width, height
 
     @property
@@ -51,25 +54,28 @@ class GridProblem(Problem):
     def roles(self, genomes: Genomes) -> Roles:
         return self.legend.roles(genomes).reshape(-1, self.height, self.width)
 
-    def spawn(self, rng: Generator, count: int, locks: Locks | None = None) -> Genomes:
+    def tile_map(self, genes: Genomes, limits: Limits) -> TileMap:
+        return TileMap(genes.reshape(self.height, self.width), self.legend.tiles, self.view)
+
+    def spawn(self, rng: Draws, count: int, locks: Locks | None = None) -> Genomes:
         blank = np.zeros((count, self.genome.length), np.uint8)
         levels = self.roles(locks.imposed(blank) if locks else blank)
         self.build(rng, levels, self._free(locks))
         genomes = self.legend.spelled(rng, levels.reshape(blank.shape))
         return locks.imposed(genomes) if locks else genomes
 
-    def mutate(self, rng: Generator, genomes: Genomes, locks: Locks | None = None) -> Genomes:
+    def mutate(self, rng: Draws, genomes: Genomes, locks: Locks | None = None) -> Genomes:
         levels = self.roles(genomes)
         self.alter(rng, levels, self._free(locks))
         genomes = self.legend.spelled(rng, levels.reshape(genomes.shape), genomes)
         return locks.imposed(genomes) if locks else genomes
 
     @abstractmethod
-    def build(self, rng: Generator, levels: Roles, free: Mask) -> None:
+    def build(self, rng: Draws, levels: Roles, free: Mask) -> None:
         """Fills in levels whose free cells all have the first role."""
 
     @abstractmethod
-    def alter(self, rng: Generator, levels: Roles, free: Mask) -> None:
+    def alter(self, rng: Draws, levels: Roles, free: Mask) -> None:
         """Makes one change to each level, among its free cells."""
 
     def _free(self, locks: Locks | None) -> Mask:
@@ -88,6 +94,12 @@ def steps_of(width: int, diagonal: bool = False) -> Numbers:
     """The offsets in a walled level: up, down, left, right, and then the diagonals."""
     row = width + 2
     return np.array([-row, row, -1, 1, -row - 1, -row + 1, row - 1, row + 1][: 8 if diagonal else 4], np.int32)
+
+
+def counts_of(levels: Roles, *roles: int) -> Numbers:
+    """How many cells of each level have one of these roles."""
+    counts: Numbers = np.sum([(levels == role).sum(axis=(1, 2)) for role in roles], axis=0, dtype=np.int32)
+    return counts
 
 
 def trail_of(cells: list[int], width: int) -> tuple[tuple[int, int], ...]:

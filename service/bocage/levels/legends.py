@@ -3,11 +3,11 @@
 from collections.abc import Mapping, Sequence
 
 import numpy as np
-from numpy.random import Generator
 from numpy.typing import NDArray
 
 from bocage.core.diagnostics import did_you_mean, excerpt, listing
 from bocage.core.errors import InvalidField
+from bocage.levels.draws import Draws
 from bocage.levels.genomes import BLANK, Genomes
 from bocage.levels.problem import Tile
 
@@ -21,32 +21,40 @@ class Legend:
     Further letters of the game's follow, and last the problem's own that the game has replaced, which are only read.
     """
 
-    def __init__(self, tiles: Sequence[Tile], given: Mapping[str, str]) -> None:
+    def __init__(
+        self, tiles: Sequence[Tile], given: Mapping[str, str], also_read: Mapping[str, str] | None = None
+    ) -> None:
         roles = {letter: _role(tiles, letter, name) for letter, name in given.items()}
         if len(roles) > MOST_LETTERS:
             raise InvalidField.named("legend", f"It has {len(roles):,} letters, and may have {MOST_LETTERS}.")
         leading = [_leading_letter(tile, role, roles) for role, tile in enumerate(tiles)]
         usable = dict.fromkeys([*leading, *sorted(roles)])
-        roles = {tile.letter: role for role, tile in enumerate(tiles)} | roles
+        others = {letter: _role(tiles, letter, name) for letter, name in (also_read or {}).items()}
+        roles = {tile.letter: role for role, tile in enumerate(tiles)} | others | roles
         self.alphabet = "".join(usable | dict.fromkeys(roles))
         self.usable = len(usable)
         self._roles = np.full(256, BLANK, np.uint8)
         self._roles[: len(self.alphabet)] = [roles[letter] for letter in self.alphabet]
         self._is_plain = len(self.alphabet) == len(tiles)
+        self._names = [tile.role for tile in tiles]
         spellings = [np.flatnonzero(self._roles[: self.usable] == role) for role in range(len(tiles))]
         self._choices = np.array([len(genes) for genes in spellings])
         self._spellings = np.array([np.resize(genes, self._choices.max()) for genes in spellings], np.uint8)
-        names = [tile.role for tile in tiles]
         self.terrain = np.arange(256, dtype=np.uint8)
         for gene, letter in enumerate(self.alphabet):
             if over := tiles[roles[letter]].over:
-                self.terrain[gene] = names.index(over)
+                self.terrain[gene] = self._names.index(over)
 
     def roles(self, genomes: Genomes) -> NDArray[np.uint8]:
         """A new array of each gene's role."""
         return np.array(genomes, np.uint8, order="C") if self._is_plain else self._roles.take(genomes)
 
-    def spelled(self, rng: Generator, roles: NDArray[np.uint8], before: Genomes | None = None) -> Genomes:
+    @property
+    def tiles(self) -> list[Tile]:
+        """Each letter of the alphabet, with its role."""
+        return [Tile(letter, self._names[role]) for letter, role in zip(self.alphabet, self._roles, strict=False)]
+
+    def spelled(self, rng: Draws, roles: NDArray[np.uint8], before: Genomes | None = None) -> Genomes:
         """Genes for these roles. A cell that has kept its role mostly keeps its letter, and others draw one."""
         if self._is_plain:
             return roles

@@ -1,18 +1,18 @@
 """What a problem is: a form of DNA, the measures of a level, and the targets that make one good."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any, ClassVar, Literal, NamedTuple, TypeAlias, TypeVar
 
 import numpy as np
-from numpy.random import Generator
 from numpy.typing import NDArray
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from bocage.core.diagnostics import did_you_mean, excerpt, listing
 from bocage.core.errors import InvalidField
 from bocage.core.limits import Limits
-from bocage.levels.genomes import Genome, Genomes, Locks
+from bocage.levels.draws import Draws
+from bocage.levels.genomes import Genome, Genomes, Grid, Letters, Locks
 
 Metrics: TypeAlias = dict[str, NDArray[Any]]
 """A value for each level, by the metric's name."""
@@ -52,6 +52,15 @@ class Tile(NamedTuple):
     role: str
     over: str = ""
     """For a thing that stands on the terrain, the role of what is under it."""
+
+
+class TileMap(NamedTuple):
+    """A level as it is shown."""
+
+    cells: NDArray[np.uint8]
+    """(rows, columns): each cell's index in `tiles`."""
+    tiles: Sequence[Tile]
+    view: Literal["above", "side", "board"]
 
 
 class Solution(NamedTuple):
@@ -149,17 +158,25 @@ class Problem(ABC):
         """For each gene, itself if it is terrain, and else the gene of what it stands on. Only terrain is mirrored."""
         return np.arange(256, dtype=np.uint8)
 
-    def spawn(self, rng: Generator, count: int, locks: Locks | None = None) -> Genomes:
+    def spawn(self, rng: Draws, count: int, locks: Locks | None = None) -> Genomes:
         """A starting population."""
         genomes = self.genome.random(rng, count)
         return locks.imposed(genomes) if locks else genomes
 
-    def mutate(self, rng: Generator, genomes: Genomes, locks: Locks | None = None) -> Genomes:
+    def mutate(self, rng: Draws, genomes: Genomes, locks: Locks | None = None) -> Genomes:
         """A copy of each level with one change, where `has_operators`."""
         raise NotImplementedError
 
     def solve(self, genes: Genomes, max_nodes: int) -> Solution:
         raise NotImplementedError
+
+    def tile_map(self, genes: Genomes, limits: Limits) -> TileMap | None:
+        """None for DNA that is not made of tiles."""
+        genome = self.genome
+        if not isinstance(genome, Letters):
+            return None
+        cells = genes.reshape(genome.height if isinstance(genome, Grid) else 1, -1)
+        return TileMap(cells, [Tile(letter, "") for letter in genome.alphabet], "board")
 
     @classmethod
     def has_solver(cls) -> bool:

@@ -3,12 +3,20 @@
 from bocage.core.diagnostics import did_you_mean, excerpt, listing
 from bocage.core.errors import InvalidField
 from bocage.levels.problem import Problem, Setup
+from bocage.levels.problems.course import Course
 from bocage.levels.problems.custom import Custom
+from bocage.levels.problems.dungeon import Dungeon
 from bocage.levels.problems.maze import Maze
+from bocage.levels.problems.platformer import Platformer
 from bocage.levels.problems.queens import Queens
+from bocage.levels.problems.sokoban import Sokoban
 
 _ALL: list[type[Problem]] = [
     Maze,
+    Dungeon,
+    Sokoban,
+    Platformer,
+    Course,
     Queens,
     Custom,
 ]

@@ -3,13 +3,14 @@
 from collections.abc import Collection
 from itertools import pairwise
 
-from numpy.random import Generator
 from pydantic import Field
 
 from bocage.levels.corridors import alter_mazes, dig_mazes
+from bocage.levels.draws import Draws
 from bocage.levels.floors import SHAPE_METRICS, longest_trail, shapes_of, spans_of
 from bocage.levels.genomes import Genomes
 from bocage.levels.grids import GridProblem, Mask, Roles, Side
+from bocage.levels.joining import join_regions
 from bocage.levels.problem import Axis, Metrics, Options, Preset, Range, Setup, Solution, Tile, exactly
 
 _MOVES = {(0, -1): "u", (0, 1): "d", (-1, 0): "l", (1, 0): "r", (-1, -1): "7", (1, -1): "9", (-1, 1): "1", (1, 1): "3"}
@@ -71,10 +72,12 @@ class Maze(GridProblem):
         spans = spans_of(levels, diagonal=self.options.diagonal)
         return {"regions": spans.regions, "path": spans.path, **shapes_of(levels, wanted)}
 
-    def build(self, rng: Generator, levels: Roles, free: Mask) -> None:
+    def build(self, rng: Draws, levels: Roles, free: Mask) -> None:
         dig_mazes(rng, levels, free, self.options.chambers)
+        if not free.all():
+            join_regions(rng, levels, free)
 
-    def alter(self, rng: Generator, levels: Roles, free: Mask) -> None:
+    def alter(self, rng: Draws, levels: Roles, free: Mask) -> None:
         alter_mazes(rng, levels, free, self.options.chambers)
 
     def solve(self, genes: Genomes, max_nodes: int) -> Solution:

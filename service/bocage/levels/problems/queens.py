@@ -7,9 +7,10 @@ from numpy.typing import NDArray
 
 from bocage.core.errors import InvalidField
 from bocage.core.kernels import kernel
+from bocage.core.limits import Limits
 from bocage.levels.genomes import Genomes, Permutation
 from bocage.levels.grids import Numbers, Side
-from bocage.levels.problem import Axis, Metrics, Options, Problem, Range, Setup, exactly
+from bocage.levels.problem import Axis, Metrics, Options, Problem, Range, Setup, Tile, TileMap, exactly
 
 
 class QueensOptions(Options):
@@ -58,6 +59,13 @@ class Queens(Problem):
         if "lean" in wanted:
             metrics["lean"] = np.abs(genomes - np.arange(n)).mean(axis=1)
         return metrics
+
+    def tile_map(self, genes: Genomes, limits: Limits) -> TileMap:
+        n = self.genome.length
+        limits.require("max_cells", n * n, "The number of squares on the board")
+        cells = np.zeros((n, n), np.uint8)
+        cells[np.arange(n), genes] = 1
+        return TileMap(cells, [Tile(".", "square"), Tile("Q", "queen")], "board")
 
 
 @kernel
