@@ -24,21 +24,31 @@ if TYPE_CHECKING:
     from bocage.jobs.catalogue import describe_grammar as describe_grammar
     from bocage.jobs.catalogue import list_grammars as list_grammars
     from bocage.jobs.check import check_grammar as check_grammar
+    from bocage.jobs.evaluate import evaluate_level as evaluate_level
     from bocage.jobs.evolve import evolve_levels as evolve_levels
     from bocage.jobs.library import Library as Library
     from bocage.jobs.library import read_grammar as read_grammar
+    from bocage.jobs.problems import list_problems as list_problems
     from bocage.jobs.quests import generate_quests as generate_quests
+    from bocage.jobs.render import render_level as render_level
     from bocage.jobs.schemas.check import CheckAnswer as CheckAnswer
     from bocage.jobs.schemas.check import CheckRequest as CheckRequest
+    from bocage.jobs.schemas.evaluate import EvaluateAnswer as EvaluateAnswer
+    from bocage.jobs.schemas.evaluate import EvaluateRequest as EvaluateRequest
+    from bocage.jobs.schemas.levels import Level as Level
+    from bocage.jobs.schemas.levels import Target as Target
     from bocage.jobs.schemas.quests import Quest as Quest
     from bocage.jobs.schemas.quests import QuestsAnswer as QuestsAnswer
     from bocage.jobs.schemas.quests import QuestsRequest as QuestsRequest
     from bocage.jobs.schemas.quests import Thing as Thing
+    from bocage.jobs.schemas.render import RenderRequest as RenderRequest
     from bocage.jobs.schemas.runs import Axis as Axis
     from bocage.jobs.schemas.runs import EvolveRequest as EvolveRequest
     from bocage.jobs.schemas.runs import Moment as Moment
     from bocage.jobs.schemas.runs import RunAnswer as RunAnswer
     from bocage.jobs.schemas.runs import SearchRequest as SearchRequest
+    from bocage.jobs.schemas.solve import SolveAnswer as SolveAnswer
+    from bocage.jobs.schemas.solve import SolveRequest as SolveRequest
     from bocage.jobs.schemas.trees import Box as Box
     from bocage.jobs.schemas.trees import Prism as Prism
     from bocage.jobs.schemas.trees import Sphere as Sphere
@@ -46,6 +56,7 @@ if TYPE_CHECKING:
     from bocage.jobs.schemas.trees import TreesRequest as TreesRequest
     from bocage.jobs.schemas.trees import Volume as Volume
     from bocage.jobs.search import search_levels as search_levels
+    from bocage.jobs.solve import solve_level as solve_level
     from bocage.jobs.trees import export_tree as export_tree
     from bocage.jobs.trees import grow_tree as grow_tree
 
@@ -66,6 +77,14 @@ _EXPORTS = {
     "jobs.schemas.runs": "Axis EvolveRequest Moment RunAnswer SearchRequest",
     "jobs.schemas.trees": "Box Prism Sphere TreesAnswer TreesRequest Volume",
     "jobs.search": "search_levels",
+    "jobs.evaluate": "evaluate_level",
+    "jobs.problems": "list_problems",
+    "jobs.render": "render_level",
+    "jobs.solve": "solve_level",
+    "jobs.schemas.evaluate": "EvaluateAnswer EvaluateRequest",
+    "jobs.schemas.render": "RenderRequest",
+    "jobs.schemas.solve": "SolveAnswer SolveRequest",
+    "jobs.schemas.levels": "Level Target",
     "jobs.trees": "export_tree grow_tree",
 }
 _MODULE_OF = {name: module for module, names in _EXPORTS.items() for name in names.split()}

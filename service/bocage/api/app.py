@@ -5,13 +5,13 @@ from functools import partial
 import uvicorn
 from fastapi import FastAPI
 
-from bocage.api import grammars, level_runs, openapi, pages, problems, quests, status, trees
+from bocage.api import grammars, level_runs, levels, openapi, pages, problems, quests, status, trees
 from bocage.api.shortcut import Shortcut
 from bocage.core.version import ENGINE
 from bocage.runtime.service import Service
 from bocage.runtime.settings import Settings
 
-_RESOURCES = (quests, trees, level_runs, grammars, status)
+_RESOURCES = (quests, trees, levels, level_runs, grammars, status)
 _KEEP_ALIVE_SECONDS = 75
 """Longer than a proxy's (nginx has 60), so that it is never this end that closes a connection about to be reused."""
 _DRAIN_SECONDS = 20

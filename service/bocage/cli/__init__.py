@@ -4,13 +4,14 @@ from typing import Annotated
 
 import typer
 
-from bocage.cli import check, quests, serve, trees
+from bocage.cli import check, levels, quests, serve, trees
 from bocage.core.version import ENGINE
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 app.command()(serve.serve)
 app.command()(quests.quests)
 app.command()(trees.trees)
+app.add_typer(levels.app, name="levels")
 app.command()(check.check)
 
 

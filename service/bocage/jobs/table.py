@@ -6,7 +6,7 @@ from importlib import import_module
 from typing import Any, Literal
 
 from bocage.jobs.orders import Encoded, Order
-from bocage.jobs.schemas import check, quests, runs, trees
+from bocage.jobs.schemas import check, evaluate, problems, quests, render, runs, solve, trees
 from bocage.jobs.schemas.common import Request
 
 Lane = Literal["text", "heavy"]
@@ -38,7 +38,11 @@ class Job:
 QUESTS = Job("quests", "text", quests.QuestsRequest, quests.QuestsAnswer, quests.FORMATS, reads_tracery=True)
 CHECK = Job("check", "text", check.CheckRequest, check.CheckAnswer, check.FORMATS, reads_tracery=True)
 TREES = Job("trees", "heavy", trees.TreesRequest, trees.TreesAnswer, trees.FORMATS)
+PROBLEMS = Job("problems", "heavy", problems.ProblemsRequest, problems.ProblemList, problems.FORMATS)
+EVALUATE = Job("evaluate", "heavy", evaluate.EvaluateRequest, evaluate.EvaluateAnswer, evaluate.FORMATS, "dna")
+RENDER = Job("render", "heavy", render.RenderRequest, render.TiledDocument, render.FORMATS, "dna")
+SOLVE = Job("solve", "heavy", solve.SolveRequest, solve.SolveAnswer, solve.FORMATS, "dna")
 EVOLVE = Job("evolve", "heavy", runs.EvolveRequest, runs.RunAnswer, runs.FORMATS)
 SEARCH = Job("search", "heavy", runs.SearchRequest, runs.RunAnswer, runs.FORMATS)
 
-JOBS = [QUESTS, CHECK, TREES, EVOLVE, SEARCH]
+JOBS = [QUESTS, CHECK, TREES, PROBLEMS, EVALUATE, RENDER, SOLVE, EVOLVE, SEARCH]

@@ -11,7 +11,7 @@ from bocage.levels.grids import FLOOR, WALL, Mask, Roles
 from bocage.levels.joining import join_regions
 from bocage.levels.solvers.dungeon import DOOR, ENEMY, EXIT, KEY, START, TREASURE
 
-_CELLS_A_ROOM = 24
+_CELLS_A_ROOM = 20
 _MOST_ROOMS = 150
 
 

@@ -63,3 +63,8 @@ class Level(TypedDict):
     score: float | None
     metrics: dict[str, float]
     missed: list[Miss]
+
+
+class DnaRequest(LevelRequest):
+    dna: str
+    """The level. A grid's rows are joined by new lines, or by `/` where that is not a tile."""

@@ -72,7 +72,8 @@ class Sokoban(GridProblem):
     def __init__(self, setup: Setup) -> None:
         self.options = setup.read(SokobanOptions)
         self.lay_out(setup, self.options.width, self.options.height)
-        setup.limits.require("max_nodes", self.options.search_nodes, "`options.search_nodes`")
+        if "search_nodes" in setup.options:
+            setup.limits.require("max_nodes", self.options.search_nodes, "`options.search_nodes`")
 
     @property
     def targets(self) -> dict[str, Range]:

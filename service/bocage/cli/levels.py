@@ -1,0 +1,113 @@
+"""`bocage levels`"""
+
+import sys
+from pathlib import Path
+from typing import Annotated, Any
+
+import orjson
+import typer
+
+from bocage.cli import common, level_runs
+from bocage.cli.common import Fields, Output
+from bocage.core.errors import InvalidField
+from bocage.jobs.fields import from_text, merge
+from bocage.jobs.orders import Order, prepare
+from bocage.jobs.schemas.common import validated
+from bocage.jobs.table import EVALUATE, PROBLEMS, RENDER, SOLVE, Job
+from bocage.language.source import decode
+
+app = typer.Typer(no_args_is_help=True, help="Evolve, measure, solve and draw levels.")
+app.command()(level_runs.evolve)
+app.command()(level_runs.search)
+
+Problem = Annotated[str, typer.Argument(metavar="PROBLEM", help="A name from `bocage levels problems`.")]
+LevelFile = Annotated[
+    str, typer.Argument(metavar="FILE", help="The DNA, a Sokoban collection, or - for standard input.")
+]
+Number = Annotated[int | None, typer.Option("--level", min=1, help="Only this puzzle of a collection, counted from 1.")]
+Preset = Annotated[str | None, typer.Option(help="A named set of targets.")]
+MaxNodes = Annotated[int | None, typer.Option(help="The most states to search.", show_default="1000000")]
+
+
+@app.command()
+def problems(as_json: Annotated[bool, typer.Option("--json", help="Show everything about each.")] = False) -> None:
+    """List the kinds of level, and their presets."""
+    listed = PROBLEMS.respond(prepare(PROBLEMS.request())).body
+    if as_json:
+        common.write(listed + b"\n", None)
+        return
+    for problem in orjson.loads(listed)["problems"]:
+        typer.echo(f"{problem['name']:<12}{problem['description']}")
+        for name, preset in problem["presets"].items():
+            typer.echo(f"  --preset {name:<11}{preset['description']}")
+
+
+@app.command()
+def evaluate(
+    problem: Problem, file: LevelFile, level: Number = None, preset: Preset = None, field: Fields = None
+) -> None:
+    """Measure a level against its targets. Each level of a collection gets a line of JSON."""
+    _answer_each(EVALUATE, problem, file, level, {"preset": preset}, field)
+
+
+@app.command()
+def solve(
+    problem: Problem, file: LevelFile, level: Number = None, max_nodes: MaxNodes = None, field: Fields = None
+) -> None:
+    """Find the moves that win a level. Each level of a collection gets a line of JSON."""
+    _answer_each(SOLVE, problem, file, level, {"max_nodes": max_nodes}, field)
+
+
+@app.command()
+def render(
+    problem: Problem,
+    file: LevelFile,
+    level: Number = None,
+    solution: Annotated[bool, typer.Option("--solution", help="Draw the solution on it.")] = False,
+    tile_size: Annotated[int | None, typer.Option(help="A tile's side in pixels.", show_default="32")] = None,
+    field: Fields = None,
+    format: Annotated[
+        str | None, typer.Option("--format", "-f", help="png, svg, text, tmj, tmx or tileset.", show_default="text")
+    ] = None,
+    output: Output = None,
+) -> None:
+    """Draw a level. A Tiled map gets its tileset beside it, unless that file is there already."""
+    from bocage.jobs.render import tileset_name  # The other commands start faster without numba.
+
+    chosen = common.format_of(RENDER, format, output, "text")
+    if chosen in ("png", "tileset") and not output and sys.stdout.isatty():
+        raise typer.BadParameter("A terminal cannot show a PNG. Give a file: -o level.png")
+    with common.refusals_shown():
+        dna, *others = _levels_in(file, problem, level)
+        if others:
+            raise InvalidField.named("--level", f"The file has {len(others) + 1:,} puzzles. Choose one.")
+        options = {"problem": problem, "dna": dna, "solution": solution or None, "tile_size": tile_size}
+        encoded = RENDER.respond(_order(RENDER, options | {"format": chosen}, field))
+        common.write(encoded.body, output)
+        if (status := encoded.headers.get("X-Solution", "solved")) != "solved":
+            common.errors.print(f"No solution is drawn: the solver says `{status}`.")
+        if output and chosen in ("tmj", "tmx") and not (tiles := output.with_name(tileset_name(problem))).exists():
+            common.write(RENDER.respond(_order(RENDER, options | {"format": "tileset"}, field)).body, tiles)
+
+
+def _answer_each(job: Job, problem: str, file: str, level: int | None, options: dict[str, Any], field: Fields) -> None:
+    with common.refusals_shown():
+        for dna in _levels_in(file, problem, level):
+            common.write(job.respond(_order(job, options | {"problem": problem, "dna": dna}, field)).body + b"\n", None)
+
+
+def _levels_in(file: str, problem: str, number: int | None) -> list[str]:
+    """Sokoban's DNA need have no walls round it, so a file is a collection only if it is more than one board."""
+    from bocage.levels.xsb import is_collection, read_collection
+
+    text = decode(sys.stdin.buffer.read() if file == "-" else Path(file).read_bytes())
+    levels = (problem == "sokoban" and is_collection(text) and read_collection(text)) or [text]
+    if number and number > len(levels):
+        raise InvalidField.named("--level", f"It is {number:,}, and the file has {len(levels):,}.")
+    return [levels[number - 1]] if number else levels
+
+
+def _order(job: Job, options: dict[str, Any], assignments: Fields) -> Order[Any]:
+    fields = from_text(job.request, map(common._split, assignments or ()))
+    merge(fields, {name: value for name, value in options.items() if value is not None})
+    return prepare(validated(job.request, fields), limits=common.load_settings().job_limits)

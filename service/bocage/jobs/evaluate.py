@@ -1,0 +1,25 @@
+"""One level, measured against its targets."""
+
+from bocage.core.limits import Limits
+from bocage.core.version import ENGINE
+from bocage.jobs.level_setup import objective_of
+from bocage.jobs.orders import Encoded, Order, prepare, to_json
+from bocage.jobs.schemas.evaluate import EvaluateAnswer, EvaluateRequest
+from bocage.levels.problems import PROBLEMS
+
+
+def evaluate_level(request: EvaluateRequest, *, limits: Limits | None = None) -> EvaluateAnswer:
+    """The answer that `POST /v1/levels/evaluate` gives. Raises a `BocageError` where that would give an error."""
+    objective = objective_of(request, prepare(request, limits=limits).limits, request.dna)
+    [level] = objective.describe(objective.problem.genome.read([request.dna]))
+    answer: EvaluateAnswer = level | {"engine": ENGINE, "warnings": []}
+    return answer
+
+
+def respond(order: Order[EvaluateRequest]) -> Encoded:
+    return Encoded(to_json(evaluate_level(order.request, limits=order.limits)))
+
+
+def warm_up() -> None:
+    for name, problem in PROBLEMS.items():
+        evaluate_level(EvaluateRequest(problem=name, dna=problem.example))
