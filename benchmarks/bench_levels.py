@@ -37,8 +37,7 @@ def queens() -> Iterator[Row]:
     theirs = _median_seconds(partial(deap, population=300, tournament=3, crossing=0.5, mutating=0.2))
     work = "64 queens by GA, median of 5 seeds"
     yield Row(work, duration(ours), f"DEAP, with usual settings: {duration(theirs)}", theirs / ours, at_least(30))
-    size = bocage.EvolveRequest(problem="queens").tournament_size
-    theirs = _median_seconds(partial(deap, population=100, tournament=size, crossing=0.1, mutating=1))
+    theirs = _median_seconds(partial(deap, population=100, tournament=16, crossing=0.1, mutating=1))
     yield Row("The same", duration(ours), f"DEAP, with our settings: {duration(theirs)}", theirs / ours)
 
 

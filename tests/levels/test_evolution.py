@@ -127,7 +127,7 @@ def test_a_fixed_room_is_in_every_level():
 def test_a_fixed_queen_stays_and_the_rest_is_still_a_permutation():
     answer = evolve(problem="queens", fixed="* * 1 * * * * * * 4 * *", free="*", crossover="order", seed=1)
     assert checkers.queens_metrics(answer["best"]["dna"]) == {"conflicts": 0}
-    for columns in map(str.split, population(answer) + [answer["best"]["dna"]]):
+    for columns in map(str.split, [*population(answer), answer["best"]["dna"]]):
         assert (columns[2], columns[9], len(set(columns))) == ("1", "4", 12)
 
 

@@ -80,14 +80,16 @@ def _algorithm(request: EvolveRequest, stock: Stock, cells: int) -> Algorithm:
     kind, selection, brood, most_members = {
         "genetic": (Generational, "tournament", population - elites, population),
         "steady_state": (SteadyState, "roulette", request.offspring or max(population // 4, 1), population),
-        "map_elites": (MapElites, "rank", request.offspring or population, cells),
+        "map_elites": (MapElites, "uniform", request.offspring or population, cells),
     }[request.algorithm]
     return kind(
         breeder=stock.breeder,
         founders=population,
         brood=brood,
         most_members=most_members,
-        select=selection_named(request.selection or selection, request.tournament_size),
+        select=selection_named(
+            request.selection or selection, request.tournament_size or stock.breeder.tournament_size
+        ),
         crossover_rate=stock.breeder.crossover_rate if request.crossover_rate is None else request.crossover_rate,
         mutation_rate=request.mutation_rate,
         patience=request.patience or max(min(_PATIENCE, stock.affordable // 5) // brood, 50),

@@ -35,7 +35,7 @@ class Draws:
 
     def normal(self, *, size: Size) -> NDArray[np.float64]:
         """By Box and Muller's method."""
-        return np.sqrt(-2 * np.log1p(-self.random(size))) * np.cos(2 * np.pi * self.random(size))
+        return np.asarray(np.sqrt(-2 * np.log1p(-self.random(size))) * np.cos(2 * np.pi * self.random(size)))
 
     def permuted(self, values: ArrayLike, axis: int) -> NDArray[Any]:
         array = np.asarray(values)

@@ -89,9 +89,9 @@ class EvolveRequest(RunRequest):
     offspring: _Positive | None = None
     """Children in a generation of `steady_state` (by default, a quarter of `population`) or `map_elites` (all)."""
     selection: Literal["tournament", "roulette", "rank", "uniform"] | None = None
-    """By default `tournament` for `genetic`, `roulette` for `steady_state`, and `rank` for `map_elites`."""
-    tournament_size: Whole = Field(default=16, ge=1, le=10_000)
-    """A parent is the best of this many."""
+    """By default `tournament` for `genetic`, `roulette` for `steady_state`, and `uniform` for `map_elites`."""
+    tournament_size: _Positive | None = None
+    """A parent is the best of this many: by default 16 for a permutation, and else 4."""
     crossover: (
         Literal[
             "block", "columns", "one_point", "two_point", "uniform", "partially_mapped", "order", "blend", "subtree"

@@ -26,6 +26,7 @@ class Breeder(ABC):
 
     crossover_rate: float
     """The share of children that have two parents, unless a request says otherwise."""
+    tournament_size = 4
 
     @abstractmethod
     def spawn(self, rng: Draws, count: int) -> Genomes: ...
@@ -67,6 +68,8 @@ class GeneBreeder(Breeder):
         self._mutate = mutations.get(suitable("mutation", mutation, [*own, *mutations]))
         # A cut breaks what a problem's own operators build, and displaces much of a permutation.
         self.crossover_rate = 0.1 if own or isinstance(self.genome, Permutation) else 0.7
+        if isinstance(self.genome, Permutation):
+            self.tournament_size = 16  # Nearly every swap does harm, so only the very best are worth breeding from.
 
     def spawn(self, rng: Draws, count: int) -> Genomes:
         locks = None if isinstance(self.genome, Permutation) else self.constraints.locks

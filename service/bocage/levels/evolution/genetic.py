@@ -33,7 +33,7 @@ def roulette(rng: Draws, members: Scored, count: int) -> Parents:
         scores = np.where(np.isfinite(members.score), members.score, np.nan) / (2 * members.size)
         weights = np.nan_to_num(scores - np.fmin.reduce(scores))
     bounds = np.cumsum(weights if weights.any() else np.ones(members.size))
-    return np.minimum(np.searchsorted(bounds, rng.random(count) * bounds[-1], side="right"), members.size - 1)
+    return np.searchsorted(bounds[:-1], rng.random(count) * bounds[-1], side="right")
 
 
 def selection_named(name: str, tournament_size: int) -> Selection:
@@ -91,4 +91,5 @@ class MapElites(_Breeding):
         return Standing(ranked.at(np.sort(ranked.size - 1 - from_the_end)))
 
     def tell(self, rng: Draws, standing: Standing, children: Scored) -> Standing:
-        return self.begin(standing.members.then(children))
+        """An elite holds its cell against an equal, or else one family would drift over the whole archive."""
+        return self.begin(children.then(standing.members))

@@ -1,0 +1,78 @@
+"""`bocage levels evolve` and `bocage levels search`."""
+
+import json
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+from PIL import Image
+from rich.console import Console
+
+from bocage.cli import common
+from tests.levels import checkers
+from tests.support.runs import evolve
+
+LONG = ("levels", "evolve", "maze", "--maximize", "path", "--seed", "1", "--population", "10")
+
+
+def test_evolve_prints_the_levels_that_the_function_gives(run):
+    ran = run("levels", "evolve", "dungeon", "-n", "2", "--seed", "3", "-t", "route=30..40", "-O", "width=13")
+    answer = evolve(
+        problem="dungeon", count=2, seed=3, targets={"route": {"min": 30, "max": 40}}, options={"width": 13}
+    )
+    assert (ran.stdout, ran.stderr) == ("\n\n".join(level["dna"] for level in answer["levels"]) + "\n", "")
+
+
+def test_search_mends_a_level_from_a_file(run):
+    Path("board.txt").write_text("1 2 3 4 5 6 7 8 9\n")
+    ran = run("levels", "search", "queens", "--dna", "board.txt")
+    assert len(ran.stdout.split()) == 9 and checkers.queens_metrics(ran.stdout) == {"conflicts": 0}
+    assert ran.stderr.startswith("seed: ")
+
+
+def test_a_state_file_carries_a_run_on(run):
+    for _ in range(2):
+        run(*LONG, "--generations", "4", "--state", "run.state", "-o", "resumed.json")
+    whole = json.loads(run(*LONG, "--generations", "8", "-f", "json").stdout)
+    assert json.loads(Path("resumed.json").read_text())["state"] == whole["state"]
+
+
+def test_a_library_grammar_is_bred_by_its_name(run):
+    ran = run("levels", "evolve", "course", "--grammar", "foothills", "-p", "difficulty=1", "--population", "20")
+    assert checkers.is_feasible("course", ran.stdout.strip())
+
+
+@pytest.mark.parametrize("generations", ["0", "12"])
+def test_the_history_is_plotted(run, generations):
+    for name in ("history.svg", "history.png"):
+        run(*LONG, "--generations", generations, "--plot", name)
+    words = {element.text for element in ElementTree.parse("history.svg").iter()}
+    assert {"best", "mean", "diversity", "best score", "generation"} <= words
+    assert len(Image.open("history.png").convert("RGB").getcolors(1 << 20)) > 10
+
+
+def test_a_terminal_is_shown_a_progress_bar_on_standard_error(run, monkeypatch):
+    monkeypatch.setenv("TERM", "xterm")
+    monkeypatch.setattr(common, "errors", Console(stderr=True, force_terminal=True, width=120))
+    ran = run(*LONG, "--generations", "5")
+    assert "generation 5: fitness 1.000" in ran.stderr and set(ran.stdout) == set("#.\n")
+
+
+def test_a_target_that_is_missed_is_named(run):
+    ran = run("levels", "evolve", "maze", "-t", "path=500..", "--generations", "2", "--seed", "1")
+    assert "0 feasible" in ran.stderr and "The best misses path=500.., with " in ran.stderr
+
+
+@pytest.mark.parametrize(
+    ("arguments", "code", "words"),
+    [
+        (["mase"], 1, "`maze`"),
+        (["maze", "-t", "path=long"], 1, "targets.path"),
+        (["maze", "-t", "path"], 2, "no target"),
+        (["maze", "--plot", "a.gif"], 2, ".png"),
+        (["maze", "-o", "a.png"], 2, "text or json"),
+    ],
+)
+def test_a_mistake_is_explained(run, arguments, code, words):
+    ran = run("levels", "evolve", *arguments)
+    assert ran.exit_code == code and words in ran.stderr
