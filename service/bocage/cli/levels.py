@@ -108,6 +108,6 @@ def _levels_in(file: str, problem: str, number: int | None) -> list[str]:
 
 
 def _order(job: Job, options: dict[str, Any], assignments: Fields) -> Order[Any]:
-    fields = from_text(job.request, map(common._split, assignments or ()))
+    fields = from_text(job.request, map(common.split_assignment, assignments or ()))
     merge(fields, {name: value for name, value in options.items() if value is not None})
     return prepare(validated(job.request, fields), limits=common.load_settings().job_limits)

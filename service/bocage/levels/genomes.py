@@ -75,7 +75,7 @@ class Letters(Genome):
         return genes.tobytes().decode("latin-1").translate(self._letters)
 
     def random(self, rng: Draws, count: int) -> Genomes:
-        return rng.integers(self.usable, size=(count, self.length), dtype=np.uint8)
+        return np.asarray(rng.integers(self.usable, size=(count, self.length), dtype=np.uint8))
 
     def template(self, fixed: str, free: str, field: str = "fixed") -> Locks:
         """Locks every gene of a template but those that are `free`."""

@@ -101,8 +101,8 @@ class _Furnisher:
         choice = self.random.random()
         if choice < 0.7:
             if (cell := self._any((self.level > FLOOR) & self.free)) is not None:
-                role, self.level.flat[cell] = self.level.flat[cell], FLOOR
-                self._add(int(role))
+                moved, self.level.flat[cell] = int(self.level.flat[cell]), FLOOR
+                self._add(moved)
             return
         roles = self.random.choice([(ENEMY,), (ENEMY,), (TREASURE,), (KEY,), (DOOR,), (KEY, DOOR)])
         for role in roles:

@@ -73,7 +73,7 @@ def sketch(*rows: str) -> Roles:
 
 
 def solid_of(levels: Roles) -> Mask:
-    return (levels != EMPTY) & (levels < ENEMY)
+    return (levels > EMPTY) & (levels < ENEMY)
 
 
 def measure_scrollers(levels: Roles, widths: Numbers, arcs: platformer.Arcs, wanted: Collection[str]) -> Metrics:
