@@ -1,6 +1,7 @@
 """Evolution and search over HTTP: states, event streams and bad input."""
 
 import json
+import os
 import subprocess
 import sys
 import time
@@ -99,7 +100,12 @@ def test_a_grammar_file_can_be_the_body(client):
 
 def test_the_example_evolves_an_island_by_ask_and_tell(server):
     script = Path(__file__).parents[2] / "examples" / "ask_and_tell.py"
-    ran = subprocess.run([sys.executable, script, f"http://127.0.0.1:{server.port}"], capture_output=True, text=True)
+    ran = subprocess.run(
+        [sys.executable, script, f"http://127.0.0.1:{server.port}"],
+        env=os.environ | {"no_proxy": "*"},
+        capture_output=True,
+        text=True,
+    )
     *rows, summary = ran.stdout.splitlines()
     island = "".join(rows)
     assert summary.startswith("score ") and rows[0] == rows[-1] == "~" * 16

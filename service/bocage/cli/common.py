@@ -69,7 +69,7 @@ class Grammar:
             return cls(file, text, library, settings)
 
     def order(self, job: Job, options: dict[str, Any], assignments: Iterable[str]) -> Order[Any]:
-        fields = from_text(job.request, map(_split, assignments))
+        fields = from_text(job.request, map(split_assignment, assignments))
         merge(fields, {"grammar": self.text} | {name: value for name, value in options.items() if value is not None})
         return prepare(validated(job.request, fields), self.library, self.settings.job_limits)
 
@@ -145,7 +145,7 @@ def show_diagnostics(grammar: Grammar, diagnostics: Iterable[Diagnostic], consol
         console.print(Text.assemble((f"{margin} = ", "dim"), found["hint"]))
 
 
-def _split(assignment: str) -> tuple[str, str]:
+def split_assignment(assignment: str) -> tuple[str, str]:
     # Python keeps an argument's bytes that are not UTF-8 as lone surrogates, which no answer could carry.
     name, equals, value = assignment.encode(errors="replace").decode().partition("=")
     if name + equals + value != assignment:
