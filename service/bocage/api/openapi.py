@@ -53,7 +53,7 @@ def query_parameters(job: Job, *, named: bool) -> list[dict[str, Any]]:
 def document(app: FastAPI) -> dict[str, Any]:
     if app.openapi_schema is None:
         written = get_openapi(title=app.title, version=app.version, description=app.description, routes=app.routes)
-        models: list[Any] = [Problem, *(job.request for job in JOBS)]
+        models: list[Any] = [Problem, *(job.request for job in JOBS if job.file_field)]
         _, more = TypeAdapter.json_schemas(
             [(model, "validation", TypeAdapter(model)) for model in models], ref_template=_REFERENCE
         )

@@ -23,7 +23,7 @@ class Job:
     formats: Mapping[str, str]
     """The media type of each format. The first is the default."""
     file_field: str = "grammar"
-    """The field that a body fills when it is a file."""
+    """The field that a body fills when it is a file. A job that takes no body has none."""
     reads_tracery: bool = False
 
     def respond(self, order: Order[Any]) -> Encoded:
@@ -38,7 +38,7 @@ class Job:
 QUESTS = Job("quests", "text", quests.QuestsRequest, quests.QuestsAnswer, quests.FORMATS, reads_tracery=True)
 CHECK = Job("check", "text", check.CheckRequest, check.CheckAnswer, check.FORMATS, reads_tracery=True)
 TREES = Job("trees", "heavy", trees.TreesRequest, trees.TreesAnswer, trees.FORMATS)
-PROBLEMS = Job("problems", "heavy", problems.ProblemsRequest, problems.ProblemList, problems.FORMATS)
+PROBLEMS = Job("problems", "heavy", problems.ProblemsRequest, problems.ProblemList, problems.FORMATS, "")
 EVALUATE = Job("evaluate", "heavy", evaluate.EvaluateRequest, evaluate.EvaluateAnswer, evaluate.FORMATS, "dna")
 RENDER = Job("render", "heavy", render.RenderRequest, render.TiledDocument, render.FORMATS, "dna")
 SOLVE = Job("solve", "heavy", solve.SolveRequest, solve.SolveAnswer, solve.FORMATS, "dna")
