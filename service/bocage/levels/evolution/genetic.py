@@ -33,7 +33,7 @@ def roulette(rng: Draws, members: Scored, count: int) -> Parents:
         scores = np.where(np.isfinite(members.score), members.score, np.nan) / (2 * members.size)
         weights = np.nan_to_num(scores - np.fmin.reduce(scores))
     bounds = np.cumsum(weights if weights.any() else np.ones(members.size))
-    return np.searchsorted(bounds[:-1], rng.random(count) * bounds[-1], side="right")
+    return np.asarray(np.searchsorted(bounds[:-1], rng.random(count) * bounds[-1], side="right"))
 
 
 def selection_named(name: str, tournament_size: int) -> Selection:
