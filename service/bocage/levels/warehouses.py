@@ -126,7 +126,7 @@ class _Warehouse:
 
     def _reached(self, passable: set[int]) -> set[int]:
         reached, front = set(self.players), self.players
-        while front := {cell + step for cell in front for step in self.steps} & passable - reached:
+        while front := ({cell + step for cell in front for step in self.steps} & passable) - reached:
             reached |= front
         return reached
 
