@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from bocage.cli import check, quests, roads, serve, terrain, trees
+from bocage.cli import check, levels, quests, roads, serve, terrain, trees
 from bocage.core.version import ENGINE
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
@@ -13,6 +13,7 @@ app.command()(quests.quests)
 app.command()(trees.trees)
 app.command()(roads.roads)
 app.command()(terrain.terrain)
+app.add_typer(levels.app, name="levels")
 app.command()(check.check)
 
 

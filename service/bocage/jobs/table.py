@@ -6,7 +6,7 @@ from importlib import import_module
 from typing import Any, Literal
 
 from bocage.jobs.orders import Encoded, Order
-from bocage.jobs.schemas import check, quests, roads, terrain, trees
+from bocage.jobs.schemas import check, evaluate, problems, quests, render, roads, runs, solve, terrain, trees
 from bocage.jobs.schemas.common import Request
 
 Lane = Literal["text", "heavy"]
@@ -23,7 +23,7 @@ class Job:
     formats: Mapping[str, str]
     """The media type of each format. The first is the default."""
     file_field: str = "grammar"
-    """The field that a body fills when it is a file."""
+    """The field that a body fills when it is a file. A job that takes no body has none."""
     reads_tracery: bool = False
 
     def respond(self, order: Order[Any]) -> Encoded:
@@ -40,5 +40,11 @@ CHECK = Job("check", "text", check.CheckRequest, check.CheckAnswer, check.FORMAT
 TREES = Job("trees", "heavy", trees.TreesRequest, trees.TreesAnswer, trees.FORMATS)
 ROADS = Job("roads", "heavy", roads.RoadsRequest, roads.RoadsAnswer, roads.FORMATS)
 TERRAIN = Job("terrain", "heavy", terrain.TerrainRequest, terrain.TerrainAnswer, terrain.FORMATS, "heightmap")
+PROBLEMS = Job("problems", "heavy", problems.ProblemsRequest, problems.ProblemList, problems.FORMATS, "")
+EVALUATE = Job("evaluate", "heavy", evaluate.EvaluateRequest, evaluate.EvaluateAnswer, evaluate.FORMATS, "dna")
+RENDER = Job("render", "heavy", render.RenderRequest, render.TiledDocument, render.FORMATS, "dna")
+SOLVE = Job("solve", "heavy", solve.SolveRequest, solve.SolveAnswer, solve.FORMATS, "dna")
+EVOLVE = Job("evolve", "heavy", runs.EvolveRequest, runs.RunAnswer, runs.FORMATS)
+SEARCH = Job("search", "heavy", runs.SearchRequest, runs.RunAnswer, runs.FORMATS)
 
-JOBS = [QUESTS, CHECK, TREES, ROADS, TERRAIN]
+JOBS = [QUESTS, CHECK, TREES, ROADS, TERRAIN, PROBLEMS, EVALUATE, RENDER, SOLVE, EVOLVE, SEARCH]

@@ -14,6 +14,7 @@ from bocage.core.errors import DeadlinePassed, NotReady, QueueFull, WorkerDied
 from bocage.jobs.orders import Encoded, Order
 from bocage.jobs.table import CHECK, Job, Lane
 from bocage.language.files import kind_of
+from bocage.runtime.messages import Listener
 from bocage.runtime.settings import Settings
 from bocage.runtime.worker import Worker
 
@@ -48,7 +49,7 @@ class WorkerPool:
             keeper.cancel()
         await asyncio.gather(*self._keepers, return_exceptions=True)
 
-    async def run(self, job: Job, order: Order[Any]) -> Encoded:
+    async def run(self, job: Job, order: Order[Any], listener: Listener | None = None) -> Encoded:
         lane = _lane_of(job, order)
         turn = self._join_queue(lane)
         try:
@@ -56,7 +57,7 @@ class WorkerPool:
             if lane not in self._warm:
                 raise NotReady("No worker has managed to start. The service's log has the details.")
             async with asyncio.timeout(self._settings.deadline):
-                return await (await turn).run(job, order)
+                return await (await turn).run(job, order, listener)
         except TimeoutError:
             raise self._settings.refusal(
                 "deadline", "The job was stopped, as it took too many seconds.", kind=DeadlinePassed
