@@ -1,14 +1,18 @@
 """The six towns are sound on awkward ground, and measure like the places that they are modelled on."""
 
+import subprocess
+from pathlib import Path
 from statistics import median
 
 import numpy as np
 import osmnx
 import pytest
 import shapely
+import sumo
 
 import bocage
 from tests.support.heightmaps import JACKSBORO, jacksboro, png_of
+from tests.support.meshes import assert_engines_accept
 from tests.support.roads import assert_sound, ends, geojson, lines, places, roads
 
 TOWNS = ["grid", "radial", "organic", "suburb", "hillside", "metropolis"]
@@ -82,3 +86,18 @@ def test_osmnx_agrees_with_the_measures_of_a_grown_town():
     assert final["mean_degree"] == pytest.approx(np.mean(streets), abs=1e-3)
     assert final["dead_ends"] == pytest.approx(streets.count(1) / len(streets), abs=1e-3)
     assert final["four_ways"] == pytest.approx(streets.count(4) / len(streets), abs=1e-3)
+
+
+def test_netconvert_reads_a_grown_town(tmp_path):
+    request = bocage.RoadsRequest(library="radial", seed=1, size=[900, 900], water=[geojson(RIVER)], format="osm")
+    (tmp_path / "town.osm").write_bytes(bocage.export_roads(request))
+    command = [Path(sumo.SUMO_HOME, "bin", "netconvert"), "--osm-files", "town.osm", "--xml-validation", "never"]
+    subprocess.run([*command, "-o", "net.xml"], cwd=tmp_path, check=True, capture_output=True)
+    assert (tmp_path / "net.xml").read_text().count("<edge ") > len(bocage.grow_roads(request)["streets"])
+
+
+@pytest.mark.node
+def test_engines_accept_every_town():
+    hills = {"heightmap": png_of(jacksboro()[:20, :20]), "max_height": 20_000, "cell_size": 90}
+    fields = {"seed": 1, "size": [900, 900], "water": [geojson(RIVER)], "terrain": hills, "format": "glb"}
+    assert_engines_accept({name: bocage.export_roads(bocage.RoadsRequest(library=name, **fields)) for name in TOWNS})
