@@ -44,7 +44,7 @@ $(VENV)/.run: requirements.txt pyproject.toml | $(BIN)/pip
 	touch $@
 
 $(VENV)/.dev: requirements-dev.txt $(VENV)/.run
-	$(BIN)/pip install -q --require-hashes -r requirements-dev.txt
+	$(BIN)/pip install -q --no-compile --require-hashes -r requirements-dev.txt
 	touch $@
 
 %/node_modules: %/package.json

@@ -1,13 +1,14 @@
 """Makes the pictures in docs/gallery from its manifest: `python -m scripts.gallery [FILE...]`."""
 
 import io
+import json
 import sys
 import tomllib
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw, ImageFont, ImageOps
 from pydantic import BaseModel, ConfigDict
 
 from bocage.jobs.orders import prepare
@@ -41,8 +42,17 @@ class Picture(BaseModel):
     panels: list[Panel]
 
     def answer(self, panel: Panel) -> bytes:
-        (job,) = (job for job in JOBS if job.name == self.job)
-        return job.respond(prepare(job.request.model_validate(panel.request), None, None)).body
+        """An `evolve` panel shows the best level, with its solution."""
+        if self.job != "evolve":
+            return _answer(self.job, panel.request)
+        best = json.loads(_answer(self.job, panel.request | {"format": "json"}))["best"]
+        shared = {name: panel.request[name] for name in ("problem", "format")}
+        return _answer("render", shared | {"dna": best["dna"], "solution": True})
+
+
+def _answer(name: str, request: dict[str, Any]) -> bytes:
+    (job,) = (job for job in JOBS if job.name == name)
+    return job.respond(prepare(job.request.model_validate(request), None, None)).body
 
 
 def read_manifest() -> list[Picture]:
@@ -68,7 +78,9 @@ def _sheet(picture: Picture, images: Sequence[Image.Image]) -> Image.Image:
     sheet = Image.new("RGB", (picture.columns * across - _GUTTER, rows * down - _GUTTER), "white")
     for number, (panel, image) in enumerate(zip(picture.panels, images, strict=True)):
         top, left = number // picture.columns * down, number % picture.columns * across
-        sheet.paste(image.resize(picture.panel_size, Image.Resampling.LANCZOS), (left, top))
+        sheet.paste(
+            ImageOps.pad(image.convert("RGB"), picture.panel_size, Image.Resampling.LANCZOS, "white"), (left, top)
+        )
         ImageDraw.Draw(sheet).text((left + 10, top + 8), panel.caption, _INK, ImageFont.load_default(15))
     return sheet
 
