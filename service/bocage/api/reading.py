@@ -17,6 +17,7 @@ from bocage.jobs.table import Job
 from bocage.language.files import is_tracery
 from bocage.language.source import decode
 
+_PNG_FIELDS = ("heightmap", "terrain.heightmap", "density.image")
 _OPENS_AN_OBJECT = re.compile(rb"(?:\xef\xbb\xbf|\xff\xfe|\xfe\xff)?[\s\0]*\{")
 _ORIGIN = re.compile(r'["“]origin["”]\s*:')
 _NAMES_A_GRAMMAR = re.compile(r'"(?:grammar"\s*:\s*["{]|library"\s*:\s*")')
@@ -47,15 +48,14 @@ def _add_form(fields: dict[str, Any], parts: list[tuple[str, bytes]], job: Job) 
     for name, content in parts:
         if takes_bytes(job.request, name) and not content.isascii():
             merge(fields, nested(name, content))
+        elif content.startswith(b"\x89PNG"):
+            homes = [f"`{one}`" for one in _PNG_FIELDS if takes_bytes(job.request, one)]
+            hint = f" Name it {' or '.join(homes)}." if homes else ""
+            message = f"The part `{excerpt(name)}` is a binary file, a PNG, and no such field takes one."
+            raise UnreadableBody(message + hint)
         else:
-            texts.append((name, _text_of(name, content)))
+            texts.append((name, decode(content)))
     merge(fields, from_text(job.request, texts))
-
-
-def _text_of(name: str, content: bytes) -> str:
-    if content.startswith(b"\x89PNG"):
-        raise UnreadableBody(f"The part `{excerpt(name)}` is a binary file, a PNG, and no such field takes one.")
-    return decode(content)
 
 
 def _query(query: bytes) -> list[tuple[str, str]]:

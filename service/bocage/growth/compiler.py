@@ -44,6 +44,8 @@ def compile_grammar(files: GrammarFiles, vocabulary: Vocabulary) -> Program:
     productions = [_axiom(settings, readers[0], rules, report), *rules]
     functional = _is_functional(productions, calls)
     lint.forbid_misplaced(productions, report, functional=functional)
+    if vocabulary.flat:
+        lint.keep_flat(productions, report)
 
     alphabet, assembler = Alphabet(calls, drawn, rules), Assembler(parameters, vocabulary.sensors, report)
     tabulator = Tabulator(alphabet, assembler, report, functional=functional)

@@ -33,6 +33,17 @@ def forbid_misplaced(productions: Sequence[Production], report: Report, *, funct
                 report.error(module.at, "not-allowed-here", "A functional grammar has no `%`.", _PLACING)
 
 
+def keep_flat(productions: Sequence[Production], report: Report) -> None:
+    """On a map, a pitch would shorten every later road, and a roll would bend or mirror every later turn."""
+    for module in (module for production in productions for module in _modules(production)):
+        if module.name in ("&", "^", "/", "\\"):
+            hint = "Turn with `+`, `-` or `face`. Heights come from `terrain`, and a comment starts with `#`."
+            report.error(module.at, "not-allowed-here", f"On a map, the turtle has no `{module.name}`.", hint)
+        elif module.name == "!":
+            hint = "A road has the width of its class: `class avenue {width: 16}`."
+            report.warn(module.at, "unknown-symbol", "On a map, `!` does nothing.", hint)
+
+
 def warn_of_slips(
     productions: Sequence[Production], alphabet: Alphabet, ignored: Collection[str], report: Report
 ) -> None:

@@ -73,3 +73,5 @@ class Vocabulary:
     angle: float = 90
     step: float = 1
     width: float = 0.1
+    flat: bool = False
+    """The world is a map: the turtle cannot pitch or roll, and its width is not used."""

@@ -1,5 +1,6 @@
 """This process's compiled growth grammars, by their hashes."""
 
+from bocage.core.errors import LimitExceeded
 from bocage.growth.compiler import compile_grammar
 from bocage.growth.program import Program
 from bocage.growth.vocabulary import Vocabulary
@@ -17,3 +18,12 @@ def growth_program(files: GrammarFiles, vocabulary: Vocabulary) -> Program:
         program = compile_grammar(files, vocabulary)
         CACHE.put(key, program, _LEAST_BYTES + files.size * _BYTES_A_BYTE)
     return program
+
+
+def with_causes(refusal: LimitExceeded, program: Program) -> LimitExceeded:
+    """For growth that nothing ended. A misspelt word can do that, as when `Trunk` is read as `T` and more letters."""
+    causes = ["No `iterations` is set, so growth goes on while any rule applies."]
+    doubts = (one for one in program.warnings if one["code"] in ("doubtful-notation", "unknown-symbol"))
+    if doubt := next(doubts, None):
+        causes.append(f"Line {doubt['line']}: {doubt['message']} {doubt['hint']}")
+    return LimitExceeded(" ".join([refusal.detail, *causes]), **refusal.extra)

@@ -7,11 +7,12 @@ import numpy as np
 import orjson
 
 from bocage.core.diagnostics import TOP, Diagnostic, diagnostic
+from bocage.core.errors import LimitExceeded
 from bocage.core.limits import Limits
 from bocage.core.version import ENGINE
 from bocage.growth.engine import Growth, grow
 from bocage.growth.machine import Runner
-from bocage.jobs.growth_programs import growth_program
+from bocage.jobs.growth_programs import growth_program, with_causes
 from bocage.jobs.library import Library
 from bocage.jobs.orders import Encoded, Order, prepare, to_json
 from bocage.jobs.road_plans import plan_of
@@ -63,7 +64,12 @@ def grown(order: Order[RoadsRequest]) -> Grown:
     plan = plan_of(request, [one.road_class.name for one in classes], limits)
     street_map, growth = StreetMap(plan, rules, classes, limits), Growth()
     runner = Runner(program, bound, street_map, order.randomness, limits)
-    grow(runner, bound.iterations, growth, most_segments=limits.max_roads)
+    try:
+        grow(runner, bound.iterations, growth, most_segments=limits.max_roads)
+    except LimitExceeded as refusal:
+        if bound.iterations is None and growth.sizes:
+            raise with_causes(refusal, program) from None
+        raise
     street_map.end_growth()
     network = before_loops = street_map.network()
     if detour := _detour(request.loops, rules):
@@ -117,5 +123,8 @@ def _why_it_stopped(growth: Growth, iterations: int | None) -> Stopped:
 
 def _if_stifled(growth: Growth, network: Network) -> Iterator[Diagnostic]:
     if growth.blocked and not np.any(network.made_by == MADE_BY.index("grammar")):
-        hint = "Move `start`, or make the map larger. On steep ground, raise `grade:` or `terrain.cell_size`."
+        hint = "Move `start`, or make the map larger: its units are metres, and never degrees."
+        if np.any(network.made_by == MADE_BY.index("request")):
+            hint += " A road cannot run along an `existing` one, so move `start` off it, or turn `start.heading`."
+        hint += " On steep ground, raise `grade:` or `terrain.cell_size`."
         yield diagnostic("warning", "no-room", "No road could be laid from the start.", TOP, hint)

@@ -15,7 +15,7 @@ from bocage.growth.engine import Growth, grow
 from bocage.growth.machine import Runner
 from bocage.growth.program import Program
 from bocage.growth.spelling import spell
-from bocage.jobs.growth_programs import growth_program
+from bocage.jobs.growth_programs import growth_program, with_causes
 from bocage.jobs.library import Library
 from bocage.jobs.orders import Encoded, Order, prepare
 from bocage.jobs.schemas.trees import TreesAnswer, TreesRequest, TreeStats, Volume
@@ -75,7 +75,7 @@ def grown(order: Order[TreesRequest]) -> Grown:
         grow(runner, iterations, growth, most_segments=_most_segments(order), drawn=request.format != "string")
     except LimitExceeded as refusal:
         if iterations is None and growth.sizes:
-            raise _with_causes(refusal, program) from None
+            raise with_causes(refusal, program) from None
         raise
     tree = Grown(program, growth, space.skeleton(), [*map(Diagnostic.copy, program.warnings)])
     tree.warnings.extend(_surprises(tree, request.format))
@@ -124,15 +124,6 @@ def _most_segments(order: Order[TreesRequest]) -> int:
     if format == "string":
         return limits.max_modules
     return min(limits.max_segments, limits.max_output_bytes // _BYTES_A_SEGMENT[format])
-
-
-def _with_causes(refusal: LimitExceeded, program: Program) -> LimitExceeded:
-    """For growth that nothing ended. A misspelt word can do that, as when `Trunk` is read as `T` and more letters."""
-    causes = ["No `iterations` is set, so growth goes on while any rule applies."]
-    doubts = (one for one in program.warnings if one["code"] == "doubtful-notation")
-    if doubt := next(doubts, None):
-        causes.append(f"Line {doubt['line']}: {doubt['message']} {doubt['hint']}")
-    return LimitExceeded(" ".join([refusal.detail, *causes]), **refusal.extra)
 
 
 def _surprises(tree: Grown, format: str) -> Iterator[Diagnostic]:

@@ -117,4 +117,5 @@ ROADS = Vocabulary(
     sensors=[Sensor(sensor.name.lower(), _ARITIES.get(sensor.name.lower(), 2)) for sensor in MapSensor],
     declarations={"class": _read_class},
     step=100,
+    flat=True,
 )
