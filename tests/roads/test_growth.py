@@ -10,6 +10,7 @@ from tests.support.roads import NO_LOOPS, assert_sound, box, geojson, laid, line
 
 ORIGIN = {"x": 0, "y": 0}
 ACROSS = [[-500, 100], [500, 100]]
+CROSSROADS = [[[-280, 0], [280, 0]], [[0, -280], [0, 280]]]
 RIVER = box(-2000, 100, 2000, 200)
 RAMP = {"heightmap": png_of([[0, 65535], [0, 65535]]), "cell_size": 1000, "max_height": 200}
 """It rises by 0.2 toward the east."""
@@ -83,6 +84,39 @@ def test_existing_roads_keep_their_class_and_get_a_junction_where_they_cross():
 def test_the_network_joins_an_existing_road_that_runs_by_the_middle():
     town = roads("snap: 0\naxiom: road", existing=[[[-500, 9], [500, 9]]])
     assert laid(town) == [(0, 9, 0, 109)]
+
+
+@pytest.mark.parametrize("x", [-10, 10])
+def test_the_default_start_heads_across_an_existing_road_that_runs_north(x):
+    given = [[[x, -280], [x, 280]]]
+    assert laid(roads("axiom: road", existing=given)) == [(x, 0, -9 * x, 0)]
+    assert laid(roads("axiom: road", existing=given, start={"heading": 0})) == []
+
+
+def test_the_default_start_leaves_a_junction_and_a_given_one_stays():
+    assert [(x, abs(y)) for x, y, *_ in laid(roads("axiom: road", existing=CROSSROADS))] == [(0, 100)]
+    assert laid(grown("axiom: road", existing=CROSSROADS)) == []
+
+
+@pytest.mark.parametrize(
+    ("source", "existing"),
+    [({"library": "grid"}, CROSSROADS), ({"grammar": "axiom: S\nS -> road [+ S] S"}, [[[10, -280], [10, 280]]])],
+)
+def test_a_town_grows_from_existing_roads_through_the_middle(source, existing):
+    town = roads(**source, size=[600, 600], existing=existing)
+    assert len(laid(town)) > 5
+    assert_sound(town, shapely.box(-300, -300, 300, 300))
+
+
+@pytest.mark.parametrize(
+    ("ponds", "bridges"),
+    [([(-50, 50)], [140]), ([(-50, 0), (30, 50)], [140]), ([(-300, -200), (400, 500)], [70, 140])],
+)
+def test_an_existing_road_is_a_bridge_only_about_the_water(ponds, bridges):
+    water = [box(west, 50, east, 150) for west, east in ponds]
+    edges = grown("axiom: nil", existing=[[[450, 100], [-450, 100]]], water=water)["edges"]
+    assert sorted(edge["length"] for edge in edges if edge["bridge"]) == pytest.approx(bridges)
+    assert sum(edge["length"] for edge in edges) == pytest.approx(900)
 
 
 def test_a_highway_bridges_a_river_and_a_road_does_not():

@@ -9,7 +9,7 @@ from bocage.core.errors import InvalidField
 from bocage.core.limits import Limits
 from bocage.jobs.schemas.roads import DEFAULT_SIZE, Density, MultiPolygon, Polygon, RoadsRequest
 from bocage.jobs.terrain import ground_of
-from bocage.roads.existing import Existing, join_up
+from bocage.roads.existing import Existing, cut_at_banks, join_up
 from bocage.roads.people import EVERYWHERE, People, people_around
 from bocage.roads.plan import Plan
 from bocage.roads.site import NOWHERE, Site
@@ -31,7 +31,7 @@ def plan_of(request: RoadsRequest, class_names: Sequence[str], limits: Limits) -
     start = _start(request, site)
     if request.terrain:
         site = site._replace(terrain=ground_of(request.terrain, limits, "terrain.heightmap"))
-    people, existing = _people(request.density, site, limits), _existing(request, class_names, limits)
+    people, existing = _people(request.density, site, limits), _existing(request, site, class_names, limits)
     return Plan(site, people, existing, start, request.start.heading, request.max_segments)
 
 
@@ -97,7 +97,7 @@ def _people(density: Density | None, site: Site, limits: Limits) -> People:
     return EVERYWHERE
 
 
-def _existing(request: RoadsRequest, class_names: Sequence[str], limits: Limits) -> Existing:
+def _existing(request: RoadsRequest, site: Site, class_names: Sequence[str], limits: Limits) -> Existing:
     polylines = [[point[:2] for point in road["coordinates"]] for road in request.existing]
     names = [road.get("class", "road") for road in request.existing]
     for number, (points, name) in enumerate(zip(polylines, names, strict=True)):
@@ -106,6 +106,6 @@ def _existing(request: RoadsRequest, class_names: Sequence[str], limits: Limits)
         if name not in class_names:
             hint = did_you_mean(name, class_names, f"It has {listing(class_names)}.")
             raise InvalidField.named(f"existing.{number}.class", f"The grammar has no class `{excerpt(name)}`. {hint}")
-    existing = join_up(polylines, [*map(class_names.index, names)], limits)
+    existing = cut_at_banks(join_up(polylines, [*map(class_names.index, names)], limits), site.water)
     limits.require("max_roads", len(existing.edges), "The number of edges in the `existing` roads")
     return existing

@@ -1,6 +1,7 @@
 """The roads that a request brings, made planar."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,6 +13,8 @@ from bocage.terrain.heightmap import Floats, Indices
 _PRECISION = 0.001
 _TOUCH = 0.02
 _AT_ONCE = 200
+_ABUTMENT = 20.0
+"""Metres from a bank to the end of its bridge, as for a grown one."""
 
 
 class Existing(NamedTuple):
@@ -39,6 +42,33 @@ def join_up(polylines: Sequence[Sequence[Sequence[float]]], classes: Sequence[in
     first_source = np.full(len(pieces), len(given.geometries) - 1)
     np.minimum.at(first_source, piece, source)
     return Existing(nodes, edges.reshape(-1, 2), np.repeat(classes, [*map(len, each)])[first_source])
+
+
+def cut_at_banks(roads: Existing, water: shapely.Geometry) -> Existing:
+    """Gives each crossing of water an edge of its own, so that the rest of a long road is no bridge."""
+    if not len(roads.edges) or shapely.is_empty(water):
+        return roads
+    lines = np.asarray(shapely.linestrings(roads.nodes[roads.edges]))
+    shapely.prepare(water)
+    is_wet = shapely.intersects(water, lines) & ~shapely.touches(water, lines)
+    nodes, edges, classes = [*roads.nodes], [*roads.edges[~is_wet]], [*roads.road_class[~is_wet]]
+    for line, (source, target), kind in zip(lines[is_wet], roads.edges[is_wet], roads.road_class[is_wet], strict=True):
+        cuts = shapely.get_coordinates(shapely.line_interpolate_point(line, _bridge_ends(line, water)))
+        chain = [source, *range(len(nodes), len(nodes) + len(cuts)), target]
+        nodes += [*cuts]
+        edges += pairwise(chain)
+        classes += [kind] * (len(cuts) + 1)
+    return Existing(np.array(nodes), np.array(edges), np.array(classes))
+
+
+def _bridge_ends(line: shapely.Geometry, water: shapely.Geometry) -> Floats:
+    """As distances along the line. A scrap of dry road stays a part of its bridge."""
+    wet = shapely.points(segments_of(shapely.intersection(line, water)).reshape(-1, 2))
+    spans = np.sort(shapely.line_locate_point([line], wet).reshape(-1, 2), axis=1)
+    spans = spans[np.argsort(spans[:, 0])] + (-_ABUTMENT, _ABUTMENT)
+    dry = np.concatenate([[0], spans.ravel(), [shapely.length(line)]]).reshape(-1, 2)
+    ends = dry[dry[:, 1] - dry[:, 0] >= _ABUTMENT].ravel()
+    return np.asarray(ends[(ends > 0) & (ends < shapely.length(line))])
 
 
 def segments_of(lines: Any) -> Floats:

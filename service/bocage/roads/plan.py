@@ -19,8 +19,8 @@ class Plan(NamedTuple):
     people: People = EVERYWHERE
     existing: Existing = NO_ROADS
     start: tuple[float, float] | None = None
-    heading: float = 0
-    """Degrees anticlockwise from north."""
+    heading: float | None = None
+    """Degrees anticlockwise from north, if the request says."""
     max_segments: int | None = None
     """Growth ends when it has added so many edges."""
 

@@ -14,6 +14,7 @@ from bocage.roads.linking import enter_lines
 from bocage.roads.network import MADE_BY, Network
 from bocage.roads.plan import Plan
 from bocage.roads.site import Site
+from bocage.roads.starting import start_of
 from bocage.roads.tables import SHORE, WALL, Land, MapArrays, MapCall
 from bocage.roads.vocabulary import ClassRules, Rules
 from bocage.terrain.heightmap import Floats
@@ -30,7 +31,8 @@ class StreetMap:
     drivers = placing.DRIVERS
 
     def __init__(self, plan: Plan, rules: Rules, classes: Sequence[ClassRules], limits: Limits) -> None:
-        self._plan, self._limits, self._start = plan, limits, plan.starting_point(rules.clearance)
+        self._plan, self._limits = plan, limits
+        self._start, self._heading = start_of(plan, rules.clearance)
         self._classes = tuple(one.road_class for one in classes)
         nodes, lines = _given(plan.site, plan.existing)
         self._first_road = len(lines) - len(plan.existing.edges)
@@ -62,7 +64,7 @@ class StreetMap:
         return self.arrays.lines[self._first_road : self.state["now"]["lines"]]
 
     def stand(self, turtle: Record) -> None:
-        angle = math.radians(self._plan.heading)
+        angle = math.radians(self._heading)
         cosine, sine = round(math.cos(angle), 15), round(math.sin(angle), 15)
         turtle["position"] = (*self._start, *self._plan.heights_at(self._start[None]))
         turtle["heading"], turtle["left"] = (-sine, cosine, 0), (-cosine, -sine, 0)

@@ -62,8 +62,8 @@ class Start(Schema):
 
     x: Metres | None = None
     y: Metres | None = None
-    heading: Annotated[float, Field(ge=-360, le=360), _NUMBER] = 0
-    """Degrees anticlockwise from north."""
+    heading: Annotated[float, Field(ge=-360, le=360), _NUMBER] | None = None
+    """Degrees anticlockwise from north. By default north, or across an `existing` road that runs that way."""
 
     @model_validator(mode="after")
     def _has_both_or_neither(self) -> Self:
