@@ -69,6 +69,8 @@ def test_a_target_that_is_missed_is_named(run):
         (["mase"], 1, "`maze`"),
         (["maze", "-t", "path=long"], 1, "targets.path"),
         (["maze", "-t", "path"], 2, "no target"),
+        (["maze", "-t", "path=30-40"], 2, "path=30..40"),
+        (["maze", "--algorithm", "anneal"], 1, "/v1/levels/search"),
         (["maze", "--plot", "a.gif"], 2, ".png"),
         (["maze", "-o", "a.png"], 2, "text or json"),
     ],
@@ -76,3 +78,17 @@ def test_a_target_that_is_missed_is_named(run):
 def test_a_mistake_is_explained(run, arguments, code, words):
     ran = run("levels", "evolve", *arguments)
     assert ran.exit_code == code and words in ran.stderr
+
+
+def test_search_says_where_a_genetic_algorithm_belongs(run):
+    assert "/v1/levels/evolve" in run("levels", "search", "maze", "--algorithm", "genetic").stderr
+
+
+@pytest.mark.parametrize("problem", ["dungeon", "maze", "sokoban", "platformer", "course", "queens"])
+def test_several_evolved_levels_are_read_back(run, problem):
+    run("levels", "evolve", problem, "-n", "2", "--seed", "1", "-o", "two.txt")
+    evolved = [level["dna"] for level in evolve(problem=problem, count=2, seed=1)["levels"]]
+    assert [
+        json.loads(line)["dna"] for line in run("levels", "evaluate", problem, "two.txt").stdout.splitlines()
+    ] == evolved
+    assert json.loads(run("levels", "evaluate", problem, "two.txt", "--level", "2").stdout)["dna"] == evolved[1]

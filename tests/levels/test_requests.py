@@ -51,6 +51,8 @@ def test_a_picture_says_whether_it_has_a_solution(client):
         ("evaluate", {"maximize": 'count("Z")'}, "`Z` is not a tile"),
         ("evaluate", {"maximize": "count(path)"}, "tiles in quotes"),
         ("evaluate", {"problem": "queens", "dna": "1 3"}, "Number 2 is `3`"),
+        ("evaluate", {"problem": "queens", "dna": "2,4,1,3"}, "Put spaces between"),
+        ("evaluate", {"targets": {"path": 30}}, "`targets.path`: It must be an object with `min`, `max`"),
         ("evaluate", {"problem": "platformer", "dna": "XXX"}, "two rows"),
         ("evaluate", {"problem": "course", "dna": "_", "options": {"jumps": [[[1]]]}}, "`options.jumps.0.0`"),
         ("solve", {"problem": "queens", "dna": "1"}, "These have one: `maze`"),
@@ -90,3 +92,30 @@ def test_the_command_writes_a_tileset_beside_a_map(run, tmp_path):
     assert run("render", "sokoban", "two.xsb", "--level", "1", "-o", "one.tmx").exit_code == 0
     assert 'source="sokoban-tiles.png"' in (tmp_path / "one.tmx").read_text()
     assert (tmp_path / "sokoban-tiles.png").read_bytes().startswith(b"\x89PNG")
+
+
+@pytest.mark.parametrize("title", ["", "; Open\n"])
+def test_the_command_keeps_the_rows_of_a_collection_that_have_no_wall(run, title):
+    boards = ["    \n+ $ ", "#   \n@$ .\n    "]
+    ran = run("evaluate", "sokoban", "-", input="\n".join(f"{title}{board}\n" for board in boards))
+    assert [json.loads(line)["dna"] for line in ran.stdout.splitlines()] == boards
+
+
+def test_a_mistyped_row_of_a_collection_is_refused_with_its_place(run):
+    ran = run("solve", "sokoban", "-", input="; 1\n#####\n#@$.#\n# x #\n#####\n")
+    assert ran.exit_code == 1 and "Line 4, column 3: `x` is not a tile" in ran.stderr
+
+
+def test_a_puzzle_without_a_player_keeps_its_number_in_a_collection(run):
+    collection = "; 1\n#####\n# $.#\n#####\n\n; 2\n#####\n#@$.#\n#####\n"
+    assert "one player" in run("solve", "sokoban", "-", "--level", "1", input=collection).stderr
+    assert json.loads(run("solve", "sokoban", "-", "--level", "2", input=collection).stdout)["moves"] == "R"
+
+
+def test_a_tileset_that_is_there_is_kept_with_a_warning_if_it_does_not_fit(run, tmp_path):
+    render = ("render", "sokoban", "two.xsb", "--level", "1", "-o", "one.tmx")
+    run(*render)
+    tileset = (tmp_path / "sokoban-tiles.png").read_bytes()
+    assert "does not fit" not in run(*render).stderr
+    assert "does not fit" in run(*render, "--tile-size", "16").stderr
+    assert (tmp_path / "sokoban-tiles.png").read_bytes() == tileset

@@ -1,5 +1,6 @@
 """`bocage levels evolve` and `bocage levels search`"""
 
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from importlib import import_module
@@ -18,6 +19,9 @@ from bocage.jobs.schemas.common import validated
 from bocage.jobs.schemas.runs import Moment, RunAnswer
 from bocage.jobs.table import EVOLVE, SEARCH, Job
 from bocage.language.source import decode
+
+ONE_LINE_PROBLEMS = ("queens", "course")
+"""A file has one of their levels on each line. Other levels have an empty line between them."""
 
 Problem = Annotated[str, typer.Argument(metavar="PROBLEM", help="A problem's name, such as dungeon.")]
 Count = Annotated[int | None, typer.Option("--count", "-n", help="How many different levels.", show_default="1")]
@@ -135,7 +139,8 @@ def _run(
             common.show_diagnostics(grammar, answer["warnings"], common.errors)
         _summarise(answer, shows_seed="seed" not in fields)
         dnas = answer.get("candidates") or [level["dna"] for level in answer["levels"]]
-        between = "\n\n" if "\n" in dnas[0] else "\n"
+        is_one_line = given["problem"] in (*ONE_LINE_PROBLEMS, "custom") and "\n" not in dnas[0]
+        between = "\n" if is_one_line else "\n\n"
         common.write(to_json(answer) if format == "json" else f"{between.join(dnas)}\n".encode(), output)
         if state:
             state.write_text(answer["state"] + "\n")
@@ -154,6 +159,8 @@ def _targets(assignments: list[str] | None) -> dict[str, Any]:
         if not metric:
             raise typer.BadParameter(f"`{assignment}` is no target. Write it as in route=30..40.")
         low, dots, high = bounds.partition("..")
+        if not dots and (ends := re.fullmatch(r"(-?[0-9.]+) ?[-:] ?([0-9.]+)", bounds)):
+            raise typer.BadParameter(f"A range has two dots. Write {metric}={ends[1]}..{ends[2]}")
         targets[metric] = None if bounds == "null" else {"min": low or None, "max": (high if dots else low) or None}
     return targets
 

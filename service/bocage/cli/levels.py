@@ -1,5 +1,6 @@
 """`bocage levels`"""
 
+import re
 import sys
 from pathlib import Path
 from typing import Annotated, Any
@@ -20,11 +21,14 @@ app = typer.Typer(no_args_is_help=True, help="Evolve, measure, solve and draw le
 app.command()(level_runs.evolve)
 app.command()(level_runs.search)
 
+_PNG_SIZE = slice(16, 24)
+"""Where a PNG has its width and height."""
+
 Problem = Annotated[str, typer.Argument(metavar="PROBLEM", help="A name from `bocage levels problems`.")]
 LevelFile = Annotated[
-    str, typer.Argument(metavar="FILE", help="The DNA, a Sokoban collection, or - for standard input.")
+    str, typer.Argument(metavar="FILE", help="One level or several, a Sokoban collection, or - for standard input.")
 ]
-Number = Annotated[int | None, typer.Option("--level", min=1, help="Only this puzzle of a collection, counted from 1.")]
+Number = Annotated[int | None, typer.Option("--level", min=1, help="Only this level of the file, counted from 1.")]
 Preset = Annotated[str | None, typer.Option(help="A named set of targets.")]
 MaxNodes = Annotated[int | None, typer.Option(help="The most states to search.", show_default="1000000")]
 
@@ -80,14 +84,22 @@ def render(
     with common.refusals_shown():
         dna, *others = _levels_in(file, problem, level)
         if others:
-            raise InvalidField.named("--level", f"The file has {len(others) + 1:,} puzzles. Choose one.")
+            raise InvalidField.named("--level", f"The file has {len(others) + 1:,} levels. Choose one.")
         options = {"problem": problem, "dna": dna, "solution": solution or None, "tile_size": tile_size}
         encoded = RENDER.respond(_order(RENDER, options | {"format": chosen}, field))
         common.write(encoded.body, output)
         if (status := encoded.headers.get("X-Solution", "solved")) != "solved":
             common.errors.print(f"No solution is drawn: the solver says `{status}`.")
-        if output and chosen in ("tmj", "tmx") and not (tiles := output.with_name(tileset_name(problem))).exists():
-            common.write(RENDER.respond(_order(RENDER, options | {"format": "tileset"}, field)).body, tiles)
+        if output and chosen in ("tmj", "tmx"):
+            tiles = output.with_name(tileset_name(problem))
+            tileset = RENDER.respond(_order(RENDER, options | {"format": "tileset"}, field)).body
+            if not tiles.exists():
+                common.write(tileset, tiles)
+            elif tiles.read_bytes()[_PNG_SIZE] != tileset[_PNG_SIZE]:
+                common.errors.print(
+                    f"`{tiles.name}` is there already, and does not fit this map's `legend` or tile size. "
+                    "Remove it, or write the map to another folder."
+                )
 
 
 def _answer_each(job: Job, problem: str, file: str, level: int | None, options: dict[str, Any], field: Fields) -> None:
@@ -97,14 +109,24 @@ def _answer_each(job: Job, problem: str, file: str, level: int | None, options: 
 
 
 def _levels_in(file: str, problem: str, number: int | None) -> list[str]:
-    """Sokoban's DNA need have no walls round it, so a file is a collection only if it is more than one board."""
-    from bocage.levels.xsb import is_collection, read_collection
-
     text = decode(sys.stdin.buffer.read() if file == "-" else Path(file).read_bytes())
-    levels = (problem == "sokoban" and is_collection(text) and read_collection(text)) or [text]
+    levels = _split(text, problem) or [text]
     if number and number > len(levels):
         raise InvalidField.named("--level", f"It is {number:,}, and the file has {len(levels):,}.")
     return [levels[number - 1]] if number else levels
+
+
+def _split(text: str, problem: str) -> list[str]:
+    """Sokoban's DNA need have no walls round it, so a file is a collection only if it is more than one board."""
+    from bocage.levels.xsb import is_collection, read_collection
+
+    if problem == "sokoban":
+        return read_collection(text) if is_collection(text) else []
+    if problem in level_runs.ONE_LINE_PROBLEMS:
+        lines = [line for line in text.splitlines() if line]
+        is_one_column = problem == "queens" and all(line.strip().isdecimal() for line in lines)
+        return [] if is_one_column else lines
+    return re.split(r"(?:\r?\n){2,}", text.strip("\r\n"))
 
 
 def _order(job: Job, options: dict[str, Any], assignments: Fields) -> Order[Any]:

@@ -19,7 +19,7 @@ from bocage.quests.recombining import Recombiner
 
 _KEY = b"levels"
 _USUAL_WORK = 300_000_000
-"""In the units of a problem's `cost`: a few seconds."""
+"""In the units of a problem's `cost`: seconds, or tens of them on a busy machine."""
 _COST_OF_A_CHOICE = 800
 
 

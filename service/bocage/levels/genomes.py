@@ -221,6 +221,8 @@ class Text(Genome):
 
 
 def _words(dna: str, expected: int, field: str) -> list[str]:
+    if "," in dna:
+        raise InvalidField.named(field, "It has a comma. Put spaces between the numbers, as in `2 4 1 3`.")
     words = dna.split()
     if len(words) != expected:
         raise InvalidField.named(field, f"It has {len(words):,} numbers, and a level has {expected:,}.")

@@ -23,9 +23,12 @@ class Target(Schema):
         return self
 
 
-def _null_as_text(given: Any) -> Any:
-    """A query string has no other way to say it."""
-    return None if given == "null" else given
+def _range_or_null(given: Any) -> Any:
+    if given == "null":  # A query string has no other way to say it.
+        return None
+    if isinstance(given, int | float | str | list):
+        raise invalid('It must be an object with `min`, `max` or both, as in `{"min": 30, "max": 40}`.')
+    return given
 
 
 class LevelRequest(Request):
@@ -37,7 +40,7 @@ class LevelRequest(Request):
     """The game's own tile characters, each with its role: `{"W": "wall"}`. Several may share a role."""
     preset: str | None = Field(default=None, max_length=100)
     """The name of a set of targets and options that the problem offers. `targets` and `options` are laid over it."""
-    targets: dict[str, Annotated[Target | None, BeforeValidator(_null_as_text)]] = Field(
+    targets: dict[str, Annotated[Target | None, BeforeValidator(_range_or_null)]] = Field(
         default_factory=dict, max_length=64
     )
     """A range for each metric or expression. Each replaces that default whole, and `null` removes it."""

@@ -1,8 +1,8 @@
 """`POST /v1/levels/evolve` and `POST /v1/levels/search`"""
 
-from typing import Annotated, Any, Literal, NotRequired, Self
+from typing import Annotated, Any, Literal, NotRequired, Self, get_args
 
-from pydantic import Field, model_validator
+from pydantic import Field, field_validator, model_validator
 from typing_extensions import TypedDict
 
 from bocage.jobs.schemas.common import Answer, Real, Schema, SeededRequest, Whole, invalid
@@ -61,6 +61,14 @@ class RunRequest(TextRequest, SeededRequest, LevelRequest):
     format: Literal["json", "events"] = "json"
     """`events` streams the progress, and then the answer, as server-sent events."""
 
+    @field_validator("algorithm", mode="before", check_fields=False)
+    @classmethod
+    def _is_not_of_the_other_route(cls, given: Any) -> Any:
+        for route, model in (("evolve", EvolveRequest), ("search", SearchRequest)):
+            if not issubclass(cls, model) and given in get_args(model.model_fields["algorithm"].annotation):
+                raise invalid(f"`{given}` belongs to `/v1/levels/{route}`, and to `bocage levels {route}`.")
+        return given
+
     @model_validator(mode="after")
     def _has_nothing_unused(self) -> Self:
         has_grammar = self.grammar is not None or self.library is not None
@@ -83,7 +91,7 @@ class EvolveRequest(RunRequest):
     population: Whole = Field(default=100, ge=2)
     """Levels alive at once. `map_elites` starts from this many."""
     generations: Annotated[Whole, Field(ge=0, le=MOST_GENERATIONS)] | None = None
-    """Generations to breed in this request, after the random first. By default, a few seconds' worth at most."""
+    """Generations to breed in this request, after the random first. By default, fewer where a problem is costly."""
     elites: Annotated[Whole, Field(ge=0)] | None = None
     """In `genetic`, how many of the best live on unchanged. By default a fiftieth, and at least 1."""
     offspring: _Positive | None = None

@@ -20,6 +20,8 @@ class Constraints:
         if not len(self.free):
             raise InvalidField.named("fixed", f"Nothing is free to change. Write `{free}` wherever something is.")
         self._mirror = _Mirror(problem, symmetry, locked) if symmetry else None
+        if self._mirror and self.locks:
+            self._mirror.require_agreement(self.locks)
 
     def imposed(self, genomes: Genomes) -> Genomes:
         if self.locks and isinstance(self._genome, Permutation):
@@ -52,6 +54,17 @@ class _Mirror:
         self._source = self._images[locked[self._images].argmax(axis=0), np.arange(genome.length)]
         self._is_open = ~locked[self._source]
         self._terrain = problem.terrain
+        self._symmetry, self._width = symmetry, views[0].shape[1]
+
+    def require_agreement(self, locks: Locks) -> None:
+        ground = self._terrain[locks.values]
+        if len(clashes := np.flatnonzero(locks.mask & (ground != ground[self._source]))):
+            cell, image = (
+                f"{at // self._width + 1}, column {at % self._width + 1}"
+                for at in (clashes[0], self._source[clashes[0]])
+            )
+            message = f"Row {cell} differs from row {image}, which mirrors it under `{self._symmetry}` symmetry."
+            raise InvalidField.named("fixed", f"{message} Make them alike, or leave one free.")
 
     def imposed(self, genomes: Genomes) -> Genomes:
         own = self._terrain[genomes]

@@ -26,7 +26,7 @@ class DungeonOptions(Options):
     exit_needs_keys: bool = True
     """Whether the exit blocks the way until every key has been picked up."""
     doors: int = Field(default=0, ge=0, le=16)
-    """How many doors, each with a key, a new dungeon starts with."""
+    """How many doors, each with a key, a dungeon has. The default targets follow it."""
     search_nodes: int = Field(default=200_000, ge=1)
     """The most states searched to measure a level. Past it, what is not proved counts against the level."""
 
@@ -63,13 +63,12 @@ class Dungeon(GridProblem):
         ),
         "locks": Preset(
             "Two locked doors, both on the way to the exit.",
-            {"keys": exactly(2), "doors": exactly(2), "doors_opened": exactly(2), "route": Range(40)}
-            | {"rooms": Range(5), "specks": exactly(0)},
+            {"doors_opened": Range(2), "route": Range(40), "rooms": Range(5), "specks": exactly(0)},
             {"width": 17, "height": 11, "doors": 2},
         ),
         "crawl": Preset(
             "A large floor with many rooms, three locked doors, and more to fight and find.",
-            {"keys": exactly(3), "doors": exactly(3), "doors_opened": Range(2), "route": Range(90)}
+            {"doors_opened": Range(2), "route": Range(90)}
             | {"rooms": Range(9), "specks": exactly(0), "enemies": Range(6, 10), "treasures": Range(3, 6)},
             {"width": 27, "height": 17, "doors": 3},
         ),
@@ -85,7 +84,8 @@ class Dungeon(GridProblem):
     def targets(self) -> dict[str, Range]:
         ones = dict.fromkeys(("regions", "starts", "keys", "exits", "solved"), exactly(1))
         route = Range(self.width + self.height)
-        return ones | {"doors": exactly(0), "enemies": Range(2, 4), "route": route, "softlock": exactly(0)}
+        locks = {"keys": exactly(max(self.options.doors, 1)), "doors": exactly(self.options.doors)}
+        return ones | locks | {"enemies": Range(2, 4), "route": route, "softlock": exactly(0)}
 
     @property
     def axes(self) -> tuple[Axis, ...]:

@@ -23,7 +23,7 @@ class SokobanOptions(Options):
     height: Side = 5
     """Rows."""
     crates: int = Field(default=2, ge=1, le=32)
-    """How many crates a new puzzle starts with."""
+    """How many crates a new puzzle starts with. Where it is given, it is a target too."""
     search_nodes: int = Field(default=200_000, ge=1)
     """The most states searched to measure a level. Past it, the level counts as not solved."""
 
@@ -59,12 +59,12 @@ class Sokoban(GridProblem):
     presets = {
         "tricky": Preset(
             "Two crates that get in each other's way.",
-            {"crates": exactly(2), "moves": Range(30), "switches": Range(3), "placed": exactly(0)},
-            {"width": 6, "height": 6},
+            {"moves": Range(30), "switches": Range(3), "placed": exactly(0)},
+            {"width": 6, "height": 6, "crates": 2},
         ),
         "warehouse": Preset(
             "Three crates, and a long solution.",
-            {"crates": exactly(3), "moves": Range(50), "pushes": Range(14), "switches": Range(4), "placed": exactly(0)},
+            {"moves": Range(50), "pushes": Range(14), "switches": Range(4), "placed": exactly(0)},
             {"width": 7, "height": 7, "crates": 3},
         ),
     }
@@ -77,7 +77,8 @@ class Sokoban(GridProblem):
 
     @property
     def targets(self) -> dict[str, Range]:
-        return {"solved": exactly(1), "goals - crates": exactly(0), "moves": Range(10)}
+        crates = {"crates": exactly(self.options.crates)} if "crates" in self.options.model_fields_set else {}
+        return {"solved": exactly(1), "goals - crates": exactly(0), "moves": Range(10)} | crates
 
     @property
     def axes(self) -> tuple[Axis, ...]:
