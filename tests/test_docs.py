@@ -12,6 +12,8 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
+from tests.support.server import wait_until_ready
+
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"^```(?P<sort>\w+) ?(?P<name>\S*)\n(?P<body>.*?)^```", re.MULTILINE | re.DOTALL)
@@ -38,6 +40,7 @@ def printed_by(command, folder, port):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_the_examples_run_and_print_what_is_shown(page, server, tmp_path):
+    wait_until_ready(server.client)  # Or a command would print what it compiles.
     write_files(tmp_path)
     for block in blocks(page, "console"):
         for example in re.split(r"^\$ ", block["body"], flags=re.MULTILINE)[1:]:

@@ -9,10 +9,18 @@ from PIL import Image
 from rich.console import Console
 
 from bocage.cli import common
+from bocage.jobs.table import EVOLVE, SEARCH
 from tests.levels import checkers
 from tests.support.runs import evolve
 
 LONG = ("levels", "evolve", "maze", "--maximize", "path", "--seed", "1", "--population", "10")
+
+
+@pytest.fixture(autouse=True, scope="module")
+def compiled_kernels():
+    """A first start says on standard error what it compiles."""
+    EVOLVE.warm_up()
+    SEARCH.warm_up()
 
 
 def test_evolve_prints_the_levels_that_the_function_gives(run):
