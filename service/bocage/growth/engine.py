@@ -8,6 +8,7 @@ import numpy as np
 from bocage.core.errors import LimitExceeded
 from bocage.growth.contexts import link
 from bocage.growth.machine import Runner
+from bocage.growth.substitution import Substitution, measure, substituted, substitution_of
 from bocage.growth.tables import AXIOM, TIP, TURTLE, Links, String, Table, Tips, TooManyTips
 
 _NO_LINKS = Links(np.empty(0, np.int64), np.empty(0, np.int64))
@@ -97,22 +98,40 @@ class _StringDriver:
         self._symbols = runner.program.tables.symbols
         self._senses = bool(self._symbols["senses"].any())
         self._string = String(np.array([AXIOM], np.uint16), np.empty(0))
+        self._substitution = substitution_of(runner.program.tables)
         self.size = Size(0, 0)
         self.may_wake = bool((self._symbols["restless"] | self._symbols["senses"]).any())
 
     def advance(self) -> bool:
+        return self._substitute(self._substitution) if self._substitution else self._rewrite()
+
+    def _substitute(self, rules: Substitution) -> bool:
+        old = self._string.symbols
+        self._runner.spend(len(old))
+        made, segments, rewritten = measure(rules, old)
+        if rewritten:
+            self._grow_to(Size(made, segments), 0)
+            self._runner.spend(made)
+            self._string = self._growth.string = self._string._replace(symbols=substituted(rules, old, made))
+        return bool(rewritten)
+
+    def _rewrite(self) -> bool:
         runner, state, string = self._runner, self._runner.state, self._string
         given = (string, self._links(), self._survey(), np.empty(len(string.symbols), np.int32))
         runner.call(runner.world.drivers.choose, *given)
         if not state["rewritten"]:
             return False
-        self.size, numbers = Size(int(state["made"]), int(state["segments"])), int(state["numbers"])
-        if max(self.size.modules, numbers) > runner.limits.max_modules:
-            amount = f"{numbers:,} arguments" if numbers > self.size.modules else f"{self.size.modules:,} symbols"
-            raise runner.limits.refusal("max_modules", f"Generation {state['generation']} would have {amount}.")
+        numbers = int(state["numbers"])
+        self._grow_to(Size(int(state["made"]), int(state["segments"])), numbers)
         self._string = self._growth.string = String(np.empty(self.size.modules, np.uint16), np.empty(numbers))
         runner.call(runner.world.drivers.emit, *given, self._string)
         return True
+
+    def _grow_to(self, size: Size, numbers: int) -> None:
+        self.size, runner = size, self._runner
+        if max(size.modules, numbers) > runner.limits.max_modules:
+            amount = f"{numbers:,} arguments" if numbers > size.modules else f"{size.modules:,} symbols"
+            raise runner.limits.refusal("max_modules", f"Generation {runner.state['generation']} would have {amount}.")
 
     def finish(self) -> None:
         self._runner.world.reserve(self._growth.sizes[-1].segments)

@@ -59,6 +59,13 @@ class Runner:
             raise self._fault() from None
         return True
 
+    def spend(self, steps: int) -> None:
+        """Counts work that is done outside the kernels that share this state."""
+        self.state["work_left"] -= steps
+        if self.state["work_left"] < 0:
+            self.state["fault"] = Fault.OUT_OF_WORK
+            raise self._fault()
+
     def _fault(self) -> BocageError:
         fault, at, program = Fault(self.state["fault"]), int(self.state["fault_at"]), self.program
         if fault == Fault.OUT_OF_WORK:

@@ -1,5 +1,6 @@
 """Writes a derived string as text."""
 
+from io import BytesIO
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +13,6 @@ from bocage.growth.program import Program
 from bocage.growth.tables import String, Table
 
 _SPACE, _OPEN, _COMMA, _CLOSE = b" (,)"
-_BYTES = 256
 _REMEMBERED = 1 << 14
 _AT_ONCE = 1 << 17
 _LONGEST_NUMBER = len("-1.23457e-100,")
@@ -28,9 +28,8 @@ def spell(program: Program, string: String, limits: Limits) -> bytes:
     """Symbols have spaces between them only in word notation. Arguments have six significant digits."""
     spaced = program.notation == "words"
     names = [symbol.name.encode() for symbol in program.symbols]
-    if not spaced and not len(string.numbers) and len(names) <= _BYTES and max(map(len, names)) == 1:
-        letters = b"".join(name or b" " for name in names).ljust(_BYTES)
-        return string.symbols.astype(np.uint8).tobytes().translate(letters)
+    if not spaced and not len(string.numbers) and max(map(len, names)) == 1:
+        return _in_letters(string.symbols, b"".join(name or b" " for name in names))
 
     words, arities = _words(names), np.ascontiguousarray(program.tables.symbols["arity"])
     pieces, size, number = [], 0, 0
@@ -43,6 +42,19 @@ def spell(program: Program, string: String, limits: Limits) -> bytes:
         pieces.append(text[: _write(symbols, words, arities, which, numerals, spaced, text)].tobytes())
         size, number = size + len(pieces[-1]), number + count
     return b"".join(pieces).removesuffix(b" ")
+
+
+def _in_letters(symbols: Table, letters: bytes) -> bytes:
+    """Written in place, since fresh memory for a copy costs more than the writing does."""
+    text = BytesIO(bytes(len(symbols)))
+    _look_up(symbols, np.frombuffer(bytearray(letters), np.uint8), np.frombuffer(text.getbuffer(), np.uint8))
+    return text.getvalue()
+
+
+@kernel
+def _look_up(symbols: Table, letters: Table, text: Table) -> None:
+    for at in range(len(symbols)):
+        text[at] = letters[symbols[at]]
 
 
 def _numerals(numbers: Table) -> tuple[Table, _Words]:

@@ -53,7 +53,7 @@ def respond(order: Order[RoadsRequest]) -> Encoded:
 
 
 def warm_up() -> None:
-    for grammar in ("axiom: road +road +road", "axiom: F+F+F"):
+    for grammar in ("axiom: road +road +road", "axiom: F(100)+F+F"):
         grow_roads(RoadsRequest(grammar=grammar))
 
 

@@ -57,6 +57,7 @@ def respond(order: Order[TreesRequest]) -> Encoded:
 
 def warm_up() -> None:
     export_tree(TreesRequest(grammar="axiom: BA\nB < A -> F(1)", format="string"))
+    export_tree(TreesRequest(grammar="axiom: F", format="string"))
     grow_tree(TreesRequest(grammar="axiom: F"))
     grow_tree(TreesRequest(grammar="axiom: trunk"))
     export.warm_up()
