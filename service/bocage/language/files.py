@@ -2,7 +2,6 @@
 
 import hashlib
 import re
-import unicodedata
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import TypeVar
@@ -14,7 +13,7 @@ from bocage.language.guessing import guess_kind
 from bocage.language.parameters import ParameterInfo, ParameterSet
 from bocage.language.pasted import respelled
 from bocage.language.report import Report
-from bocage.language.source import Source
+from bocage.language.source import Source, composed
 from bocage.language.syntax import MAX_NESTING, Kind
 
 Read = TypeVar("Read", bound=Document)
@@ -72,7 +71,7 @@ def read_all(files: GrammarFiles, read: Callable[[Source, Report], Read], report
     while unread:
         document = read(source := unread.pop(0), report)
         for include in document.includes:
-            name = unicodedata.normalize("NFC", include.name)
+            name = composed(include.name)
             if name not in files.included:
                 hint = did_you_mean(
                     name,

@@ -1,6 +1,5 @@
 """A grammar's `let` parameters: their defaults and ranges, and a request's values for them."""
 
-import unicodedata
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Literal, NotRequired
@@ -12,6 +11,7 @@ from bocage.core.errors import InvalidField, InvalidGrammar
 from bocage.language import expressions, syntax
 from bocage.language.expressions import Formula, as_number, compile_expression
 from bocage.language.report import Report
+from bocage.language.source import composed
 from bocage.language.syntax import Scalar
 from bocage.language.values import comparable, parse_number, plain_number, show
 
@@ -53,7 +53,7 @@ class ParameterSet:
         """The value of every parameter under a request's `params`."""
         if not given:
             return self.defaults
-        given = {unicodedata.normalize("NFC", name): value for name, value in given.items()}
+        given = {composed(name): value for name, value in given.items()}
         for name in given:
             if name not in self._declared:
                 known = f"It has {listing(self._declared)}." if self._declared else "It has none."
@@ -134,7 +134,7 @@ def _plain(value: Scalar) -> Scalar:
 def _convert(value: Scalar, info: ParameterInfo) -> Scalar:
     """A query string has only text, so text may spell a number or a truth value."""
     if info["type"] == "text":
-        return unicodedata.normalize("NFC", show(value))
+        return composed(show(value))
     if info["type"] == "boolean":
         if show(value).lower() in ("true", "false", "1", "0"):
             return show(value).lower() in ("true", "1")

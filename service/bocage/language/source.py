@@ -52,9 +52,14 @@ def _is_utf8(data: bytes) -> bool:
     return True
 
 
+def composed(text: str) -> str:
+    """One spelling for accents, for text that does not come straight from a file: a request's, or a JSON escape's."""
+    return unicodedata.normalize("NFC", text)
+
+
 def normalise(text: str) -> str:
     """One spelling for line ends and accents, without the marks that editors leave at either end."""
-    return unicodedata.normalize("NFC", _LINE_END.sub("\n", text.lstrip("\ufeff").rstrip("\x1a")))
+    return composed(_LINE_END.sub("\n", text.lstrip("\ufeff").rstrip("\x1a")))
 
 
 class Source:

@@ -1,7 +1,6 @@
 """Reads Tracery's JSON into the same parsed form as a text grammar."""
 
 import re
-import unicodedata
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
@@ -11,7 +10,7 @@ from bocage.language import syntax
 from bocage.language.document import Document
 from bocage.language.loose_json import Node, parse_object
 from bocage.language.report import Report
-from bocage.language.source import Source
+from bocage.language.source import Source, composed
 from bocage.language.syntax import MAX_NESTING, TextPart
 
 _MARK = re.compile(r"\\.|[\[\]#]", re.DOTALL)
@@ -26,7 +25,7 @@ def read_tracery(source: Source, report: Report) -> Document:
     members = parse_object(source).children
     rules: dict[str, syntax.Rule] = {}
     for key, value in zip(members[::2], members[1::2], strict=True):
-        head = syntax.Head(_composed(key.unescaped()[0]), source.place(key.offset))
+        head = syntax.Head(composed(key.unescaped()[0]), source.place(key.offset))
         if head.name in rules:
             message = f"`{head.name}` is given twice, and the first, on line {rules[head.name].head.at.line}, is lost."
             report.warn(head.at, "duplicate-rule", message, "Put all of its alternatives in one list.")
@@ -47,11 +46,6 @@ def _alternatives(value: Node, head: syntax.Head, source: Source, report: Report
     if value.sort == "array" and not value.children:
         report.warn(head.at, "empty-rule", f"`{head.name}` has no alternatives, and prints nothing.", "Give it some.")
     return tuple(alternatives) or (syntax.Alternative((), head.at, ""),)
-
-
-def _composed(text: str) -> str:
-    """Accents that were written as escapes were out of reach when the file was normalised."""
-    return unicodedata.normalize("NFC", text)
 
 
 class _Section(NamedTuple):
@@ -137,7 +131,7 @@ class _Reader:
                 yield mark.start()
 
     def _plain(self, start: int, end: int) -> str:
-        return _composed(_PROTECTED.sub(r"\1", self.written[start:end]))
+        return composed(_PROTECTED.sub(r"\1", self.written[start:end]))
 
     def _place(self, index: int) -> Place:
         return self._source.place(self._offsets[index])

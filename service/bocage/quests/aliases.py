@@ -48,7 +48,7 @@ def drawn_first(rules: Sequence[Rule], top: int, descends: bool) -> list[int]:
         if index != top and rules[index].keep:
             needed.add(index)
         else:
-            needed.update(rules[index].consults, (pairing.leader for pairing in rules[index].follows))
+            needed.update(rules[index].depends_on())
     return sorted(needed, key=lambda index: rules[index].name)
 
 

@@ -190,7 +190,7 @@ def _reached(deriver: Deriver, reasons: dict[Alternative, str]) -> set[int]:
         rule = variant.rules[index]
         _rule_out(variant, rule, finishes, reasons)
         called = [call.rule for one in rule.alternatives() if one not in reasons for call in one.calls()]
-        return [*called, *rule.consults, *(pairing.leader for pairing in rule.follows)]
+        return [*called, *rule.depends_on()]
 
     return reachable([*(call.rule for call in deriver.root.leaf.calls()), *variant.program.fields], uses)
 

@@ -6,7 +6,7 @@ completed, so it is the result that a backtracking search would give.
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, Protocol
+from typing import Any, Protocol
 
 from bocage.core.errors import BocageError
 from bocage.core.limits import Budget
@@ -14,7 +14,7 @@ from bocage.core.streams import WORD_BITS
 from bocage.language.values import NO_TAGS, Phrase, phrase, symbols_of, tags_of
 from bocage.quests.modifiers import TextTooLong
 from bocage.quests.pools import Option, Pool
-from bocage.quests.program import Act, Call, Compute, Operation, Pop, Push, Roll, Rule
+from bocage.quests.program import Act, Call, Compute, Pop, Push, Roll, Rule
 from bocage.quests.slots import OWN_RULE, Unfinished, popped, pushed
 from bocage.quests.variant import Variant
 
@@ -56,15 +56,6 @@ class Node:
     """Expansions, and the rules whose earlier text was repeated."""
 
 
-class Frame(NamedTuple):
-    """An alternative that waits for the value of its next operation."""
-
-    option: Option
-    operations: Iterator[Operation]
-    registers: list[Any]
-    scope: Scope
-
-
 class Guide(Protocol):
     """Makes the choices. Each method sees the waiting frames, the slots and the steps taken."""
 
@@ -84,7 +75,7 @@ class Expander:
         self.budget = budget
         self.max_steps = max_steps
         self.frames: list[Any] = []
-        """Plain tuples in the shape of `Frame`, which are several times quicker to make."""
+        """Each alternative that waits for a value, as (option, operations, registers, scope)."""
         self.slots: list[Any] = []
         self.steps = 0
         self.scope = Scope()

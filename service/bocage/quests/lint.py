@@ -26,8 +26,8 @@ def used_rules(rules: Sequence[Rule], starts: Iterable[int], *, through_kept: bo
         rule = rules[index]
         if rule.keep and not through_kept:
             return []
-        called = [call.rule for alternative in rule.alternatives() for call in alternative.calls()]
-        return [*called, *rule.consults, *(pairing.leader for pairing in rule.follows)]
+        called = [call.rule for call in rule.calls()]
+        return [*called, *rule.depends_on()]
 
     return reachable(starts, uses)
 

@@ -1,7 +1,7 @@
 """Finds picks that will not be the ones that the designer has in mind."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 
 from bocage.core.diagnostics import nearest
 from bocage.language.report import Report
@@ -9,7 +9,7 @@ from bocage.quests.aliases import leaves
 from bocage.quests.graphs import reachable
 from bocage.quests.lint import used_rules
 from bocage.quests.names import Names
-from bocage.quests.program import Call, Program, Rule
+from bocage.quests.program import Program, Rule
 
 _MOST_RULES_EXAMINED = 50
 
@@ -23,17 +23,13 @@ def warn_of_context(program: Program, names: Names) -> None:
     _warn_of_misspelt_tags(program, names.report)
 
 
-def _calls(rule: Rule) -> Iterator[Call]:
-    return (call for alternative in rule.alternatives() for call in alternative.calls())
-
-
 def _in_scope(rules: Sequence[Rule], top: int, *, with_leaders: bool) -> set[int]:
     """The rules that are drawn in a rule's own scope."""
 
     def uses(index: int) -> Iterable[int]:
         rule = rules[index]
-        leaders = [*rule.consults, *(pairing.leader for pairing in rule.follows)] if with_leaders else []
-        return leaders if rule.scope and index != top else [*leaders, *(call.rule for call in _calls(rule))]
+        leaders = rule.depends_on() if with_leaders else []
+        return leaders if rule.scope and index != top else [*leaders, *(call.rule for call in rule.calls())]
 
     return reachable([top], uses)
 
@@ -44,7 +40,7 @@ def _warn_of_fields(program: Program, report: Report) -> None:
     only_in_parts = in_quest - _in_scope(rules, program.start, with_leaders=True)
     for field in program.fields:
         for index in sorted(used_rules(rules, [field], through_kept=False) - in_quest | {field}):
-            for call in () if rules[index].keep else _calls(rules[index]):
+            for call in () if rules[index].keep else rules[index].calls():
                 called = rules[call.rule]
                 if call.at.within or call.rule not in in_quest:
                     continue
@@ -77,7 +73,7 @@ def _warn_of_scopes(program: Program, report: Report) -> None:
 
 def _warn_of_kept_arguments(program: Program, report: Report) -> None:
     rules = program.rules
-    mentions = Counter(call.rule for rule in rules for call in _calls(rule) if call.arguments)
+    mentions = Counter(call.rule for rule in rules for call in rule.calls() if call.arguments)
     for rule in (rules[index] for index, times in mentions.items() if times > 1 and rules[index].keep):
         message = f"`{rule.name}` is kept, so only its first call's arguments count, and the others repeat its text."
         report.warn(rule.at, "kept-arguments", message, "For a text for each call, do not keep it.")

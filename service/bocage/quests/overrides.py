@@ -1,12 +1,12 @@
 """What a request changes in a grammar: its own `rules`, and its pins."""
 
-import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from bocage.core.diagnostics import did_you_mean, listing
 from bocage.core.errors import InvalidField
+from bocage.language.source import composed
 from bocage.language.syntax import TagValue
 from bocage.language.values import Tags, members, show
 from bocage.quests.aliases import leaves
@@ -38,7 +38,7 @@ class Pin:
 
 
 def named_rule(program: Program, name: str, field: str) -> Rule:
-    rule = program.by_name.get(unicodedata.normalize("NFC", name))
+    rule = program.by_name.get(composed(name))
     if rule is None:
         hint = did_you_mean(name, program.by_name, f"Its rules are {listing(program.by_name)}.")
         raise InvalidField.named(field, f"The grammar has no rule `{name}`. {hint}")

@@ -151,6 +151,13 @@ class Rule:
     def alternatives(self) -> Iterator[Alternative]:
         return (alternative for clause in self.clauses for alternative in clause.alternatives)
 
+    def calls(self) -> Iterator[Call]:
+        return (call for alternative in self.alternatives() for call in alternative.calls())
+
+    def depends_on(self) -> list[int]:
+        """The kept rules that its own guards, weights and pairings read."""
+        return [*self.consults, *(pairing.leader for pairing in self.follows)]
+
 
 @dataclass(slots=True, eq=False)
 class Pairing:

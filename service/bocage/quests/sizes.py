@@ -62,7 +62,7 @@ def can_finish(
 def endless_loops(rules: Sequence[Rule]) -> list[list[Rule]]:
     """The groups of rules that only ever lead back to one another. Rules that merely use them are not to blame."""
     finishes = can_finish(rules)
-    stuck = {rule.index: {call.rule for one in rule.alternatives() for call in one.calls()} for rule in rules}
+    stuck = {rule.index: {call.rule for call in rule.calls()} for rule in rules}
     stuck = {index: called for index, called in stuck.items() if not finishes[index]}
     blamed = []
     for group in cycles(stuck):

@@ -150,11 +150,8 @@ class Survey:
     def _find_touches(self) -> list[int]:
         rules = self.variant.rules
         self.touches = [self._own_slots(rule) for rule in rules]
-        first = [[*rule.consults, *(pairing.leader for pairing in rule.follows)] for rule in rules]
-        called = {
-            rule.index: {*first[rule.index], *(call.rule for one in rule.alternatives() for call in one.calls())}
-            for rule in rules
-        }
+        first = [rule.depends_on() for rule in rules]
+        called = {rule.index: {*first[rule.index], *(call.rule for call in rule.calls())} for rule in rules}
         for group in components(called):
             changed = True
             while changed:

@@ -1,6 +1,5 @@
 """`POST /v1/quests`"""
 
-import unicodedata
 from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, TypeAdapter, model_validator
@@ -16,6 +15,7 @@ from bocage.jobs.schemas.common import (
     Whole,
     invalid,
 )
+from bocage.language.source import composed
 from bocage.language.values import show
 from bocage.quests.modes import Mode
 from bocage.quests.program import DEFAULT_MAX_STEPS
@@ -28,15 +28,11 @@ MOST_THINGS = 50_000
 _TAGS = TypeAdapter(dict[str, TagValue])
 
 
-def _composed(text: str) -> str:
-    return unicodedata.normalize("NFC", text)
-
-
 def _pin(value: Any) -> str | dict[str, Any]:
     if isinstance(value, dict) and value:
         return _TAGS.validate_python(value)
     if isinstance(value, str | int) or (isinstance(value, float) and abs(value) < 1e300):
-        return _composed(show(value))
+        return composed(show(value))
     raise invalid("A pin is an alternative's text, or an object with one tag or more.")
 
 
@@ -46,7 +42,7 @@ Pin = Annotated[str | dict[str, TagValue], PlainValidator(_pin, json_schema_inpu
 class Thing(Schema):
     """One of the game's own things. Text alone is short for `{"text": ...}`."""
 
-    text: Annotated[str, AfterValidator(_composed)]
+    text: Annotated[str, AfterValidator(composed)]
     """It is never parsed."""
     tags: dict[str, TagValue] = Field(default_factory=dict)
     weight: Real = Field(default=1, ge=0)
