@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import replace
+from random import Random
 
 import pytest
 from hypothesis import Phase, assume, given, note, reject, settings
@@ -11,6 +12,8 @@ import bocage
 from tests.quests.oracle import Choice, Grammar, Oracle
 from tests.support.text import check, quests, texts
 
+# Unlike `integers`, this does not depend on the constants that Hypothesis finds in whichever modules are loaded.
+SEEDS = st.sampled_from(range(2**53))
 EXAMPLES = max(250, settings().max_examples)
 # A grammar is made from one seed, so there is nothing to shrink.
 MANY = settings(max_examples=EXAMPLES, phases=[Phase.generate])
@@ -19,7 +22,7 @@ FEWER = settings(MANY, max_examples=EXAMPLES // 2)
 
 @st.composite
 def grammars(draw, *, recursive):
-    random = draw(st.randoms(use_true_random=True))
+    random = Random(draw(SEEDS))
     names = [f"r{index}" for index in range(random.randint(2, 6))]
 
     def some(among, odds):
@@ -85,7 +88,7 @@ def has_no_result(grammar, **fields):
 
 
 @MANY
-@given(st.one_of(grammars(recursive=True), grammars(recursive=False)), st.integers(0, 2**53 - 1))
+@given(st.one_of(grammars(recursive=True), grammars(recursive=False)), SEEDS)
 def test_weighted_results_are_those_of_a_backtracking_search(grammar, seed):
     oracle = Oracle(grammar)
     expected = brute_force(lambda: [oracle.weighted(seed, number) for number in range(6)])
@@ -125,9 +128,12 @@ def test_a_recursive_grammar_is_endless_just_when_a_larger_budget_always_gives_m
     grammar = replace(grammar, distinct={}, max_steps=14)
     derivations = brute_force(lambda: list(Oracle(grammar).derivations()))
     assume(derivations)
-    larger = brute_force(lambda: sum(1 for _ in Oracle(replace(grammar, max_steps=40)).derivations()))
-    analysis = check(grammar.written(), **fields_of(grammar) | {"max_steps": 40})["analysis"]
-    if analysis["results"] is None:
-        assert larger > len(derivations)
+    larger = Oracle(replace(grammar, max_steps=40))
+    lengths = brute_force(lambda: [len(" ".join(moment.words)) for moment in larger.derivations()])
+    answer = check(grammar.written(), **fields_of(grammar) | {"max_steps": 40})
+    if not answer["valid"]:  # A kept rule in a recursive scope can double the text at each level.
+        assert "max_text" in str(answer["diagnostics"]) and max(lengths) > bocage.Limits().max_text
+    elif answer["analysis"]["results"] is None:
+        assert len(lengths) > len(derivations)
     else:
-        assert int(analysis["results"]) == larger
+        assert int(answer["analysis"]["results"]) == len(lengths)
