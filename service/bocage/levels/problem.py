@@ -11,6 +11,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 from bocage.core.diagnostics import did_you_mean, excerpt, listing
 from bocage.core.errors import InvalidField
 from bocage.core.limits import Limits
+from bocage.formats.drawing import Drawing
 from bocage.levels.draws import Draws
 from bocage.levels.genomes import Genome, Genomes, Grid, Letters, Locks
 
@@ -66,9 +67,13 @@ class TileMap(NamedTuple):
 class Solution(NamedTuple):
     status: Literal["solved", "unsolvable", "unknown"]
     nodes: int
-    moves: str | list[list[int]] | None = None
+    moves: str | list[Any] | None = None
     trail: tuple[tuple[int, int], ...] = ()
     """The column and row of each place on the way, from the start."""
+    optimal: bool = True
+    """Whether moves that win are also the best."""
+    extra: Mapping[str, Any] = {}
+    """What this solver adds to the answer."""
 
 
 class Options(BaseModel):
@@ -88,6 +93,8 @@ class Setup(NamedTuple):
     field: str = "dna"
     """Where the sample stands in the request."""
     preset: str | None = None
+    key: int = 0
+    """64 random bits, for a solver that draws."""
 
     def read(self, model: type[Chosen]) -> Chosen:
         for name, value in self.options.items():
@@ -129,6 +136,8 @@ class Problem(ABC):
     symmetries: ClassVar[tuple[str, ...]] = ()
     """The ways in which a level may be turned over and still make sense: `left_right` and `top_bottom`."""
     scored_by_caller: ClassVar[bool] = False
+    usual_nodes: ClassVar[int] = 1_000_000
+    """The solver's budget, where a request gives none."""
 
     genome: Genome
 
@@ -177,6 +186,10 @@ class Problem(ABC):
             return None
         cells = genes.reshape(genome.height if isinstance(genome, Grid) else 1, -1)
         return TileMap(cells, [Tile(letter, "") for letter in genome.alphabet], "board")
+
+    def drawing(self, genes: Genomes, solution: Solution | None) -> Drawing | None:
+        """The picture of a level that has no tile map."""
+        return None
 
     @classmethod
     def has_solver(cls) -> bool:

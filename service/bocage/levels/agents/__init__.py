@@ -1,0 +1,1 @@
+"""Players that say how hard and how fair a level is."""

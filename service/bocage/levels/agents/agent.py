@@ -1,0 +1,40 @@
+"""What an agent is: a way to play an arena, and the figures that it reports."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from typing import ClassVar, Generic, TypeVar
+
+from bocage.core.limits import Limits
+from bocage.levels.arenas.arena import Arena, Record
+from bocage.levels.problem import Options
+
+Ground = TypeVar("Ground", bound=Arena)
+Habits = TypeVar("Habits", bound=Options)
+
+
+class Agent(ABC, Generic[Ground, Habits]):
+    """The class describes a player, and an instance has one request's settings."""
+
+    name: ClassVar[str]
+    description: ClassVar[str]
+    plays: ClassVar[type[Arena]]
+    settings_model: type[Habits]
+    """The fields of a request that it takes, with their defaults."""
+    learns: ClassVar[bool] = False
+    """A learner is judged by the last tenth of its episodes."""
+    figures: ClassVar[Mapping[str, str]] = {}
+    """What each means. Every agent has `success_rate` and `mean_steps` besides."""
+
+    def __init__(self, settings: Habits, limits: Limits) -> None:
+        self.settings, self.limits = settings, limits
+
+    @abstractmethod
+    def usual_episodes(self, arena: Ground) -> int: ...
+
+    @abstractmethod
+    def cost(self, arena: Ground, episodes: int) -> int:
+        """About how much work `play` usually is, in the units of a problem's `cost`."""
+
+    @abstractmethod
+    def play(self, arena: Ground, key: int, episodes: int) -> Record:
+        """`key` is 64 random bits."""

@@ -1,0 +1,71 @@
+"""What an arena is: one level, ready to be played, and the record of playing it."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping
+from typing import Any, ClassVar, NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bocage.core.limits import Limits
+from bocage.formats.drawing import Drawing
+from bocage.levels.genomes import Genomes
+from bocage.levels.problem import Problem
+
+Counts: TypeAlias = NDArray[np.int64]
+"""(rows, columns): how often something happened at each place."""
+
+MOST_FRAMES = 150
+"""A longer replay passes over steps, to keep its animation small."""
+
+
+class Replay(NamedTuple):
+    """One episode."""
+
+    won: bool
+    moves: str | list[Any]
+    """Written as `solve` and `demonstrations` write them."""
+    trail: list[list[float]]
+    """The x and y of each place on the way, from the start, where a level has places."""
+
+
+class Record(NamedTuple):
+    """What an agent's episodes came to."""
+
+    won: NDArray[np.bool_]
+    steps: NDArray[np.int64]
+    """For each episode, as `won` is."""
+    replay: Replay
+    visits: Counts
+    failures: Counts
+    """Where the episodes that were lost came to their end."""
+    figures: Mapping[str, float | None] = {}
+    """A number for each of the agent's own `figures`."""
+    extra: Mapping[str, Any] = {}
+    """What else the agent adds to the answer, as plain data."""
+
+
+class Arena(ABC):
+    """Raises `InvalidField` for a level that cannot be played at all, such as one with no start."""
+
+    usual_steps: ClassVar[int] = 300
+    """The length of an episode, where a request gives no `max_steps`."""
+    usual_random_episodes: ClassVar[int] = 200
+
+    @abstractmethod
+    def __init__(self, problem: Problem, genes: Genomes, max_steps: int, limits: Limits) -> None: ...
+
+    @property
+    def cost_of_random_episode(self) -> int:
+        """In the units of a problem's `cost`."""
+        return self.usual_steps
+
+    @abstractmethod
+    def play_at_random(self, key: int, episodes: int) -> Record: ...
+
+    @abstractmethod
+    def draw_heat(self, counts: Counts) -> Drawing: ...
+
+    @abstractmethod
+    def draw_replay(self, replay: Replay) -> Iterator[Drawing]:
+        """At most `MOST_FRAMES` frames of one size, each shown for a tenth of a second."""
