@@ -28,17 +28,22 @@ if TYPE_CHECKING:
     from bocage.jobs.evolve import evolve_levels as evolve_levels
     from bocage.jobs.library import Library as Library
     from bocage.jobs.library import read_grammar as read_grammar
+    from bocage.jobs.playtest import export_playtest as export_playtest
+    from bocage.jobs.playtest import playtest_level as playtest_level
     from bocage.jobs.problems import list_problems as list_problems
     from bocage.jobs.quests import generate_quests as generate_quests
     from bocage.jobs.render import render_level as render_level
     from bocage.jobs.roads import export_roads as export_roads
     from bocage.jobs.roads import grow_roads as grow_roads
+    from bocage.jobs.schemas.agents import Examination as Examination
     from bocage.jobs.schemas.check import CheckAnswer as CheckAnswer
     from bocage.jobs.schemas.check import CheckRequest as CheckRequest
     from bocage.jobs.schemas.evaluate import EvaluateAnswer as EvaluateAnswer
     from bocage.jobs.schemas.evaluate import EvaluateRequest as EvaluateRequest
     from bocage.jobs.schemas.levels import Level as Level
     from bocage.jobs.schemas.levels import Target as Target
+    from bocage.jobs.schemas.playtest import PlaytestAnswer as PlaytestAnswer
+    from bocage.jobs.schemas.playtest import PlaytestRequest as PlaytestRequest
     from bocage.jobs.schemas.quests import Quest as Quest
     from bocage.jobs.schemas.quests import QuestsAnswer as QuestsAnswer
     from bocage.jobs.schemas.quests import QuestsRequest as QuestsRequest
@@ -79,13 +84,16 @@ _EXPORTS = {
     "jobs.evaluate": "evaluate_level",
     "jobs.evolve": "evolve_levels",
     "jobs.library": "Library read_grammar",
+    "jobs.playtest": "export_playtest playtest_level",
     "jobs.problems": "list_problems",
     "jobs.quests": "generate_quests",
     "jobs.render": "render_level",
     "jobs.roads": "export_roads grow_roads",
+    "jobs.schemas.agents": "Examination",
     "jobs.schemas.check": "CheckAnswer CheckRequest",
     "jobs.schemas.evaluate": "EvaluateAnswer EvaluateRequest",
     "jobs.schemas.levels": "Level Target",
+    "jobs.schemas.playtest": "PlaytestAnswer PlaytestRequest",
     "jobs.schemas.quests": "Quest QuestsAnswer QuestsRequest Thing",
     "jobs.schemas.render": "RenderRequest",
     "jobs.schemas.roads": "RoadsAnswer RoadsRequest",

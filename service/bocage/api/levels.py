@@ -3,7 +3,7 @@
 from fastapi import APIRouter
 
 from bocage.api.generating import add_job_route
-from bocage.jobs.table import EVALUATE, PROBLEMS, RENDER, SOLVE
+from bocage.jobs.table import EVALUATE, PLAYTEST, PROBLEMS, RENDER, SOLVE
 
 
 def add_routes(router: APIRouter) -> None:
@@ -12,5 +12,6 @@ def add_routes(router: APIRouter) -> None:
         ("POST", EVALUATE, "evaluateLevel", "Measure a level"),
         ("POST", RENDER, "renderLevel", "Draw a level"),
         ("POST", SOLVE, "solveLevel", "Solve a level"),
+        ("POST", PLAYTEST, "playtestLevel", "Have an agent play a level"),
     ):
         add_job_route(router, method, f"/v1/levels/{job.name}", job, operation_id=operation_id, summary=summary)

@@ -14,10 +14,10 @@ from bocage.core.errors import InvalidField
 from bocage.jobs.fields import from_text, merge
 from bocage.jobs.orders import Order, prepare
 from bocage.jobs.schemas.common import validated
-from bocage.jobs.table import EVALUATE, PROBLEMS, RENDER, SOLVE, Job
+from bocage.jobs.table import EVALUATE, PLAYTEST, PROBLEMS, RENDER, SOLVE, Job
 from bocage.language.source import decode
 
-app = typer.Typer(no_args_is_help=True, help="Evolve, measure, solve and draw levels.")
+app = typer.Typer(no_args_is_help=True, help="Evolve, measure, solve, playtest and draw levels.")
 app.command()(level_runs.evolve)
 app.command()(level_runs.search)
 
@@ -82,9 +82,7 @@ def render(
     if chosen in ("png", "tileset") and not output and sys.stdout.isatty():
         raise typer.BadParameter("A terminal cannot show a PNG. Give a file: -o level.png")
     with common.refusals_shown():
-        dna, *others = _levels_in(file, problem, level)
-        if others:
-            raise InvalidField.named("--level", f"The file has {len(others) + 1:,} levels. Choose one.")
+        dna = _one_level_in(file, problem, level)
         options = {"problem": problem, "dna": dna, "solution": solution or None, "tile_size": tile_size}
         encoded = RENDER.respond(_order(RENDER, options | {"format": chosen}, field))
         common.write(encoded.body, output)
@@ -102,10 +100,47 @@ def render(
                 )
 
 
+@app.command()
+def playtest(
+    problem: Problem,
+    file: LevelFile,
+    agent: Annotated[str | None, typer.Option(help="Who plays.", show_default="the problem's first")] = None,
+    episodes: Annotated[int | None, typer.Option(help="How many times it plays.")] = None,
+    demonstration: Annotated[list[str] | None, typer.Option(help="A recorded play, to train on first.")] = None,
+    picture: Annotated[str | None, typer.Option(help="curve, heatmap, failures or replay.")] = None,
+    level: Number = None,
+    seed: common.Seed = None,
+    key: common.Key = None,
+    field: Fields = None,
+    format: Annotated[
+        str | None, typer.Option("--format", "-f", help="json, png, svg or gif.", show_default="json")
+    ] = None,
+    output: Output = None,
+) -> None:
+    """Have an agent play a level. A PNG or an SVG has its learning curve or a heat map, and a GIF its replay."""
+    chosen = common.format_of(PLAYTEST, format, output, "json")
+    if chosen in ("png", "gif") and not output and sys.stdout.isatty():
+        raise typer.BadParameter(f"A terminal cannot show a picture. Give a file: -o play.{chosen}")
+    options = {"agent": agent, "episodes": episodes, "demonstrations": demonstration or None, "picture": picture}
+    with common.refusals_shown():
+        options |= {"problem": problem, "dna": _one_level_in(file, problem, level), "format": chosen}
+        order = _order(PLAYTEST, options | {"seed": seed, "key": key}, field)
+        common.write(PLAYTEST.respond(order).body, output)
+        if seed is None and chosen != "json":
+            common.errors.print(f"seed: {order.seed}", style="dim")
+
+
 def _answer_each(job: Job, problem: str, file: str, level: int | None, options: dict[str, Any], field: Fields) -> None:
     with common.refusals_shown():
         for dna in _levels_in(file, problem, level):
             common.write(job.respond(_order(job, options | {"problem": problem, "dna": dna}, field)).body + b"\n", None)
+
+
+def _one_level_in(file: str, problem: str, number: int | None) -> str:
+    dna, *others = _levels_in(file, problem, number)
+    if others:
+        raise InvalidField.named("--level", f"The file has {len(others) + 1:,} levels. Choose one.")
+    return dna
 
 
 def _levels_in(file: str, problem: str, number: int | None) -> list[str]:

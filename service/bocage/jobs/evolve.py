@@ -14,10 +14,10 @@ from bocage.levels.evolution.archive import Scale, cells_in, usual_range
 from bocage.levels.evolution.genetic import Generational, MapElites, SteadyState, selection_named
 from bocage.levels.evolution.run import Run, samples_of
 from bocage.levels.problems import PROBLEMS
-from bocage.levels.quantities import Quantity
 
 _EVALUATIONS_TO_FIND, _EVALUATIONS_TO_IMPROVE = 400_000, 50_000
 _MOST_GENERATIONS_BY_DEFAULT = 20_000
+_FEWEST_GENERATIONS, _SMALLEST_POPULATION = 8, 4
 _LEVELS_FOR_EACH_ELITE = 50
 _PATIENCE = 20_000
 """In children."""
@@ -74,7 +74,7 @@ def _plan(order: Order[EvolveRequest], stock: Stock) -> runs.Plan:
 
 
 def _algorithm(request: EvolveRequest, stock: Stock, cells: int) -> Algorithm:
-    population, elites = request.population, request.elites
+    population, elites = _population(request, stock), request.elites
     if elites is None:
         elites = max(population // _LEVELS_FOR_EACH_ELITE, 1)
     kind, selection, brood, most_members = {
@@ -96,6 +96,13 @@ def _algorithm(request: EvolveRequest, stock: Stock, cells: int) -> Algorithm:
     )
 
 
+def _population(request: EvolveRequest, stock: Stock) -> int:
+    """Where agents play each level, the usual population could use up the whole budget before it has bred."""
+    if not stock.objective.played or request.model_fields_set & {"population", "elites"}:
+        return request.population
+    return min(max(stock.affordable // _FEWEST_GENERATIONS, _SMALLEST_POPULATION), request.population)
+
+
 def _scales(request: EvolveRequest, stock: Stock) -> list[Scale]:
     problem = stock.objective.problem
     axes = request.axes or [Axis(metric=axis.metric) for axis in problem.axes]
@@ -105,8 +112,8 @@ def _scales(request: EvolveRequest, stock: Stock) -> list[Scale]:
     samples = stock.breeder.rows(samples_of(stock.breeder, stock.key))
     scales = []
     for number, axis in enumerate(axes):
-        quantity = Quantity(axis.metric, problem, f"axes.{number}")
-        low, high = usual_range(quantity, problem, samples)
+        quantity = stock.objective.quantity(axis.metric, f"axes.{number}")
+        low, high = usual_range(quantity, stock.objective, samples)
         low, high = low if axis.min is None else axis.min, high if axis.max is None else axis.max
         if high <= low:
             raise InvalidField.named(f"axes.{number}", f"It runs from {low:g} to {high:g}. Give a `max` above `min`.")

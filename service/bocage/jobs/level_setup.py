@@ -1,14 +1,35 @@
-"""The problem and the objective that a request about levels names."""
+"""The problem, the objective and the agent that a request about levels names."""
 
 from bocage.core.limits import Limits
-from bocage.jobs.schemas.levels import LevelRequest
+from bocage.core.streams import Randomness
+from bocage.jobs.schemas.agents import AgentFields, Examination
+from bocage.jobs.schemas.levels import LevelRequest, ProblemRequest
+from bocage.levels.difficulty import Examiner
 from bocage.levels.objective import Objective
-from bocage.levels.problem import Range, Setup
+from bocage.levels.problem import Problem, Range, Setup
 from bocage.levels.problems import make_problem
+from bocage.levels.trials import Brief
 
 
-def objective_of(request: LevelRequest, limits: Limits, sample: str | None = None, field: str = "dna") -> Objective:
+def problem_of(
+    request: ProblemRequest, limits: Limits, sample: str | None = None, field: str = "dna", key: int = 0
+) -> Problem:
     """`sample` is DNA or a template, which sets the size, and `field` is where it stands in the request."""
-    setup = Setup(request.options, request.legend, limits, sample, field, request.preset)
+    return make_problem(
+        request.problem, Setup(request.options, request.legend, limits, sample, field, request.preset, key)
+    )
+
+
+def objective_of(
+    request: LevelRequest, limits: Limits, sample: str | None = None, field: str = "dna", key: int = 0
+) -> Objective:
+    problem = problem_of(request, limits, sample, field, key)
     targets = {text: Range(wanted.min, wanted.max) if wanted else None for text, wanted in request.targets.items()}
-    return Objective(make_problem(request.problem, setup), targets, request.maximize, request.preset)
+    playtest = request.playtest or Examination()
+    examiner = Examiner(problem, brief_of(playtest, Randomness(playtest.seed, ""), "playtest."), limits)
+    return Objective(problem, targets, request.maximize, request.preset, examiner)
+
+
+def brief_of(fields: AgentFields, randomness: Randomness, within: str = "") -> Brief:
+    key = randomness.below(2**64, b"playtest")
+    return Brief(key, fields.agent, fields.episodes, fields.max_steps, fields.given_settings(), within)

@@ -2,10 +2,12 @@
 
 from bocage.core.version import ENGINE
 from bocage.jobs.orders import Encoded, Order, to_json
-from bocage.jobs.schemas.problems import ProblemList, ProblemsRequest, ProblemSummary
+from bocage.jobs.schemas.problems import OptionSummary, ProblemList, ProblemsRequest, ProblemSummary
+from bocage.levels.agents.table import agents_for
 from bocage.levels.objective import bounds_of
-from bocage.levels.problem import Problem, Setup
+from bocage.levels.problem import Options, Problem, Setup
 from bocage.levels.problems import PROBLEMS
+from bocage.levels.trials import SHARED_FIGURES
 
 
 def list_problems() -> ProblemList:
@@ -21,10 +23,7 @@ def _summary(problem: Problem) -> ProblemSummary:
     return {
         "name": problem.name,
         "description": problem.description,
-        "options": {
-            name: {"default": field.default, "description": field.description or ""}
-            for name, field in problem.options_model.model_fields.items()
-        },
+        "options": _fields_of(problem.options_model),
         "tiles": {tile.letter: tile.role for tile in problem.tiles},
         "metrics": dict(problem.metrics),
         "targets": {text: bounds_of(wanted) for text, wanted in problem.targets.items()},
@@ -38,5 +37,20 @@ def _summary(problem: Problem) -> ProblemSummary:
         },
         "axes": [axis.metric for axis in problem.axes],
         "solver": problem.has_solver(),
+        "agents": {
+            name: {
+                "description": agent.description,
+                "settings": _fields_of(agent.settings_model),
+                "figures": {**SHARED_FIGURES, **agent.figures},
+            }
+            for name, agent in agents_for(problem.name).items()
+        },
         "example": problem.example.replace("/", "\n"),
+    }
+
+
+def _fields_of(model: type[Options]) -> dict[str, OptionSummary]:
+    return {
+        name: {"default": field.get_default(call_default_factory=True), "description": field.description or ""}
+        for name, field in model.model_fields.items()
     }

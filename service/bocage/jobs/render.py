@@ -1,24 +1,20 @@
 """A level as a picture, as text, or as a map for Tiled."""
 
-from math import isqrt
-
 from bocage.core.errors import InvalidField
 from bocage.core.limits import Limits
 from bocage.formats.drawing import Drawing
 from bocage.formats.png import encode_png
 from bocage.formats.svg import encode_svg
 from bocage.formats.tiled import TiledMap, encode_tmj, encode_tmx
-from bocage.jobs.level_setup import objective_of
 from bocage.jobs.orders import Encoded, Order, prepare
 from bocage.jobs.schemas.render import RenderRequest
-from bocage.jobs.solve import solution_of
-from bocage.levels.pictures.scenes import Trail, draw_level, draw_tileset
+from bocage.jobs.solve import solution_of, solver_of
+from bocage.levels.pictures.scenes import USUAL_TILE, Trail, draw_level, draw_tileset, usual_tile
 from bocage.levels.problem import TileMap
 
-_USUAL_TILE = 32
-_USUAL_PIXELS = 3_000_000
 _PIXEL_COST = 4
 """A PNG is drawn larger and then reduced, so each of its pixels counts as several against the limit."""
+_SMALLER = "Lower `tile_size`."
 _TRODDEN = "·"
 
 
@@ -29,14 +25,16 @@ def render_level(request: RenderRequest, *, limits: Limits | None = None) -> byt
 
 def respond(order: Order[RenderRequest]) -> Encoded:
     request, limits = order.request, order.limits
-    problem = objective_of(request, limits, request.dna).problem
-    level = problem.tile_map(problem.genome.read([request.dna])[0], limits)
-    if level is None:
+    problem = solver_of(request, limits)
+    genes = problem.genome.read([request.dna])[0]
+    solution = solution_of(request, problem, limits, "solution") if request.solution else None
+    if level := problem.tile_map(genes, limits):
+        body = _encoded(request, level, solution.trail if solution else (), limits)
+    elif drawing := problem.drawing(genes, solution):
+        body = _without_tiles(request, drawing, problem.genome.write(genes), limits)
+    else:
         raise InvalidField.named("options", "Only DNA that is made of tiles can be drawn. Give its `alphabet`.")
-    if not request.solution:
-        return Encoded(_encoded(request, level, (), limits))
-    solution = solution_of(request, problem, limits, "solution")
-    return Encoded(_encoded(request, level, solution.trail, limits), {"X-Solution": solution.status})
+    return Encoded(body, {"X-Solution": solution.status} if solution else {})
 
 
 def tileset_name(problem: str) -> str:
@@ -44,27 +42,40 @@ def tileset_name(problem: str) -> str:
 
 
 def _encoded(request: RenderRequest, level: TileMap, trail: Trail, limits: Limits) -> bytes:
-    tile = request.tile_size or _USUAL_TILE
+    tile = request.tile_size or USUAL_TILE
     match request.format:
         case "text":
             return _text(level, trail).encode()
         case "tileset":
-            return _png(draw_tileset(level, tile), limits)
+            return png_within(draw_tileset(level, tile), limits, _SMALLER)
         case "tmj" | "tmx":
             tiles = [(each.letter, each.role) for each in level.tiles]
             tiled = TiledMap(level.cells, tiles, tile, request.problem, tileset_name(request.problem), trail)
             return (encode_tmj if request.format == "tmj" else encode_tmx)(tiled)
-    height, width = level.cells.shape
-    tile = request.tile_size or max(min(tile, isqrt(_USUAL_PIXELS // ((width + 1) * (height + 1)))), 2)
-    drawing = draw_level(level, tile, trail, title=request.problem)
-    return _png(drawing, limits) if request.format == "png" else encode_svg(drawing)
+    drawing = draw_level(level, request.tile_size or usual_tile(level), trail, title=request.problem)
+    return png_within(drawing, limits, _SMALLER) if request.format == "png" else encode_svg(drawing)
 
 
-def _png(drawing: Drawing, limits: Limits) -> bytes:
+def _without_tiles(request: RenderRequest, drawing: Drawing, dna: str, limits: Limits) -> bytes:
+    match request.format:
+        case "png":
+            return png_within(drawing, limits)
+        case "svg":
+            return encode_svg(drawing)
+        case "text":
+            return f"{dna}\n".encode()
+    raise InvalidField.named("format", f"`{request.problem}` is not made of tiles. It has `png`, `svg` and `text`.")
+
+
+def png_within(drawing: Drawing, limits: Limits, advice: str = "") -> bytes:
+    require_pixels(drawing, limits, advice)
+    return encode_png(drawing)
+
+
+def require_pixels(drawing: Drawing, limits: Limits, advice: str = "") -> None:
     if drawing.width * drawing.height * _PIXEL_COST > limits.max_pixels:
         cause = f"The picture is {drawing.width:,} x {drawing.height:,}, and each pixel counts as {_PIXEL_COST}."
-        raise limits.refusal("max_pixels", f"{cause} Lower `tile_size`.")
-    return encode_png(drawing)
+        raise limits.refusal("max_pixels", f"{cause} {advice}".strip())
 
 
 def _text(level: TileMap, trail: Trail) -> str:

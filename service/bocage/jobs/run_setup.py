@@ -27,13 +27,13 @@ class Stock(NamedTuple):
     objective: Objective
     breeder: Breeder
     key: int
-    cost: int
-    """Of breeding and measuring one level."""
+    cost: int = 0
+    """Of breeding one level, where that matters beside judging it."""
 
     @property
     def affordable(self) -> int:
         """The evaluations that a request makes at most, unless it asks for more."""
-        return max(_USUAL_WORK // self.cost, 1)
+        return max(_USUAL_WORK // (self.cost + self.objective.cost), 1)
 
     def require_room(self, order: Order[RunRequest], levels: int, what: str) -> None:
         order.limits.require("max_population", levels, what)
@@ -53,7 +53,7 @@ def stock_of(order: Order[RunRequest]) -> Iterator[Stock]:
             raise InvalidField.named("options", message)
         constraints = Constraints(objective.problem, request.fixed, request.free, request.symmetry)
         breeder = GeneBreeder(objective.problem, constraints, crossover, request.mutation)
-        yield Stock(objective, breeder, key, objective.problem.cost)
+        yield Stock(objective, breeder, key)
         return
 
     suitable("crossover", crossover, ["subtree"])
@@ -64,7 +64,7 @@ def stock_of(order: Order[RunRequest]) -> Iterator[Stock]:
         recombiner = Recombiner(Deriver(variant, start, order.randomness, Budget(limits), request.max_steps))
         first = recombiner.derive([], 0)
         objective = objective_of(request, limits, first.text, "grammar")
-        cost = objective.problem.cost + _COST_OF_A_CHOICE * (len(first.choices) + 20)
+        cost = _COST_OF_A_CHOICE * (len(first.choices) + 20)
         yield Stock(objective, GrammarBreeder(recombiner, objective.problem.genome, limits), key, cost)
 
 

@@ -1,8 +1,11 @@
 """The moves that win a level."""
 
+from typing import Any
+
 from bocage.core.diagnostics import listing
 from bocage.core.errors import InvalidField
 from bocage.core.limits import Limits
+from bocage.core.streams import Randomness
 from bocage.core.version import ENGINE
 from bocage.jobs.level_setup import objective_of
 from bocage.jobs.orders import Encoded, Order, prepare, to_json
@@ -10,26 +13,29 @@ from bocage.jobs.schemas.solve import SolveAnswer, SolveRequest, SolvingRequest
 from bocage.levels.problem import Problem, Solution
 from bocage.levels.problems import PROBLEMS
 
-_USUAL_NODES = 1_000_000
-
 
 def solve_level(request: SolveRequest, *, limits: Limits | None = None) -> SolveAnswer:
     """The answer that `POST /v1/levels/solve` gives. Raises a `BocageError` where that would give an error."""
     limits = prepare(request, limits=limits).limits
-    solution = solution_of(request, objective_of(request, limits, request.dna).problem, limits, "problem")
-    return {
+    solution = solution_of(request, solver_of(request, limits), limits, "problem")
+    answer: Any = {
         "status": solution.status,
         "moves": solution.moves,
         "length": None if solution.moves is None else len(solution.moves),
-        "optimal": solution.status == "solved",
+        "optimal": solution.status == "solved" and solution.optimal,
         "nodes": solution.nodes,
-        "engine": ENGINE,
-        "warnings": [],
+        **solution.extra,
     }
+    return SolveAnswer(**answer, engine=ENGINE, warnings=[])
 
 
 def respond(order: Order[SolveRequest]) -> Encoded:
     return Encoded(to_json(solve_level(order.request, limits=order.limits)))
+
+
+def solver_of(request: SolvingRequest, limits: Limits) -> Problem:
+    key = Randomness(request.seed, "").below(2**64, b"solve")
+    return objective_of(request, limits, request.dna, key=key).problem
 
 
 def solution_of(request: SolvingRequest, problem: Problem, limits: Limits, field: str) -> Solution:
@@ -37,6 +43,6 @@ def solution_of(request: SolvingRequest, problem: Problem, limits: Limits, field
     if not problem.has_solver():
         solvable = listing((name for name, kind in PROBLEMS.items() if kind.has_solver()), most=30)
         raise InvalidField.named(field, f"`{problem.name}` has no solver. These have one: {solvable}.")
-    max_nodes = request.max_nodes or min(_USUAL_NODES, limits.max_nodes)
+    max_nodes = request.max_nodes or min(problem.usual_nodes, limits.max_nodes)
     limits.require("max_nodes", max_nodes, "`max_nodes`")
     return problem.solve(problem.genome.read([request.dna])[0], max_nodes)

@@ -6,7 +6,7 @@ from importlib import import_module
 from typing import Any, Literal
 
 from bocage.jobs.orders import Encoded, Order
-from bocage.jobs.schemas import check, evaluate, problems, quests, render, roads, runs, solve, terrain, trees
+from bocage.jobs.schemas import check, evaluate, playtest, problems, quests, render, roads, runs, solve, terrain, trees
 from bocage.jobs.schemas.common import Request
 
 Lane = Literal["text", "heavy"]
@@ -44,7 +44,8 @@ PROBLEMS = Job("problems", "heavy", problems.ProblemsRequest, problems.ProblemLi
 EVALUATE = Job("evaluate", "heavy", evaluate.EvaluateRequest, evaluate.EvaluateAnswer, evaluate.FORMATS, "dna")
 RENDER = Job("render", "heavy", render.RenderRequest, render.TiledDocument, render.FORMATS, "dna")
 SOLVE = Job("solve", "heavy", solve.SolveRequest, solve.SolveAnswer, solve.FORMATS, "dna")
+PLAYTEST = Job("playtest", "heavy", playtest.PlaytestRequest, playtest.PlaytestAnswer, playtest.FORMATS, "dna")
 EVOLVE = Job("evolve", "heavy", runs.EvolveRequest, runs.RunAnswer, runs.FORMATS)
 SEARCH = Job("search", "heavy", runs.SearchRequest, runs.RunAnswer, runs.FORMATS)
 
-JOBS = [QUESTS, CHECK, TREES, ROADS, TERRAIN, PROBLEMS, EVALUATE, RENDER, SOLVE, EVOLVE, SEARCH]
+JOBS = [QUESTS, CHECK, TREES, ROADS, TERRAIN, PROBLEMS, EVALUATE, RENDER, SOLVE, PLAYTEST, EVOLVE, SEARCH]

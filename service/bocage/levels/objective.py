@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bocage.core.diagnostics import excerpt
+from bocage.levels.difficulty import Examiner
 from bocage.levels.genomes import Genomes
 from bocage.levels.problem import Metrics, Problem, Range
 from bocage.levels.quantities import Quantity
@@ -48,32 +49,49 @@ class Objective:
         targets: Mapping[str, Range | None] | None = None,
         maximize: str | None = None,
         preset: str | None = None,
+        examiner: Examiner | None = None,
     ) -> None:
-        self.problem = problem
+        self.problem, self.examiner = problem, examiner
         ranges: dict[str, Range | None] = {**problem.targets, **(problem.presets[preset].targets if preset else {})}
         ranges |= {text.strip(): wanted for text, wanted in sorted((targets or {}).items())}
-        quantities = {text: Quantity(text, problem, f"targets.{excerpt(text)}") for text in ranges}
+        quantities = {text: self.quantity(text, f"targets.{excerpt(text)}") for text in ranges}
         self.targets = [Target(quantities[text], wanted) for text, wanted in ranges.items() if wanted is not None]
-        self.maximize = None if maximize is None else Quantity(maximize, problem, "maximize")
+        self.maximize = None if maximize is None else self.quantity(maximize, "maximize")
         self.needs = {name for target in self.targets for name in target.quantity.needs}
         self.needs |= self.maximize.needs if self.maximize else set()
 
+    @property
+    def cost(self) -> int:
+        """Of judging one level."""
+        return self.problem.cost + (self.examiner.cost() if self.examiner else 0)
+
+    @property
+    def played(self) -> Collection[str]:
+        """The agents' figures that have been named."""
+        return self.examiner.named if self.examiner else ()
+
+    def quantity(self, text: str, field: str) -> Quantity:
+        return Quantity(text, self.problem, field, self.examiner)
+
+    def measure(self, genomes: Genomes, also: Collection[str] = ()) -> Metrics:
+        """What the targets and `maximize` name, and `also`. Agents play only the levels that meet the other targets."""
+        wanted = self.needs.union(also)
+        metrics = self.problem.measure(genomes, wanted.difference(self.played))
+        if self.examiner and (figures := wanted.intersection(self.played)):
+            others = [target for target in self.targets if target.quantity.needs.isdisjoint(figures)]
+            metrics = metrics | self.examiner.measure(genomes, figures, _closeness(others, genomes, metrics)[1])
+        return metrics
+
     def judge(self, genomes: Genomes, also: Collection[str] = ()) -> Verdicts:
-        """Measures only what the targets and `maximize` name, and the metrics in `also`."""
-        metrics = self.problem.measure(genomes, self.needs.union(also))
-        closeness, feasible = np.zeros(len(genomes)), np.ones(len(genomes), np.bool_)
-        with np.errstate(over="ignore"):
-            for target in self.targets:
-                shortfall = target.shortfall(target.quantity.values(genomes, metrics))
-                closeness += 1 / (1 + shortfall)
-                feasible &= shortfall == 0
+        metrics = self.measure(genomes, also)
+        closeness, feasible = _closeness(self.targets, genomes, metrics)
         fitness = np.where(feasible, 1.0, np.minimum(closeness / max(len(self.targets), 1), _BEST_INFEASIBLE))
         score = self.maximize.values(genomes, metrics) if self.maximize else np.zeros(len(genomes))
         return Verdicts(feasible, fitness, np.where(np.isnan(score), -inf, score), metrics)
 
     def describe(self, genomes: Genomes) -> list[Any]:
         """Each level as an answer has it, with all its metrics and the targets that it misses."""
-        verdicts = self.judge(genomes, self.problem.metrics)
+        verdicts = self.judge(genomes, [*self.problem.metrics, *self.played])
         values = [target.quantity.values(genomes, verdicts.metrics) for target in self.targets]
         with np.errstate(over="ignore"):
             shortfalls = [target.shortfall(column) for target, column in zip(self.targets, values, strict=True)]
@@ -83,7 +101,7 @@ class Objective:
                 "feasible": bool(verdicts.feasible[level]),
                 "fitness": round(float(verdicts.fitness[level]), _DECIMALS),
                 "score": _plain(verdicts.score[level]) if self.maximize else None,
-                "metrics": {name: _plain(verdicts.metrics[name][level]) for name in self.problem.metrics},
+                "metrics": self._metrics_of(verdicts.metrics, level),
                 "missed": [
                     {"target": target.quantity.text, "value": _plain(column[level]), **bounds_of(target.range)}
                     for target, column, shortfall in zip(self.targets, values, shortfalls, strict=True)
@@ -92,6 +110,24 @@ class Objective:
             }
             for level, genes in enumerate(genomes)
         ]
+
+    def _metrics_of(self, metrics: Metrics, level: int) -> dict[str, float]:
+        """One that has no value is left out."""
+        values = {name: _plain(metrics[name][level]) for name in (*self.problem.metrics, *self.played)}
+        return {name: value for name, value in values.items() if value is not None}
+
+
+def _closeness(
+    targets: list[Target], genomes: Genomes, metrics: Metrics
+) -> tuple[NDArray[np.float64], NDArray[np.bool_]]:
+    """For each level: a sum, to which each target adds 1 at most; and whether it meets them all."""
+    closeness, feasible = np.zeros(len(genomes)), np.ones(len(genomes), np.bool_)
+    with np.errstate(over="ignore"):
+        for target in targets:
+            shortfall = target.shortfall(target.quantity.values(genomes, metrics))
+            closeness += 1 / (1 + shortfall)
+            feasible &= shortfall == 0
+    return closeness, feasible
 
 
 def bounds_of(wanted: Range) -> dict[str, float | None]:

@@ -82,6 +82,23 @@ class Options(BaseModel):
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False, use_attribute_docstrings=True, frozen=True)
 
 
+def read_options(model: type[Chosen], given: Mapping[str, Any], within: str) -> Chosen:
+    """`within` is where they stand in the request, with its dot."""
+    for name, value in given.items():
+        if name not in model.model_fields:
+            hint = did_you_mean(name, model.model_fields, f"The options are {listing(model.model_fields)}.")
+            raise InvalidField.named(within + excerpt(name), f"There is no such option. {hint}")
+        if isinstance(value, bool) and model.model_fields[name].annotation is not bool:
+            raise InvalidField.named(within + name, "It cannot be true or false.")
+    try:
+        return model.model_validate(given)
+    except ValidationError as refusal:
+        error = refusal.errors(include_url=False, include_input=False)[0]
+    place = (within + ".".join(excerpt(str(part)) for part in error["loc"])).rstrip(".")
+    message = error["msg"].replace("Input should", "It must").removeprefix("Value error, ")
+    raise InvalidField.named(place, message.partition(", unable to")[0].rstrip(".") + ".")
+
+
 class Setup(NamedTuple):
     """What a request says about its problem."""
 
@@ -97,19 +114,7 @@ class Setup(NamedTuple):
     """64 random bits, for a solver that draws."""
 
     def read(self, model: type[Chosen]) -> Chosen:
-        for name, value in self.options.items():
-            if name not in model.model_fields:
-                hint = did_you_mean(name, model.model_fields, f"The options are {listing(model.model_fields)}.")
-                raise InvalidField.named(f"options.{excerpt(name)}", f"There is no such option. {hint}")
-            if isinstance(value, bool) and model.model_fields[name].annotation is not bool:
-                raise InvalidField.named(f"options.{name}", "It cannot be true or false.")
-        try:
-            return model.model_validate(self.options)
-        except ValidationError as refusal:
-            error = refusal.errors(include_url=False, include_input=False)[0]
-        place = ".".join(["options", *(excerpt(str(part)) for part in error["loc"])])
-        message = error["msg"].replace("Input should", "It must").removeprefix("Value error, ")
-        raise InvalidField.named(place, message.partition(", unable to")[0].rstrip(".") + ".")
+        return read_options(model, self.options, "options.")
 
     def size(self, option: str, chosen: int, sampled: int) -> int:
         """A size of the sample's, which an option may repeat but not contradict."""

@@ -5,6 +5,7 @@ from typing import Annotated, Any, NotRequired, Self
 from pydantic import BeforeValidator, Field, model_validator
 from typing_extensions import TypedDict
 
+from bocage.jobs.schemas.agents import Examination
 from bocage.jobs.schemas.common import Real, Request, Schema, invalid
 
 
@@ -31,7 +32,7 @@ def _range_or_null(given: Any) -> Any:
     return given
 
 
-class LevelRequest(Request):
+class ProblemRequest(Request):
     problem: str = Field(max_length=100)
     """A problem's name, from `/v1/levels/problems`."""
     options: dict[str, Any] = Field(default_factory=dict)
@@ -40,12 +41,17 @@ class LevelRequest(Request):
     """The game's own tile characters, each with its role: `{"W": "wall"}`. Several may share a role."""
     preset: str | None = Field(default=None, max_length=100)
     """The name of a set of targets and options that the problem offers. `targets` and `options` are laid over it."""
+
+
+class LevelRequest(ProblemRequest):
     targets: dict[str, Annotated[Target | None, BeforeValidator(_range_or_null)]] = Field(
         default_factory=dict, max_length=64
     )
     """A range for each metric or expression. Each replaces that default whole, and `null` removes it."""
     maximize: str | None = None
     """An expression over the metrics, to raise among the levels that meet the targets."""
+    playtest: Examination | None = None
+    """The agent whose figures, such as `success_rate`, the targets and `maximize` name; and its settings."""
 
 
 class Miss(TypedDict):

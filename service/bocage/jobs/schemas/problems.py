@@ -24,8 +24,16 @@ class PresetSummary(TypedDict):
     targets: dict[str, dict[str, float | None] | None]
 
 
+class AgentSummary(TypedDict):
+    """`settings` are fields of `playtest`. `figures` are in its answer, and targets can name them."""
+
+    description: str
+    settings: dict[str, OptionSummary]
+    figures: dict[str, str]
+
+
 class ProblemSummary(TypedDict):
-    """`tiles` has each letter's role, and `targets` are those of the default size."""
+    """`tiles` has each letter's role, and `targets` are those of the default size. The first agent is the default."""
 
     name: str
     description: str
@@ -36,6 +44,7 @@ class ProblemSummary(TypedDict):
     presets: dict[str, PresetSummary]
     axes: list[str]
     solver: bool
+    agents: dict[str, AgentSummary]
     example: str
 
 

@@ -1,11 +1,12 @@
 """`POST /v1/levels/solve`"""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, NotRequired
 
 from pydantic import Field
 from typing_extensions import TypedDict
 
 from bocage.core.diagnostics import Diagnostic
+from bocage.jobs.schemas.agents import Seed
 from bocage.jobs.schemas.common import Whole
 from bocage.jobs.schemas.levels import DnaRequest
 
@@ -14,7 +15,9 @@ FORMATS = {"json": "application/json"}
 
 class SolvingRequest(DnaRequest):
     max_nodes: Annotated[Whole, Field(ge=1)] | None = None
-    """The most states to search for a solution: a million by default."""
+    """The most states to search for a solution: a million by default, or fewer where they are costly."""
+    seed: Seed = 0
+    """For a solver that draws at random, as that of `siege` does."""
 
 
 class SolveRequest(SolvingRequest):
@@ -24,13 +27,23 @@ class SolveRequest(SolvingRequest):
     """The only format."""
 
 
+class Shot(TypedDict):
+    """A move of `siege`."""
+
+    angle: float
+    speed: float
+    boost: float
+
+
 class SolveAnswer(TypedDict):
     """`unsolvable` is proved, and `unknown` is out of budget. A platformer's moves are `[right, down]` steps."""
 
     status: Literal["solved", "unsolvable", "unknown"]
-    moves: str | list[list[int]] | None
+    moves: str | list[list[int]] | list[Shot] | None
     length: int | None
     optimal: bool
     nodes: int
+    value: NotRequired[int | None]
+    best_move: NotRequired[list[int] | None]
     engine: str
     warnings: list[Diagnostic]

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
-from typing import ClassVar, Generic, TypeVar
+from typing import Any, ClassVar, Generic, TypeVar
 
 from bocage.core.limits import Limits
 from bocage.levels.arenas.arena import Arena, Record
@@ -24,6 +24,8 @@ class Agent(ABC, Generic[Ground, Habits]):
     """A learner is judged by the last tenth of its episodes."""
     figures: ClassVar[Mapping[str, str]] = {}
     """What each means. Every agent has `success_rate` and `mean_steps` besides."""
+    rehearsals: ClassVar[tuple[Mapping[str, Any], ...]] = ({},)
+    """Cheap settings that between them run all of its kernels. A worker plays one episode of each as it starts."""
 
     def __init__(self, settings: Habits, limits: Limits) -> None:
         self.settings, self.limits = settings, limits

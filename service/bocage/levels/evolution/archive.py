@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bocage.levels.genomes import Genomes
-from bocage.levels.problem import Metrics, Problem
+from bocage.levels.objective import Objective
+from bocage.levels.problem import Metrics
 from bocage.levels.quantities import Quantity
 
 _FARTHEST = 1e100
@@ -27,12 +28,12 @@ class Scale(NamedTuple):
         return np.minimum(((values - self.low) / (self.high - self.low) * self.bins).astype(np.int64), self.bins - 1)
 
 
-def usual_range(quantity: Quantity, problem: Problem, samples: Genomes) -> tuple[float, float]:
+def usual_range(quantity: Quantity, objective: Objective, samples: Genomes) -> tuple[float, float]:
     """The problem's own range for a metric, or else that of some random levels, with room on both sides."""
-    for axis in problem.axes:
+    for axis in objective.problem.axes:
         if axis.metric == quantity.text and axis.low < axis.high:
             return axis.low, axis.high
-    values = np.nan_to_num(quantity.values(samples, problem.measure(samples, quantity.needs)))
+    values = np.nan_to_num(quantity.values(samples, objective.measure(samples, quantity.needs)))
     low, high = np.clip([values.min(), values.max()], -_FARTHEST, _FARTHEST).tolist()
     room = high - low or abs(high) or 1
     return max(low - room, 0) if low >= 0 else low - room, high + room

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from colorsys import hls_to_rgb
+from math import isqrt
 
 import numpy as np
 
@@ -13,6 +14,8 @@ from bocage.levels.problem import TileMap
 
 Trail = Sequence[tuple[int, int]]
 
+USUAL_TILE = 32
+_USUAL_PIXELS = 3_000_000
 _WALL: Colour = (58, 63, 84)
 _WALL_FACE: Colour = (104, 110, 138)
 _FLOOR: Colour = (244, 238, 224)
@@ -25,17 +28,34 @@ _LANE = 0.09
 """How far a trail keeps to its right, in tiles, where it comes back the way that it went."""
 
 
-def draw_level(level: TileMap, tile: int, trail: Trail = (), *, title: str = "", framed: bool = True) -> Drawing:
-    """`tile` is a cell's side in pixels. A frame shows the wall that is implied around a level seen from above."""
+def draw_level(
+    level: TileMap,
+    tile: int,
+    trail: Trail = (),
+    *,
+    title: str = "",
+    framed: bool = True,
+    patches: Sequence[Shapes] = (),
+) -> Drawing:
+    """`tile` is a cell's side in pixels. A frame shows the wall that is implied around a level seen from above.
+
+    `patches` are measured in cells, and lie on the terrain.
+    """
     height, width = level.cells.shape
     margin = tile // 2 if framed and level.view == "above" else 0
     pen = _Pen(level, tile, margin)
     terrain = {"above": pen.floor_plan, "side": pen.landscape, "board": pen.board}[level.view]
-    marks = [*terrain(), *pen.trail(trail), *pen.things()]
+    marks = [*terrain(), *map(pen.patch, patches), *pen.trail(trail), *pen.things()]
     if level.view == "side":
         marks += pen.grass()
     background = {"above": _WALL, "side": _SKY, "board": _FLOOR}[level.view]
     return Drawing(width * tile + 2 * margin, height * tile + 2 * margin, marks, background, title)
+
+
+def usual_tile(level: TileMap, most_pixels: int = _USUAL_PIXELS) -> int:
+    """A large level gets smaller tiles."""
+    height, width = level.cells.shape
+    return max(min(USUAL_TILE, isqrt(most_pixels // ((width + 1) * (height + 1)))), 2)
 
 
 def draw_tileset(level: TileMap, tile: int) -> Drawing:
@@ -80,6 +100,9 @@ class _Pen:
             if self.tile >= 12:
                 for x, y in self._pixels(np.argwhere(cells)[:, ::-1] + np.array([0.5, 0.7])).tolist():
                     yield Label(tile.letter, (x, y), INK, self.tile * 0.55, "middle")
+
+    def patch(self, shapes: Shapes) -> Mark:
+        return shapes._replace(paths=shapes.paths._replace(points=self._pixels(shapes.paths.points)))
 
     def things(self) -> Iterator[Mark]:
         for role in dict.fromkeys(tile.role for tile in self.level.tiles):

@@ -1,0 +1,92 @@
+"""How an agent fares on a level: as figures, or as a picture."""
+
+from typing import Any, NamedTuple
+
+from bocage.core.errors import InvalidField
+from bocage.core.limits import Limits
+from bocage.core.version import ENGINE
+from bocage.formats.chart import draw_charts
+from bocage.formats.drawing import Drawing
+from bocage.formats.gif import encode_gif
+from bocage.formats.svg import encode_svg
+from bocage.jobs.level_setup import brief_of, problem_of
+from bocage.jobs.orders import Encoded, Order, prepare, to_json
+from bocage.jobs.render import png_within, require_pixels
+from bocage.jobs.schemas.playtest import PlaytestAnswer, PlaytestRequest
+from bocage.levels.agents.table import agents_for
+from bocage.levels.arenas.arena import Arena, Record
+from bocage.levels.problems import PROBLEMS
+from bocage.levels.trials import Trial, curve_of
+
+
+class _Played(NamedTuple):
+    trial: Trial
+    arena: Arena
+    record: Record
+
+
+def playtest_level(request: PlaytestRequest, *, limits: Limits | None = None) -> PlaytestAnswer:
+    """The answer that `POST /v1/levels/playtest` gives. Raises a `BocageError` where that would give an error."""
+    if request.format != "json":
+        raise InvalidField.named("format", "`playtest_level` gives figures. For a picture, call `export_playtest`.")
+    return _answer(prepare(request, limits=limits))
+
+
+def export_playtest(request: PlaytestRequest, *, limits: Limits | None = None) -> bytes:
+    """The body that `POST /v1/levels/playtest` gives, in the request's format."""
+    return respond(prepare(request, limits=limits)).body
+
+
+def respond(order: Order[PlaytestRequest]) -> Encoded:
+    request = order.request
+    if request.format == "json":
+        return Encoded(to_json(_answer(order)))
+    played = _play(order)
+    if request.format == "gif":
+        frames = list(played.arena.draw_replay(played.record.replay))
+        require_pixels(frames[0], order.limits)
+        return Encoded(encode_gif(frames))
+    drawing = _still(played, request.picture or ("curve" if played.trial.agent.learns else "heatmap"))
+    return Encoded(png_within(drawing, order.limits) if request.format == "png" else encode_svg(drawing))
+
+
+def warm_up() -> None:
+    """Each agent plays each of its problems once, so that no request compiles a kernel."""
+    for name, problem in PROBLEMS.items():
+        for agent in agents_for(name).values():
+            for settings in agent.rehearsals:
+                playtest_level(
+                    PlaytestRequest(problem=name, dna=problem.example, agent=agent.name, episodes=1, seed=0, **settings)
+                )
+
+
+def _play(order: Order[PlaytestRequest]) -> _Played:
+    request = order.request
+    problem = problem_of(request, order.limits, request.dna)
+    trial = Trial(problem, brief_of(request, order.randomness), order.limits)
+    arena = trial.arena_of(problem.genome.read([request.dna])[0])
+    return _Played(trial, arena, trial.play(arena))
+
+
+def _answer(order: Order[PlaytestRequest]) -> PlaytestAnswer:
+    trial, _, record = _play(order)
+    answer: Any = {
+        "agent": trial.agent.name,
+        "episodes": len(record.won),
+        **trial.figures(record),
+        "curve": curve_of(record),
+        "replay": record.replay._asdict(),
+        "heatmap": record.visits.tolist(),
+        "failures": record.failures.tolist(),
+        **record.extra,
+    }
+    return PlaytestAnswer(**answer, seed=order.seed, engine=ENGINE, warnings=[])
+
+
+def _still(played: _Played, picture: str) -> Drawing:
+    record = played.record
+    if picture != "curve":
+        return played.arena.draw_heat(record.visits if picture == "heatmap" else record.failures)
+    curve = curve_of(record)
+    charts = [{name.replace("_", " "): [point[name] for point in curve]} for name in ("success_rate", "mean_steps")]
+    return draw_charts([point["episode"] for point in curve], "episode", charts)

@@ -1,0 +1,65 @@
+"""`POST /v1/levels/playtest`"""
+
+from typing import Any, Literal, NotRequired, Self
+
+from pydantic import model_validator
+from typing_extensions import TypedDict
+
+from bocage.jobs.schemas.agents import AgentFields
+from bocage.jobs.schemas.common import Answer, SeededRequest, invalid
+from bocage.jobs.schemas.levels import ProblemRequest
+
+FORMATS = {"json": "application/json", "png": "image/png", "svg": "image/svg+xml", "gif": "image/gif"}
+
+
+class PlaytestRequest(AgentFields, SeededRequest, ProblemRequest):
+    """An agent plays a level, and says how it fared."""
+
+    dna: str
+    """The level."""
+    demonstrations: list[Any] | None = None
+    """Recorded plays, each written as `solve` writes its `moves`. A learner trains on them first."""
+    picture: Literal["curve", "heatmap", "failures", "replay"] | None = None
+    """What an image shows. By default a `gif` has the replay, and the others a learner's curve or else the heat map."""
+    format: Literal["json", "png", "svg", "gif"] = "json"
+    """`png` and `svg` are still pictures, and `gif` is the replay."""
+
+    @model_validator(mode="after")
+    def _picture_suits_format(self) -> Self:
+        suited = ("gif",) if self.picture == "replay" else ("png", "svg")
+        if self.picture and self.format not in suited:
+            raise invalid(f"`{self.picture}` needs the `format` `{'` or `'.join(suited)}`.", "picture")
+        return self
+
+
+class CurvePoint(TypedDict):
+    """A stretch of episodes, which ends at number `episode`."""
+
+    episode: int
+    success_rate: float
+    mean_steps: float
+
+
+class Replay(TypedDict):
+    """One episode. `moves` are written as `solve` writes them, and `trail` has the x and y of each place."""
+
+    won: bool
+    moves: str | list[Any]
+    trail: list[list[float]]
+
+
+class PlaytestAnswer(Answer):
+    """`heatmap` counts the visits to each place, row by row, and `failures` the lost episodes that ended there.
+
+    The optional fields are the figures and tables of single agents.
+    """
+
+    agent: str
+    episodes: int
+    success_rate: float
+    mean_steps: float
+    curve: list[CurvePoint]
+    replay: Replay
+    heatmap: list[list[int]]
+    failures: list[list[int]]
+    episodes_needed: NotRequired[int | None]

@@ -1,0 +1,55 @@
+"""Shows how often something happened at each place."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bocage.formats.colour import Colour
+from bocage.formats.drawing import Drawing, Label, Mark, Paths, Shapes
+from bocage.levels.pictures.scenes import draw_level, usual_tile
+from bocage.levels.pictures.sprites import INK, box
+from bocage.levels.problem import TileMap
+
+RAMP: tuple[Colour, ...] = (
+    (253, 226, 163),
+    (252, 203, 121),
+    (250, 174, 92),
+    (244, 141, 76),
+    (232, 106, 72),
+    (210, 73, 78),
+    (178, 47, 88),
+    (138, 32, 94),
+)
+"""From rare to common. It darkens steadily, so it reads in grey too."""
+
+_KEY_HEIGHT, _SWATCH = 30, 14
+_PAPER: Colour = (250, 248, 242)
+
+
+def heat_over(level: TileMap, counts: NDArray[np.int64]) -> Drawing:
+    """The level, with each cell's heat under the things that stand on it."""
+    cells = [
+        (np.argwhere(shades_of(counts) == shade)[:, None, ::-1] + box(0.05, 0.05, 0.95, 0.95), colour)
+        for shade, colour in enumerate(RAMP)
+    ]
+    patches = [Shapes(Paths.alike(corners), colour) for corners, colour in cells]
+    return with_key(draw_level(level, usual_tile(level), title="heat map", patches=patches), counts)
+
+
+def shades_of(counts: NDArray[np.int64]) -> NDArray[np.int64]:
+    """Each count's place in `RAMP`, or -1 for none. The scale is logarithmic, as a start is visited far the most."""
+    share = np.log(np.maximum(counts, 1)) / np.log(max(int(counts.max(initial=0)), 2))
+    return np.where(counts > 0, np.rint(share * (len(RAMP) - 1)), -1).astype(np.int64)
+
+
+def with_key(drawing: Drawing, counts: NDArray[np.int64]) -> Drawing:
+    """Adds a strip below, which says what the colours stand for."""
+    top, most = drawing.height, int(counts.max(initial=0))
+    marks: list[Mark] = [Shapes(Paths.of([box(0, top, drawing.width, top + _KEY_HEIGHT)]), _PAPER)]
+    if most:
+        swatch = min(_SWATCH, max(drawing.width - 90, 16) / len(RAMP))
+        edges = 20 + swatch * np.arange(len(RAMP) + 1)
+        marks += [Shapes(Paths.of([box(edges[n], top + 9, edges[n + 1], top + 21)]), c) for n, c in enumerate(RAMP)]
+        marks += [Label("1", (8, top + 19), INK), Label(f"{max(most, 2):,}", (edges[-1] + 5, top + 19), INK)]
+    else:
+        marks.append(Label("None", (8, top + 19), INK))
+    return drawing._replace(height=top + _KEY_HEIGHT, marks=[*drawing.marks, *marks])
