@@ -19,7 +19,7 @@ from bocage.levels.draws import Draws
 Genomes: TypeAlias = NDArray[Any]
 """(levels, genes), in C order."""
 
-Kind = Literal["grid", "sequence", "permutation", "reals", "text"]
+Kind = Literal["grid", "sequence", "permutation", "reals", "text", "pieces"]
 
 BLANK = 255
 """The gene that fills out a sequence that is shorter than others of its population."""

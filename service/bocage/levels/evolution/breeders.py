@@ -12,6 +12,7 @@ from bocage.levels.draws import Draws
 from bocage.levels.evolution.constraints import Constraints
 from bocage.levels.evolution.crossovers import CROSSOVERS
 from bocage.levels.evolution.mutations import MUTATIONS
+from bocage.levels.forts.pieces import Pieces
 from bocage.levels.genomes import BLANK, Genomes, Permutation, Reals
 from bocage.levels.problem import Problem
 
@@ -88,6 +89,8 @@ class GeneBreeder(Breeder):
 
     def distances(self, ones: Genomes, others: Genomes) -> NDArray[np.float64]:
         genome = self.genome
+        if isinstance(genome, Pieces):
+            return genome.distances(ones, others)
         gaps = np.abs(ones - others) / (genome.high - genome.low) if isinstance(genome, Reals) else ones != others
         return np.asarray(gaps.sum(axis=1) / genome.length)
 

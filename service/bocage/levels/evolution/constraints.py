@@ -5,6 +5,7 @@ from numpy.typing import NDArray
 
 from bocage.core.diagnostics import listing
 from bocage.core.errors import InvalidField
+from bocage.levels.forts.pieces import Pieces
 from bocage.levels.genomes import Genome, Genomes, Grid, Letters, Locks, Permutation, Reals
 from bocage.levels.problem import Problem
 
@@ -77,6 +78,8 @@ class _Mirror:
 def _locks(genome: Genome, fixed: str, free: str) -> Locks:
     if isinstance(genome, Letters):
         return genome.template(fixed, free)
+    if isinstance(genome, Pieces):
+        raise InvalidField.named("fixed", "A fort takes no template. To build on one, give it to `search` as `dna`.")
     words = fixed.split()
     stand_ins = [*map(repr, genome.low.tolist())] if isinstance(genome, Reals) else []
     filled = (word if word != free else stand_ins[at] if at < len(stand_ins) else "1" for at, word in enumerate(words))

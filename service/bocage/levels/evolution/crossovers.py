@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from bocage.core.kernels import kernel
 from bocage.levels.draws import Draws
+from bocage.levels.forts.masonry import cross_towers
 from bocage.levels.genomes import Genomes, Grid, Kind, Reals
 
 Crossover = Callable[[Any, Draws, Genomes, Genomes], Genomes]
@@ -88,5 +89,6 @@ CROSSOVERS: dict[Kind, dict[str, Crossover]] = {
     "sequence": _CUTS,
     "permutation": {"partially_mapped": partially_mapped, "order": order},
     "reals": {"blend": blend, **_CUTS},
+    "pieces": {"towers": cross_towers},
 }
 """Those that suit each kind of DNA. The first is the default."""

@@ -71,5 +71,6 @@ MUTATIONS: dict[Kind, dict[str, Mutation]] = {
     "sequence": {"point": point, **_MOVES},
     "permutation": _MOVES,
     "reals": {"gaussian": gaussian},
+    "pieces": {},
 }
 """Those that suit each kind of DNA. The first is the default."""

@@ -1,0 +1,126 @@
+"""A fort under fire. An episode is a volley, and a step is a shot."""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from math import ceil
+from random import Random
+
+import numpy as np
+
+from bocage.core.limits import Limits
+from bocage.formats.drawing import Drawing, Paths, Points, Shapes
+from bocage.levels.arenas.arena import MOST_FRAMES, Arena, Counts, Record, Replay
+from bocage.levels.forts.physics import BEAT, Scene
+from bocage.levels.forts.shots import SHOTS, Flight, Shot
+from bocage.levels.forts.survey import height, span
+from bocage.levels.genomes import Genomes
+from bocage.levels.pictures.forts import Backdrop
+from bocage.levels.pictures.heat import RAMP, shades_of, with_key
+from bocage.levels.pictures.sprites import box
+from bocage.levels.problem import Problem
+from bocage.levels.problems.siege import Siege, affordable, moves_of, shots_of
+from bocage.levels.solvers.siege import Attempt, Battery, at_random
+
+_COLUMNS, _LEAST_ROWS = 64, 28
+_COST_OF_A_PIECE = 12_000
+_FILM_WIDTH = 720
+_FRAMES_OF_A_BURST, _FRAMES_AT_THE_END = 4, 10
+
+_Frame = tuple[Scene, list[Flight]]
+
+
+class SiegeArena(Arena):
+    """Its heat maps count the shots that flew through each square, and the lost episodes that a target there outlived."""
+
+    usual_steps = SHOTS
+
+    def __init__(self, problem: Problem, genes: Genomes, max_steps: int, limits: Limits) -> None:
+        assert isinstance(problem, Siege)
+        self.problem, self.site, self.shots = problem, problem.site(genes), min(max_steps, SHOTS)
+        self._limits, fort = limits, self.site.fort
+        self.cost_of_shot = _COST_OF_A_PIECE * len(fort)
+        allowed = max(limits.max_simulations // self.shots, 1)
+        self.usual_random_episodes = min(affordable(Arena.usual_random_episodes, len(fort)), allowed)
+        self._side = max(span(fort)[1] + 3 - self.site.cannon, height(fort)) / _COLUMNS
+        self._shape = min(max(ceil((height(fort) + 2) / self._side), _LEAST_ROWS), _COLUMNS + 1), _COLUMNS
+
+    @property
+    def cost_of_random_episode(self) -> int:
+        return self.cost_of_shot * self.shots
+
+    def play_at_random(self, key: int, episodes: int) -> Record:
+        self.require_simulations(episodes * self.shots)
+        visits, volleys = self.no_counts(), islice(at_random(self.site, Random(key), self.shots), episodes)
+        return self.record([self.battery(visits).last_of(volley, self.shots) for volley in volleys], visits)
+
+    def require_simulations(self, most: int) -> None:
+        self._limits.require("max_simulations", most, "The number of shots that the episodes may take")
+
+    def no_counts(self) -> Counts:
+        return np.zeros(self._shape, np.int64)
+
+    def battery(self, visits: Counts) -> Battery:
+        """One that counts its flights in `visits`."""
+        return Battery(self.site, lambda flight: self._count(visits, flight.places))
+
+    def record(self, attempts: Sequence[Attempt], visits: Counts) -> Record:
+        """The replay is of the attempt that left the fewest targets, in the fewest shots."""
+        failures = self.no_counts()
+        for target in (self.site.fort[at] for attempt in attempts for at in attempt.targets_left):
+            reach = np.array([target.w + self._side, target.h + self._side]) / 2
+            spots = np.linspace(-1, 1, 7)
+            self._count(failures, (target.x, target.y) + reach * np.dstack(np.meshgrid(spots, spots)).reshape(-1, 2))
+        best = min(attempts, key=lambda attempt: (len(attempt.targets_left), len(attempt.shots)))
+        trail = [[self.site.cannon, 0], *(strike.flight.places[-1] for strike in self.site.volley(best.shots))]
+        return Record(
+            won=np.array([not attempt.targets_left for attempt in attempts]),
+            steps=np.array([len(attempt.shots) for attempt in attempts]),
+            replay=Replay(not best.targets_left, moves_of(best.shots), np.round(trail, 3).tolist()),
+            visits=visits,
+            failures=failures,
+            extra={"bounds": self._bounds()},
+        )
+
+    def draw_heat(self, counts: Counts) -> Drawing:
+        (left, top, *_), shades = self._bounds(), shades_of(counts)
+        backdrop = Backdrop(self.site, sky=top)
+        squares = (
+            np.argwhere(shades == shade)[:, None, ::-1] + box(0.06, 0.06, 0.94, 0.94) for shade in range(len(RAMP))
+        )
+        heat = [
+            Shapes(Paths.alike(backdrop.pixels(corners * (self._side, -self._side) + (left, top))), colour)
+            for corners, colour in zip(squares, RAMP, strict=True)
+        ]
+        return with_key(backdrop.frame(self.site.start, under=heat), counts)
+
+    def draw_replay(self, replay: Replay) -> Iterator[Drawing]:
+        frames = self._film(shots_of(replay.moves))
+        backdrop, knocked_at = Backdrop(self.site, frames[-1][1], _FILM_WIDTH), dict[int, int]()
+        for now, (scene, flights) in enumerate(frames[:: ceil(len(frames) / MOST_FRAMES)]):
+            ages = {target: now - knocked_at.setdefault(target, now) for target in sorted(scene.out)}
+            bursts = [backdrop.burst(scene.poses[at, :2], age) for at, age in ages.items() if age < _FRAMES_OF_A_BURST]
+            caption = f"Shot {len(flights)}. Targets left: {len(self.site.targets - scene.out)}"
+            yield backdrop.frame(scene, flights, over=[*bursts, backdrop.caption(caption)])
+
+    def _film(self, shots: list[Shot]) -> list[_Frame]:
+        frames: list[_Frame] = []
+        scene, flights = self.site.start, list[Flight]()
+        for shot in shots:
+            fall: list[Scene] = []
+            flight, after = self.site.fire(scene, shot, fall.append)
+            for step in range(0, len(flight.places), BEAT):
+                frames.append((scene._replace(ball=tuple(flight.places[step])), [*flights, flight.until(step + 1)]))
+            scene, flights = after, [*flights, flight]
+            frames += [(moment, flights) for moment in fall]
+        return frames + [(scene, flights)] * _FRAMES_AT_THE_END
+
+    def _bounds(self) -> list[float]:
+        """The left, top, right and bottom of the heat map."""
+        (rows, columns), left = self._shape, self.site.cannon
+        return [round(edge, 3) for edge in (left, rows * self._side, left + columns * self._side, 0.0)]
+
+    def _count(self, counts: Counts, places: Points) -> None:
+        """Adds one to each square that has any of the places in it."""
+        columns, levels = np.floor((places - (self.site.cannon, 0)) / self._side).astype(np.intp).T
+        inside = (columns >= 0) & (columns < counts.shape[1]) & (levels >= 0) & (levels < len(counts))
+        counts[len(counts) - 1 - levels[inside], columns[inside]] += 1

@@ -1,0 +1,1 @@
+"""Forts of loose blocks: their DNA, how they are built, and how they fall."""

@@ -1,0 +1,129 @@
+"""A fort's DNA: `kind x y w h` for each piece. `x` and `y` are its centre, in metres, and the ground is at `y` = 0."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import ClassVar, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bocage.core.diagnostics import did_you_mean, excerpt, listing
+from bocage.core.errors import InvalidField
+from bocage.levels.draws import Draws
+from bocage.levels.genomes import Genome, Genomes, Kind
+
+BLOCK, STONE, ROOF, TARGET = 1, 2, 3, 4
+KINDS = {"block": BLOCK, "stone": STONE, "roof": ROOF, "target": TARGET}
+MOST_PIECES = 200
+FURTHEST = 500
+SNUG = 0.02
+"""Pieces that overlap by less than this only touch."""
+
+_NAMES = {kind: name for name, kind in KINDS.items()}
+_BOUNDS = {"x": (-FURTHEST, FURTHEST), "y": (-FURTHEST, FURTHEST), "w": (0.1, 50), "h": (0.1, 50)}
+_NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?", re.ASCII)
+
+
+class Piece(NamedTuple):
+    kind: int
+    x: float
+    y: float
+    w: float
+    h: float
+
+    @property
+    def left(self) -> float:
+        return self.x - self.w / 2
+
+    @property
+    def right(self) -> float:
+        return self.x + self.w / 2
+
+    @property
+    def bottom(self) -> float:
+        return self.y - self.h / 2
+
+    @property
+    def top(self) -> float:
+        return self.y + self.h / 2
+
+    @property
+    def outline(self) -> list[tuple[float, float]]:
+        """The corners about its centre. A roof is a triangle."""
+        x, y = self.w / 2, self.h / 2
+        return [(-x, -y), (x, -y), (0, y)] if self.kind == ROOF else [(-x, -y), (x, -y), (x, y), (-x, y)]
+
+
+Fort = Sequence[Piece]
+GENES = len(Piece._fields)
+
+
+def fort_of(genes: Genomes) -> tuple[Piece, ...]:
+    return tuple(Piece(int(kind), *box) for kind, *box in genes.reshape(-1, GENES).tolist() if kind)
+
+
+@dataclass(frozen=True)
+class Pieces(Genome):
+    """Five `float64` genes for each piece, and then zeros to fill out the row."""
+
+    kind: ClassVar[Kind] = "pieces"
+    length: int
+
+    @property
+    def room(self) -> int:
+        return self.length // GENES
+
+    def read(self, dnas: Sequence[str], field: str = "dna") -> Genomes:
+        return self.packed([read_fort(dna, field) for dna in dnas])
+
+    def write(self, genes: Genomes) -> str:
+        return "\n".join(
+            " ".join([_NAMES[kind], *(repr(number).removesuffix(".0") for number in box)])
+            for kind, *box in fort_of(genes)
+        )
+
+    def random(self, rng: Draws, count: int) -> Genomes:
+        raise NotImplementedError("Pieces that are strewn at random never stand, so a problem builds its own.")
+
+    def packed(self, forts: Iterable[Fort]) -> Genomes:
+        rows = [[gene for piece in fort for gene in piece] for fort in forts]
+        genomes = np.zeros((len(rows), max([self.length, *map(len, rows)])))
+        for genes, row in zip(genomes, rows, strict=True):
+            genes[: len(row)] = row
+        return genomes
+
+    def distances(self, ones: Genomes, others: Genomes) -> NDArray[np.float64]:
+        """The share of two forts' pieces that only one of them has, whatever the order of the lines."""
+        pairs = zip(*(map(set, map(fort_of, side)) for side in np.broadcast_arrays(ones, others)), strict=True)
+        return np.array([len(one ^ other) / (len(one) + len(other)) for one, other in pairs])
+
+
+def read_fort(dna: str, field: str) -> list[Piece]:
+    """Passes over blank lines, and comments from `#`. A `/` ends a line too, as it does in a grid."""
+    fort = []
+    for number, line in enumerate(dna.removeprefix("\ufeff").splitlines(), 1):
+        for words in filter(None, map(str.split, line.partition("#")[0].split("/"))):
+            if len(fort) == MOST_PIECES:
+                raise InvalidField.named(field, f"Line {number}: a fort may have {MOST_PIECES} pieces at most.")
+            try:
+                fort.append(_piece(words))
+            except ValueError as mistake:
+                raise InvalidField.named(field, f"Line {number}: {mistake}") from None
+    if not fort:
+        raise InvalidField.named(field, "It is empty.")
+    return fort
+
+
+def _piece(words: list[str]) -> Piece:
+    name, *numbers = words
+    if len(words) != GENES:
+        form = "`kind x y w h`, with spaces between, as in `block 0 1 0.4 2`"
+        raise ValueError(f"`{excerpt(' '.join(words))}` is not a piece. Write {form}.")
+    if name.lower() not in KINDS:
+        hint = did_you_mean(name, KINDS, f"The kinds are {listing(KINDS)}.")
+        raise ValueError(f"`{excerpt(name)}` is not a kind of piece. {hint}")
+    for word, (letter, (low, high)) in zip(numbers, _BOUNDS.items(), strict=True):
+        if not (_NUMBER.fullmatch(word) and low <= float(word) <= high):
+            raise ValueError(f"`{letter}` is `{excerpt(word)}`. It must be a number from {low} to {high}.")
+    return Piece(KINDS[name.lower()], *map(float, numbers))
