@@ -1,0 +1,172 @@
+"""The measures of a circuit: its corners and straights, how close it comes to itself, and how fast it is."""
+
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bocage.core.kernels import helper, inlined, kernel
+from bocage.levels.problem import Metrics
+from bocage.levels.tracks.circuit import MOST_STATIONS, Bends, Floats, Road, arc_length, lay_out
+from bocage.levels.tracks.kart import Physics
+
+METRICS = {
+    "length": "Metres round the centre line.",
+    "corners": "Stretches that turn one way through 30 degrees or more, with no straight of 12 metres in them.",
+    "left_turns": "Corners to the left.",
+    "right_turns": "Corners to the right.",
+    "hairpins": "Corners of 150 degrees or more, with a mean radius of 20 metres or less.",
+    "esses": "Corners that turn the other way from one that ended less than 12 metres before.",
+    "straight": "Metres in the longest straight.",
+    "radius": "The tightest radius of the centre line, in metres.",
+    "crossings": "Places where the centre line crosses itself.",
+    "clearance": "Metres of grass where two parts of the road come closest. Below 0, the road overlaps itself.",
+    "road_width": "The mean width of the road, in metres.",
+    "par_time": "Seconds for a flying lap along the centre line, at the limits of the kart.",
+}
+
+_CORNER, _HAIRPIN, _KINK = math.radians(30), math.radians(150), math.radians(8)
+_HAIRPIN_RADIUS, _STRAIGHT_RADIUS = 20.0, 200.0
+_LINK = 12.0
+_DOUBLED_BACK = 0.7
+"""Two stations are on different parts of the road if the way between them is shorter, by this share, across the grass."""
+_SLOWEST = 0.5
+_DECIMALS = 6
+
+
+class _Measures(NamedTuple):
+    """For each level."""
+
+    length: Floats
+    left_turns: NDArray[np.int64]
+    right_turns: NDArray[np.int64]
+    hairpins: NDArray[np.int64]
+    esses: NDArray[np.int64]
+    straight: Floats
+    radius: Floats
+    crossings: NDArray[np.int64]
+    clearance: Floats
+    road_width: Floats
+    par_time: Floats
+
+
+def measure_tracks(genomes: Floats, rounding: float, physics: Physics) -> Metrics:
+    tracks = np.array(genomes, np.float64).reshape(len(genomes), genomes.shape[1] // 3, 3)
+    counted = ("left_turns", "right_turns", "hairpins", "esses", "crossings")
+    blank: dict[str, Any] = {
+        name: np.zeros(len(tracks), int if name in counted else float) for name in _Measures._fields
+    }
+    bends, road = Bends.room_for(tracks.shape[1]), Road.room_for(MOST_STATIONS)
+    _measure(tracks, rounding, physics, bends, road, _Measures(**blank))
+    metrics = {name: values.round(_DECIMALS) for name, values in blank.items()}
+    return {**metrics, "corners": metrics["left_turns"] + metrics["right_turns"]}
+
+
+@kernel
+def _measure(tracks: Floats, rounding: float, physics: Physics, bends: Bends, road: Road, found: _Measures) -> None:
+    for level in range(len(tracks)):
+        count, stations, length = lay_out(tracks[level], rounding, bends, road)
+        spacing, width, widest = length / stations, 0.0, 0.0
+        for station in range(stations):
+            width += 2 * road.half_width[station] / stations
+            widest = max(widest, road.half_width[station])
+        found.length[level], found.road_width[level] = length, width
+        found.crossings[level], found.clearance[level] = _encounters(road, stations, spacing, widest)
+        found.straight[level] = _longest_straight(bends, count)
+        found.par_time[level] = _par_time(road, stations, spacing, physics)
+        _count_corners(bends, count, found, level)
+        found.radius[level] = length
+        for bend in range(count):
+            found.radius[level] = min(found.radius[level], bends.radius[bend])
+            if 2 * bends.radius[bend] < bends.width[bend]:  # The inner edge folds over.
+                found.clearance[level] = min(found.clearance[level], 2 * bends.radius[bend] - bends.width[bend])
+
+
+@inlined
+def _is_kink(bends: Bends, count: int, bend: int) -> bool:
+    """Whether a bend is too slight to end a straight."""
+    span = (bends.edge[(bend - 1) % count] + bends.edge[bend]) / 2
+    return bool(abs(bends.turn[bend]) <= min(_KINK, span / _STRAIGHT_RADIUS))
+
+
+@helper
+def _longest_straight(bends: Bends, count: int) -> float:
+    longest = run = 0.0
+    has_begun = False
+    for step in range(2 * count):
+        bend = step % count
+        if _is_kink(bends, count, bend):
+            run += arc_length(bends, bend) + bends.straight[bend]
+        else:
+            run, has_begun = bends.straight[bend], True
+        longest = max(longest, run if has_begun else bends.straight[bend])
+    return longest
+
+
+@helper
+def _count_corners(bends: Bends, count: int, found: _Measures, level: int) -> None:
+    """Goes round three times and counts on the last, so that it does not matter which point comes first."""
+    turn = length = since = last_turn = 0.0
+    for step in range(3 * count):
+        bend = step % count
+        if _is_kink(bends, count, bend):
+            since += arc_length(bends, bend) + bends.straight[bend]
+            continue
+        if since >= _LINK or turn * bends.turn[bend] < 0:
+            if abs(turn) >= _CORNER and step >= 2 * count:
+                (found.right_turns if turn > 0 else found.left_turns)[level] += 1
+                found.hairpins[level] += abs(turn) >= _HAIRPIN and length <= _HAIRPIN_RADIUS * abs(turn)
+                found.esses[level] += turn * last_turn < 0
+            last_turn = turn if abs(turn) >= _CORNER and since < _LINK else 0.0
+            turn = length = since = 0.0
+        turn, length = turn + bends.turn[bend], length + since + arc_length(bends, bend)
+        since = bends.straight[bend]
+
+
+@helper
+def _encounters(road: Road, stations: int, spacing: float, widest: float) -> tuple[int, float]:
+    """The crossings and the clearance. From a pair of stations that is far apart, it leaps to one that may be near."""
+    crossings, clearance = 0, stations * spacing
+    for one in range(stations if spacing else 0):
+        other = one + 2
+        while other < stations - (one == 0):
+            apart = math.sqrt((road.x[other] - road.x[one]) ** 2 + (road.y[other] - road.y[one]) ** 2)
+            if apart <= 2 * spacing:
+                crossings += _cross(road, one, other, (other + 1) % stations)
+            if apart <= _DOUBLED_BACK * spacing * min(other - one, stations - other + one):
+                clearance = min(clearance, apart - road.half_width[one] - road.half_width[other])
+            near = max(clearance + road.half_width[one] + widest, 2 * spacing)
+            other += max(int((apart - near) / spacing), 1)
+    return crossings, clearance
+
+
+@inlined
+def _cross(road: Road, one: int, other: int, after: int) -> bool:
+    parts_the_other = _is_right(road, one, one + 1, other) != _is_right(road, one, one + 1, after)
+    return parts_the_other and _is_right(road, other, after, one) != _is_right(road, other, after, one + 1)
+
+
+@inlined
+def _is_right(road: Road, start: int, end: int, station: int) -> bool:
+    """The margin keeps rounding errors from making crossings where stations lie in one line."""
+    x, y = road.x, road.y
+    return bool((x[end] - x[start]) * (y[station] - y[start]) - (y[end] - y[start]) * (x[station] - x[start]) > 1e-8)
+
+
+@helper
+def _par_time(road: Road, stations: int, spacing: float, physics: Physics) -> float:
+    """Each station's speed is held down by its curve, by braking for those ahead, and by speeding up from those behind."""
+    squares = road.curvature  # Nothing needs the curvature after this.
+    for station in range(stations):
+        squares[station] = min(physics.top_speed**2, physics.grip / abs(road.curvature[station]))
+    ahead = behind = physics.top_speed**2
+    for step in range(2 * stations):
+        station = step if step < stations else step - stations
+        behind = squares[station] = min(squares[station], behind + 2 * physics.acceleration * spacing)
+        station = stations - 1 - station
+        ahead = squares[station] = min(squares[station], ahead + 2 * physics.braking * spacing)
+    seconds = 0.0
+    for station in range(stations):
+        seconds += spacing / max(math.sqrt(squares[station]), _SLOWEST)
+    return seconds
