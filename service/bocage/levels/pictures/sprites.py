@@ -14,6 +14,8 @@ _RED: Colour = (205, 66, 66)
 _BLUE: Colour = (48, 110, 205)
 _GREEN: Colour = (62, 160, 92)
 _CLAY: Colour = (196, 104, 66)
+SIDE_COLOURS = (_RED, _BLUE)
+"""Those of a game's two players."""
 
 
 def box(left: float, top: float, right: float, bottom: float) -> Points:
@@ -60,6 +62,14 @@ def _pipe(is_left: bool, is_top: bool) -> Sprite:
     return shapes if is_left else [(colour, points * [-1, 1] + [1, 0]) for colour, points in shapes]
 
 
+def _cross() -> Sprite:
+    ends = [(_RED, _oval(x, y, 0.065)) for x in (0.29, 0.71) for y in (0.29, 0.71)]
+    bar = _polygon(0.244, 0.336, 0.336, 0.244, 0.756, 0.664, 0.664, 0.756)
+    return [*ends, (_RED, bar), (_RED, bar * [-1, 1] + [1, 0])]
+
+
+_CELL: Colour = (252, 249, 241)
+_SQUARE: Sprite = [((205, 196, 176), box(0, 0, 1, 1)), (_CELL, box(0.03, 0.03, 0.97, 0.97))]
 _PERSON: Sprite = [
     (_BLUE, _oval(0.5, 0.5, 0.38)),
     (WHITE, _oval(0.5, 0.37, 0.11)),
@@ -110,6 +120,10 @@ SPRITES: dict[str, Sprite] = {
         (INK, _polygon(0.24, 0.7, 0.12, 0.28, 0.35, 0.48, 0.5, 0.16, 0.65, 0.48, 0.88, 0.28, 0.76, 0.7)),
         (INK, box(0.24, 0.75, 0.76, 0.85)),
     ],
+    "free": _SQUARE,
+    "x": [*_SQUARE, *_cross()],
+    "o": [*_SQUARE, (_BLUE, _oval(0.5, 0.5, 0.3)), (_CELL, _oval(0.5, 0.5, 0.18))],
+    "blocked": [((58, 63, 84), box(0, 0, 1, 1)), ((72, 78, 102), box(0.06, 0.06, 0.94, 0.94))],
     "ground": [((134, 96, 68), box(0, 0, 1, 1)), ((150, 110, 78), box(0.05, 0.05, 0.95, 0.95))],
     "brick": [(shaded(_CLAY, 0.6), box(0, 0, 1, 1)), *((_CLAY, box(*brick)) for brick in _BRICKS)],
     "power_block": [

@@ -1,0 +1,141 @@
+"""Learns a game by playing both sides, with a value for each position that it meets."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from pydantic import Field
+
+from bocage.levels.agents.agent import Agent
+from bocage.levels.arenas.arena import Record
+from bocage.levels.arenas.games import GameArena, fairness_of
+from bocage.levels.games.play import Log, Records
+from bocage.levels.games.records import read_records
+from bocage.levels.games.tournament import Club, Standing, Version
+from bocage.levels.problem import Options
+
+_MAIN = "self"
+_VERSIONS = (8, 4, 2)
+"""A version is kept when the episodes so far are the whole divided by each of these."""
+_RIVALS, _WINNERS = 3, 2
+_PASSES = 10
+"""Through the records, so that one game outweighs the first few of self-play."""
+_FEWEST_EPISODES, _MOST_EPISODES, _EPISODES_FOR_A_POSITION = 1000, 20_000, 20
+_USUAL_MOVES, _USUAL_WORK = 250_000, 100_000_000
+
+
+class SelfPlaySettings(Options):
+    epsilon: float = Field(default=0.1, ge=0, le=1)
+    """The share of moves that are made at random, to explore."""
+    rate: float = Field(default=0.05, gt=0, le=1)
+    """How far a value moves toward a game's result."""
+    demonstrations: list[Any] = []
+    """Recorded games, to learn from first."""
+    tournament_games: int = Field(default=10, ge=1, le=10_000)
+    """How many games each player starts against each other, in a tournament."""
+    most_values: int = Field(default=200, ge=0, le=100_000)
+    """The most positions in the answer's `values`."""
+
+
+class SelfPlay(Agent[GameArena, SelfPlaySettings]):
+    name = "self_play"
+    description = "Learns a two-player game against itself. It wins an episode by then beating a random player."
+    plays = GameArena
+    settings_model = SelfPlaySettings
+    learns = True
+    figures = {
+        "first_player_share": "The first player's share of the points in the last tenth of self-play. A half is fair.",
+        "draw_rate": "The share of those games that were drawn.",
+        "positions": "Positions that the learner has a value for.",
+    }
+    rehearsals = ({"tournament_games": 1},)
+
+    def play(self, arena: GameArena, key: int, episodes: int) -> Record:
+        settings = self.settings
+        records = read_records(arena.game, settings.demonstrations, "demonstrations")
+        club = Club(arena, key, self._capacity(arena, episodes, records), settings.epsilon, settings.rate)
+        entrants = _entrants(club, records, episodes)
+        heats = club.round_robin(entrants, settings.tournament_games)
+        finalists = [club.trained(winner, episodes) for winner in _winners(heats)]
+        final = club.round_robin([*entrants, *finalists], settings.tournament_games)
+        champion = next(standing.version for standing in final if standing.version.episodes == episodes)
+        return self._record(club, champion, heats, final)
+
+    def usual_episodes(self, arena: GameArena) -> int:
+        wanted = min(max(_EPISODES_FOR_A_POSITION * arena.game.most_positions, _FEWEST_EPISODES), _MOST_EPISODES)
+        affordable = min(_USUAL_MOVES // arena.longest, _USUAL_WORK // (3 * _cost_of_game(arena)))
+        return max(min(wanted, affordable), 1)
+
+    def cost(self, arena: GameArena, episodes: int) -> int:
+        rivals = _rivals_for(len(self.settings.demonstrations))
+        players = 1 + len(_VERSIONS) + rivals + _WINNERS
+        matches = 2 * players * (players - 1) * self.settings.tournament_games
+        games = episodes * (2 + rivals + bool(rivals)) + matches
+        return games * _cost_of_game(arena) + len(self.settings.demonstrations) * 2 * _PASSES * arena.longest
+
+    def _capacity(self, arena: GameArena, episodes: int, records: Records) -> int:
+        games = episodes * (_WINNERS + 1 + _rivals_for(len(records.firsts)))
+        positions = games * arena.longest + len(records.positions)
+        return min(positions, arena.game.most_positions, self.limits.max_play_memory)
+
+    def _record(self, club: Club, champion: Version, heats: list[Standing], final: list[Standing]) -> Record:
+        arena, log = club.arena, _joined(champion.logs)
+        fairness = fairness_of(log.outcomes[-max(len(log.outcomes) // 10, 1) :])
+        figures = {
+            "first_player_share": round((1 + fairness["first_wins"] - fairness["second_wins"]) / 2, 6),
+            "draw_rate": fairness["draws"],
+            "positions": int(np.count_nonzero(champion.player.visits)),
+        }
+        tournament = {
+            "champion": champion.name,
+            "heats": [standing.row for standing in heats],
+            "final": [standing.row for standing in final],
+        }
+        extra = {"fairness": fairness, "values": self._values(club, champion), "tournament": tournament}
+        replay = arena.last_game(club.match(champion, champion, 1))
+        return arena.record(log, replay)._replace(figures=figures, extra=extra)
+
+    def _values(self, club: Club, version: Version) -> list[dict[str, Any]]:
+        """The positions that it met most often, from the best for the side to move to the worst."""
+        (utilities, visits, _), arena = version.player, club.arena
+        known = np.flatnonzero(visits)
+        shown = known[np.argsort(-visits[known], kind="stable")[: self.settings.most_values]]
+        return [
+            {
+                "position": arena.problem.genome.write(arena.game.genes_at(club.table.positions[number])),
+                "value": round((float(utilities[number]) + 1) / 2, 4),
+                "visits": int(visits[number]),
+            }
+            for number in shown[np.argsort(-utilities[shown], kind="stable")]
+        ]
+
+
+def _entrants(club: Club, records: Records, episodes: int) -> list[Version]:
+    """Versions of a learner that knows all the records, up to half way, and rivals that each know a share of them."""
+    versions = [club.schooled(_MAIN, records, _PASSES)]
+    for played in sorted({episodes // part for part in _VERSIONS} - {0}):
+        versions.append(club.trained(versions[-1], played))
+    rivals = _rivals_for(len(records.firsts))
+    schooled = [club.schooled(f"rival{rival + 1}", records.share(rival, rivals), _PASSES) for rival in range(rivals)]
+    return versions + [club.trained(rival, episodes // 2) for rival in schooled]
+
+
+def _winners(standings: Sequence[Standing]) -> list[Version]:
+    """The best version of each of the best families."""
+    best: dict[str, Version] = {}
+    for version, _ in standings:
+        best.setdefault(version.family, version)
+    return [*best.values()][:_WINNERS]
+
+
+def _rivals_for(records: int) -> int:
+    return min(records, _RIVALS) if records > 1 else 0
+
+
+def _cost_of_game(arena: GameArena) -> int:
+    return arena.longest * (arena.game.breadth + 2)
+
+
+def _joined(logs: Sequence[Log]) -> Log:
+    outcomes, lengths, beat_chance, visits, failures = zip(*logs, strict=True)
+    return Log(*map(np.concatenate, (outcomes, lengths, beat_chance)), np.sum(visits, axis=0), np.sum(failures, axis=0))

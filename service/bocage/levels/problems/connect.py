@@ -1,0 +1,144 @@
+"""Games of `k` in a row, such as tic-tac-toe and connect four, on boards that may have blocked cells."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from math import nan
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import Field
+
+from bocage.core.errors import InvalidField
+from bocage.formats.drawing import Drawing
+from bocage.levels.draws import Draws
+from bocage.levels.floors import spans_of
+from bocage.levels.games.boards import FREE, Board, O, X
+from bocage.levels.games.game import DRAW
+from bocage.levels.games.lines import MOST_FREE, LineGame
+from bocage.levels.games.minimax import Search
+from bocage.levels.games.patterns import alter_boards, lay_boards, symmetry_of
+from bocage.levels.games.problem import GameProblem
+from bocage.levels.genomes import Genomes
+from bocage.levels.grids import GridProblem, Mask, Roles
+from bocage.levels.pictures.games import draw_board, draw_board_heat
+from bocage.levels.problem import Axis, Metrics, Options, Preset, Range, Setup, Tile, TileMap, exactly
+
+_LONGEST_SIDE = 32
+_TIDY = {"symmetry": exactly(1), "regions": exactly(1), "idle": exactly(0)}
+
+
+class ConnectOptions(Options):
+    width: int = Field(default=4, ge=1, le=_LONGEST_SIDE)
+    """Columns."""
+    height: int = Field(default=4, ge=1, le=_LONGEST_SIDE)
+    """Rows."""
+    k: int = Field(default=3, ge=2, le=_LONGEST_SIDE)
+    """How many in a row win: across, down or on a diagonal."""
+    gravity: bool = False
+    """Whether a piece drops down its column, until it meets a piece or a blocked cell."""
+    search_nodes: int = Field(default=100_000, ge=1)
+    """The most positions searched to measure a board. Past it, the board has no `value`."""
+
+
+class Connect(GridProblem, GameProblem):
+    name = "connect"
+    description = "Two players place pieces, and `k` in a row wins. `x` moves first. A fair board has no forced win."
+    example = "#..#/..../#..#/#..#"
+    options_model = ConnectOptions
+    tiles = (Tile("#", "blocked"), Tile(".", "free"), Tile("x", "x", "free"), Tile("o", "o", "free"))
+    metrics = {
+        "value": "With best play, 1 if the side to move wins, 0 for a draw and -1 if it loses. Only where proved.",
+        "legal": "1 if play could have led to this position.",
+        "free": "Cells that can still be played.",
+        "lines": "Lines that either side can still make.",
+        "idle": "Empty cells that are on none of those lines.",
+        "regions": "Separate areas that are not blocked.",
+        "symmetry": "The share of cells that match their image, under the mirror or half turn that suits the blocks best.",
+        "nodes": "Positions that the search went through.",
+    }
+    presets = {
+        "tidy": Preset(
+            "Three in a row on a symmetric board in one piece, where every cell counts.",
+            {**_TIDY, "lines": Range(6)},
+            {"width": 5, "height": 5},
+        ),
+        "drop": Preset(
+            "Four in a row with gravity, on uneven ground.",
+            {**_TIDY, "lines": Range(16), 'count("#")': Range(3)},
+            {"width": 6, "height": 5, "k": 4, "gravity": True},
+        ),
+    }
+
+    def __init__(self, setup: Setup) -> None:
+        self.options = setup.read(ConnectOptions)
+        self.lay_out(setup, self.options.width, self.options.height)
+        if max(self.width, self.height) > _LONGEST_SIDE:
+            size = f"{self.width:,} x {self.height:,}"
+            raise InvalidField.named(setup.field, f"It is {size}, and a side may have {_LONGEST_SIDE} cells.")
+        if "search_nodes" in setup.options:
+            setup.limits.require("max_nodes", self.options.search_nodes, "`options.search_nodes`")
+        self.genome = replace(self.genome, usable=X)  # Breeding blocks and frees cells, and places no piece.
+
+    @property
+    def targets(self) -> dict[str, Range]:
+        return {"value": exactly(DRAW), "free": Range(10), "lines": Range(4)}
+
+    @property
+    def axes(self) -> tuple[Axis, ...]:
+        return Axis("free", 0, self.genome.length + 1), Axis("lines", 0, self.genome.length * 1.5)
+
+    @property
+    def cost(self) -> int:
+        nodes = min(2 ** min(self.genome.length * (self.options.k - 1) // 5, 64), self.options.search_nodes)
+        return 10_000 + 15 * nodes
+
+    def measure(self, genomes: Genomes, wanted: Collection[str]) -> Metrics:
+        levels = self.roles(genomes)
+        different, copy_of = np.unique(levels, axis=0, return_inverse=True)
+        should_search = "value" in wanted or "nodes" in wanted
+        rows = np.array([self._measures(self._board(level), should_search) for level in different])[copy_of.ravel()]
+        metrics: Metrics = dict(zip(("value", "nodes", "legal", "free", "lines", "idle"), rows.T, strict=True))
+        if "regions" in wanted:
+            metrics["regions"] = spans_of(np.minimum(levels, FREE), paths=False).regions
+        return metrics | {"symmetry": symmetry_of(levels, self.options.gravity)}
+
+    def build(self, rng: Draws, levels: Roles, free: Mask) -> None:
+        lay_boards(rng, levels, free, self.options.gravity)
+
+    def alter(self, rng: Draws, levels: Roles, free: Mask) -> None:
+        alter_boards(rng, levels, free, self.options.gravity)
+
+    def game(self, genes: Genomes) -> LineGame:
+        board = self._board(self.roles(genes)[0])
+        if board.fault:
+            raise InvalidField.named("dna", board.fault)
+        if (free := np.count_nonzero(board.open)) > MOST_FREE:
+            raise InvalidField.named(
+                "dna", f"It has {free:,} free cells. To be solved or played, it may have {MOST_FREE}."
+            )
+        return LineGame(board, genes)
+
+    def tile_map(self, genes: Genomes, limits: object = None) -> TileMap:
+        return TileMap(genes.reshape(self.height, self.width), self.legend.tiles, "board")
+
+    def draw_game(self, genes: Genomes, moves: Sequence[Sequence[int]]) -> Drawing:
+        start, after = self._board(self.roles(genes)[0]), genes.copy()
+        for number, (column, row) in enumerate(moves):
+            after[(row - 1) * self.width + column - 1] = start.waiter if number % 2 else start.mover
+        end = self._board(self.roles(after)[0])
+        return draw_board(self.tile_map(after), moves, np.concatenate([end.made_lines(X), end.made_lines(O)]))
+
+    def draw_heat(self, genes: Genomes, counts: NDArray[np.int64]) -> Drawing:
+        return draw_board_heat(self.tile_map(genes), counts)
+
+    def _board(self, level: Roles) -> Board:
+        return Board(level, self.options.k, self.options.gravity)
+
+    def _measures(self, board: Board, should_search: bool) -> tuple[float, ...]:
+        value, nodes, free = None, 0, np.count_nonzero(board.open)
+        if should_search and not board.fault and free <= MOST_FREE:
+            search = Search(LineGame(board, board.roles.ravel()))
+            value, nodes = search.solve(self.options.search_nodes).value, search.nodes
+        is_idle = board.roles.ravel() == FREE
+        is_idle[board.live_lines] = False
+        return nan if value is None else value, nodes, not board.fault, free, len(board.live_lines), is_idle.sum()
