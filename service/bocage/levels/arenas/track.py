@@ -17,7 +17,7 @@ from bocage.levels.pictures.tracks import TrackScene
 from bocage.levels.problem import Problem
 from bocage.levels.problems.track import Track
 from bocage.levels.tracks.circuit import MOST_STATIONS, SPACING, road_of
-from bocage.levels.tracks.kart import TICK, Kart, Log, Race, goes_on, moved, on_the_line
+from bocage.levels.tracks.kart import TICK, Kart, Log, Race, goes_on, moved, on_the_line, to_thousandths
 
 Driver = Callable[[int, Log], tuple[int, Kart]]
 """Drives the episode of that number, and fills in the log. Gives its steps, and the kart at its end."""
@@ -27,7 +27,7 @@ FIGURES = {
     "best_lap_time": "The quickest of them.",
     "mean_speed": "Metres gained along the centre line in a second, over all episodes.",
     "progress": "The mean share of a lap that an episode covered.",
-    "crash_rate": "The share of episodes in which the kart left the road or spun. Other losses stall or run out of steps.",
+    "crash_rate": "The share of episodes in which the kart left the road or spun.",
 }
 
 _SHORTEST, _LONGEST = 10, SPACING * MOST_STATIONS
@@ -49,6 +49,7 @@ class TrackArena(Arena):
             raise InvalidField.named("dna", message)
         limits.require("max_play_memory", max_steps, "The number of steps in an episode")
         self.race, self.max_steps, self._limits = Race(road, length, problem.physics), max_steps, limits
+        self.par_time = float(problem.measure(genes[None], ["par_time"])["par_time"][0])
         places, margin = np.column_stack([road.x, road.y]), road.half_width.max() + _CELL
         low, high = np.floor(places.min(axis=0) - margin), places.max(axis=0) + margin
         self._corner, self._cell = low, max(_CELL, math.ceil((high - low).max() / _MOST_CELLS_ALONG))
@@ -136,8 +137,8 @@ def _drive(race: Race, key: Word, episode: int, log: Log) -> tuple[int, Kart]:
     """Any steering, and the throttle twice as often as the brake, or else the kart would hardly leave the line."""
     kart, stream, step = on_the_line(race), word(key, episode), 0
     while True:
-        steer = round(2000 * fraction(word(stream, 2 * step)) - 1000) / 1000
-        pedal = round(1500 * fraction(word(stream, 2 * step + 1)) - 500) / 1000
+        steer = to_thousandths(2 * fraction(word(stream, 2 * step)) - 1)
+        pedal = to_thousandths(1.5 * fraction(word(stream, 2 * step + 1)) - 0.5)
         kart = moved(race, kart, steer, pedal)
         if not goes_on(race, kart, steer, pedal, log, step):
             return step + 1, kart

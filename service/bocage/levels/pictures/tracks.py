@@ -16,7 +16,8 @@ _KART, _TRAIL = (255, 200, 40), (90, 200, 250)
 _SIDE = 900
 _FADING = 0.6
 _MARGIN = 12.0
-_KERBED_RADIUS, _GRAVELLED_RADIUS = 32.0, 16.0
+_KERBED_RADIUS, _GRAVELLED_RADIUS = 9.0, 5.0
+"""In half widths of the road."""
 _LINE, _KERB_WIDTH, _RUN_OFF = 0.3, 1.0, 4.5
 _BODY = np.array([(1.0, 0.35), (0.2, 0.5), (-0.9, 0.6), (-0.9, -0.6), (0.2, -0.5), (1.0, -0.35)])
 _SHORTEST_KART = 7
@@ -66,7 +67,7 @@ class TrackScene:
 
     def _surroundings(self) -> list[Shapes]:
         """Gravel lies outside the tight corners, and swells and fades with them."""
-        half, curvature = self._road.half_width, self._road.curvature
+        half, curvature = self._road.half_width, self._road.curvature * self._road.half_width
         marks = [Shapes(Paths.alike(self._band(-half - _RUN_OFF / 2, half + _RUN_OFF / 2)), _VERGE)]
         for side in (-1, 1):
             depth = _RUN_OFF * _spread(-side * curvature > 1 / _GRAVELLED_RADIUS, 6)
@@ -74,7 +75,7 @@ class TrackScene:
         return marks
 
     def _surface(self) -> list[Shapes]:
-        half, curvature = self._road.half_width, self._road.curvature
+        half, curvature = self._road.half_width, self._road.curvature * self._road.half_width
         is_red, marks = np.arange(len(half)) % 2 == 0, list[Shapes]()
         for side in (-1, 1):
             is_kerbed = (_spread(side * curvature > 1 / _KERBED_RADIUS, 2) > 0) | (

@@ -66,7 +66,7 @@ class Track(Problem):
         "fast": Preset(
             "A long straight, and corners that flow.",
             {"straight": Range(170), "radius": Range(14), "hairpins": None},
-            {"points": 16, "width": 300, "height": 180, "road_width": 10, "rounding": 40},
+            {"points": 16, "width": 300, "height": 180, "road_width": 10},
         ),
     }
 
@@ -98,9 +98,9 @@ class Track(Problem):
             "corners": Range(6),
             "left_turns": Range(1),
             "right_turns": Range(1),
-            "hairpins": Range(1),
+            "hairpins": Range(2),
             "esses": Range(1),
-            "straight": Range(max(options.width, options.height) / 4),
+            "straight": Range(round(max(options.width, options.height) * 0.3)),
         }
 
     @property
@@ -110,7 +110,7 @@ class Track(Problem):
 
     @property
     def cost(self) -> int:
-        return int(20 * (self._high - self._low)[:2].sum()) + 20 * self.genome.length
+        return int(30 * (self._high - self._low)[:2].sum()) + 20 * self.genome.length
 
     def measure(self, genomes: Genomes, wanted: Collection[str]) -> Metrics:
         return measure_tracks(genomes, self.rounding, self.physics)

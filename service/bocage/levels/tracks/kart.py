@@ -9,6 +9,10 @@ TICK = 0.2
 """Seconds in a step."""
 _WRONG_WAY = -0.5
 """The cosine of the angle to the road at which a kart has spun."""
+_ROOM_TO_TURN = 2.0
+"""In turning radii. It allows for a road that bends away, and for steering short of full lock."""
+_PATIENCE = 50
+"""A kart that gains less than a metre in so many steps has stalled."""
 
 
 class Physics(NamedTuple):
@@ -52,8 +56,10 @@ class Log(NamedTuple):
     progress: Floats
 
 
-PATIENCE = 50
-"""A kart that gains less than a metre in so many steps has stalled."""
+@inlined
+def to_thousandths(control: float) -> float:
+    """A control that is short to write, so that a replay's moves are exactly those that were driven."""
+    return round(control * 1000) / 1000
 
 
 @helper
@@ -79,6 +85,16 @@ def moved(race: Race, kart: Kart, steer: float, pedal: float) -> Kart:
     return _placed(race, kart, x, y, way_x * cos - way_y * sin, way_x * sin + way_y * cos, speed)
 
 
+@helper
+def is_boxed_in(race: Race, kart: Kart) -> bool:
+    """Whether it points so squarely at the edge that full lock would not clear it."""
+    road, at = race.road, kart.station % len(race.road.x)
+    along = kart.ahead_x * road.ahead_x[at] + kart.ahead_y * road.ahead_y[at]
+    across = kart.ahead_y * road.ahead_x[at] - kart.ahead_x * road.ahead_y[at]
+    towards = _aside(road, at, kart.x, kart.y) * (1 if across > 0 else -1)
+    return bool(towards + _ROOM_TO_TURN * race.physics.turning_radius * (1 - along) > road.half_width[at])
+
+
 @inlined
 def _placed(race: Race, was: Kart, x: float, y: float, ahead_x: float, ahead_y: float, speed: float) -> Kart:
     road, station = race.road, was.station
@@ -89,12 +105,16 @@ def _placed(race: Race, was: Kart, x: float, y: float, ahead_x: float, ahead_y: 
         if _past(road, after, x, y) < 0:
             break
         at, station = after, station + 1
-    aside = (y - road.y[at]) * road.ahead_x[at] - (x - road.x[at]) * road.ahead_y[at]
     past = _past(road, at, x, y)
-    aside -= road.curvature[at] * past * past / 2
+    aside = _aside(road, at, x, y) - road.curvature[at] * past * past / 2
     has_spun = ahead_x * road.ahead_x[at] + ahead_y * road.ahead_y[at] < _WRONG_WAY
     progress = station * race.length / stations + past
     return Kart(x, y, ahead_x, ahead_y, speed, station, progress, abs(aside) > road.half_width[at] or has_spun)
+
+
+@inlined
+def _aside(road: Road, at: int, x: float, y: float) -> float:
+    return float((y - road.y[at]) * road.ahead_x[at] - (x - road.x[at]) * road.ahead_y[at])
 
 
 @inlined
@@ -107,5 +127,5 @@ def goes_on(race: Race, kart: Kart, steer: float, pedal: float, log: Log, step: 
     """Writes a step down, and says whether another follows it."""
     log.steer[step], log.pedal[step] = steer, pedal
     log.x[step], log.y[step], log.progress[step] = kart.x, kart.y, kart.progress
-    has_stalled = step >= PATIENCE and kart.progress < log.progress[step - PATIENCE] + 1
+    has_stalled = step >= _PATIENCE and kart.progress < log.progress[step - _PATIENCE] + 1
     return not (kart.crashed or has_stalled or kart.progress >= race.length or step + 1 == len(log.x))

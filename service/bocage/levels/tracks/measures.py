@@ -16,7 +16,7 @@ METRICS = {
     "corners": "Stretches that turn one way through 30 degrees or more, with no straight of 12 metres in them.",
     "left_turns": "Corners to the left.",
     "right_turns": "Corners to the right.",
-    "hairpins": "Corners of 150 degrees or more, with a mean radius of 20 metres or less.",
+    "hairpins": "Corners of 150 degrees or more, with a mean radius of at most 20 metres, or 2.5 road widths.",
     "esses": "Corners that turn the other way from one that ended less than 12 metres before.",
     "straight": "Metres in the longest straight.",
     "radius": "The tightest radius of the centre line, in metres.",
@@ -27,10 +27,10 @@ METRICS = {
 }
 
 _CORNER, _HAIRPIN, _KINK = math.radians(30), math.radians(150), math.radians(8)
-_HAIRPIN_RADIUS, _STRAIGHT_RADIUS = 20.0, 200.0
+_HAIRPIN_RADIUS, _HAIRPIN_WIDTHS, _STRAIGHT_RADIUS = 20.0, 2.5, 200.0
 _LINK = 12.0
 _DOUBLED_BACK = 0.7
-"""Two stations are on different parts of the road if the way between them is shorter, by this share, across the grass."""
+"""Two stations are on different parts of the road if the way across is at most this share of the way round."""
 _SLOWEST = 0.5
 _DECIMALS = 6
 
@@ -108,6 +108,7 @@ def _longest_straight(bends: Bends, count: int) -> float:
 def _count_corners(bends: Bends, count: int, found: _Measures, level: int) -> None:
     """Goes round three times and counts on the last, so that it does not matter which point comes first."""
     turn = length = since = last_turn = 0.0
+    tight = max(_HAIRPIN_RADIUS, _HAIRPIN_WIDTHS * found.road_width[level])
     for step in range(3 * count):
         bend = step % count
         if _is_kink(bends, count, bend):
@@ -116,7 +117,7 @@ def _count_corners(bends: Bends, count: int, found: _Measures, level: int) -> No
         if since >= _LINK or turn * bends.turn[bend] < 0:
             if abs(turn) >= _CORNER and step >= 2 * count:
                 (found.right_turns if turn > 0 else found.left_turns)[level] += 1
-                found.hairpins[level] += abs(turn) >= _HAIRPIN and length <= _HAIRPIN_RADIUS * abs(turn)
+                found.hairpins[level] += abs(turn) >= _HAIRPIN and length <= tight * abs(turn)
                 found.esses[level] += turn * last_turn < 0
             last_turn = turn if abs(turn) >= _CORNER and since < _LINK else 0.0
             turn = length = since = 0.0
@@ -128,16 +129,18 @@ def _count_corners(bends: Bends, count: int, found: _Measures, level: int) -> No
 def _encounters(road: Road, stations: int, spacing: float, widest: float) -> tuple[int, float]:
     """The crossings and the clearance. From a pair of stations that is far apart, it leaps to one that may be near."""
     crossings, clearance = 0, stations * spacing
+    per_metre = 1 / spacing
     for one in range(stations if spacing else 0):
         other = one + 2
         while other < stations - (one == 0):
             apart = math.sqrt((road.x[other] - road.x[one]) ** 2 + (road.y[other] - road.y[one]) ** 2)
             if apart <= 2 * spacing:
                 crossings += _cross(road, one, other, (other + 1) % stations)
-            if apart <= _DOUBLED_BACK * spacing * min(other - one, stations - other + one):
+            beyond = apart - _DOUBLED_BACK * spacing * min(other - one, stations - other + one)
+            if beyond <= 0:
                 clearance = min(clearance, apart - road.half_width[one] - road.half_width[other])
             near = max(clearance + road.half_width[one] + widest, 2 * spacing)
-            other += max(int((apart - near) / spacing), 1)
+            other += max(int(max(apart - near, beyond / (1 + _DOUBLED_BACK)) * per_metre), 1)
     return crossings, clearance
 
 
@@ -156,7 +159,7 @@ def _is_right(road: Road, start: int, end: int, station: int) -> bool:
 
 @helper
 def _par_time(road: Road, stations: int, spacing: float, physics: Physics) -> float:
-    """Each station's speed is held down by its curve, by braking for those ahead, and by speeding up from those behind."""
+    """A station's speed is held down by its curve, by braking for those ahead, and by the speed of those behind."""
     squares = road.curvature  # Nothing needs the curvature after this.
     for station in range(stations):
         squares[station] = min(physics.top_speed**2, physics.grip / abs(road.curvature[station]))
