@@ -29,6 +29,7 @@ class Gunner(Agent[SiegeArena, GunnerSettings]):
         "simulations_needed": "The median number of shots that an episode simulated. A lost one counts as all it had.",
         "targets_left": "The mean number of targets that an episode's best volley left.",
     }
+    rehearsals = ({"simulations": 1},)
 
     def usual_episodes(self, arena: SiegeArena) -> int:
         return 1 if arena.problem.given_shots else _EPISODES
@@ -47,4 +48,6 @@ class Gunner(Agent[SiegeArena, GunnerSettings]):
         return arena.record(attempts, visits)._replace(figures=figures)
 
     def _budget(self, arena: SiegeArena) -> int:
+        if arena.problem.given_shots:
+            return arena.shots
         return self.settings.simulations or affordable(_SIMULATIONS, len(arena.site.fort))

@@ -10,9 +10,9 @@ import numpy as np
 from bocage.core.limits import Limits
 from bocage.formats.drawing import Drawing, Paths, Points, Shapes
 from bocage.levels.arenas.arena import MOST_FRAMES, Arena, Counts, Record, Replay
-from bocage.levels.forts.physics import BEAT, Scene
 from bocage.levels.forts.shots import SHOTS, Flight, Shot
 from bocage.levels.forts.survey import height, span
+from bocage.levels.forts.world import BEAT, Scene
 from bocage.levels.genomes import Genomes
 from bocage.levels.pictures.forts import Backdrop
 from bocage.levels.pictures.heat import RAMP, shades_of, with_key
@@ -22,15 +22,16 @@ from bocage.levels.problems.siege import Siege, affordable, moves_of, shots_of
 from bocage.levels.solvers.siege import Attempt, Battery, at_random
 
 _COLUMNS, _LEAST_ROWS = 64, 28
+_RANDOM_EPISODES = 200
 _COST_OF_A_PIECE = 12_000
-_FILM_WIDTH = 720
+_FILM_WIDTH = 640
 _FRAMES_OF_A_BURST, _FRAMES_AT_THE_END = 4, 10
 
 _Frame = tuple[Scene, list[Flight]]
 
 
 class SiegeArena(Arena):
-    """Its heat maps count the shots that flew through each square, and the lost episodes that a target there outlived."""
+    """Its heat maps count the shots that flew through each square, and the episodes that a target there outlived."""
 
     usual_steps = SHOTS
 
@@ -39,8 +40,7 @@ class SiegeArena(Arena):
         self.problem, self.site, self.shots = problem, problem.site(genes), min(max_steps, SHOTS)
         self._limits, fort = limits, self.site.fort
         self.cost_of_shot = _COST_OF_A_PIECE * len(fort)
-        allowed = max(limits.max_simulations // self.shots, 1)
-        self.usual_random_episodes = min(affordable(Arena.usual_random_episodes, len(fort)), allowed)
+        self.usual_random_episodes = affordable(_RANDOM_EPISODES, len(fort))
         self._side = max(span(fort)[1] + 3 - self.site.cannon, height(fort)) / _COLUMNS
         self._shape = min(max(ceil((height(fort) + 2) / self._side), _LEAST_ROWS), _COLUMNS + 1), _COLUMNS
 
@@ -107,7 +107,7 @@ class SiegeArena(Arena):
         scene, flights = self.site.start, list[Flight]()
         for shot in shots:
             fall: list[Scene] = []
-            flight, after = self.site.fire(scene, shot, fall.append)
+            flight, after, _ = self.site.fire(scene, shot, fall.append)
             for step in range(0, len(flight.places), BEAT):
                 frames.append((scene._replace(ball=tuple(flight.places[step])), [*flights, flight.until(step + 1)]))
             scene, flights = after, [*flights, flight]

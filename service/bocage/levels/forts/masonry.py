@@ -1,4 +1,4 @@
-"""Builds and alters forts as a mason would: towers of storeys, each two posts and a lintel, under a roof or battlements.
+"""Builds and alters forts: towers of storeys, each two posts and a lintel, under a roof or battlements.
 
 A change reads what is there from the pieces alone, so it works as well on a fort that someone has drawn.
 """
@@ -57,7 +57,7 @@ def cross_towers(genome: Pieces, rng: Draws, mothers: Genomes, fathers: Genomes)
 
 def _tower(random: Random, middle: float = 0) -> Tower:
     tower = _storey(random, middle, 0, _length(random, _NARROWEST + 0.4, _WIDEST))
-    for _ in range(random.choice([0, 0, 1, 1, 2])):
+    for _ in range(random.choice([0, 1, 1, 2])):
         tower += _storey_on(random, _deck(tower))
     return tower + _crown(random, _deck(tower))
 
@@ -73,7 +73,7 @@ def _wall(random: Random) -> Tower:
 
 
 def _storey(random: Random, middle: float, floor: float, width: float, may_be_stone: bool = True) -> Tower:
-    kind = STONE if may_be_stone and random.random() < (0.4 if floor else 0.7) else BLOCK
+    kind = STONE if may_be_stone and random.random() < (0.5 if floor else 0.7) else BLOCK
     tall, post = _length(random, 1.3, 2), _POSTS[kind]
     reach = (width - post) / 2 - 0.1
     storey = [Piece(kind, middle + side * reach, floor + tall / 2, post, tall) for side in (-1, 1)]

@@ -22,17 +22,17 @@ class Physics(Options):
     """In metres a second, each second."""
     friction: Annotated[float, Field(ge=0, le=2)] = 0.7
     """The coefficient between any two things."""
-    distance: Annotated[float, Field(ge=2, le=100)] = 12
+    distance: Annotated[float, Field(ge=2, le=100)] = 11
     """Metres from the cannon to the fort's left edge."""
     max_speed: Annotated[float, Field(ge=1, le=30)] = 16
     """Of a shot as it is fired, in metres a second."""
     boost_factor: Annotated[float, Field(ge=1, le=2)] = 1.5
     """What a shot's boost multiplies its speed by."""
-    shot_mass: Annotated[float, Field(ge=1, le=10_000)] = 100
+    shot_mass: Annotated[float, Field(ge=1, le=10_000)] = 160
     """In kilograms. A square metre of timber has 100, and one of stone 400."""
     shot_radius: Annotated[float, Field(ge=0.2, le=2)] = 0.3
     """In metres."""
-    toughness: Annotated[float, Field(ge=0.5, le=1000)] = 3
+    toughness: Annotated[float, Field(ge=0.5, le=1000)] = 2.5
     """A target is knocked out when it meets anything at this many metres a second."""
 
 

@@ -7,9 +7,10 @@ from numpy.typing import ArrayLike
 
 from bocage.formats.colour import WHITE, Colour, mixed
 from bocage.formats.drawing import Drawing, Label, Lines, Mark, Paths, Points, Shapes
-from bocage.levels.forts.physics import Scene, Site
 from bocage.levels.forts.shots import MUZZLE, Flight
+from bocage.levels.forts.site import Site
 from bocage.levels.forts.survey import height, span
+from bocage.levels.forts.world import Scene
 from bocage.levels.pictures.fort_parts import IRON, cannon, disc, piece_marks
 from bocage.levels.pictures.sprites import box
 

@@ -13,15 +13,15 @@ from bocage.formats.drawing import Drawing
 from bocage.levels.dice import random_from
 from bocage.levels.draws import Draws
 from bocage.levels.forts import masonry, survey
-from bocage.levels.forts.physics import Site
 from bocage.levels.forts.pieces import GENES, MOST_PIECES, STONE, TARGET, Fort, Pieces, fort_of, read_fort
 from bocage.levels.forts.shots import SHOTS, STEEPEST, Physics, Shot
+from bocage.levels.forts.site import Site
 from bocage.levels.genomes import Genomes, Locks
 from bocage.levels.pictures.forts import Backdrop
 from bocage.levels.problem import Axis, Metrics, Options, Preset, Problem, Range, Setup, Solution, exactly
 from bocage.levels.solvers.siege import Attempt, Battery, two_stages
 
-_USUAL_PIECES = 20
+_USUAL_PIECES, _USUAL_SIMULATIONS = 20, 1200
 _COST_OF_A_PIECE = 4000
 
 
@@ -66,7 +66,6 @@ class Siege(Problem):
         ),
     }
     has_operators = True
-    usual_nodes = 1200
 
     genome: Pieces
 
@@ -84,7 +83,7 @@ class Siege(Problem):
         setup.limits.require("max_cells", self.genome.length, "The number of genes in a fort")
         self._key, self._limits = setup.key, setup.limits
         self._stands = lru_cache(1024)(lambda fort: _stands(fort, options))
-        self.usual_nodes = min(affordable(Siege.usual_nodes, pieces), setup.limits.max_simulations)
+        self.usual_nodes = min(affordable(_USUAL_SIMULATIONS, pieces), setup.limits.max_simulations)
 
     @property
     def targets(self) -> dict[str, Range]:

@@ -10,8 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bocage.levels.forts.physics import Scene, Site
 from bocage.levels.forts.shots import SHOTS, STEEPEST, Flight, Shot
+from bocage.levels.forts.site import Site, Strike
+from bocage.levels.forts.world import Scene
 
 Volley = tuple[Shot, ...]
 
@@ -66,16 +67,16 @@ class Battery:
         for volley in volleys:
             for fired in (volley[: last + 1] for last in range(len(volley))):
                 if fired not in self._scenes:
-                    flight, scene = self.site.fire(self._scenes[fired[:-1]], fired[-1])
-                    self._scenes[fired], self.damage[fired] = scene, self._damage_in(scene)
+                    strike = self.site.fire(self._scenes[fired[:-1]], fired[-1])
+                    self._scenes[fired], self.damage[fired] = strike.after, self._damage_by(strike)
                     if self._watch:
-                        self._watch(flight)
+                        self._watch(strike.flight)
                     yield fired
 
-    def _damage_in(self, scene: Scene) -> float:
-        """One for each target that is out, and less than one for all that has been moved."""
-        moved = np.minimum(self.site.displacements(scene), _FELLED)
-        return len(scene.out) + 0.9 * float(moved.sum()) / (_FELLED * len(moved))
+    def _damage_by(self, strike: Strike) -> float:
+        """One for each target that is out, and less than one for a near miss and all that has been moved."""
+        moved = np.minimum(self.site.displacements(strike.after), _FELLED)
+        return len(strike.after.out) + 0.5 * strike.near_miss + 0.4 * float(moved.sum()) / (_FELLED * len(moved))
 
 
 def two_stages(battery: Battery, random: Random, length: int = SHOTS) -> Iterator[Volley]:

@@ -1,0 +1,103 @@
+"""A fort before the cannon: whether it stands, and what a shot does to it."""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bocage.formats.drawing import Points
+from bocage.levels.forts.pieces import TARGET, Fort
+from bocage.levels.forts.shots import Flight, Physics, Shot, flight_of
+from bocage.levels.forts.survey import span
+from bocage.levels.forts.world import Scene, World
+
+_BEATS_TO_STAND, _BEATS_OF_A_BALL, _BEATS_TO_SETTLE = 30, 15, 40
+_STIRRED = 0.1
+"""A fort stands if none of its corners moves this far."""
+
+
+class Strike(NamedTuple):
+    flight: Flight
+    after: Scene
+    near_miss: float = 0
+    """The hardest blow that a target outlived, as a share of what it can take."""
+
+
+class Site:
+    def __init__(self, fort: Fort, physics: Physics) -> None:
+        self.fort, self.physics = fort, physics
+        self.cannon = span(fort)[0] - physics.distance
+        self.targets = frozenset(at for at, piece in enumerate(fort) if piece.kind == TARGET)
+        self.start = Scene(np.array([(piece.x, piece.y, 0) for piece in fort], float))
+        self._outlines = np.array([[complex(*corner) for corner in (piece.outline * 2)[:4]] for piece in fort])
+        self._radii = np.abs(self._outlines[:, 0])
+
+    def stands(self) -> bool:
+        with (world := self._world).set_to(self.start):
+            for _ in range(_BEATS_TO_STAND):
+                world.advance()
+                if world.is_still:
+                    break
+            scene = world.scene()
+        return not scene.out and self.displacements(scene).max() < _STIRRED
+
+    def fire(self, scene: Scene, shot: Shot, watch: Callable[[Scene], None] | None = None) -> Strike:
+        """`watch` sees each beat, from the moment that the shot reaches the fort."""
+        flight = flight_of(shot, self.cannon, self.physics)
+        arrival = self._arrival(flight, scene)
+        if arrival is None:
+            return Strike(flight, scene)
+        flight = flight.until(max(arrival, 1))
+        with (world := self._world).set_to(scene):
+            world.throw(flight.places[-1].tolist(), flight.velocities[-1].tolist())
+            for beat in range(_BEATS_TO_SETTLE):
+                if beat == _BEATS_OF_A_BALL:
+                    world.clear_ball()
+                world.advance()
+                if watch:
+                    watch(world.scene())
+                if beat >= _BEATS_OF_A_BALL and world.is_still:
+                    break
+            return Strike(flight, world.scene(), world.near_miss)
+
+    def volley(self, shots: Sequence[Shot]) -> list[Strike]:
+        """From the start, until the shots or the targets run out."""
+        strikes, scene = [], self.start
+        for shot in shots:
+            strikes.append(self.fire(scene, shot))
+            if self.is_won(scene := strikes[-1].after):
+                break
+        return strikes
+
+    def is_won(self, scene: Scene) -> bool:
+        return scene.out == self.targets
+
+    def corners(self, scene: Scene) -> Points:
+        """(pieces, 4, 2). A roof has its first corner twice."""
+        turned = self._outlines * np.exp(1j * scene.poses[:, 2:])
+        return np.asarray(turned.view(np.float64).reshape(-1, 4, 2) + scene.poses[:, None, :2])
+
+    def displacements(self, scene: Scene) -> NDArray[np.float64]:
+        """For each piece, about how far a corner is from where it was built."""
+        moves = np.abs(scene.poses - self.start.poses)
+        return np.asarray(moves[:, 0] + moves[:, 1] + moves[:, 2] * self._radii)
+
+    def _arrival(self, flight: Flight, scene: Scene) -> int | None:
+        """The first step at which the shot is inside the box round a piece, and within its radius of each side."""
+        corners = self.corners(scene)[[at not in scene.out for at in range(len(self.fort))]]
+        radius = self.physics.shot_radius
+        low, high = corners.min(axis=1) - radius, corners.max(axis=1) + radius
+        first, last = flight.places[:, 0].searchsorted([low[:, 0].min(), high[:, 0].max()])
+        x, y = flight.places[first:last, :1], flight.places[first:last, 1:]
+        steps, near = ((low[:, 0] <= x) & (x <= high[:, 0]) & (low[:, 1] <= y) & (y <= high[:, 1])).nonzero()
+        sides = corners[near][:, [1, 2, 3, 0]] - corners[near]
+        offsets = flight.places[first + steps, None] - corners[near]
+        outside = sides[..., 1] * offsets[..., 0] - sides[..., 0] * offsets[..., 1]
+        touching = steps[(outside <= radius * np.hypot(sides[..., 0], sides[..., 1])).all(axis=1)]
+        return int(first + touching[0]) if len(touching) else None
+
+    @cached_property
+    def _world(self) -> World:
+        return World(self.fort, self.physics)
