@@ -27,9 +27,9 @@ _USUAL_MOVES, _USUAL_WORK = 250_000, 100_000_000
 class SelfPlaySettings(Options):
     epsilon: float = Field(default=0.1, ge=0, le=1)
     """The share of moves that are made at random, to explore."""
-    rate: float = Field(default=0.05, gt=0, le=1)
-    """How far a value moves toward a game's result."""
-    demonstrations: list[Any] = []
+    rate: float = Field(default=0.03, gt=0, le=1)
+    """How far a value moves toward a game's result. A higher one lets a run of bad luck spoil the values."""
+    demonstrations: Sequence[Any] = ()
     """Recorded games, to learn from first."""
     tournament_games: int = Field(default=10, ge=1, le=10_000)
     """How many games each player starts against each other, in a tournament."""

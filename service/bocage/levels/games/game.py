@@ -30,8 +30,9 @@ class Advice(NamedTuple):
     """The one to try first. `NO_ACTION` where there is none."""
     is_forced: bool
     """Whether it is certain that no other is better."""
-    may_win: bool
-    """False only where it is certain that the side to move cannot force a win."""
+    cannot_lose: bool
+    cannot_win: bool
+    """These are true only where it is certain, with best play."""
 
 
 def next_action(rules: Rules, position: Position, after: int) -> int:

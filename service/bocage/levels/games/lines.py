@@ -132,20 +132,23 @@ def _is_lost(rules: LineRules, position: Position) -> bool:
 def _advice(rules: LineRules, position: Position) -> Advice:
     """The cell whose lines are nearest to being made, by either side.
 
-    Where any cell may be played, lines that weigh less than a half can all be blocked (Erdős and Selfridge, 1973).
+    Where any cell may be played, the side to move can block lines that weigh less than 1 in all, and the other side
+    those that weigh less than a half (Erdős and Selfridge, 1973).
     """
     mine, theirs = position
     for action in range(len(rules.cells)):
         rules.weights[action] = 0
     hope = _weigh(rules, _count(mine | theirs), mine, theirs, _WINNING)
-    _weigh(rules, _count(mine | theirs) + 1, theirs, mine, _SAVING)
+    danger = _weigh(rules, _count(mine | theirs) + 1, theirs, mine, _SAVING)
     best, heaviest = NO_ACTION, -1.0
     action = _next_action(rules, position, NO_ACTION)
     while action != NO_ACTION:
         if rules.weights[action] > heaviest:
             best, heaviest = action, rules.weights[action]
         action = _next_action(rules, position, action)
-    return Advice(best, heaviest >= _SAVING, hope > 0 if rules.gravity else hope >= 0.5)
+    if rules.gravity:
+        return Advice(best, heaviest >= _SAVING, danger == 0, hope == 0)
+    return Advice(best, heaviest >= _SAVING, danger < 1, hope < 0.5)
 
 
 @helper

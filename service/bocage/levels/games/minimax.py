@@ -14,7 +14,7 @@ from bocage.levels.games import lines, piles  # noqa: F401  The kernel's cache i
 from bocage.levels.games.game import DRAW, LOSS, NO_ACTION, WIN, Game, Rules, advice, is_lost, next_action, result
 from bocage.levels.games.table import ABSENT, Table, entered, new_table
 
-_TRIAL_DEPTHS = (2, 4, 8, 12, 16)
+_TRIAL_DEPTHS = (2, 4, 6, 8, 12, 16)
 _FIRST_CAPACITY = 4000
 _ACTIONS_IN_A_NODE = 64
 """A position with more actions than this counts as several nodes, so that the budget bounds the time."""
@@ -52,7 +52,8 @@ class Search:
             return Verdict(game.outcome, NO_ACTION, 0)
         self._frames["position"][0] = game.start
         verdict = None
-        for depth in (*(depth for depth in _TRIAL_DEPTHS if depth < game.longest * 0.6), game.longest):
+        # A trial that goes more than half way would cost as much as the search to the end.
+        for depth in (*(depth for depth in _TRIAL_DEPTHS if 2 * depth < game.longest), game.longest):
             value = self._run(depth, LOSS, WIN, max_nodes)
             if value == _OUT_OF_NODES:
                 break
@@ -140,8 +141,8 @@ def _enter(rules: Rules, table: Table, notes: Records, frame: Any, depth: int, i
     cannot_lose, cannot_win = note["no_loss_within"] >= depth, note["no_win_within"] >= depth
     if not is_root and (note["proved"] or _narrow(frame, cannot_lose, cannot_win)):
         return int(note["proved"])
-    first, is_forced, may_win = advice(rules, position)
-    if first == NO_ACTION or (not is_root and _narrow(frame, False, not may_win)):
+    first, is_forced, cannot_lose, cannot_win = advice(rules, position)
+    if first == NO_ACTION or (not is_root and _narrow(frame, cannot_lose, cannot_win)):
         return DRAW
     if note["no_loss_within"] and not is_forced:
         first = note["action"]

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bocage.levels.draws import Draws
-from bocage.levels.games.boards import BLOCKED, FREE
+from bocage.levels.games.boards import BLOCKED, FREE, windows_of
 from bocage.levels.grids import Mask, Roles
 
 _MOST_BLOCKED = 0.45
@@ -22,10 +22,8 @@ def lay_boards(rng: Draws, levels: Roles, free: Mask, gravity: bool) -> None:
     noise = np.take_along_axis(rng.random(images.shape), np.minimum(images, np.arange(free.size)), axis=1)
     share = rng.random((count, 1, 1)) * _MOST_BLOCKED
     noise = noise.reshape(levels.shape)
-    if gravity:
-        blocked = np.arange(height)[::-1, None] + 0.5 < 2 * noise[:, :1] * share * height
-    else:
-        blocked = noise < share
+    altitudes = (np.arange(height)[::-1, None] + 0.5) / height
+    blocked = altitudes < 2 * noise[:, :1] * share if gravity else noise < share
     levels[:, free] = np.where(blocked, BLOCKED, FREE)[:, free]
 
 
@@ -44,6 +42,16 @@ def alter_boards(rng: Draws, levels: Roles, free: Mask, gravity: bool) -> None:
         row, column = np.divmod(cell[:, None, None], width)
         reach = np.where(is_blocking, rows >= row, rows <= row) if gravity else rows == row
         np.copyto(levels, np.where(is_blocking, BLOCKED, FREE), "unsafe", reach & (columns == column) & free)
+
+
+def block_idle_cells(levels: Roles, free: Mask, k: int) -> None:
+    """Blocks the cells that are on no line, which would only be clutter."""
+    _, height, width = levels.shape
+    windows = windows_of(width, height, k)
+    for cells in levels.reshape(len(levels), -1):
+        is_idle = free.flatten()
+        is_idle[windows[(cells[windows] != BLOCKED).all(axis=1)]] = False
+        cells[is_idle] = BLOCKED
 
 
 def symmetry_of(levels: Roles, gravity: bool) -> NDArray[np.float64]:

@@ -100,7 +100,7 @@ def _is_lost(rules: PileRules, position: Position) -> bool:
 
 @inlined
 def _advice(rules: PileRules, position: Position) -> Advice:
-    return Advice(_next_action(rules, position, NO_ACTION), False, True)
+    return Advice(_next_action(rules, position, NO_ACTION), False, False, False)
 
 
 @inlined

@@ -63,7 +63,7 @@ class Club:
         return self.arena.play(self.table, *players, self.dice, games)
 
     def round_robin(self, versions: Sequence[Version], games: int) -> list[Standing]:
-        """Each starts `games` against each other. The best comes first, and of equals, the one that has trained most."""
+        """Each starts `games` against each other. The best comes first, and of equals, the most trained."""
         wins = np.zeros((len(versions), len(versions)), np.int64)
         for first, second in permutations(range(len(versions)), 2):
             outcomes = self.match(versions[first], versions[second], games).outcomes

@@ -16,7 +16,7 @@ from bocage.levels.games.boards import FREE, Board, O, X
 from bocage.levels.games.game import DRAW
 from bocage.levels.games.lines import MOST_FREE, LineGame
 from bocage.levels.games.minimax import Search
-from bocage.levels.games.patterns import alter_boards, lay_boards, symmetry_of
+from bocage.levels.games.patterns import alter_boards, block_idle_cells, lay_boards, symmetry_of
 from bocage.levels.games.problem import GameProblem
 from bocage.levels.genomes import Genomes
 from bocage.levels.grids import GridProblem, Mask, Roles
@@ -24,6 +24,7 @@ from bocage.levels.pictures.games import draw_board, draw_board_heat
 from bocage.levels.problem import Axis, Metrics, Options, Preset, Range, Setup, Tile, TileMap, exactly
 
 _LONGEST_SIDE = 32
+_SMALL_BOARD = 16
 _TIDY = {"symmetry": exactly(1), "regions": exactly(1), "idle": exactly(0)}
 
 
@@ -53,18 +54,18 @@ class Connect(GridProblem, GameProblem):
         "lines": "Lines that either side can still make.",
         "idle": "Empty cells that are on none of those lines.",
         "regions": "Separate areas that are not blocked.",
-        "symmetry": "The share of cells that match their image, under the mirror or half turn that suits the blocks best.",
+        "symmetry": "The share of cells that are blocked as their image is, in the best mirror or half turn.",
         "nodes": "Positions that the search went through.",
     }
     presets = {
         "tidy": Preset(
             "Three in a row on a symmetric board in one piece, where every cell counts.",
-            {**_TIDY, "lines": Range(6)},
+            {**_TIDY, "free": Range(15), "lines": Range(8)},
             {"width": 5, "height": 5},
         ),
         "drop": Preset(
             "Four in a row with gravity, on uneven ground.",
-            {**_TIDY, "lines": Range(16), 'count("#")': Range(3)},
+            {**_TIDY, "lines": Range(12), 'count("#")': Range(3)},
             {"width": 6, "height": 5, "k": 4, "gravity": True},
         ),
     }
@@ -81,7 +82,9 @@ class Connect(GridProblem, GameProblem):
 
     @property
     def targets(self) -> dict[str, Range]:
-        return {"value": exactly(DRAW), "free": Range(10), "lines": Range(4)}
+        """The easy way to make a large board fair is to cut it to pieces, which is ruled out."""
+        whole = {"regions": exactly(1)} if self.genome.length > _SMALL_BOARD else {}
+        return {"value": exactly(DRAW), "free": Range(10), "lines": Range(4)} | whole
 
     @property
     def axes(self) -> tuple[Axis, ...]:
@@ -104,6 +107,8 @@ class Connect(GridProblem, GameProblem):
 
     def build(self, rng: Draws, levels: Roles, free: Mask) -> None:
         lay_boards(rng, levels, free, self.options.gravity)
+        if not self.options.gravity:
+            block_idle_cells(levels, free, self.options.k)
 
     def alter(self, rng: Draws, levels: Roles, free: Mask) -> None:
         alter_boards(rng, levels, free, self.options.gravity)

@@ -72,7 +72,11 @@ class Sticks(GameProblem):
         "twins": "Piles that have the size of an earlier one. A player can cancel a pair by copying moves.",
     }
     presets = {
-        "puzzle": Preset("Just one first move wins.", {"winning_moves": exactly(1), "twins": exactly(0)}),
+        "nim": Preset(
+            "A move may take a whole pile, and just one first move wins.",
+            {"winning_moves": exactly(1), "twins": exactly(0)},
+            {"take": largest_pile(1)},
+        ),
         "trap": Preset("Whoever starts loses, and not by being copied.", {"value": exactly(LOSS), "twins": exactly(0)}),
     }
 
