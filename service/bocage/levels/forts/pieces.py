@@ -101,7 +101,7 @@ class Pieces(Genome):
 
 def read_fort(dna: str, field: str) -> list[Piece]:
     """Passes over blank lines, and comments from `#`. A `/` ends a line too, as it does in a grid."""
-    fort = []
+    fort: list[Piece] = []
     for number, line in enumerate(dna.removeprefix("\ufeff").splitlines(), 1):
         for words in filter(None, map(str.split, line.partition("#")[0].split("/"))):
             if len(fort) == MOST_PIECES:

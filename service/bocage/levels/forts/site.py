@@ -38,10 +38,12 @@ class Site:
         with (world := self._world).set_to(self.start):
             for _ in range(_BEATS_TO_STAND):
                 world.advance()
+                scene = world.scene()
+                if scene.out or self.displacements(scene).max() >= _STIRRED:
+                    return False
                 if world.is_still:
                     break
-            scene = world.scene()
-        return not scene.out and self.displacements(scene).max() < _STIRRED
+        return True
 
     def fire(self, scene: Scene, shot: Shot, watch: Callable[[Scene], None] | None = None) -> Strike:
         """`watch` sees each beat, from the moment that the shot reaches the fort."""

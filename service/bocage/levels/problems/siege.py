@@ -22,7 +22,7 @@ from bocage.levels.problem import Axis, Metrics, Options, Preset, Problem, Range
 from bocage.levels.solvers.siege import Attempt, Battery, two_stages
 
 _USUAL_PIECES, _USUAL_SIMULATIONS = 20, 1200
-_COST_OF_A_PIECE = 4000
+_COST_OF_A_PIECE = 650
 
 
 class GivenShot(Options):
@@ -82,7 +82,7 @@ class Siege(Problem):
         self.genome = Pieces(GENES * max(options.max_pieces, pieces))
         setup.limits.require("max_cells", self.genome.length, "The number of genes in a fort")
         self._key, self._limits = setup.key, setup.limits
-        self._stands = lru_cache(1024)(lambda fort: _stands(fort, options))
+        self._stands: Callable[[Fort], float] = lru_cache(1024)(lambda fort: _stands(fort, options))
         self.usual_nodes = min(affordable(_USUAL_SIMULATIONS, pieces), setup.limits.max_simulations)
 
     @property
@@ -95,10 +95,10 @@ class Siege(Problem):
 
     @property
     def cost(self) -> int:
-        return _COST_OF_A_PIECE * self.genome.room
+        return int(_COST_OF_A_PIECE * self.genome.room**1.5)
 
     def measure(self, genomes: Genomes, wanted: Collection[str]) -> Metrics:
-        forts, measures = [*map(fort_of, genomes)], {**_MEASURES, "stands": self._stands}
+        forts, measures = [*map(fort_of, genomes)], _MEASURES | {"stands": self._stands}
         return {name: np.array([measures[name](fort) for fort in forts], float) for name in measures if name in wanted}
 
     def spawn(self, rng: Draws, count: int, locks: Locks | None = None) -> Genomes:

@@ -94,7 +94,7 @@ def at_random(site: Site, random: Random, length: int = SHOTS) -> Iterator[Volle
 
 def _evolve_singles(battery: Battery, random: Random, tried: list[Volley]) -> Iterator[Volley]:
     """Goes on while it finds shots that knock out new sets of targets."""
-    site, effects, stale = battery.site, set(), 0
+    site, effects, stale = battery.site, set[frozenset[int]](), 0
     members: list[Volley] = []
     children = list(islice(at_random(site, random, 1), _SINGLES))
     for _ in range(_GENERATIONS):
