@@ -1,0 +1,99 @@
+"""A player that learns a level from nothing. How long that takes is a measure of the level's difficulty."""
+
+from typing import ClassVar, Literal
+
+import numpy as np
+from pydantic import Field
+
+from bocage.core.errors import InvalidField
+from bocage.levels.agents import q_training
+from bocage.levels.agents.agent import Agent
+from bocage.levels.agents.q_models import Model, new_network, new_table
+from bocage.levels.agents.q_training import AFRESH, REHEARSALS, Atlas, Habits, Memory
+from bocage.levels.arenas.arena import Record
+from bocage.levels.arenas.grid import GridArena
+from bocage.levels.dice import dice_from
+from bocage.levels.draws import Draws
+from bocage.levels.grids import Mask
+from bocage.levels.problem import Options
+
+_WINDOW, _WINS = 10, 9
+_MOST_THINGS_FOR_NETWORK = 32
+
+
+class QLearningSettings(Options):
+    model: Literal["table", "network"] = "table"
+    """What holds the values of moves: a table, or a small neural network."""
+    demonstrations: list[str] = Field(default=[], max_length=1000)
+    """Recorded plays to learn from first, each a string of moves as `solve` writes them."""
+    epsilon: float = Field(default=0.05, ge=0, le=1)
+    """The share of moves that are made at random."""
+    rate: float = Field(default=0.3, gt=0, le=1)
+    """The share of its error that one update takes from a value."""
+    discount: float = Field(default=0.99, gt=0, le=1)
+    """What a reward is worth for coming one step later."""
+    memory: int = Field(default=10_000, ge=1, lt=2**31)
+    """Steps that the replay memory holds. It drops its oldest."""
+    batch: int = Field(default=8, ge=0, le=1024)
+    """Steps that are drawn from the memory, and learnt again, after each step."""
+
+
+class QLearning(Agent[GridArena, QLearningSettings]):
+    name = "q_learning"
+    description = "Learns a level by trial and error, and says how many episodes that took."
+    plays = GridArena
+    settings_model = QLearningSettings
+    learns = True
+    figures: ClassVar = {"episodes_needed": "The first episode at which 9 of the last 10 were won, if any."}
+    rehearsals = ({"model": "table"}, {"model": "network"})
+
+    def usual_episodes(self, arena: GridArena) -> int:
+        return 500
+
+    def cost(self, arena: GridArena, episodes: int) -> int:
+        """Once a level is learnt, its episodes are short."""
+        return self._most_work(arena, episodes) // 3 + 1
+
+    def play(self, arena: GridArena, key: int, episodes: int) -> Record:
+        settings, limits = self.settings, self.limits
+        if "memory" in settings.model_fields_set:
+            limits.require("max_play_memory", settings.memory, "`memory`")
+        limits.require("max_play_work", self._most_work(arena, episodes), "The work of so much learning")
+        shown = self._demonstrations(arena)
+        steps = episodes * arena.max_steps + len(shown.moves)
+        atlas = q_training.atlas_for(arena.board, min(arena.most_positions(), steps + 1, limits.max_play_memory))
+        memory, diary = q_training.memory_for(min(settings.memory, steps + 1)), arena.new_diary(episodes)
+        habits, rng = Habits(settings.epsilon, settings.discount, settings.batch), Draws(key)
+        if not q_training.train(self._model(arena, atlas, rng), atlas, shown, memory, habits, dice_from(rng), diary):
+            cause = f"The level is too large for a learner, which has room for {len(atlas.is_won):,} of its positions."
+            raise limits.refusal("max_play_memory", cause)
+        return arena.record_of(diary)._replace(figures={"episodes_needed": episodes_needed(diary.won)})
+
+    def _demonstrations(self, arena: GridArena) -> Memory:
+        plays = self.settings.demonstrations
+        self.limits.require("max_play_memory", sum(map(len, plays)), "The number of moves in `demonstrations`")
+        shown, end = q_training.memory_for(sum(map(len, plays)) + len(plays)), 0
+        for number, play in enumerate(plays):
+            start, end = end, end + len(play) + 1
+            shown.moves[start:end] = np.append(arena.read_moves(play, f"demonstrations.{number}"), AFRESH)
+        return shown
+
+    def _model(self, arena: GridArena, atlas: Atlas, rng: Draws) -> Model:
+        if self.settings.model == "table":
+            return new_table(arena.board, atlas.positions.words, self.settings.rate)
+        if arena.things > _MOST_THINGS_FOR_NETWORK:
+            most = f"The network follows at most {_MOST_THINGS_FOR_NETWORK} keys, doors and crates"
+            raise InvalidField.named("model", f"{most}, and the level has {arena.things:,}. Use `table`.")
+        return new_network(arena.board, atlas.positions.words, self.settings.rate, rng)
+
+    def _most_work(self, arena: GridArena, episodes: int) -> int:
+        moves, shown = len(arena.letters), sum(map(len, self.settings.demonstrations))
+        updates = episodes * arena.max_steps * (2 + self.settings.batch) + shown * REHEARSALS * moves
+        return updates // 2 if self.settings.model == "table" else updates * (8 + 2 * moves + arena.things)
+
+
+def episodes_needed(won: Mask) -> int | None:
+    """Episodes count from 1, so it is 10 at the least."""
+    wins = np.concatenate([[0], won.cumsum()])
+    are_enough = wins[_WINDOW:] - wins[:-_WINDOW] >= _WINS
+    return int(are_enough.argmax()) + _WINDOW if are_enough.any() else None

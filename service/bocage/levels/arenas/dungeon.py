@@ -1,0 +1,29 @@
+"""A dungeon is played from its start to an exit, by way of its keys and doors."""
+
+import numpy as np
+
+from bocage.core.limits import Limits
+from bocage.levels.arenas import rules
+from bocage.levels.arenas.grid import GridArena, board_of, require_one
+from bocage.levels.genomes import Genomes
+from bocage.levels.grids import FLOOR, WALL
+from bocage.levels.problem import TileMap
+from bocage.levels.problems.dungeon import Dungeon
+from bocage.levels.solvers.dungeon import DOOR, EXIT, KEY, START
+
+_KINDS = np.full(len(Dungeon.tiles), FLOOR, np.uint8)
+_KINDS[[WALL, KEY, DOOR, EXIT]] = WALL, rules.KEY, rules.DOOR, rules.EXIT
+
+
+class DungeonArena(GridArena):
+    def __init__(self, problem: Dungeon, genes: Genomes, max_steps: int, limits: Limits) -> None:
+        roles = problem.roles(genes)[0]
+        require_one(roles == START, "start", problem.legend.alphabet[START])
+        keys_needed = int((roles == KEY).sum()) if problem.options.exit_needs_keys else 0
+        board = board_of(_KINDS[roles], roles == START, (roles == KEY) | (roles == DOOR), left=keys_needed)
+        self.lay_out(TileMap(roles, problem.tiles, "above"), board, max_steps, limits)
+
+    def scenery(self, position: rules.Position) -> TileMap:
+        roles = self.level.cells
+        is_gone = np.isin(roles, (START, KEY, DOOR)) & ~self.cells_of_things(position)
+        return self.level._replace(cells=np.where(is_gone, FLOOR, roles))
