@@ -137,3 +137,11 @@ def test_a_recursive_grammar_is_endless_just_when_a_larger_budget_always_gives_m
         assert len(lengths) > len(derivations)
     else:
         assert int(answer["analysis"]["results"]) == len(lengths)
+
+
+def test_a_branch_that_runs_away_and_never_ends_adds_nothing_to_the_count():
+    dead = "origin -> f(2) | f(0)\nf(n = 1) -> a | b\nf(n != 1) -> f(n - 1) x"
+    assert check(dead)["analysis"]["results"] == "2"
+    answer = bocage.generate_quests(bocage.QuestsRequest(grammar=dead, mode="unique", count=5, seed=0))
+    assert sorted(quest["text"] for quest in answer["quests"]) == ["a x", "b x"]
+    assert check("origin -> f(0)\nf(n) : n % 50 == 49 -> a\nf(n) -> f(n + 1) x")["analysis"]["endless"]

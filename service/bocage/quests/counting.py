@@ -33,7 +33,7 @@ class _Counted(NamedTuple):
 
 
 class _TooDeep(Exception):
-    """Recursion goes on past the size budget."""
+    """Recursion goes on past the size budget, and still has results there."""
 
 
 class Counter:
@@ -143,7 +143,9 @@ class Counter:
             if key in self._open:
                 return _Counted(self._assumed.setdefault(key, {}), 0, None)
             if len(self._open) > 2 * self._max_steps:  # A call may open twice, if it has leaders to draw first.
-                raise _TooDeep
+                if (yield self._can_finish(descent, matters_after)):
+                    raise _TooDeep
+                return _Counted({}, 0, None)
             self._open.add(key)
         outcomes: _Outcomes = {}
         longest = 0
@@ -156,6 +158,13 @@ class Counter:
         self._open.discard(key)
         self._calls[key] = _Counted(outcomes, longest, room)
         return self._calls[key]
+
+    def _can_finish(self, descent: Descent, matters_after: int) -> Recursion[bool]:
+        """Within the size budget. Small rooms come first, as they are cheap, and are enough for most calls that can."""
+        for halvings in reversed(range(self._max_steps.bit_length())):
+            if (yield self._of_call(descent, matters_after, self._max_steps >> halvings)).outcomes:
+                return True
+        return False
 
     def _returns(self, descent: Descent, live: int, outcomes: _Outcomes) -> Iterator[tuple[tuple[Task, State], Tally]]:
         """Where the waiting task stands after each of a call's outcomes."""
