@@ -1,6 +1,6 @@
 """How an agent fares on a level: as figures, or as a picture."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple, cast
 
 from bocage.core.errors import InvalidField
 from bocage.core.limits import Limits
@@ -70,7 +70,7 @@ def _play(order: Order[PlaytestRequest]) -> _Played:
 
 def _answer(order: Order[PlaytestRequest]) -> PlaytestAnswer:
     trial, _, record = _play(order)
-    answer: Any = {
+    answer = {
         "agent": trial.agent.name,
         "episodes": len(record.won),
         **trial.figures(record),
@@ -80,7 +80,7 @@ def _answer(order: Order[PlaytestRequest]) -> PlaytestAnswer:
         "failures": record.failures.tolist(),
         **record.extra,
     }
-    return PlaytestAnswer(**answer, seed=order.seed, engine=ENGINE, warnings=[])
+    return cast(PlaytestAnswer, answer | {"seed": order.seed, "engine": ENGINE, "warnings": []})
 
 
 def _still(played: _Played, picture: str) -> Drawing:

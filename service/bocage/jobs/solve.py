@@ -18,15 +18,18 @@ def solve_level(request: SolveRequest, *, limits: Limits | None = None) -> Solve
     """The answer that `POST /v1/levels/solve` gives. Raises a `BocageError` where that would give an error."""
     limits = prepare(request, limits=limits).limits
     solution = solution_of(request, solver_of(request, limits), limits, "problem")
-    answer: Any = {
+    extra: Any = solution.extra
+    answer: SolveAnswer = {
         "status": solution.status,
         "moves": solution.moves,
         "length": None if solution.moves is None else len(solution.moves),
         "optimal": solution.status == "solved" and solution.optimal,
         "nodes": solution.nodes,
-        **solution.extra,
+        "engine": ENGINE,
+        "warnings": [],
     }
-    return SolveAnswer(**answer, engine=ENGINE, warnings=[])
+    answer.update(extra)
+    return answer
 
 
 def respond(order: Order[SolveRequest]) -> Encoded:
