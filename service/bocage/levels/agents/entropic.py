@@ -76,7 +76,6 @@ class Entropic(Agent[TrackArena, EntropicSettings]):
         if settings.scoring == "count" and settings.crash_penalty:
             message = "It is taken off distances, and `count` has none. Use `zeroed`, or leave it out."
             raise InvalidField.named("crash_penalty", message)
-        self.limits.require("max_play_work", self.cost(arena, episodes), f"The work of {episodes:,} laps")
         mind = _Mind(
             counts=settings.scoring == "count",
             zeroes=settings.scoring == "zeroed",

@@ -1,7 +1,7 @@
 """Learns a game by playing both sides, with a value for each position that it meets."""
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Mapping, Sequence
+from typing import Any, ClassVar
 
 import numpy as np
 from pydantic import Field
@@ -43,7 +43,7 @@ class SelfPlay(Agent[GameArena, SelfPlaySettings]):
     plays = GameArena
     settings_model = SelfPlaySettings
     learns = True
-    figures = {
+    figures: ClassVar[Mapping[str, str]] = {
         "first_player_share": "The first player's share of the points in the last tenth of self-play. A half is fair.",
         "draw_rate": "The share of those games that were drawn.",
         "positions": "Positions that the learner has a value for.",
@@ -138,4 +138,5 @@ def _cost_of_game(arena: GameArena) -> int:
 
 def _joined(logs: Sequence[Log]) -> Log:
     outcomes, lengths, beat_chance, visits, failures = zip(*logs, strict=True)
-    return Log(*map(np.concatenate, (outcomes, lengths, beat_chance)), np.sum(visits, axis=0), np.sum(failures, axis=0))
+    games = np.concatenate(outcomes), np.concatenate(lengths), np.concatenate(beat_chance)
+    return Log(*games, np.sum(visits, axis=0), np.sum(failures, axis=0))

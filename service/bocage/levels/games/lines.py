@@ -140,6 +140,8 @@ def _advice(rules: LineRules, position: Position) -> Advice:
         rules.weights[action] = 0
     hope = _weigh(rules, _count(mine | theirs), mine, theirs, _WINNING)
     danger = _weigh(rules, _count(mine | theirs) + 1, theirs, mine, _SAVING)
+    if rules.gravity:
+        _shun_supports(rules)
     best, heaviest = NO_ACTION, -1.0
     action = _next_action(rules, position, NO_ACTION)
     while action != NO_ACTION:
@@ -165,6 +167,16 @@ def _weigh(rules: LineRules, moves_made: int, own: Word, other: Word, last_cell:
                 rules.weights[_count(~lacking & (lacking - _ONE))] += last_cell if cells == 1 else _WEIGHTS[cells]
                 lacking &= lacking - _ONE
     return total
+
+
+@inlined
+def _shun_supports(rules: LineRules) -> None:
+    """To play under a cell that would end a line is to let the other side have that cell."""
+    for action in range(len(rules.cells)):
+        if rules.weights[action] >= _SAVING and rules.under[action]:
+            support = _count(rules.under[action] - _ONE)
+            if rules.weights[support] < _SAVING:
+                rules.weights[support] = 0
 
 
 @inlined

@@ -181,4 +181,4 @@ def _weigh_action(rules: Rules, notes: Records, frame: Any, value: int, depth: i
         note["no_loss_within"], note["action"] = depth, frame["best"]
     if value < frame["beta"]:
         note["no_win_within"] = depth
-    return value
+    return int(value)

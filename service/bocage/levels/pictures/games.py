@@ -113,4 +113,4 @@ class _Table:
         return Drawing(width, self.rows * self.row + _EDGE, marks, _PAPER, title)
 
     def _across(self, sticks: NDArray[np.generic]) -> NDArray[np.float64]:
-        return _LEFT + (sticks.astype(float) + 0.5) * self.pitch
+        return np.asarray(_LEFT + (sticks.astype(float) + 0.5) * self.pitch)

@@ -14,6 +14,8 @@ _ASPHALT, _PAINT, _KERB, _INK = (62, 65, 72), (244, 244, 238), (208, 52, 46), (2
 _KART, _TRAIL = (255, 200, 40), (90, 200, 250)
 
 _SIDE = 900
+_STATIONS_FOR_A_PIXEL = 2
+"""Of the picture's side. More would only slow each frame of a replay."""
 _FADING = 0.6
 _MARGIN = 12.0
 _KERBED_RADIUS, _GRAVELLED_RADIUS = 9.0, 5.0
@@ -28,6 +30,8 @@ class TrackScene:
     """Its methods take places in metres. `side` is the longer side of the picture, in pixels."""
 
     def __init__(self, road: Road, length: float, side: int = _SIDE, *, is_faded: bool = False) -> None:
+        every = -(-len(road.x) // (_STATIONS_FOR_A_PIXEL * side))
+        road = Road(*(values[::every] for values in road))
         self._road, self._length = road, length
         self._centre, self._ahead = np.column_stack([road.x, road.y]), np.column_stack([road.ahead_x, road.ahead_y])
         self._right = np.column_stack([-road.ahead_y, road.ahead_x])

@@ -44,7 +44,7 @@ class ConnectOptions(Options):
 class Connect(GridProblem, GameProblem):
     name = "connect"
     description = "Two players place pieces, and `k` in a row wins. `x` moves first. A fair board has no forced win."
-    example = "#..#/..../#..#/#..#"
+    example = "..../.##./.##./...."
     options_model = ConnectOptions
     tiles = (Tile("#", "blocked"), Tile(".", "free"), Tile("x", "x", "free"), Tile("o", "o", "free"))
     metrics = {
@@ -140,7 +140,7 @@ class Connect(GridProblem, GameProblem):
         return Board(level, self.options.k, self.options.gravity)
 
     def _measures(self, board: Board, should_search: bool) -> tuple[float, ...]:
-        value, nodes, free = None, 0, np.count_nonzero(board.open)
+        value, nodes, free = None, 0, int(board.open.sum())
         if should_search and not board.fault and free <= MOST_FREE:
             search = Search(LineGame(board, board.roles.ravel()))
             value, nodes = search.solve(self.options.search_nodes).value, search.nodes

@@ -143,7 +143,7 @@ def _place(bends: Bends, bend: int, after: int, along: float, road: Road, statio
     straight, ahead_x, ahead_y = bends.straight[bend], math.cos(bends.heading[bend]), math.sin(bends.heading[bend])
     from_point = bends.reach[bend] + min(along, straight)
     x, y, curvature = bends.x[bend] + from_point * ahead_x, bends.y[bend] + from_point * ahead_y, 0.0
-    if along > straight:
+    if along > straight - _SLIGHTEST and bends.radius[after] > 0:
         curvature = math.copysign(1 / bends.radius[after], bends.turn[after])
         heading = bends.heading[bend] + (along - straight) * curvature
         x, y = x + (math.sin(heading) - ahead_y) / curvature, y - (math.cos(heading) - ahead_x) / curvature
