@@ -2,14 +2,14 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: serve test lint test-node bench generated requirements
+.PHONY: serve test lint test-node test-browser test-clients test-install test-deploy bench generated requirements
 
 serve: $(VENV)/.run
 	$(BIN)/bocage serve $(ARGS)
 
 # Kernels do not check their indexes, so the tests use a build that does. `test-node` uses the one that ships.
 test: lint
-	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest -q -n 2 --dist loadfile -m "not node" $(ARGS)
+	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest -q -n 2 --dist loadfile -m "not (node or browser or clients or install or deploy)" $(ARGS)
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .
@@ -21,7 +21,11 @@ lint: $(VENV)/.dev
 test-node: $(VENV)/.dev tests/node/node_modules
 	$(BIN)/pytest -q -m node $(ARGS)
 
-bench: $(VENV)/.dev benchmarks/node/node_modules
+# The playground in Chromium; generated clients; installs on other Pythons; nginx before two replicas.
+test-browser test-clients test-install test-deploy: test-%: $(VENV)/.outside tests/node/node_modules
+	$(BIN)/pytest -q -m $* $(ARGS)
+
+bench: $(VENV)/.outside benchmarks/node/node_modules
 	$(BIN)/pip install -q -r benchmarks/requirements.txt
 	$(BIN)/python -m benchmarks $(ARGS)
 
@@ -33,6 +37,7 @@ PIN := $(BIN)/uv pip compile -q pyproject.toml --universal --python-version 3.11
 requirements:
 	$(PIN) -o requirements.txt
 	$(PIN) --extra dev -c requirements.txt -o requirements-dev.txt
+	$(PIN) --extra dev --extra outside -c requirements-dev.txt -o requirements-outside.txt
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Bocage needs Python 3.11 or later: make PYTHON=python3.12")'
@@ -45,6 +50,10 @@ $(VENV)/.run: requirements.txt pyproject.toml | $(BIN)/pip
 
 $(VENV)/.dev: requirements-dev.txt $(VENV)/.run
 	$(BIN)/pip install -q --no-compile --require-hashes -r requirements-dev.txt
+	touch $@
+
+$(VENV)/.outside: requirements-outside.txt $(VENV)/.dev
+	$(BIN)/pip install -q --no-compile --require-hashes -r requirements-outside.txt
 	touch $@
 
 %/node_modules: %/package.json
