@@ -1,25 +1,42 @@
 """Puts the application together, and serves it."""
 
-from functools import partial
-
-import uvicorn
 from fastapi import FastAPI
+from starlette.middleware.cors import CORSMiddleware
+from starlette.types import ASGIApp
 
-from bocage.api import grammars, level_runs, levels, openapi, pages, problems, quests, roads, status, terrain, trees
+from bocage.api import (
+    grammars,
+    keys,
+    level_runs,
+    levels,
+    openapi,
+    pages,
+    problems,
+    quests,
+    roads,
+    status,
+    terrain,
+    trees,
+)
+from bocage.api.observing import Observer
+from bocage.api.server import Server
 from bocage.api.shortcut import Shortcut
 from bocage.core.version import ENGINE
+from bocage.runtime.logs import Log
+from bocage.runtime.metrics import Metrics
 from bocage.runtime.service import Service
 from bocage.runtime.settings import Settings
 
 _RESOURCES = (quests, trees, roads, terrain, levels, level_runs, grammars, status)
-_KEEP_ALIVE_SECONDS = 75
-"""Longer than a proxy's (nginx has 60), so that it is never this end that closes a connection about to be reused."""
-_DRAIN_SECONDS = 20
+_HEADERS_FOR_PAGES = (
+    *("ETag", "Retry-After", "Server-Timing", "X-Engine", "X-Grammar-SHA256", "X-Next-Offset"),
+    *("X-Request-ID", "X-Seed", "X-Solution", "X-Stopped", "X-Warnings"),
+)
 
 
 def create_app(settings: Settings | None = None) -> FastAPI:
     service = Service(settings or Settings())
-    app = FastAPI(
+    app = _App(
         title="Bocage",
         version=ENGINE,
         description="Procedural content from grammars. The same request gives the same bytes, and nothing is stored.",
@@ -27,23 +44,30 @@ def create_app(settings: Settings | None = None) -> FastAPI:
         redoc_url=None,
         lifespan=lambda app: service.running(),
     )
-    app.state.service = service
+    app.state.service, app.state.metrics = service, Metrics(service)
     for resource in _RESOURCES:
         resource.add_routes(app.router)
     app.add_middleware(Shortcut, routes=app.routes)
     pages.add_pages(app)
     problems.answer_errors_as_problems(app)
-    app.openapi = partial(openapi.document, app)  # type: ignore[method-assign]
+    app.openapi = lambda: keys.described(openapi.document(app))  # type: ignore[method-assign]
     return app
 
 
 def serve(settings: Settings) -> None:
-    uvicorn.run(
-        create_app(settings),
-        host=settings.host,
-        port=settings.port,
-        access_log=False,
-        server_header=False,
-        timeout_keep_alive=_KEEP_ALIVE_SECONDS,
-        timeout_graceful_shutdown=_DRAIN_SECONDS,
-    )
+    Log(settings.log_format, settings.log_level).install()
+    app = create_app(settings)
+    Server(app, app.state.service).run()
+
+
+class _App(FastAPI):
+    def build_middleware_stack(self) -> ASGIApp:
+        """These go around FastAPI's own layers, so that they see its 500s too. One that is not set costs nothing."""
+        settings: Settings = self.state.service.settings
+        app = super().build_middleware_stack()
+        if settings.api_keys:
+            app = keys.KeyCheck(app, settings.api_keys)
+        if settings.cors_origins:  # Around the keys, as a browser's preflight has none.
+            methods = ("GET", "HEAD", "POST")
+            app = CORSMiddleware(app, settings.cors_origins, methods, ["*"], expose_headers=_HEADERS_FOR_PAGES)
+        return Observer(app, Log(settings.log_format, settings.log_level), self.state.metrics)

@@ -11,11 +11,13 @@ from fastapi import APIRouter, Request, Response
 from bocage.api import problems, streaming
 from bocage.api.openapi import query_parameters, request_body
 from bocage.api.reading import read_body, read_fields, too_large
+from bocage.api.sending import response_of
 from bocage.api.shortcut import Handler, JobRoute
 from bocage.core.version import ENGINE
 from bocage.jobs.orders import Order, prepare
 from bocage.jobs.schemas.common import SeededRequest, validated
 from bocage.jobs.table import Job
+from bocage.runtime.allowance import Share
 from bocage.runtime.service import Service
 
 # A library grammar can change, so an answer is good for long only when the request says which one it means.
@@ -32,7 +34,7 @@ def add_job_route(router: APIRouter, method: str, path: str, job: Job, *, operat
     responses = problems.documented(404, 409, 422, 429, 503) | {200: {"model": job.answer, "content": content}}
     extra: dict[str, Any] = {"parameters": query_parameters(job, named="{name}" in path)}
     if method == "POST":
-        responses |= problems.documented(400, 413)
+        responses |= problems.documented(400, 408, 413)
         extra["requestBody"] = request_body(job)
     else:
         responses[304] = {"description": "The answer is the one that `If-None-Match` names."}
@@ -62,14 +64,18 @@ def _handler(job: Job) -> Handler:
     default_format = next(iter(job.formats))
 
     async def handle(request: Request) -> Response:
-        started = perf_counter()
         service: Service = request.app.state.service
-        is_post = request.method == "POST"
-        body = await read_body(request, service.limits) if is_post else b""
+        if request.method != "POST":
+            return await answer(request, b"", service)
+        with Share(service.incoming) as share:
+            return await answer(request, await read_body(request, service.settings, share), service)
+
+    async def answer(request: Request, body: bytes, service: Service) -> Response:
+        started = perf_counter()
         read = partial(_read_order, request, body, job, service)
         order = read() if len(body) <= _MOST_BYTES_READ_ON_THE_LOOP else await asyncio.to_thread(read)
 
-        headers = _headers(order, cacheable=not is_post)
+        headers = _headers(order, cacheable=request.method != "POST")
         if "ETag" in headers and _matches(request.headers.get("if-none-match"), headers["ETag"]):
             return Response(status_code=304, headers=headers)
         media_type = job.formats[getattr(order.request, "format", default_format)]
@@ -78,7 +84,7 @@ def _handler(job: Job) -> Handler:
             return await streaming.begin(request, partial(service.run, job, order, client_leaves), headers)
         encoded = await service.run(job, order, client_leaves)
         headers["Server-Timing"] = f"total;dur={(perf_counter() - started) * 1000:.2f}"
-        return Response(encoded.body, headers=headers | encoded.headers, media_type=media_type)
+        return response_of(encoded.body, headers | encoded.headers, media_type, service)
 
     return handle
 

@@ -1,5 +1,6 @@
 """Reads a job's request from the query string and the body, which may be JSON, a form or a file."""
 
+import asyncio
 import re
 from typing import Any
 from urllib.parse import parse_qsl
@@ -9,6 +10,7 @@ from fastapi import Request
 
 from bocage.api.forms import read_form
 from bocage.api.negotiation import accepted_format
+from bocage.api.problems import BodyTooSlow
 from bocage.core.diagnostics import excerpt
 from bocage.core.errors import BocageError, BodyTooLarge, InvalidField, UnreadableBody
 from bocage.core.limits import Limits
@@ -16,6 +18,8 @@ from bocage.jobs.fields import from_text, merge, nested, takes_bytes
 from bocage.jobs.table import Job
 from bocage.language.files import is_tracery
 from bocage.language.source import decode
+from bocage.runtime.allowance import Share
+from bocage.runtime.settings import ServiceLimits
 
 _PNG_FIELDS = ("heightmap", "terrain.heightmap", "density.image")
 _OPENS_AN_OBJECT = re.compile(rb"(?:\xef\xbb\xbf|\xff\xfe|\xfe\xff)?[\s\0]*\{")
@@ -65,10 +69,18 @@ def _query(query: bytes) -> list[tuple[str, str]]:
         raise InvalidField("The query string is not UTF-8.") from None
 
 
-async def read_body(request: Request, limits: Limits) -> bytes:
-    """A chunked body has no length to go by, so it is counted as it comes."""
+async def read_body(request: Request, limits: ServiceLimits, share: Share) -> bytes:
     if request.headers.get("content-encoding", "identity").lower() != "identity":
         raise UnreadableBody("The body is compressed. Send it as it is, with no `Content-Encoding`.")
+    try:
+        async with asyncio.timeout(limits.max_transfer_seconds):
+            return await _gather_body(request, limits, share)
+    except TimeoutError:
+        raise limits.refusal("max_transfer_seconds", "The body did not arrive in time.", kind=BodyTooSlow) from None
+
+
+async def _gather_body(request: Request, limits: Limits, share: Share) -> bytes:
+    """It is counted as it comes: a chunked body has no length to go by, and a promised one takes no room."""
     declared = request.headers.get("content-length", "")
     size = int(declared) if declared.isdecimal() else 0
     body = bytearray()
@@ -77,6 +89,7 @@ async def read_body(request: Request, limits: Limits) -> bytes:
             body += chunk
             if len(body) > limits.max_body_bytes:
                 break
+            share.grow_to(len(body))
         else:
             return bytes(body)
     raise too_large(size, limits)

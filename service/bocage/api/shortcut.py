@@ -30,24 +30,24 @@ class Shortcut:
     def __init__(self, app: ASGIApp, routes: Iterable[BaseRoute]) -> None:
         self._app = app
         own = (route for route in routes if isinstance(route, JobRoute))
-        self._handlers = {
-            (method, route.path): route.get_route_handler() for route in own for method in route.methods or ()
-        }
+        self._routes = {(method, route.path): route for route in own for method in route.methods or ()}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        handler = self._handler(scope) if scope["type"] == "http" else None
-        if handler is None:
+        route = self._route(scope) if scope["type"] == "http" else None
+        if route is None:
             return await self._app(scope, receive, send)
+        scope["route"] = route
         request = Request(scope, receive)
         try:
-            response = await handler(request)
+            response = await route.get_route_handler()(request)
         except problems.EXPECTED as error:
-            response = await problems.answer(request, error)
+            # Its frames hold the body, in a cycle that only a rare full collection would free.
+            response = await problems.answer(request, error.with_traceback(None))
         return await response(scope, receive, send)
 
-    def _handler(self, scope: Scope) -> Handler | None:
+    def _route(self, scope: Scope) -> JobRoute | None:
         folder, _, name = scope["path"].rpartition("/")
-        if name and (named := self._handlers.get((scope["method"], f"{folder}/{_NAME}"))):
+        if name and (named := self._routes.get((scope["method"], f"{folder}/{_NAME}"))):
             scope["path_params"] = {"name": name}
             return named
-        return self._handlers.get((scope["method"], scope["path"]))
+        return self._routes.get((scope["method"], scope["path"]))

@@ -1,6 +1,7 @@
-"""Health, readiness and the limits in force."""
+"""Health, readiness, the metrics and the limits in force."""
 
 from fastapi import APIRouter, Request
+from fastapi.responses import PlainTextResponse
 from typing_extensions import TypedDict
 
 from bocage.api import problems
@@ -27,9 +28,14 @@ def add_routes(router: APIRouter) -> None:
         "/readyz", operation_id="getReadiness", summary="Every generator is warm", responses=problems.documented(503)
     )
     async def readiness(request: Request) -> Status:
-        if not request.app.state.service.ready:
-            raise NotReady("The workers are still warming up.")
+        service = request.app.state.service
+        if not service.ready:
+            raise NotReady("The service is stopping." if service.is_draining else "The workers are still warming up.")
         return {"status": "ready", "engine": ENGINE}
+
+    @router.get("/metrics", operation_id="getMetrics", summary="For Prometheus", response_class=PlainTextResponse)
+    async def metrics(request: Request) -> PlainTextResponse:
+        return PlainTextResponse(request.app.state.metrics.exposition(), media_type="text/plain; version=0.0.4")
 
     @router.get("/v1/limits", operation_id="getLimits", summary="The limits in force")
     async def limits(request: Request) -> ServiceLimits:

@@ -2,14 +2,18 @@
 
 import asyncio
 from collections.abc import Callable, Coroutine
+from contextlib import suppress
 from typing import Any
 
 from fastapi import Request, Response
 from starlette.types import Receive, Scope, Send
 
 from bocage.api import problems
+from bocage.api.sending import send_in_pieces
 from bocage.jobs.orders import Encoded
+from bocage.runtime.allowance import Share
 from bocage.runtime.messages import Listener
+from bocage.runtime.service import Service
 
 MEDIA_TYPE = "text/event-stream"
 
@@ -60,21 +64,27 @@ class _EventStream(Response):
         self._request, self._feed = request, feed
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        feed = self._feed
+        service: Service = self._request.app.state.service
+        feed, seconds = self._feed, service.settings.max_transfer_seconds
         try:
-            await send({"type": "http.response.start", "status": self.status_code, "headers": self.raw_headers})
-            while not feed.job.done():
-                await send({"type": "http.response.body", "body": feed.take(), "more_body": True})
-                await feed.has_news.wait()
-            await send({"type": "http.response.body", "body": feed.take() + await self._last_event()})
+            with Share(service.outgoing) as share, suppress(TimeoutError):
+                await send({"type": "http.response.start", "status": self.status_code, "headers": self.raw_headers})
+                while not feed.job.done():
+                    await send_in_pieces(send, feed.take(), seconds)
+                    await feed.has_news.wait()
+                await send_in_pieces(send, await self._last_events(share), seconds)
+                await send({"type": "http.response.body"})
         finally:
             feed.job.cancel()
 
-    async def _last_event(self) -> bytes:
+    async def _last_events(self, share: Share) -> bytes:
+        progress = self._feed.take()
         try:
-            return _event(b"answer", self._feed.job.result().body)
+            events = progress + _event(b"answer", self._feed.job.result().body)
+            share.grow_to(len(events))
+            return events
         except problems.EXPECTED as error:
-            return _event(b"error", bytes((await problems.answer(self._request, error)).body))
+            return progress + _event(b"error", bytes((await problems.answer(self._request, error)).body))
 
 
 def _event(name: bytes, json: bytes) -> bytes:

@@ -3,9 +3,15 @@
 import threading
 from collections import OrderedDict
 from collections.abc import Hashable
-from typing import Generic, TypeVar
+from typing import Generic, NamedTuple, TypeVar
 
 Item = TypeVar("Item")
+
+
+class CacheUse(NamedTuple):
+    size: int = 0
+    hits: int = 0
+    misses: int = 0
 
 
 class SizedCache(Generic[Item]):
@@ -13,15 +19,21 @@ class SizedCache(Generic[Item]):
 
     def __init__(self, capacity: int) -> None:
         self.capacity = capacity
-        self.size = 0
+        self.size = self._hits = self._misses = 0
         self._entries: OrderedDict[Hashable, tuple[Item, int]] = OrderedDict()
         self._lock = threading.Lock()
+
+    @property
+    def use(self) -> CacheUse:
+        return CacheUse(self.size, self._hits, self._misses)
 
     def get(self, key: Hashable) -> Item | None:
         with self._lock:
             entry = self._entries.get(key)
             if entry is None:
+                self._misses += 1
                 return None
+            self._hits += 1
             self._entries.move_to_end(key)
             return entry[0]
 

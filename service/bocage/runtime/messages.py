@@ -5,8 +5,9 @@ import struct
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+from bocage.core.cache import CacheUse
+
 HEADER = struct.Struct("<Q")
-READY = "ready"
 
 Listener = Callable[[bytes], None]
 
@@ -15,6 +16,13 @@ class Progress(NamedTuple):
     """What a worker sends ahead of its answer, to a front process that listens."""
 
     json: bytes
+
+
+class Reply(NamedTuple):
+    """A job's answer or its refusal. A worker's first has neither, and says that it is warm."""
+
+    outcome: Any
+    cache: CacheUse
 
 
 def pack(message: Any) -> bytes:

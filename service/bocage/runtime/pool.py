@@ -5,21 +5,33 @@ priority, and take text too when they have nothing else to do.
 """
 
 import asyncio
-import logging
-from collections import deque
+from collections import Counter, deque
 from contextlib import suppress
-from typing import Any
+from typing import Any, NamedTuple
 
+from bocage.core.cache import CacheUse
 from bocage.core.errors import DeadlinePassed, NotReady, QueueFull, WorkerDied
 from bocage.jobs.orders import Encoded, Order
 from bocage.jobs.table import CHECK, Job, Lane
 from bocage.language.files import kind_of
+from bocage.runtime.logs import LOGGER
 from bocage.runtime.messages import Listener
 from bocage.runtime.settings import Settings
 from bocage.runtime.worker import Worker
 
 _LANES: tuple[Lane, ...] = ("text", "heavy")
 _PAUSE_AFTER_FAILED_START = 1.0
+_MOST_OF_DEADLINE_IN_QUEUE = 0.5
+"""A job that started with little time left would only be killed, and under overload so would every worker in turn."""
+
+
+class LaneCensus(NamedTuple):
+    waiting: int
+    busy: int
+    idle: int
+    resident_bytes: int
+    exits: int
+    cache: CacheUse
 
 
 def _lane_of(job: Job, order: Order[Any]) -> Lane:
@@ -34,6 +46,9 @@ class WorkerPool:
         self._waiting: dict[Lane, deque[asyncio.Future[Worker]]] = {lane: deque() for lane in _LANES}
         self._first_start_ended = {lane: asyncio.Event() for lane in _LANES}
         self._warm: set[Lane] = set()
+        self._workers: set[Worker] = set()
+        self._exits: Counter[Lane] = Counter()
+        self._past_use = dict.fromkeys(_LANES, CacheUse())
         self._keepers: list[asyncio.Task[None]] = []
 
     @property
@@ -57,7 +72,8 @@ class WorkerPool:
             if lane not in self._warm:
                 raise NotReady("No worker has managed to start. The service's log has the details.")
             async with asyncio.timeout(self._settings.deadline):
-                return await (await turn).run(job, order, listener)
+                worker = turn.result() if turn.done() else await self._wait_for(turn)
+                return await worker.run(job, order, listener)
         except TimeoutError:
             raise self._settings.refusal(
                 "deadline", "The job was stopped, as it took too many seconds.", kind=DeadlinePassed
@@ -70,6 +86,15 @@ class WorkerPool:
                 with suppress(ValueError):
                     self._waiting[lane].remove(turn)
 
+    def census(self) -> dict[str, LaneCensus]:
+        return {lane: self._census_of(lane) for lane in _LANES}
+
+    def _census_of(self, lane: Lane) -> LaneCensus:
+        workers, idle = [worker for worker in self._workers if worker.lane == lane], len(self._idle[lane])
+        resident_bytes = sum(worker.resident_bytes() for worker in workers)
+        cache = CacheUse(*map(sum, zip(self._past_use[lane], *(worker.cache for worker in workers), strict=True)))
+        return LaneCensus(len(self._waiting[lane]), len(workers) - idle, idle, resident_bytes, self._exits[lane], cache)
+
     def _join_queue(self, lane: Lane) -> asyncio.Future[Worker]:
         turn: asyncio.Future[Worker] = asyncio.get_running_loop().create_future()
         if idle := self._idle[lane] or self._idle["heavy"]:
@@ -79,6 +104,14 @@ class WorkerPool:
         else:
             raise self._settings.refusal("max_queue", "Too many jobs are waiting; try again shortly.", kind=QueueFull)
         return turn
+
+    async def _wait_for(self, turn: asyncio.Future[Worker]) -> Worker:
+        try:
+            async with asyncio.timeout(self._settings.deadline * _MOST_OF_DEADLINE_IN_QUEUE):
+                return await turn
+        except TimeoutError:
+            cause = "The job waited for half of its deadline; try again shortly."
+            raise self._settings.refusal("deadline", cause, kind=QueueFull) from None
 
     def _offer(self, worker: Worker) -> None:
         if not worker.alive:
@@ -95,19 +128,31 @@ class WorkerPool:
             try:
                 await self._see_through(await Worker.start(lane, self._settings))
             except (OSError, WorkerDied):
-                logging.getLogger("bocage").error("A worker failed to start; trying again.")
+                LOGGER.error("A worker failed to start; trying again.")
                 self._first_start_ended[lane].set()
                 await asyncio.sleep(_PAUSE_AFTER_FAILED_START)
 
     async def _see_through(self, worker: Worker) -> None:
         try:
             await worker.receive()
+            was_ready = self.ready
             self._warm.add(worker.lane)
+            if self.ready and not was_ready:
+                LOGGER.info("Every generator is warm.")
+            self._workers.add(worker)
             self._first_start_ended[worker.lane].set()
             self._offer(worker)
-            await worker.process.wait()
+            code = await worker.process.wait()
+            LOGGER.warning("A %s worker ended with code %d; starting another.", worker.lane, code)
         finally:
-            worker.kill()
-            with suppress(ValueError):
-                self._idle[worker.lane].remove(worker)
+            self._retire(worker)
             await worker.process.wait()
+
+    def _retire(self, worker: Worker) -> None:
+        worker.kill()
+        self._workers.discard(worker)
+        with suppress(ValueError):
+            self._idle[worker.lane].remove(worker)
+        self._exits[worker.lane] += 1
+        past, last = self._past_use[worker.lane], worker.cache
+        self._past_use[worker.lane] = CacheUse(0, past.hits + last.hits, past.misses + last.misses)

@@ -5,12 +5,14 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from contextlib import asynccontextmanager
 from typing import Any
 
+from bocage.core.errors import NotReady
 from bocage.jobs.catalogue import list_grammars
 from bocage.jobs.compiled import CACHE
 from bocage.jobs.library import Library
 from bocage.jobs.orders import Encoded, Order
 from bocage.jobs.table import QUESTS, Job
 from bocage.language.files import GrammarFiles
+from bocage.runtime.allowance import Allowance
 from bocage.runtime.inline import InlineRunner
 from bocage.runtime.messages import Listener
 from bocage.runtime.pool import WorkerPool
@@ -18,6 +20,7 @@ from bocage.runtime.settings import Settings
 
 _GRACE_SECONDS = 0.25
 """How long a job may outlive its client. Most end by then, which is far cheaper than starting another worker."""
+_STOPPED = "The service stopped before the job could end; try again."
 
 
 class Abandoned(Exception):
@@ -29,24 +32,36 @@ class Service:
         self.settings = settings
         self.limits = settings.job_limits
         self.library = Library(settings.grammars)
-        self._pool = WorkerPool(settings)
+        self.pool = WorkerPool(settings)
+        self.incoming = Allowance(settings, "max_incoming_bytes", "Too many large bodies are here; try again shortly.")
+        self.outgoing = Allowance(
+            settings, "max_outgoing_bytes", "Too many large answers are unread; try again shortly."
+        )
+        self.is_draining = False
+        self._is_cut_off = False
+        self._jobs: set[asyncio.Future[Encoded]] = set()
         self._inline = InlineRunner(self.limits)
         self._front_is_warm: Callable[[], bool] = lambda: False
 
     @property
     def ready(self) -> bool:
-        return self._pool.ready and self._front_is_warm()
+        return self.pool.ready and self._front_is_warm() and not self.is_draining
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
         CACHE.capacity = self.settings.max_cache_bytes
-        self._pool.start()
+        self.pool.start()
         self._front_is_warm = self._inline.warm_up(self._text_grammars()).done
         try:
             yield
         finally:
-            await self._pool.stop()
+            await self.pool.stop()
             self._inline.stop()
+
+    def drain(self, seconds: float) -> None:
+        """From now on it is not ready, and the jobs that have not ended in that time are refused."""
+        self.is_draining = True
+        asyncio.get_running_loop().call_later(seconds, self._cut_off)
 
     async def run(
         self,
@@ -57,7 +72,10 @@ class Service:
     ) -> Encoded:
         if job is QUESTS and (encoded := self._inline.attempt(order)):
             return encoded
-        work = asyncio.ensure_future(self._pool.run(job, order, listener))
+        if self._is_cut_off:
+            raise NotReady(_STOPPED)
+        work = asyncio.ensure_future(self.pool.run(job, order, listener))
+        self._jobs.add(work)
         leaving = asyncio.ensure_future(client_leaves())
         try:
             await asyncio.wait([work, leaving], return_when=asyncio.FIRST_COMPLETED)
@@ -65,13 +83,21 @@ class Service:
                 await asyncio.wait([work], timeout=_GRACE_SECONDS)
             if not work.done():
                 raise Abandoned
+            if work.cancelled():
+                raise NotReady(_STOPPED)
             encoded = work.result()
         finally:
+            self._jobs.remove(work)
             work.cancel()
             leaving.cancel()
         if job is QUESTS:
             self._inline.note_answered(order.grammar)
         return encoded
+
+    def _cut_off(self) -> None:
+        self._is_cut_off = True
+        for work in self._jobs:
+            work.cancel()
 
     def _text_grammars(self) -> Iterator[GrammarFiles]:
         for summary in list_grammars(library=self.library)["grammars"]:

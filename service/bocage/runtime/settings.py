@@ -1,18 +1,21 @@
 """An operator's settings. Each comes from a flag, or else from a `BOCAGE_*` variable."""
 
 import os
+import re
+import sys
 from pathlib import Path
 from typing import Annotated, Any
 
-from pydantic import DirectoryPath, Field, field_validator
+from pydantic import DirectoryPath, Field, SecretStr, field_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from bocage.core.limits import Limits
 from bocage.jobs.compiled import DEFAULT_CACHE_BYTES
+from bocage.runtime.cores import usable_cores
+from bocage.runtime.logs import Format, Level
 
-
-def _usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+_KEY = re.compile(r"[!-~]+")
+_ORIGIN = re.compile(r"\*|[a-z][a-z\d+.-]*://[a-z\d.:\[\]_-]+")
 
 
 class ServiceLimits(Limits):
@@ -22,6 +25,11 @@ class ServiceLimits(Limits):
     max_queue: int = Field(default=64, ge=0, description="Jobs that may wait in each of the two lanes.")
     max_worker_bytes: int = Field(default=2 << 30, ge=1, description="Memory of one worker process (on Linux).")
     max_cache_bytes: int = Field(default=DEFAULT_CACHE_BYTES, ge=0, description="Compiled grammars in each process.")
+    max_incoming_bytes: int = Field(default=64 << 20, ge=1, description="Large bodies of all requests under way.")
+    max_outgoing_bytes: int = Field(default=512 << 20, ge=1, description="Large answers that are still being sent.")
+    max_transfer_seconds: float = Field(
+        default=60, gt=0, description="Seconds for a body to arrive, or for a client to read more of its answer."
+    )
 
 
 class Settings(BaseSettings, ServiceLimits):
@@ -30,18 +38,45 @@ class Settings(BaseSettings, ServiceLimits):
     host: str = Field(default="127.0.0.1", description="The address to listen on.")
     port: int = Field(default=8000, ge=0, le=65535, description="The port to listen on.")
     workers: int = Field(
-        default_factory=lambda: min(_usable_cores(), 8),
+        default_factory=lambda: min(usable_cores(), 8),
         ge=1,
-        description="Worker processes, besides the one kept for text. By default one a core, up to 8.",
+        description="Worker processes, besides the one kept for text. By default one a core that it may use, up to 8.",
     )
     grammars: Annotated[list[DirectoryPath], NoDecode] = Field(
         default=[], description="Folders of library grammars, separated as in `PATH`."
     )
+    api_keys: Annotated[list[SecretStr], NoDecode] = Field(
+        default=[], description="Keys, with commas. If there are any, `/v1` and `/metrics` need one."
+    )
+    cors_origins: Annotated[list[str], NoDecode] = Field(
+        default=[], description="Origins whose pages may call the API, with commas, or `*`."
+    )
+    log_format: Format = Field(
+        default_factory=lambda: "plain" if sys.stderr.isatty() else "json",
+        description="`json` or `plain`. By default `plain` on a terminal, and else `json`.",
+    )
+    log_level: Level = Field(
+        default="info", description="`debug` adds probes; `warning` and `error` leave out ordinary requests."
+    )
+    notice_seconds: int = Field(
+        default=1, ge=0, description="After SIGTERM, how long `/readyz` fails while requests are still taken."
+    )
+    drain_seconds: int = Field(default=20, ge=0, description="After that, how long running jobs have to finish.")
 
     @field_validator("grammars", mode="before")
     @classmethod
     def _split_folders(cls, folders: Any) -> Any:
         return [Path(folder) for folder in folders.split(os.pathsep) if folder] if isinstance(folders, str) else folders
+
+    @field_validator("api_keys", mode="before")
+    @classmethod
+    def _split_keys(cls, keys: Any) -> Any:
+        return _split(keys, _KEY, "A key is printable ASCII with no spaces, and commas go between keys.")
+
+    @field_validator("cors_origins", mode="before")
+    @classmethod
+    def _split_origins(cls, origins: Any) -> Any:
+        return _split(origins, _ORIGIN, "An origin is like `https://example.com`: in lower case, with no path.")
 
     @property
     def job_limits(self) -> Limits:
@@ -50,3 +85,14 @@ class Settings(BaseSettings, ServiceLimits):
     @property
     def service_limits(self) -> ServiceLimits:
         return ServiceLimits(**self.model_dump(include=set(ServiceLimits.model_fields)))
+
+
+def _split(listed: Any, form: re.Pattern[str], rule: str) -> Any:
+    """An empty item is a mistake too: a list of keys that lost them all must not open the service."""
+    if not isinstance(listed, str):
+        return listed
+    items = [item.strip() for item in listed.split(",")]
+    for number, item in enumerate(items, 1):
+        if not form.fullmatch(item):
+            raise ValueError(f"Item {number} is not valid. {rule}")
+    return items

@@ -7,10 +7,12 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, Self
 
+from bocage.core.cache import CacheUse
 from bocage.core.errors import BocageError, WorkerDied
 from bocage.jobs.orders import Encoded, Order
 from bocage.jobs.table import Job, Lane
-from bocage.runtime.messages import HEADER, Listener, Progress, pack, unpack
+from bocage.runtime.logs import REQUEST_ID
+from bocage.runtime.messages import HEADER, Listener, Progress, Reply, pack, unpack
 from bocage.runtime.settings import Settings
 
 _MEMORY_CHECK_SECONDS = 0.05
@@ -22,6 +24,7 @@ class Worker:
         self.lane = lane
         self.process = process
         self.alive = True
+        self.cache = CacheUse()
         self._settings = settings
         self._over_memory = False
 
@@ -29,6 +32,7 @@ class Worker:
     async def start(cls, lane: Lane, settings: Settings) -> Self:
         # -P keeps the working folder off the import path.
         command = [sys.executable, "-P", "-m", "bocage.runtime.worker_main", lane, str(settings.max_cache_bytes)]
+        command += [settings.log_format, settings.log_level]
         pipe = asyncio.subprocess.PIPE
         process = await asyncio.create_subprocess_exec(*command, stdin=pipe, stdout=pipe, limit=_READ_BUFFER_BYTES)
         return cls(lane, process, settings)
@@ -39,8 +43,8 @@ class Worker:
         watch = asyncio.create_task(self._watch_memory())
         try:
             with suppress(OSError, RuntimeError):  # A dead worker shows when its answer is read.
-                self.process.stdin.write(pack((job, order, listener is not None)))
-            reply: Encoded | BocageError | Progress = await self.receive()
+                self.process.stdin.write(pack((job, order, listener is not None, REQUEST_ID.get())))
+            reply: Reply | Progress = await self.receive()
             while isinstance(reply, Progress):
                 assert listener
                 listener(reply.json)
@@ -50,9 +54,11 @@ class Worker:
             raise
         finally:
             watch.cancel()
-        if isinstance(reply, BocageError):
-            raise reply
-        return reply
+        self.cache = reply.cache
+        outcome: Encoded | BocageError = reply.outcome
+        if isinstance(outcome, BocageError):
+            raise outcome
+        return outcome
 
     async def receive(self) -> Any:
         assert self.process.stdout
@@ -69,10 +75,14 @@ class Worker:
         with suppress(ProcessLookupError):
             self.process.kill()
 
+    def resident_bytes(self) -> int:
+        try:
+            return int(Path(f"/proc/{self.process.pid}/statm").read_text().split()[1]) * mmap.PAGESIZE
+        except OSError:  # Only Linux has /proc.
+            return 0
+
     async def _watch_memory(self) -> None:
-        with suppress(OSError):  # Only Linux has /proc.
-            while not self._over_memory:
-                await asyncio.sleep(_MEMORY_CHECK_SECONDS)
-                pages = int(Path(f"/proc/{self.process.pid}/statm").read_text().split()[1])
-                self._over_memory = pages * mmap.PAGESIZE > self._settings.max_worker_bytes
-            self.kill()
+        while not self._over_memory:
+            await asyncio.sleep(_MEMORY_CHECK_SECONDS)
+            self._over_memory = self.resident_bytes() > self._settings.max_worker_bytes
+        self.kill()

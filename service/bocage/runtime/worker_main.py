@@ -1,47 +1,72 @@
-"""The worker process: `python -m bocage.runtime.worker_main LANE CACHE_BYTES`. It ends when its input does."""
+"""The worker process: `python -m bocage.runtime.worker_main LANE CACHE_BYTES LOG_FORMAT LOG_LEVEL`.
+
+It ends when its input does.
+"""
 
 import gc
-import logging
+import io
 import os
 import signal
 import sys
+from contextlib import redirect_stderr
 from functools import partial
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, TextIO, cast
 
 from bocage.core.errors import BocageError, WorkerDied
 from bocage.jobs.compiled import CACHE
 from bocage.jobs.orders import Encoded, Order, to_json
 from bocage.jobs.table import JOBS, Job
-from bocage.runtime.messages import HEADER, READY, Progress, pack, unpack
+from bocage.runtime.logs import LOGGER, REQUEST_ID, Format, Level, Log
+from bocage.runtime.messages import HEADER, Progress, Reply, pack, unpack
 
 _HEAVY_NICENESS = 10
 
 
-def main(lane: str, cache_bytes: int) -> None:
-    # The front process decides when a worker stops, so that Ctrl-C lets running jobs finish.
+def main(lane: str, cache_bytes: int, log: Log) -> None:
+    # The front process decides when a worker stops, so that a signal to the whole group lets running jobs finish.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, signal.SIG_IGN)
+    log.install()
     # Whatever a library prints must not land among the answers.
     answers = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
     if lane == "heavy" and hasattr(os, "nice"):
         os.nice(_HEAVY_NICENESS)
     CACHE.capacity = cache_bytes
-    for job in JOBS:
-        if lane in ("heavy", job.lane):
-            job.warm_up()
+    _warm_up(lane)
     gc.freeze()
 
-    reply: Any = READY
+    outcome = None
     while True:
         try:
-            answers.write(pack(reply))
+            answers.write(pack(Reply(outcome, CACHE.use)))
             answers.flush()
         except BrokenPipeError:
             return
-        reply = None
+        outcome = None
         if len(header := sys.stdin.buffer.read(HEADER.size)) < HEADER.size:
             return
-        reply = _reply(answers, *unpack(sys.stdin.buffer.read(*HEADER.unpack(header))))
+        outcome = _outcome(answers, *unpack(sys.stdin.buffer.read(*HEADER.unpack(header))))
+
+
+def _warm_up(lane: str) -> None:
+    try:
+        with redirect_stderr(cast(TextIO, _Logged())):
+            for job in JOBS:
+                if lane in ("heavy", job.lane):
+                    job.warm_up()
+    except Exception as error:  # Its message is safe to log, as no caller's text has come yet.
+        LOGGER.exception("A worker cannot warm up: %s", error)
+        sys.exit(1)
+
+
+class _Logged(io.TextIOBase):
+    """Turns what the kernels print as they compile into lines of the log."""
+
+    def write(self, text: str) -> int:
+        if line := text.strip():
+            LOGGER.info("%s", line.removeprefix("bocage: "))
+        return len(text)
 
 
 def _report(answers: BinaryIO, progress: Any) -> None:
@@ -49,7 +74,10 @@ def _report(answers: BinaryIO, progress: Any) -> None:
     answers.flush()
 
 
-def _reply(answers: BinaryIO, job: Job, order: Order[Any], is_followed: bool) -> Encoded | BocageError:
+def _outcome(
+    answers: BinaryIO, job: Job, order: Order[Any], is_followed: bool, request_id: str | None
+) -> Encoded | BocageError:
+    REQUEST_ID.set(request_id)
     if is_followed:
         order.report = partial(_report, answers)
     try:
@@ -57,9 +85,9 @@ def _reply(answers: BinaryIO, job: Job, order: Order[Any], is_followed: bool) ->
     except BocageError as refusal:
         return refusal.with_traceback(None)
     except Exception:
-        logging.getLogger("bocage").exception("A %s job failed unexpectedly.", job.name)
+        LOGGER.exception("A %s job failed unexpectedly.", job.name)
         return WorkerDied("The job ran into a fault in Bocage itself. The service's log has the details.")
 
 
 if __name__ == "__main__":
-    main(sys.argv[1], int(sys.argv[2]))
+    main(sys.argv[1], int(sys.argv[2]), Log(cast(Format, sys.argv[3]), cast(Level, sys.argv[4])))
