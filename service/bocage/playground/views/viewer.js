@@ -1,0 +1,110 @@
+// A 3D view that orbits. Its camera moves only when the user moves it, or when `frame` is called.
+
+import { picture } from "../frame/dom.js";
+import { Camera } from "./camera.js";
+import { colour, Pane } from "./pane.js";
+import { Renderer } from "./renderer.js";
+
+const DRAFT_PIXELS = 130_000;
+const REST_BEFORE_DETAIL = 500;
+
+export class Viewer {
+  /** The view that the camera was last fitted to. */
+  framed = null;
+  #camera = new Camera();
+  #pane;
+  #renderer = null;
+  #scene = null;
+  #isFitted = true;
+  #wantsDetail = false;
+  #timer = 0;
+
+  /** `grab(ray)` may take a drag for itself, by returning a function of each later ray. */
+  constructor({ label, grab, signal }) {
+    const camera = this.#camera;
+    const moving = (move) => (...values) => {
+      this.#isFitted = false;
+      camera[move](...values);
+    };
+    const gestures = {
+      drag: moving("orbit"),
+      pan: moving("pan"),
+      zoom: moving("zoom"),
+      fit: () => this.#scene && this.frame(this.#scene.view),
+      grab: (x, y) => {
+        const follow = grab?.(camera.rayAt(x, y));
+        return follow && ((x, y) => follow(camera.rayAt(x, y)));
+      },
+    };
+    const help = "Drag to orbit · Shift-drag to pan · scroll to zoom";
+    this.#pane = new Pane({ name: "viewer", label, help, gestures, paint: () => this.#paint(), signal });
+    ({ element: this.element, corner: this.corner } = this.#pane);
+    this.#connect(this.#pane.canvas, signal);
+  }
+
+  /** False where the browser has no WebGL 2. There, use `showStill`. */
+  get works() {
+    return Boolean(this.#renderer);
+  }
+
+  /** A scene is as renderer.js takes it, with a `view`: the `box`, `turn` and `tilt` that show it well. */
+  show(scene) {
+    this.#scene = scene;
+    return this.#pane.repaint();
+  }
+
+  async showStill(blob, signal) {
+    const image = await picture(blob, this.#pane.canvas.ariaLabel);
+    signal.throwIfAborted();
+    image.className = "still";
+    this.element.firstChild.replaceWith(image);
+    this.corner.textContent = "This browser has no WebGL 2, so this is the service's own picture.";
+    for (const unused of this.element.querySelectorAll(".pane-buttons, .pane-help")) unused.remove();
+  }
+
+  frame(view, { keepAngles = false } = {}) {
+    const { turn, tilt } = keepAngles && !this.#isFitted ? this.#camera : view;
+    this.framed = view;
+    this.#isFitted = turn === view.turn && tilt === view.tilt;
+    this.#camera.frame(view.box, { ...view, turn, tilt });
+  }
+
+  #connect(canvas, signal) {
+    const gl = canvas.getContext("webgl2");
+    if (!gl) return;
+    this.#renderer = new Renderer(gl);
+    const restore = () => {
+      this.#renderer = new Renderer(gl);
+      this.#pane.repaint();
+    };
+    canvas.addEventListener("webglcontextlost", (event) => event.preventDefault(), { signal });
+    canvas.addEventListener("webglcontextrestored", restore, { signal });
+    // A page may have only a few contexts, and the oldest is dropped for a new one.
+    signal.addEventListener("abort", () => gl.getExtension("WEBGL_lose_context")?.loseContext());
+  }
+
+  #paint() {
+    const { width, height } = this.#pane;
+    const camera = Object.assign(this.#camera, { width, height });
+    if (!this.#renderer || !this.#scene) return;
+    if (this.#isFitted) camera.frame(this.framed.box, this.framed); // The pane may have changed its shape.
+    this.#pane.resize(this.#ratio(width * height));
+    const ground = colour("ground").match(/\d+/g);
+    this.#renderer.draw(this.#scene, camera, ground.map((channel) => channel / 255));
+  }
+
+  /** With no graphics card, a frame is a quick draft, and the full one follows when all is at rest. */
+  #ratio(area) {
+    const full = Math.min(devicePixelRatio, 2);
+    const isDraft = this.#renderer.isSoftware && !this.#wantsDetail;
+    clearTimeout(this.#timer);
+    this.#wantsDetail = false;
+    this.element.dataset.detail = isDraft ? "draft" : "full";
+    if (!isDraft) return full;
+    this.#timer = setTimeout(() => {
+      this.#wantsDetail = true;
+      this.#pane.repaint();
+    }, REST_BEFORE_DETAIL);
+    return Math.min(Math.sqrt(DRAFT_PIXELS / area), full);
+  }
+}
