@@ -31,7 +31,7 @@ class DeadEnd(Exception):
 class Scope:
     """What a quest, or one of its parts, is made of."""
 
-    __slots__ = ("node", "outer", "own_slots", "parts", "picks", "rule", "steps", "text")
+    __slots__ = ("node", "outer", "own_slots", "parts", "picks", "rule", "steps", "steps_paid_for", "text")
 
     def __init__(self, rule: Rule | None = None, outer: "Scope | None" = None) -> None:
         self.rule = rule
@@ -40,6 +40,7 @@ class Scope:
         self.picks: dict[int, list[str]] = {}
         self.steps: list[tuple[Act, list[Any]]] = []
         """Each action, its inner scopes' too, with the registers that hold its arguments."""
+        self.steps_paid_for = False
         self.parts: list[Scope] = []
         self.own_slots: list[Any] = []
         """Its own slots, while an inner scope has them and once it has ended."""

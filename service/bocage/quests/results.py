@@ -98,7 +98,8 @@ def _essence(value: Any) -> tuple[str, Any]:
 
 def _spend_on_steps(deriver: Deriver, scope: Scope) -> None:
     """Many steps can each repeat one long text, which costs nothing until it is written out."""
-    if len(scope.steps) > _FEW_STEPS:
+    if len(scope.steps) > _FEW_STEPS and not scope.steps_paid_for:
+        scope.steps_paid_for = True
         characters = sum(len(show(values[at])) for act, values in scope.steps for _, at in act.arguments)
         deriver.budget.spend(characters // CHARACTERS_A_STEP)
 
