@@ -13,6 +13,8 @@ from bocage.core.errors import BocageError, InvalidField, LimitExceeded
 
 LONGEST_TEXT = 1 << 24
 """No text longer than this is ever built, whatever `max_text` is."""
+DEEPEST_NESTING = 150
+"""The walks over a parsed grammar recurse, and this keeps them inside Python's stack."""
 
 
 class Limits(BaseModel):
@@ -22,6 +24,11 @@ class Limits(BaseModel):
 
     max_body_bytes: int = Field(default=4 << 20, ge=1, description="Bytes in a request's body.")
     max_grammar_bytes: int = Field(default=1 << 20, ge=1, description="Bytes in a grammar, with all that it includes.")
+    max_rules: int = Field(default=350_000, ge=1, description="Rules in a grammar, with all that it includes.")
+    max_nesting: int = Field(
+        default=100, ge=1, le=DEEPEST_NESTING, description="Depth of expressions, Tracery actions and `~>` rules."
+    )
+    max_things: int = Field(default=50_000, ge=1, description="Things in a request's `rules`.")
     max_output_bytes: int = Field(default=128 << 20, ge=1, description="Bytes in an answer.")
     max_count: int = Field(default=100_000, ge=1, description="Results in one answer.")
     max_steps: int = Field(default=100_000, ge=1, description="The largest `max_steps` that a text job may use.")

@@ -11,8 +11,9 @@ from bocage.core.limits import Limits
 from bocage.core.streams import Randomness
 from bocage.growth import tables
 from bocage.growth.program import Bound, Program
-from bocage.growth.tables import LARGEST_LENGTH, MOST_DRAWING_DEPTH, NONE, Fault, Machine, Op, Record, enlarged
+from bocage.growth.tables import LARGEST_LENGTH, NONE, Fault, Machine, Op, Record, enlarged
 from bocage.growth.world import World
+from bocage.language.bounds import Bounds
 
 _FIRST_BRACKETS = 64
 _LARGEST_WORK = 2**62
@@ -26,7 +27,7 @@ class Runner:
         self.program, self.world, self.limits = program, world, limits
         self._bound = bound
         self._randomness = randomness
-        self.machine = _machine(program, bound)
+        self.machine = _machine(program, bound, limits.max_nesting)
         self.state: Record = self.machine.states[0]
         self.state["noise_key"] = randomness.below(2**64, b"growth noise")
         self.state["work_left"] = min(limits.max_growth_work, _LARGEST_WORK)
@@ -70,14 +71,19 @@ class Runner:
         fault, at, program = Fault(self.state["fault"]), int(self.state["fault_at"]), self.program
         if fault == Fault.OUT_OF_WORK:
             return self.limits.refusal("max_growth_work", "Growth takes too many steps.")
-        if fault in (Fault.TOO_LONG, Fault.TOO_DEEP):
+        when = f"in generation {self.state['generation']}"
+        if fault == Fault.TOO_DEEP:
+            message = f"Interpretation rules call one another more than {self.limits.max_nesting} deep, {when}."
+            hint = "Give them a guard that ends it, as in `A(n) : n > 0 ~> F A(n - 1)`."
+            return Bounds.of(self.limits).too_deep(program.item_places[at], message, hint)
+        if fault == Fault.TOO_LONG:
             place = program.item_places[at]
         else:
             place, (op, slot, _) = program.code.places[at], program.code.instructions[at]
             if op == Op.CONSTANT:
                 program.code.constants[slot]((), self._bound.parameters)  # If it is at fault, it says why.
         code, message, hint = _EXPLANATIONS[fault]
-        return InvalidGrammar.at(place, code, f"{message}, in generation {self.state['generation']}.", hint)
+        return InvalidGrammar.at(place, code, f"{message}, {when}.", hint)
 
 
 _CLAMP = "Keep the values in range with `min`, `max` or `clamp`."
@@ -86,15 +92,10 @@ _EXPLANATIONS = {
     Fault.DIVISION_BY_ZERO: ("division-by-zero", "This divides by zero", "Guard it, as in `if(n == 0, 0, 1 / n)`."),
     Fault.NEGATIVE_WEIGHT: ("bad-weight", "This weight is negative", "Keep it from 0 up with `max(0, ...)`."),
     Fault.TOO_LONG: ("too-large", f"This symbol is given a length or a width over {LARGEST_LENGTH:,.0f}", _CLAMP),
-    Fault.TOO_DEEP: (
-        "too-deep",
-        f"Interpretation rules call one another more than {MOST_DRAWING_DEPTH} deep",
-        "Give them a guard that ends it, as in `A(n) : n > 0 ~> F A(n - 1)`.",
-    ),
 }
 
 
-def _machine(program: Program, bound: Bound) -> Machine:
+def _machine(program: Program, bound: Bound, deepest_drawing: int) -> Machine:
     states = np.zeros(1, tables.STATE)
     state = states[0]
     cosine, sine = (one * (abs(one) > 1e-12) for one in (f(math.radians(bound.angle)) for f in (math.cos, math.sin)))
@@ -105,7 +106,7 @@ def _machine(program: Program, bound: Bound) -> Machine:
 
     # Each instruction adds one value at most, and so does each weight.
     stack = len(program.tables.code) + len(program.tables.alternatives) + _SPARE_VALUES
-    values = np.zeros(len(bound.constants) + (MOST_DRAWING_DEPTH + 2) * program.frame_size + stack)
+    values = np.zeros(len(bound.constants) + (deepest_drawing + 2) * program.frame_size + stack)
     values[: len(bound.constants)] = bound.constants
-    turtles, callers = np.zeros(_FIRST_BRACKETS, tables.TURTLE), np.zeros(MOST_DRAWING_DEPTH, tables.CALLER)
+    turtles, callers = np.zeros(_FIRST_BRACKETS, tables.TURTLE), np.zeros(deepest_drawing, tables.CALLER)
     return Machine(program.tables, states, values, turtles, callers)

@@ -14,8 +14,7 @@ NONE = -1
 AXIOM = 0
 """The symbol whose one rule makes the axiom, so that generation 0 is made like any other."""
 MOST_SYMBOLS = 1 << 16
-MOST_DRAWING_DEPTH = 100
-"""How deep interpretation rules may call one another."""
+"""A symbol is stored in 16 bits."""
 LARGEST_LENGTH = 1e9
 
 

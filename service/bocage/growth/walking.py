@@ -7,7 +7,6 @@ from bocage.growth import world
 from bocage.growth.evaluator import evaluate, halt, next_word, pick, spend
 from bocage.growth.tables import (
     LARGEST_LENGTH,
-    MOST_DRAWING_DEPTH,
     NONE,
     Action,
     Fault,
@@ -42,7 +41,7 @@ def carry_out(machine: Machine, arrays: Any, alternative: int, sprouted: Tips) -
         evaluate(machine, arrays, turtle, item.code, frame, own)
         drawing = pick_drawing(machine, arrays, symbol, own) if item.interpreted else NONE
         if drawing != NONE:
-            if waiting == MOST_DRAWING_DEPTH:
+            if waiting == len(callers):
                 halt(state, Fault.TOO_DEEP.value, at - 1)
             callers[waiting].item, callers[waiting].end, callers[waiting].frame = at, end, frame
             waiting += 1

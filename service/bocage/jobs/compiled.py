@@ -1,6 +1,6 @@
 """This process's compiled grammars, by their hashes."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
@@ -33,7 +33,7 @@ class _Compiled:
 
 
 def is_compiled(files: GrammarFiles) -> bool:
-    return CACHE.get(("text", files.sha256)) is not None
+    return CACHE.get(_key(files)) is not None
 
 
 def text_program(files: GrammarFiles) -> Program:
@@ -56,7 +56,7 @@ def text_variant(order: Order[TextRequest]) -> Iterator[Variant]:
     finally:
         if variant.footprint != before:
             compiled.variants.put(key, variant, variant.footprint + len(changes) * 20)
-            CACHE.put(("text", order.grammar.sha256), compiled, compiled.size + compiled.variants.size)
+            CACHE.put(_key(order.grammar), compiled, compiled.size + compiled.variants.size)
 
 
 def start_of(program: Program, request: TextRequest) -> int:
@@ -68,11 +68,15 @@ def start_of(program: Program, request: TextRequest) -> int:
     return rule.index
 
 
+def _key(files: GrammarFiles) -> Hashable:
+    return "text", files.sha256, files.bounds
+
+
 def _compiled(files: GrammarFiles) -> _Compiled:
-    compiled: _Compiled | None = CACHE.get(("text", files.sha256))
+    compiled: _Compiled | None = CACHE.get(_key(files))
     if compiled is None:
         compiled = _Compiled(compile_grammar(files), _LEAST_BYTES + files.size * _BYTES_A_BYTE)
-        CACHE.put(("text", files.sha256), compiled, compiled.size)
+        CACHE.put(_key(files), compiled, compiled.size)
     return compiled
 
 

@@ -12,7 +12,7 @@ _LEAST_BYTES = 20_000
 
 
 def growth_program(files: GrammarFiles, vocabulary: Vocabulary) -> Program:
-    key = (vocabulary.kind, files.sha256)
+    key = (vocabulary.kind, files.sha256, files.bounds)
     program: Program | None = CACHE.get(key)
     if program is None:
         program = compile_grammar(files, vocabulary)

@@ -1,7 +1,7 @@
 """A request made ready to run anywhere: with its seed, its limits and all of its grammar's text."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Generic, TypeVar
 
 import orjson
@@ -11,6 +11,8 @@ from bocage.core.limits import Limits
 from bocage.core.streams import Randomness, draw_seed
 from bocage.jobs.library import Library, bundled_library
 from bocage.jobs.schemas.common import GrammarRequest, Request, SeededRequest
+from bocage.jobs.schemas.quests import TextRequest, require_few_things
+from bocage.language.bounds import Bounds
 from bocage.language.files import GrammarFiles
 from bocage.language.source import normalise
 
@@ -52,6 +54,8 @@ class Encoded:
 
 def prepare(request: Given, library: Library | None = None, limits: Limits | None = None) -> Order[Given]:
     limits = (limits or DEFAULT_LIMITS).lowered(request.limits)
+    if isinstance(request, TextRequest) and request.rules:
+        require_few_things(request.rules, limits)
     seed = 0
     if isinstance(request, SeededRequest):
         seed = draw_seed() if request.seed is None else request.seed
@@ -70,7 +74,8 @@ def _files(request: GrammarRequest, library: Library, limits: Limits) -> Grammar
     limits.require("max_grammar_bytes", files.size, "The grammar's size")
     if request.grammar_sha256 and request.grammar_sha256.lower() != files.sha256:
         raise GrammarChanged(f"The grammar's hash is now {files.sha256}.", grammar_sha256=files.sha256)
-    return files
+    bounds = Bounds.of(limits)
+    return files if bounds == files.bounds else replace(files, bounds=bounds)
 
 
 def to_json(answer: Any) -> bytes:

@@ -45,7 +45,9 @@ class Document:
 def read_text_grammar(source: Source, report: Report) -> Document:
     document = Document()
     scanned = scan(source, report)
-    for statement in split_statements(scanned):
+    statements = list(split_statements(scanned))
+    report.count_rules(sum(statement.sort == "rule" for statement in statements), source.bounds)
+    for statement in statements:
         fragment = fragment_of(statement, scanned)
         with report.recovering():
             if statement.sort == "rule":

@@ -8,19 +8,22 @@ from typing import TypeVar
 
 from bocage.core.diagnostics import Place, did_you_mean
 from bocage.core.errors import InvalidGrammar
+from bocage.language.bounds import DEFAULT_BOUNDS, Bounds
 from bocage.language.document import Document, read_parameters
 from bocage.language.guessing import guess_kind
 from bocage.language.parameters import ParameterInfo, ParameterSet
 from bocage.language.pasted import respelled
 from bocage.language.report import Report
 from bocage.language.source import Source, composed
-from bocage.language.syntax import MAX_NESTING, Kind
+from bocage.language.syntax import Kind
 
 Read = TypeVar("Read", bound=Document)
 
 _INCLUDE = re.compile(r'^[^\S\n]*+include[^\S\n]*+:?[^\S\n]*+["“„]([^"“”\n]*)["”“]', re.IGNORECASE | re.MULTILINE)
 _KIND = re.compile(r"^[^\S\n]*+kind[^\S\n]*+[:=][^\S\n]*+[\"“]?(\w+)(?!.*(?:->|→|=>))", re.IGNORECASE | re.MULTILINE)
 _TRACERY = re.compile(r"(?:\s++|//[^\n]*+|/\*.*?\*/)*+\{", re.DOTALL)
+_MOST_MISSING = 100
+"""No more mistakes than this are reported, so no more names need be looked for."""
 
 KINDS: dict[str, Kind] = {
     "quest": "quest",
@@ -43,6 +46,7 @@ class GrammarFiles:
     size: int
     library_names: tuple[str, ...] = ()
     """For a hint, when something that is included was not found."""
+    bounds: Bounds = DEFAULT_BOUNDS
 
 
 def gather(text: str, find: Callable[[str], str | None], names: Callable[[], list[str]]) -> GrammarFiles:
@@ -50,9 +54,9 @@ def gather(text: str, find: Callable[[str], str | None], names: Callable[[], lis
     included: dict[str, str] = {}
     missing: set[str] = set()
     unread = [text]
-    while unread and len(missing) < MAX_NESTING:
-        for name in _INCLUDE.findall(unread.pop())[:MAX_NESTING]:
-            if name in included or name in missing:
+    while unread:
+        for name in _INCLUDE.findall(unread.pop()):
+            if name in included or name in missing or len(missing) == _MOST_MISSING:
                 continue
             if (found := find(name)) is None:
                 missing.add(name)
@@ -66,7 +70,7 @@ def gather(text: str, find: Callable[[str], str | None], names: Callable[[], lis
 
 def read_all(files: GrammarFiles, read: Callable[[Source, Report], Read], report: Report) -> Iterator[Read]:
     """The grammar's own document, then that of each grammar that it includes, once each."""
-    unread = [Source(files.text)]
+    unread = [Source(files.text, files.bounds)]
     seen = {name for name, text in files.included.items() if text == files.text}
     while unread:
         document = read(source := unread.pop(0), report)
@@ -85,7 +89,7 @@ def read_all(files: GrammarFiles, read: Callable[[Source, Report], Read], report
                 report.warn(include.at, "includes-itself", f"`{name}` is this very grammar.", hint)
             elif name not in seen:
                 seen.add(name)
-                unread.append(Source(files.included[name], name=name, included_at=Place(*include.at[:2])))
+                unread.append(Source(files.included[name], files.bounds, name=name, included_at=Place(*include.at[:2])))
         yield document
 
 

@@ -45,6 +45,7 @@ def read_growth_grammar(
     arrow = ARROW if ARROW.search(scanned.masked) else _EQUALS
     statements = _worth_reading(list(split_statements(scanned)), scanned.masked)
     bare_axiom = _bare_axiom(statements, scanned.masked)
+    rules: list[tuple[Fragment, bool]] = []
     for statement in statements:
         fragment = fragment_of(statement, scanned)
         keyword = fragment.masked.split(maxsplit=1)[0]
@@ -60,9 +61,7 @@ def read_growth_grammar(
                 arrow is _EQUALS and statement.sort in ("setting", "unknown") and _is_equation(fragment, settings)
             ):
                 damaged = is_damaged(scanned, statement.start, statement.end)
-                for rule in _rules_in(fragment, arrow):
-                    with report.recovering():
-                        _read_rule(rule, arrow, document, report, damaged=damaged)
+                rules += ((rule, damaged) for rule in _rules_in(fragment, arrow))
             else:
                 count = len(document.settings)
                 read_shared_statement(statement, fragment, scanned, document)
@@ -70,6 +69,10 @@ def read_growth_grammar(
                     document.settings += _settings_in(document.settings.pop(), settings)
                 else:
                     del document.settings[count:]
+    report.count_rules(len(rules), source.bounds)
+    for rule, damaged in rules:
+        with report.recovering():
+            _read_rule(rule, arrow, document, report, damaged=damaged)
     return document
 
 

@@ -11,9 +11,10 @@ from lark import Lark, Token, Transformer, UnexpectedInput, v_args
 
 from bocage.core.errors import InvalidGrammar
 from bocage.language import syntax
+from bocage.language.bounds import Bounds
 from bocage.language.growth_syntax import LeftSide, Module, Pattern, RightSide
 from bocage.language.parser import Fragment, parse
-from bocage.language.syntax import MAX_NESTING, Expression
+from bocage.language.syntax import Expression
 from bocage.language.syntax_errors import explain
 
 _FORMS = {
@@ -61,7 +62,7 @@ def parse_left_side(fragment: Fragment) -> tuple[LeftSide, Expression | None]:
     )
     if condition:
         head = _with_condition(head, _after_colon(condition, fragment), guards)
-    return replace(head, guard=_all_of(guards)), odds
+    return replace(head, guard=_all_of(guards, fragment.source.bounds)), odds
 
 
 def _with_condition(head: LeftSide, condition: Fragment, guards: list[Expression]) -> LeftSide:
@@ -74,10 +75,10 @@ def _with_condition(head: LeftSide, condition: Fragment, guards: list[Expression
     return replace(head, otherwise=condition.masked == "else")
 
 
-def _all_of(guards: list[Expression]) -> Expression | None:
-    if len(guards) > MAX_NESTING:
-        message = f"This rule has more than {MAX_NESTING} guards."
-        raise InvalidGrammar.at(guards[MAX_NESTING].at, "too-deep", message, "Split it over several rules.")
+def _all_of(guards: list[Expression], bounds: Bounds) -> Expression | None:
+    if len(guards) > bounds.max_nesting:
+        message = f"This rule has more than {bounds.max_nesting} guards."
+        raise bounds.too_deep(guards[bounds.max_nesting].at, message, "Split it over several rules.")
     joined = None
     for guard in guards:
         joined = syntax.Operation("and", (joined, guard), guard.at) if joined else guard

@@ -16,7 +16,7 @@ from bocage.core.errors import InvalidGrammar
 from bocage.language import syntax
 from bocage.language.scanner import mask
 from bocage.language.source import Source
-from bocage.language.syntax import MAX_NESTING, Expression, Scalar, TagValue
+from bocage.language.syntax import Expression, Scalar, TagValue
 from bocage.language.syntax_errors import explain
 from bocage.language.values import parse_number
 
@@ -78,9 +78,9 @@ def _at(token: Token) -> Place:
 
 def _depth(at: Place, *children: object) -> int:
     depth = 1 + max((getattr(child, "depth", 0) for child in children), default=0)
-    if depth > MAX_NESTING:
-        message = f"This expression is more than {MAX_NESTING} operations deep."
-        raise InvalidGrammar.at(at, "too-deep", message, "Split it over several rules or parameters.")
+    if depth > (bounds := _fragment.get().source.bounds).max_nesting:
+        message = f"This expression is more than {bounds.max_nesting} operations deep."
+        raise bounds.too_deep(at, message, "Split it over several rules or parameters.")
     return depth
 
 

@@ -2,9 +2,11 @@
 
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
+from typing import Any
 
 from bocage.core.diagnostics import Diagnostic, Place, Severity, diagnostic, did_you_mean
 from bocage.core.errors import InvalidGrammar
+from bocage.language.bounds import Bounds
 
 _MOST_OF_A_SEVERITY = 100
 _MOST_NAMES_COMPARED = 20_000
@@ -13,7 +15,8 @@ _MOST_NAMES_COMPARED = 20_000
 class Report:
     def __init__(self) -> None:
         self._found: dict[Severity, dict[tuple[int, int, str], Diagnostic]] = {"error": {}, "warning": {}}
-        self._names_compared = 0
+        self._names_compared = self._rules = 0
+        self._limit_passed: dict[str, Any] = {}
 
     @property
     def failed(self) -> bool:
@@ -48,6 +51,11 @@ class Report:
                 del warnings[key]
             self._found[found["severity"]][found["line"], found["column"], found["message"]] = found
 
+    def count_rules(self, more: int, bounds: Bounds) -> None:
+        """A file's rules are counted before they are parsed, which is what takes the time."""
+        self._rules += more
+        bounds.require_rules(self._rules)
+
     def suggest(self, name: str, known: Collection[str], otherwise: str) -> str:
         """A hint with the nearest name, while comparing names has not taken too long."""
         self._names_compared += len(known)
@@ -59,12 +67,15 @@ class Report:
         try:
             yield
         except InvalidGrammar as mistake:
+            self._limit_passed |= mistake.extra
             for found in mistake.diagnostics:
                 self.add(found)
 
     def raise_errors(self) -> None:
         if self.failed:
-            raise InvalidGrammar.of(self.diagnostics)
+            mistakes = InvalidGrammar.of(self.diagnostics)
+            mistakes.extra = self._limit_passed
+            raise mistakes
 
 
 def _subject(found: Diagnostic) -> tuple[int, int, str]:

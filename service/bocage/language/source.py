@@ -7,6 +7,7 @@ from bisect import bisect_right
 
 from bocage.core.diagnostics import Place
 from bocage.core.errors import UnreadableBody
+from bocage.language.bounds import DEFAULT_BOUNDS, Bounds
 
 _MARKED_ENCODINGS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -65,8 +66,11 @@ def normalise(text: str) -> str:
 class Source:
     """Normalised text, which knows the place of each offset."""
 
-    def __init__(self, text: str, *, name: str = "", included_at: Place | None = None) -> None:
+    def __init__(
+        self, text: str, bounds: Bounds = DEFAULT_BOUNDS, *, name: str = "", included_at: Place | None = None
+    ) -> None:
         self.text = text
+        self.bounds = bounds
         self.name = name
         self.included_at = included_at
         self._line_starts = [0, *(end.end() for end in re.finditer("\n", text))]

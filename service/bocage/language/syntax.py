@@ -12,9 +12,6 @@ Kind = Literal["quest", "tree", "roads"]
 Scalar: TypeAlias = str | int | float | bool
 TagValue: TypeAlias = Scalar | list[Scalar]
 
-MAX_NESTING = 100
-"""How deep expressions, brackets and includes may nest. It keeps every walk over them inside Python's stack."""
-
 
 @dataclass(frozen=True, slots=True)
 class Number:

@@ -5,13 +5,12 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from bocage.core.diagnostics import Place
-from bocage.core.errors import InvalidGrammar
 from bocage.language import syntax
 from bocage.language.document import Document
 from bocage.language.loose_json import Node, parse_object
 from bocage.language.report import Report
 from bocage.language.source import Source, composed
-from bocage.language.syntax import MAX_NESTING, TextPart
+from bocage.language.syntax import TextPart
 
 _MARK = re.compile(r"\\.|[\[\]#]", re.DOTALL)
 _MARK_OR_COMMA = re.compile(r"\\.|[\[\]#,]", re.DOTALL)
@@ -23,6 +22,7 @@ _PROTECT = "For the character itself, put \\\\ before it."
 
 def read_tracery(source: Source, report: Report) -> Document:
     members = parse_object(source).children
+    report.count_rules(len(members) // 2, source.bounds)
     rules: dict[str, syntax.Rule] = {}
     for key, value in zip(members[::2], members[1::2], strict=True):
         head = syntax.Head(composed(key.unescaped()[0]), source.place(key.offset))
@@ -63,9 +63,9 @@ class _Reader:
         self._report = report
 
     def text(self, start: int, end: int, depth: int = 0) -> syntax.Text:
-        if depth > MAX_NESTING:
-            message = f"Brackets nest more than {MAX_NESTING} deep."
-            raise InvalidGrammar.at(self._place(start), "too-deep", message, "Move the inner ones to a rule.")
+        if depth > (bounds := self._source.bounds).max_nesting:
+            message = f"Brackets nest more than {bounds.max_nesting} deep."
+            raise bounds.too_deep(self._place(start), message, "Move the inner ones to a rule.")
         parts: list[TextPart] = []
         for section in self._sections(start, end):
             if section.sort == "text":

@@ -20,6 +20,7 @@ from typing_extensions import TypedDict
 
 from bocage.core.diagnostics import Diagnostic, did_you_mean, excerpt, listing
 from bocage.core.errors import InvalidField
+from bocage.core.limits import Limits
 from bocage.core.streams import MAX_SEED
 from bocage.language import syntax
 
@@ -31,6 +32,18 @@ _MOST_ERRORS = 20
 def invalid(message: str, field: str = "") -> PydanticCustomError:
     """For a validator to raise. `field` is the place within the value."""
     return PydanticCustomError("invalid", "{message}", {"message": message, "field": field})
+
+
+def shaped_like(*parts: str) -> BeforeValidator:
+    """For a list of so many numbers, each with its own meaning."""
+
+    def check(value: Any) -> Any:
+        if isinstance(value, str | int | float) or (isinstance(value, list | tuple) and len(value) != len(parts)):
+            written = f"`[{', '.join(parts)}]`, or `{','.join(parts)}` in a query string"
+            raise invalid(f"It must be {len(parts)} numbers: {written}.")
+        return value
+
+    return BeforeValidator(check)
 
 
 def _not_a_truth_value(value: Any) -> Any:
@@ -106,9 +119,12 @@ class Schema(BaseModel):
     @classmethod
     def _name_the_nearest_field(cls, given: Any) -> Any:
         """Also takes `null` for a field that is left out, since typed clients send it so."""
+        fields = cls.__pydantic_fields__
+        if isinstance(given, str | int | float | list):
+            message = f"It must be an object, whose fields are {listing(fields, most=30)}."
+            raise PydanticCustomError("not_an_object", message, {"member": next(iter(fields), "")})
         if not isinstance(given, dict):
             return given
-        fields = cls.__pydantic_fields__
         for name in given:
             if name not in fields:
                 hint = did_you_mean(str(name), fields, f"The fields are {listing(fields, most=30)}.")
@@ -157,26 +173,30 @@ class GrammarAnswer(Answer):
     grammar_sha256: str
 
 
-def validated(model: type[Model], fields: Mapping[str, Any]) -> Model:
+def validated(model: type[Model], fields: Mapping[str, Any], limits: Limits | None = None) -> Model:
     """A request from plain data. The error never echoes the input, which may not be fit to encode."""
     try:
-        return model.model_validate(fields)
+        return model.model_validate(fields, context=limits)
     except ValidationError as refusal:
         errors = [_explained(error) for error in refusal.errors(include_url=False, include_input=False)[:_MOST_ERRORS]]
     raise InvalidField(" ".join(f"`{error['field']}`: {error['message']}" for error in errors[:3]), errors=errors)
 
 
 def _explained(error: ErrorDetails) -> dict[str, str]:
-    path = [*(excerpt(str(part)) for part in error["loc"]), error.get("ctx", {}).get("field")]
+    context = error.get("ctx", {})
+    field = ".".join(filter(None, [*(excerpt(str(part)) for part in error["loc"]), context.get("field")]))
     message = (
         error["msg"]
         .replace("Input should", "It must")
         .replace("String should", "It must")
+        .replace("List should", "It must")
+        .replace("Dictionary should", "It must")
+        .replace(" after validation", "")
         .replace("a valid dictionary", "an object")
         .removeprefix("Value error, ")
     )
     message = message.partition(" or instance of")[0].partition(", unable to")[0]
-    return {
-        "field": ".".join(filter(None, path)),
-        "message": message if message.endswith((".", "?")) else f"{message}.",
-    }
+    message = message if message.endswith((".", "?")) else f"{message}."
+    if error["type"] in ("not_an_object", "dict_type") and len(error["loc"]) == 1:
+        message += f" In a query string, write `{field}.{context.get('member', 'NAME')}=VALUE`."
+    return {"field": field, "message": message}

@@ -2,8 +2,17 @@
 
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, TypeAdapter, model_validator
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    PlainValidator,
+    TypeAdapter,
+    ValidationInfo,
+    model_validator,
+)
 
+from bocage.core.limits import Limits
 from bocage.core.streams import MAX_SEED
 from bocage.jobs.schemas.common import (
     GrammarAnswer,
@@ -22,8 +31,6 @@ from bocage.quests.program import DEFAULT_MAX_STEPS
 from bocage.quests.results import Quest as Quest
 
 FORMATS = {"json": "application/json", "jsonl": "application/x-ndjson", "text": "text/plain; charset=utf-8"}
-
-MOST_THINGS = 50_000
 
 _TAGS = TypeAdapter(dict[str, TagValue])
 
@@ -53,11 +60,16 @@ class Thing(Schema):
         return {"text": given} if isinstance(given, str) else given
 
 
-def _few_enough(rules: Any) -> Any:
-    """Checked first, because reading each thing takes the front process's time."""
-    lists = rules.values() if isinstance(rules, dict) else ()
-    if sum(len(things) if isinstance(things, list) else 1 for things in lists) > MOST_THINGS:
-        raise invalid(f"It may have {MOST_THINGS:,} things in all. For more, put them in a grammar.")
+def require_few_things(rules: dict[str, Any], limits: Limits) -> None:
+    count = sum(len(things) if isinstance(things, list) else 1 for things in rules.values())
+    if count > limits.max_things:
+        raise limits.refusal("max_things", f"`rules` has {count:,} things. For more, put them in a grammar.")
+
+
+def _few_enough(rules: Any, info: ValidationInfo) -> Any:
+    """Checked first where the limits are known, because reading each thing takes the front process's time."""
+    if isinstance(rules, dict) and isinstance(info.context, Limits):
+        require_few_things(rules, info.context)
     return rules
 
 

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, NotRequired, Self, get_args
 from pydantic import BeforeValidator, Field, model_validator
 from typing_extensions import TypedDict
 
-from bocage.jobs.schemas.common import GrammarAnswer, GrammarRequest, Real, Schema, SeededRequest, invalid
+from bocage.jobs.schemas.common import GrammarAnswer, GrammarRequest, Real, Schema, SeededRequest, invalid, shaped_like
 from bocage.jobs.schemas.terrain import Png, TerrainFields
 from bocage.roads.results import Metrics, TownParts
 
@@ -26,6 +26,7 @@ _NUMBER = get_args(Real)[1]
 
 Metres = Annotated[float, Field(ge=-_FARTHEST, le=_FARTHEST), _NUMBER]
 Extent = Annotated[float, Field(ge=1, le=_FARTHEST), _NUMBER]
+_Degrees = Annotated[list[Real], Field(min_length=2, max_length=2), shaped_like("longitude", "latitude")]
 Position = Annotated[list[Metres], Field(min_length=2, max_length=3)]
 """A third number is allowed, as in GeoJSON, and is ignored."""
 Ring = Annotated[list[Position], Field(min_length=3)]
@@ -129,7 +130,7 @@ class Lots(Schema):
 class RoadsRequest(GrammarRequest, SeededRequest):
     """A road network, from a growth grammar. Metres, x east, y north, z up."""
 
-    size: Annotated[list[Extent], Field(min_length=2, max_length=2)] | None = None
+    size: Annotated[list[Extent], Field(min_length=2, max_length=2), shaped_like("width", "height")] | None = None
     """`[width, height]` of a map that is centred on the origin; 3,000 by 3,000 by default."""
     boundary: Area | None = None
     """A polygon, in place of `size`. It may have holes."""
@@ -153,7 +154,7 @@ class RoadsRequest(GrammarRequest, SeededRequest):
     """`{enabled, detour, max_length}`: how loops are closed after growth."""
     lots: Lots | None = None
     """`{enabled, area}`: cuts the blocks into lots, of 600 m² by default. Without it there are none."""
-    lonlat: Annotated[list[Real], Field(min_length=2, max_length=2)] = Field(default_factory=lambda: [0.0, 0.0])
+    lonlat: _Degrees = Field(default_factory=lambda: [0.0, 0.0])
     """`[longitude, latitude]` of the origin, for `geojson`, `graphml` and `osm`."""
     show_loops: bool = False
     """Draws the added loops in red, in `svg` and `png`."""

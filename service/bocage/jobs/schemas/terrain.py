@@ -8,7 +8,7 @@ from pydantic import Field, PlainSerializer, PlainValidator, WithJsonSchema, mod
 from typing_extensions import TypedDict
 
 from bocage.core.diagnostics import Diagnostic
-from bocage.jobs.schemas.common import Real, Request, Schema, invalid
+from bocage.jobs.schemas.common import Real, Request, Schema, invalid, shaped_like
 
 FORMATS = {"json": "application/json", "glb": "model/gltf-binary", "obj": "model/obj", "png": "image/png"}
 
@@ -49,7 +49,7 @@ class TerrainFields(Schema):
     """The height of white, in metres."""
     cell_size: Real = Field(default=1, ge=0.001, le=100_000)
     """Metres from a pixel to the next."""
-    center: list[Metres] = Field(default=[0, 0], min_length=2, max_length=2)
+    center: Annotated[list[Metres], Field(min_length=2, max_length=2), shaped_like("x", "y")] = Field(default=[0, 0])
     """The x and y of the heightmap's middle."""
     max_error: Real = Field(default=0.5, ge=0, le=_FARTHEST)
     """The most metres by which the mesh may miss a pixel's height. 0 keeps every pixel."""

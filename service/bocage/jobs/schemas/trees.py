@@ -5,7 +5,16 @@ from typing import Annotated, Literal, Self, get_args
 from pydantic import Field, model_validator
 from typing_extensions import TypedDict
 
-from bocage.jobs.schemas.common import GrammarAnswer, GrammarRequest, Real, Schema, SeededRequest, Whole, invalid
+from bocage.jobs.schemas.common import (
+    GrammarAnswer,
+    GrammarRequest,
+    Real,
+    Schema,
+    SeededRequest,
+    Whole,
+    invalid,
+    shaped_like,
+)
 
 FORMATS = {
     "json": "application/json",
@@ -23,8 +32,8 @@ _NUMBER = get_args(Real)[1]
 
 Iterations = Annotated[int, Field(ge=0, lt=2**63), _NUMBER]
 Metres = Annotated[float, Field(ge=-_FARTHEST, le=_FARTHEST), _NUMBER]
-Point = Annotated[list[Metres], Field(min_length=3, max_length=3)]
-GroundPoint = Annotated[list[Metres], Field(min_length=2, max_length=2)]
+Point = Annotated[list[Metres], Field(min_length=3, max_length=3), shaped_like("x", "y", "z")]
+GroundPoint = Annotated[list[Metres], Field(min_length=2, max_length=2), shaped_like("x", "z")]
 
 
 class Box(Schema):
