@@ -1,0 +1,87 @@
+// The client of the public API. Addresses are relative to the page, so they hold behind a proxy that adds a prefix.
+
+import { askForKey, storedKey } from "./key.js";
+import { notify } from "./notices.js";
+
+/**
+ * @typedef {object} Call  A POST if it has `json` or `file`, and otherwise a GET.
+ * @property {string} route  Such as "v1/trees".
+ * @property {object} [json]  The body.
+ * @property {File} [file]  The body, in place of `json`.
+ * @property {object} [query]  Fields for the query string. Objects and lists go as JSON, and null is left out.
+ * @property {object} [headers]
+ */
+
+/** A refusal. `problem` is the service's RFC 9457 answer; `status` is 0 if it could not be reached. */
+export class ApiError extends Error {
+  constructor(status, problem) {
+    super(problem.detail);
+    Object.assign(this, { status, problem, diagnostics: problem.diagnostics ?? [] });
+  }
+}
+
+const MOST_RETRIES = 4;
+const MOST_SECONDS_TO_WAIT = 30;
+
+/** The `Response` to a call, or an `ApiError`. It asks for a key if one is wanted, and waits for a busy service. */
+export async function send(call, signal) {
+  for (let retries = 0; ; ) {
+    const key = storedKey();
+    const response = await attempt(call, key, signal);
+    if (response.ok) return response;
+    const error = new ApiError(response.status, await problemOf(response));
+    if (error.status === 401 && (storedKey() !== key || (await askForKey({ refused: Boolean(key) })))) continue;
+    const seconds = Number(response.headers.get("Retry-After")) || 2 ** retries;
+    const passing = error.status === 429 || error.problem.type === "urn:bocage:not-ready";
+    if (!passing || ++retries > MOST_RETRIES || seconds > MOST_SECONDS_TO_WAIT) throw error;
+    notify(`The service is ${error.status === 429 ? "busy" : "warming up"}. Trying again in ${seconds} s.`);
+    await pause(1000 * seconds, signal);
+  }
+}
+
+export async function getJson(route, signal) {
+  return (await send({ route }, signal)).json();
+}
+
+export async function postJson(route, json, signal) {
+  return (await send({ route, json }, signal)).json();
+}
+
+export async function postBlob(route, json, signal) {
+  return (await send({ route, json }, signal)).blob();
+}
+
+export function addressOf({ route, query = {} }) {
+  const address = new URL(route, document.baseURI);
+  for (const [name, value] of Object.entries(query)) {
+    if (value != null) address.searchParams.set(name, typeof value === "object" ? JSON.stringify(value) : value);
+  }
+  return address.href;
+}
+
+/** Resolves after a while, or rejects as soon as the signal is aborted. */
+export function pause(milliseconds, signal) {
+  return new Promise((resolve, reject) => {
+    signal?.throwIfAborted();
+    setTimeout(resolve, milliseconds);
+    signal?.addEventListener("abort", () => reject(signal.reason), { once: true });
+  });
+}
+
+async function attempt(call, key, signal) {
+  const body = call.file ?? (call.json && JSON.stringify(call.json));
+  const headers = { ...call.headers };
+  if (call.json) headers["Content-Type"] = "application/json";
+  if (key) headers.Authorization = `Bearer ${key}`;
+  try {
+    return await fetch(addressOf(call), { method: body ? "POST" : "GET", headers, body, signal });
+  } catch {
+    signal?.throwIfAborted();
+    throw new ApiError(0, { title: "The service cannot be reached", detail: "Is it still running?" });
+  }
+}
+
+async function problemOf(response) {
+  const problem = await response.json().catch(() => null); // A proxy's own errors are not JSON.
+  return problem?.detail ? problem : { title: "The request failed", detail: `The answer was ${response.status}.` };
+}

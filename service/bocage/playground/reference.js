@@ -1,0 +1,3 @@
+// Starts the reference at /docs. It is a file because the Content-Security-Policy refuses inline scripts.
+
+SwaggerUIBundle({ url: "openapi.json", dom_id: "#reference", deepLinking: true, validatorUrl: null });

@@ -1,0 +1,105 @@
+"""Drives the playground in Chromium, as a user would."""
+
+import os
+import shutil
+from contextlib import contextmanager
+from pathlib import Path
+
+LAPTOP = {"width": 1366, "height": 820}
+PHONE = {"width": 390, "height": 800}
+
+_MOST_MILLISECONDS = 600_000  # The first tree may wait for its kernels to compile.
+_FLAGS = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disable-quic"]
+
+
+@contextmanager
+def chromium():
+    from playwright.sync_api import sync_playwright  # Here, so that the tests can be collected without it.
+
+    path = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("google-chrome")
+    assert path, "This needs Chromium, on PATH or named by CHROMIUM."
+    with sync_playwright() as playwright, playwright.chromium.launch(executable_path=path, args=_FLAGS) as browser:
+        yield browser
+
+
+class Playground:
+    """A browser profile of its own. `complaints` has every console error, and every request that left the origin."""
+
+    def __init__(self, browser, url, complaints=None, **options):
+        self.browser, self.url = browser, url
+        self.complaints = [] if complaints is None else complaints
+        permissions = ["clipboard-read", "clipboard-write"]
+        self.context = browser.new_context(**{"viewport": LAPTOP, "permissions": permissions} | options)
+        self.context.on("console", lambda message: message.type == "error" and self.complaints.append(message.text))
+        self.context.on("weberror", lambda error: self.complaints.append(str(error.error)))
+        self.context.on("request", self._watch)
+        self.page = self.context.new_page()
+        self.bench = self.page.locator(".workbench:visible")
+        self.stage = self.bench.locator(".stage")
+        self.banner = self.bench.locator(".banner")
+        self.diagnostics = self.bench.locator(".diagnostic")
+        self.editor = self.bench.get_by_label("Grammar", exact=True)
+        self._others = []
+
+    def _watch(self, request):
+        if not request.url.startswith((self.url, "blob:", "data:")):
+            self.complaints.append(f"A request left the origin: {request.url}")
+
+    def open(self, tab=""):
+        self.page.goto(f"{self.url}#{tab}")
+        if tab:
+            self.page.locator(f'#tabs [href="#{tab}"][aria-current]').wait_for()
+        return self.settle()
+
+    def settle(self):
+        """Waits until the result is that of the latest change."""
+        self.page.locator('.workbench[aria-busy="false"]:visible').wait_for(timeout=_MOST_MILLISECONDS)
+        return self
+
+    def write(self, grammar):
+        self.editor.fill(grammar)
+        return self.settle()
+
+    def press(self, name):
+        self.page.get_by_role("button", name=name, exact=True).click()
+        return self
+
+    def download(self, label):
+        """The bytes of the format with this label."""
+        self.bench.locator(".menu summary").click()
+        with self.page.expect_download(timeout=_MOST_MILLISECONDS) as started:
+            self.press(f"Download {label}")
+        return Path(started.value.path()).read_bytes()
+
+    def curl(self, label):
+        self.bench.locator(".menu summary").click()
+        return self._copied(f"Copy as curl: {label}")
+
+    def link(self):
+        return self._copied("Copy link")
+
+    def _copied(self, button):
+        self.page.evaluate("document.getElementById('toast').replaceChildren()")
+        self.press(button)
+        self.page.locator("#toast", has_text="copied").wait_for()
+        return self.page.evaluate("navigator.clipboard.readText()")
+
+    def afresh(self, address, **options):
+        """The address, opened in another profile."""
+        other = Playground(self.browser, self.url, self.complaints, **options)
+        self._others.append(other)
+        other.page.goto(address)
+        return other.settle()
+
+    def excuse(self, text):
+        """Forgets the complaints that a test set out to cause. There must be some."""
+        assert any(text in complaint for complaint in self.complaints), self.complaints
+        self.complaints[:] = [complaint for complaint in self.complaints if text not in complaint]
+
+    def screenshot(self, path, **options):
+        self.page.screenshot(path=path, **options)
+
+    def close(self):
+        for other in self._others:
+            other.close()
+        self.context.close()
