@@ -1,0 +1,163 @@
+import io
+import json
+
+import pytest
+import trimesh
+
+from tests.playground.canvases import difference, readings, seen, share_of
+from tests.playground.driver import PHONE
+
+pytestmark = pytest.mark.browser
+
+FORK = """kind: tree
+axiom: trunk(2, 0.3) Limb(4)
+Limb(n > 0) -> /(90) [ +(35) branch(1, 0.1) Limb(n - 1) ] [ -(35) branch(1, 0.1) Limb(n - 1) ]
+Limb(n) -> leaf(0.6)
+"""
+BOOK = "n=5, δ=25.7°\nF\nF → F[+F]F[-F]F\n"
+
+
+@pytest.fixture
+def trees(playground):
+    return playground.open("trees")
+
+
+def skeleton(trees):
+    return json.loads(trees.download("JSON skeleton"))
+
+
+def farthest_east(tree):
+    return max(segment["end"][0] for segment in tree["segments"])
+
+
+def is_leaf_green(red, green, blue):
+    return (green > red + 25) & (green > blue + 50)
+
+
+def test_a_designer_edits_mends_downloads_and_shares_a_tree(trees):
+    oak = seen(trees)
+    assert share_of(oak, is_leaf_green) > 0.1
+
+    trees.write(FORK.replace("Limb(4)", "Limb(4"))
+    assert trees.diagnostics.count() == 1
+    assert "last good result" in trees.banner.inner_text()
+    assert difference(oak, seen(trees)) == 0
+
+    trees.write(FORK)
+    assert trees.diagnostics.count() == 0
+    assert difference(oak, seen(trees)) > 0.1
+    figures = readings(trees, Segments="31")
+    assert figures["Leaves"] == "16"
+    meshes = trimesh.load(io.BytesIO(glb := trees.download("glTF mesh")), file_type="glb").geometry
+    assert int(figures["Triangles"]) == sum(len(mesh.faces) for name, mesh in meshes.items() if "LOD0" in name)
+
+    other = trees.afresh(trees.link())
+    assert other.editor.input_value() == FORK
+    assert other.download("glTF mesh") == glb
+
+
+def test_every_format_is_a_download(trees):
+    trees.write(BOOK.replace("n=5", "n=1"))
+    assert trees.download("String of a plain L-system").strip() == b"F[+F]F[-F]F"
+    assert len(skeleton(trees)["segments"]) == 5
+    assert trees.download("glTF mesh").startswith(b"glTF")
+    assert trees.download("PNG picture").startswith(b"\x89PNG")
+    assert b"<svg" in trees.download("SVG picture")
+    assert b"\nf " in trees.download("OBJ mesh")
+
+
+def test_the_camera_holds_still_through_an_edit_and_the_keyboard_moves_it(trees):
+    trees.write(FORK)
+    trees.press("Fit to the view")
+    fitted = seen(trees)
+    canvas = trees.stage.get_by_label("The tree", exact=True)
+    for key in ("ArrowLeft", "ArrowUp", "+"):
+        canvas.press(key)
+    moved = seen(trees)
+    assert difference(fitted, moved) > 0.02
+
+    trees.write(FORK.replace("trunk(2", "trunk(3")).write(FORK)
+    assert difference(moved, seen(trees)) == 0
+    canvas.press("Home")
+    assert difference(fitted, seen(trees)) == 0
+
+
+def test_the_slider_goes_back_through_the_generations_and_a_link_keeps_its_place(trees):
+    trees.write(BOOK)
+    readings(trees, Segments="3,125")
+    slider = trees.stage.get_by_label("Generation", exact=True)
+    assert slider.input_value() == "5"
+    slider.press("ArrowLeft")
+    slider.press("ArrowLeft")
+    readings(trees, Segments="125")
+
+    other = trees.afresh(trees.link())
+    readings(other, Segments="125")
+    other.stage.locator('[type="range"][max="5"]').press("End")
+    readings(other, Segments="3,125")
+
+
+def test_a_plant_from_a_book_fills_the_view_though_its_lines_are_thinner_than_a_pixel(trees):
+    trees.write(BOOK)
+    wood = (seen(trees) < 150).all(axis=2)
+    rows = wood.any(axis=1)
+    assert rows.mean() > 0.8
+
+
+def test_the_tree_keeps_behind_a_wall_that_is_moved_by_keyboard_and_by_dragging(trees):
+    free = farthest_east(skeleton(trees))
+    trees.stage.get_by_label("Wall", exact=True).check()
+    trees.bench.get_by_label("Height", exact=True).press("End")
+    distance = trees.bench.get_by_label("Distance", exact=True)
+    first = float(distance.input_value())
+    distance.press("PageUp")
+    stepped = float(distance.input_value())
+    assert first < stepped < free
+    trees.settle()
+
+    view = trees.stage.locator("canvas").bounding_box()
+    y = view["y"] + view["height"] / 2
+    for x in range(int(view["x"] + view["width"] / 2), int(view["x"] + view["width"]), 10):
+        trees.page.mouse.move(x, y)
+        if trees.stage.locator("canvas.can-grab").count():
+            break
+    trees.page.mouse.down()
+    trees.page.mouse.move(x - 60, y, steps=2)
+    trees.page.mouse.up()
+    dragged = float(distance.input_value())
+    assert 0 < dragged < stepped - 1
+
+    trees.bench.get_by_label("Length", exact=True).press("End")
+    walled = skeleton(trees.settle())
+    assert farthest_east(walled) < dragged
+    assert walled["stats"]["blocked"] > 0
+    assert skeleton(trees.afresh(trees.link())) == walled
+
+
+def test_a_triangle_budget_holds_in_the_view(trees):
+    trees.bench.get_by_label("Triangles", exact=True).select_option("At most 800")
+    assert 400 < int(readings(trees.settle())["Triangles"]) <= 800
+
+
+def test_the_contact_sheet_has_a_picture_for_each_seed(trees):
+    trees.write(FORK).press("Contact sheet")
+    trees.page.locator(".sheet .tile img").nth(11).wait_for()
+    trees.press("Seed 9").settle()
+    assert skeleton(trees)["seed"] == 9
+
+
+def test_without_webgl_the_service_draws_the_tree(playground):
+    playground.context.add_init_script("HTMLCanvasElement.prototype.getContext = () => null")
+    trees = playground.open("trees")
+    assert trees.stage.get_by_role("img", name="The tree").evaluate("image => image.naturalWidth") == 800
+    trees.write(FORK)
+    readings(trees, Segments="31")
+    assert trees.stage.get_by_role("img", name="The tree").count() == 1
+
+
+def test_it_fits_a_phone_in_the_dark(playground):
+    phone = playground.afresh(f"{playground.url}#trees", viewport=PHONE, color_scheme="dark")
+    view = seen(phone)
+    assert share_of(view, is_leaf_green) > 0.1
+    assert view[:5].max() < 100
+    assert phone.page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
