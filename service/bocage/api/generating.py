@@ -90,7 +90,8 @@ def _handler(job: Job) -> Handler:
 
 
 def _read_order(request: Request, body: bytes, job: Job, service: Service) -> Order[Any]:
-    order = prepare(validated(job.request, read_fields(request, body, job)), service.library, service.limits)
+    asked = validated(job.request, read_fields(request, body, job), service.limits)
+    order = prepare(asked, service.library, service.limits)
     if len(body) > order.limits.max_body_bytes:  # The request has lowered it.
         raise too_large(len(body), order.limits)
     return order

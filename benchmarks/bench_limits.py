@@ -1,0 +1,78 @@
+"""Each limit at its default: input just under it, and input past it, beside the deadline and a worker's memory cap."""
+
+import resource
+import time
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from multiprocessing import get_context
+from multiprocessing.connection import Connection
+from typing import Any, NamedTuple
+
+import psutil
+
+import bocage
+from benchmarks.harness import Row, at_most, duration, megabytes
+from bocage.runtime.settings import ServiceLimits
+from tests.support.limit_cases import CASES, JOBS_BY_NAME, Case
+
+DEFAULTS = ServiceLimits()
+QUICK = 0.25
+"""The share of the deadline in which a refusal must come. A limit on work is only passed by doing the work."""
+
+
+class Outcome(NamedTuple):
+    verdict: str
+    """`answered`, the name of the limit that refused it, or how else it ended."""
+    seconds: float
+    memory: int
+
+
+def _benchmark(name: str, case: Case) -> Callable[[], Iterator[Row]]:
+    def rows() -> Iterator[Row]:
+        case.answer(case.under(case.low))  # Loads its kernels, as a worker would have.
+        limit = getattr(DEFAULTS, name)
+        yield _row(f"Just under `{name}`", _outcome(case, case.under, limit), "answered", 1)
+        yield _row(f"Past `{name}`", _outcome(case, case.past, limit), name, QUICK)
+
+    rows.__name__ = name
+    return rows
+
+
+def _row(work: str, outcome: Outcome, expected: str, share: float) -> Row:
+    """The ratio is the larger of the shares of the time and of the memory that are allowed."""
+    seconds, memory = DEFAULTS.deadline * share, DEFAULTS.max_worker_bytes
+    ours, allowed = f"{duration(outcome.seconds)}, {megabytes(outcome.memory)}", f"{seconds:g} s, {megabytes(memory)}"
+    if outcome.verdict != expected:
+        return Row(work, f"{ours}: {outcome.verdict}", allowed, float("inf"), at_most(1))
+    return Row(work, ours, allowed, max(outcome.seconds / seconds, outcome.memory / memory), at_most(1))
+
+
+def _outcome(case: Case, fields_for: Callable[[int], Any], limit: int) -> Outcome:
+    """In a process of its own, which is stopped as a worker would be, but by its CPU time."""
+    context = get_context("fork")
+    results, sender = context.Pipe(duplex=False)
+    child = context.Process(target=_run, args=(case, fields_for(limit), sender))
+    child.start()
+    watched, seconds, memory = psutil.Process(child.pid), 0.0, 0
+    while not results.poll(0.05):
+        with suppress(psutil.Error):
+            seconds, memory = sum(watched.cpu_times()[:2]), max(memory, watched.memory_info().rss)
+        if seconds > DEFAULTS.deadline or memory > DEFAULTS.max_worker_bytes or child.exitcode:
+            child.kill()
+            child.join()
+            return Outcome("stopped", seconds, memory)
+    outcome: Outcome = results.recv()
+    child.join()
+    return outcome
+
+
+def _run(case: Case, fields: Any, sender: Connection) -> None:
+    start, verdict = time.process_time(), "answered"
+    try:
+        case.answer(fields)
+    except bocage.BocageError as refusal:
+        verdict = refusal.extra.get("limit", refusal.slug)
+    sender.send(Outcome(verdict, time.process_time() - start, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss << 10))
+
+
+BENCHMARKS = [_benchmark(name, case) for name, case in CASES.items() if case.job in JOBS_BY_NAME]

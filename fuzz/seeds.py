@@ -1,0 +1,68 @@
+"""What the fuzzer starts from: the bundled grammars, and the examples in the docs, the tests and the problems."""
+
+import ast
+import json
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from bocage.jobs import table
+from bocage.language.files import is_tracery
+from bocage.levels.problems import PROBLEMS
+
+_ROOT = Path(__file__).parent.parent
+_EXAMPLE = re.compile(r"^```grammar .*?\n(.*?)^```", re.MULTILINE | re.DOTALL)
+_COMMENT = re.compile(r"(?:^| +)# .*", re.MULTILINE)
+
+
+def grammars() -> Iterator[bytes]:
+    for path in sorted(_ROOT.glob("grammars/*/*.grammar")):
+        text = _COMMENT.sub("", path.read_text(encoding="utf-8"))
+        yield from (part.encode() for part in (text, *text.split("\n\n")))
+    for example in _examples():
+        if isinstance(example, str) and re.search("->|→|~>", example):
+            yield example.encode(errors="replace")
+
+
+def tracery() -> Iterator[bytes]:
+    for example in _examples():
+        if isinstance(example, dict) and "origin" in example:
+            yield json.dumps(example).encode()
+        elif isinstance(example, str) and is_tracery(example):
+            yield example.encode(errors="replace")
+        elif isinstance(example, str) and re.search(r"#\S+#", example):
+            yield json.dumps({"origin": example, "a": ["x", "an owl"], "b": "#a.s#"}).encode()
+
+
+def dna() -> Iterator[bytes]:
+    return (f"{name}\n{problem.example}".encode() for name, problem in PROBLEMS.items())
+
+
+def runs() -> Iterator[tuple[table.Job, dict[str, Any]]]:
+    """Every algorithm, on every problem and every kind of DNA. One that does not suit is refused, and left out."""
+    subjects: list[dict[str, Any]] = [
+        *({"problem": name, "fixed": re.sub(r"[^/\n]", "?", one.example)} for name, one in PROBLEMS.items()),
+        *({"problem": name} for name in PROBLEMS),
+        {"problem": "custom", "options": {"alphabet": "abc", "length": 4}},
+        {"problem": "custom", "options": {"genes": [[0, 1], [-5, 5]]}},
+        {"problem": "custom", "grammar": "pair a with b by k\ns -> a b 1..9 | s s\na -> x {k: 1}\nb -> p {k: 1} | q"},
+    ]
+    for subject in subjects:
+        shared = subject | {"seed": 1, "stop_early": False}
+        for algorithm in ("genetic", "steady_state", "map_elites"):
+            yield table.EVOLVE, shared | {"algorithm": algorithm, "population": 2, "generations": 1}
+        for algorithm in ("hill_climb", "anneal", "gradient"):
+            yield table.SEARCH, shared | {"algorithm": algorithm, "neighbours": 2, "max_evaluations": 5}
+
+
+def _examples() -> Iterator[Any]:
+    for page in sorted(_ROOT.glob("docs/*.md")):
+        yield from _EXAMPLE.findall(page.read_text(encoding="utf-8"))
+    for folder in ("language", "quests", "growth", "trees", "roads"):
+        for path in sorted(_ROOT.glob(f"tests/{folder}/test_*.py")):
+            for node in ast.walk(ast.parse(path.read_bytes())):
+                if isinstance(node, ast.Constant | ast.Dict):
+                    with suppress(ValueError, TypeError):
+                        yield ast.literal_eval(node)

@@ -1,0 +1,124 @@
+"""What is fuzzed. A target reads some bytes as a route would, and may be refused, but must not fail or hang."""
+
+import json
+import zlib
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from functools import cache
+from typing import Any, NamedTuple
+
+import orjson
+
+from bocage.core.errors import BocageError, UnreadableBody
+from bocage.core.limits import Limits
+from bocage.jobs import table
+from bocage.jobs.orders import prepare
+from bocage.jobs.schemas.common import validated
+from bocage.language.source import decode
+from bocage.levels.problems import PROBLEMS
+from fuzz import seeds
+from tests.support.runs import contents, sealed
+
+LIMITS = Limits(
+    max_text=5000,
+    max_alternatives=500,
+    max_search=300,
+    max_counting=500,
+    max_work=2000,
+    max_iterations=30,
+    max_modules=5000,
+    max_segments=1000,
+    max_growth_work=100_000,
+    max_roads=200,
+    max_cells=1000,
+    max_nodes=2000,
+)
+"""Low, so that the time goes on reading, and so that a job that is still slow has escaped its budget."""
+
+
+class Target(NamedTuple):
+    read: Callable[[bytes], None]
+    seeds: Callable[[], Iterable[bytes]]
+    words: str = ""
+    """What the fuzzer would be slow to spell by chance, separated by spaces."""
+
+
+def read_grammar(data: bytes) -> None:
+    """Checks a grammar of any kind, and if it is valid, uses it."""
+    with suppress(UnreadableBody):
+        grammar = decode(data)
+        checked = _answer(table.CHECK, grammar=grammar)
+        if checked and checked["valid"] and checked["kind"] == "quest":
+            mode = ("weighted", "uniform", "unique", "ordered")[len(data) % 4]
+            _answer(table.QUESTS, grammar=grammar, seed=1, count=2, mode=mode, tree=True, max_steps=60)
+        elif checked and checked["valid"] and checked["kind"] == "tree":
+            _answer(table.TREES, grammar=grammar, seed=1)
+
+
+def read_tracery(data: bytes) -> None:
+    read_grammar(data if data.startswith(b"{") else b"{" + data)
+
+
+def read_dna(data: bytes) -> None:
+    """The first line names the problem, and the rest is the DNA."""
+    problem, _, dna = data.decode(errors="replace").partition("\n")
+    if problem in PROBLEMS:
+        _answer(table.EVALUATE, problem=problem, dna=dna)
+        _answer(table.SOLVE, problem=problem, dna=dna)
+        _answer(table.RENDER, problem=problem, dna=dna, format=("text", "svg", "tmj", "tmx")[len(data) % 4])
+
+
+def read_state(data: bytes) -> None:
+    """JSON is what a state holds, and is sealed as one. Anything else is tried as it is, and with a checksum."""
+    runs = _runs()
+    job, fields, _ = next((run for mark, run in runs.items() if mark in data), next(iter(runs.values())))
+    states = [sealed(zlib.compress(data))] if data.startswith(b"{") else [data.decode(errors="replace"), sealed(data)]
+    for state in states:
+        _answer(job, **fields, state=state)
+
+
+def _answer(job: table.Job, **fields: Any) -> Any:
+    """The answer, if it is JSON, or None for a refusal. That must be fit to send, too."""
+    try:
+        body = job.respond(prepare(validated(job.request, fields), limits=LIMITS)).body
+    except BocageError as refusal:
+        orjson.dumps([refusal.detail, refusal.diagnostics, refusal.extra])
+        return None
+    return json.loads(body) if job in (table.CHECK, table.EVOLVE, table.SEARCH) else body
+
+
+@cache
+def _runs() -> dict[bytes, tuple[table.Job, dict[str, Any], str]]:
+    """Short runs, each with the request that resumes it and its state, by the hash with which that names it."""
+    runs = {}
+    for job, fields in seeds.runs():
+        if answer := _answer(job, **fields):
+            scores = {"scores": [*range(len(answer["candidates"]))]} if "candidates" in answer else {}
+            if scores:
+                answer = _answer(job, **fields, **scores, state=answer["state"])
+                scores = {"scores": [*range(len(answer["candidates"]))]}
+            runs[contents(answer["state"])["request"].encode()] = job, fields | scores, answer["state"]
+    return runs
+
+
+def _states() -> Iterable[bytes]:
+    for _, _, state in _runs().values():
+        yield from (state.encode(), orjson.dumps(contents(state)), zlib.compress(orjson.dumps(contents(state))))
+
+
+_NUMBERS = "-1 0.5 1e308 1e-320 1e999 9007199254740993 99999999999999999999 ² ٣"
+TARGETS = {
+    "grammars": Target(
+        read_grammar,
+        seeds.grammars,
+        f"-> ~> .. nil let pair with by where include keep: distinct: scope: fields: identity: join: start: kind: "
+        f"axiom: iterations: ignore: #define random( true false && || == {{= {_NUMBERS}",
+    ),
+    "tracery": Target(
+        read_tracery,
+        seeds.tracery,
+        r'#origin# [a:b] [a:POP] #a# .a .s .ed .capitalize .capitalizeAll .firstS .replace(a,b) \\# \ud83d ","',
+    ),
+    "dna": Target(read_dna, seeds.dna, _NUMBERS),
+    "state": Target(read_state, _states, _NUMBERS),
+}

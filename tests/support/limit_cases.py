@@ -1,0 +1,162 @@
+"""For each limit on a job, a request that uses any given amount of it. The tests and the benchmarks share them."""
+
+import math
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+import bocage
+from bocage.jobs.orders import prepare
+from bocage.jobs.schemas.common import validated
+from bocage.jobs.table import JOBS
+from tests.support.heightmaps import png_of
+
+JOBS_BY_NAME = {job.name: job for job in JOBS}
+
+
+class Case(NamedTuple):
+    job: str
+    using: Callable[[int], dict]
+    """The fields of a request that uses so much, give or take the share `slack`."""
+    low: int
+    """A setting at which the case is quick."""
+    slack: float = 0
+    room: dict = {}  # noqa: RUF012
+    """Other limits, which at their defaults would refuse it first."""
+
+    def under(self, limit):
+        return self.using(limit - int(limit * self.slack))
+
+    def past(self, limit):
+        return self.using(limit + int(limit * self.slack) + 1)
+
+    def answer(self, fields, **limits):
+        job, in_force = JOBS_BY_NAME[self.job], bocage.Limits(**self.room | limits)
+        seed = {"seed": 1} if "seed" in job.request.model_fields else {}
+        return job.respond(prepare(validated(job.request, seed | fields, in_force), limits=in_force)).body
+
+
+def _word_list(size):
+    return {"grammar": ("s -> " + " | ".join(f"word{number}" for number in range(size // 7)))[: size - 1] + "s"}
+
+
+def _countdown(steps):
+    return {"grammar": f"s -> a({steps - 2})\na(n > 0) -> x a(n - 1)\na(n) : else -> x", "max_steps": steps}
+
+
+def _long_text(length):
+    return {"grammar": f's -> "{"{w}" * 100}{"x" * (length % 100)}"\nw -> "{"x" * (length // 100)}"'}
+
+
+def _aliases(count):
+    hundred = " | ".join(f"w{number}" for number in range(100))
+    return {"grammar": f"distinct: s\ns -> {' | '.join(['m'] * -(-count // 100))}\nm -> {hundred}"}
+
+
+def _all_seen_before(count):
+    fields = {"grammar": "s -> 1..9000000000000000", "seed": 1}
+    seen = bocage.generate_quests(bocage.QuestsRequest(**fields, count=count), limits=bocage.Limits(max_count=count))
+    return fields | {"exclude": [quest["id"] for quest in seen["quests"]]}
+
+
+def _hard_to_count(steps):
+    return {"grammar": f"s -> a(1..{steps // 5})\na(n) : n % 2 == 0 -> x | y\na(n) : else -> z", "mode": "uniform"}
+
+
+def _many_expansions(steps):
+    return {"grammar": f"s -> {'w ' * 200}\nw -> a | b", "count": steps // 253, "format": "text"}
+
+
+def _hills(rows, columns):
+    return png_of(30_000 * (1 + np.outer(np.sin(np.arange(rows) / 90), np.cos(np.arange(columns) / 70))))
+
+
+def _rectangle(area):
+    return math.isqrt(area), -(-area // math.isqrt(area))
+
+
+def _every_pixel(triangles):
+    rows, columns = _rectangle(-(-triangles // 2))
+    return {"heightmap": _hills(rows + 1, columns + 1), "max_error": 0, "format": "glb"}
+
+
+def _halving(count, last, format):
+    rules = f"A(n) : n > 1 -> A(floor(n / 2)) A(n - floor(n / 2))\nA(n) -> {last}"
+    return {"grammar": f"axiom: A({count})\n{rules}", "format": format}
+
+
+def _long_rewriting(steps):
+    grammar = f"axiom: A({steps // 1000})\nA(n) : n > 1 -> A(floor(n / 2)) A(n - floor(n / 2))\nA(n) -> B\nB -> B"
+    return {"grammar": grammar, "iterations": 100, "format": "string"}
+
+
+def _comb(edges):
+    rules = "Spine(n > 0) -> road [ -(90) Tooth(min(n, 500) - 1) ] Spine(n - 500)\nTooth(n > 0) -> road Tooth(n - 1)"
+    place = {"size": [60_000, 60_000], "start": {"x": -25_000, "y": -25_000}}
+    return {"grammar": f"step: 100\naxiom: Spine({edges})\n{rules}", "max_segments": edges + 1, **place}
+
+
+def _round_lake(corners):
+    turns = np.linspace(0, 2 * np.pi, corners, endpoint=False)
+    shore = np.column_stack([700 + 500 * np.cos(turns), 500 * np.sin(turns)]).tolist()
+    return {"library": "grid", "size": [2500, 1200], "water": [{"type": "Polygon", "coordinates": [shore]}]}
+
+
+def _blocks(lots):
+    rows, columns = _rectangle(lots // 10)
+    streets = [[[0, 100 * row], [100 * columns, 100 * row]] for row in range(rows + 1)]
+    streets += [[[100 * column, 0], [100 * column, 100 * rows]] for column in range(columns + 1)]
+    return {"grammar": "axiom: A", "size": [60_000, 60_000], "existing": streets, "lots": {"area": 600}}
+
+
+def _boulders(count):
+    centres = ([2 + number % 300, 0, 2 + number // 300] for number in range(count))
+    return {"library": "fern", "obstacles": [{"sphere": {"center": centre, "radius": 0.4}} for centre in centres]}
+
+
+def _open_maze(cells):
+    rows, columns = _rectangle(cells)
+    return {"problem": "maze", "dna": "/".join(["." * columns] * rows)}
+
+
+def _mazes(genes):
+    size = {"width": 40, "height": 25}
+    return {"problem": "maze", "options": size, "population": -(-genes // 1000), "generations": 0}
+
+
+_WAREHOUSE = "############/#@         #/# $ $ $ $  #/#          #/#  $ $ $ $ #/#          #/#          #/#........  #/############"
+
+CASES = {
+    "max_grammar_bytes": Case("quests", _word_list, 1000),
+    "max_rules": Case(
+        "trees", lambda n: {"grammar": "A=\n" * n, "format": "string"}, 50, room={"max_grammar_bytes": 2 << 20}
+    ),
+    "max_nesting": Case("quests", lambda n: {"grammar": f's -> "{{= {"1 + " * n}1}}"'}, 20),
+    "max_things": Case("quests", lambda n: {"grammar": "s -> x", "rules": {"s": [*map(str, range(n))]}}, 50),
+    "max_output_bytes": Case(
+        "quests", lambda n: {"grammar": f"s -> {'x' * 2047}", "count": -(-n // 2048), "format": "text"}, 8192
+    ),
+    "max_count": Case("quests", lambda n: {"library": "names", "count": n}, 20),
+    "max_steps": Case("quests", _countdown, 50),
+    "max_text": Case("quests", _long_text, 2000),
+    "max_alternatives": Case("quests", _aliases, 500),
+    "max_search": Case("quests", _all_seen_before, 50),
+    "max_counting": Case("quests", _hard_to_count, 2000, slack=0.05),
+    "max_work": Case("quests", _many_expansions, 20_000, slack=0.05),
+    "max_triangles": Case("terrain", _every_pixel, 20_000, slack=0.02),
+    "max_iterations": Case("trees", lambda n: {"grammar": "axiom: A\nA -> F A", "iterations": n}, 20),
+    "max_modules": Case("trees", lambda n: _halving(n, "B", "string"), 100),
+    "max_segments": Case("trees", lambda n: _halving(n, "+(1) F", "png"), 100),
+    "max_growth_work": Case("trees", _long_rewriting, 1_000_000, slack=0.05),
+    "max_pixels": Case("terrain", lambda n: {"heightmap": _hills(*_rectangle(n)), "format": "glb"}, 400),
+    "max_roads": Case("roads", _comb, 100),
+    "max_corners": Case("roads", _round_lake, 50),
+    "max_lots": Case("roads", _blocks, 1000, slack=0.05),
+    "max_volumes": Case("trees", _boulders, 20),
+    "max_cells": Case("evaluate", _open_maze, 100),
+    "max_population": Case("evolve", lambda n: {"problem": "queens", "population": n, "generations": 1}, 20),
+    "max_genes": Case("evolve", _mazes, 5000),
+    "max_evaluations": Case("search", lambda n: {"problem": "queens", "options": {"n": 8}, "max_evaluations": n}, 500),
+    "max_nodes": Case("solve", lambda n: {"problem": "sokoban", "dna": _WAREHOUSE, "max_nodes": n}, 500),
+}
