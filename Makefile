@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: serve test lint test-node test-browser test-clients test-install test-deploy bench generated requirements
+.PHONY: serve test lint test-node test-browser test-clients test-install test-deploy image-test bench generated requirements
 
 serve: $(VENV)/.run
 	$(BIN)/bocage serve $(ARGS)
@@ -25,6 +25,10 @@ test-node: $(VENV)/.dev tests/node/node_modules
 test-browser test-clients test-install test-deploy: test-%: $(VENV)/.outside tests/node/node_modules
 	$(BIN)/pytest -q -m $* $(ARGS)
 
+# Builds the image, with Docker or else with buildah, and calls every generator in it.
+image-test: $(VENV)/.dev
+	$(BIN)/python -m scripts.image_test
+
 bench: $(VENV)/.outside benchmarks/node/node_modules
 	$(BIN)/pip install -q -r benchmarks/requirements.txt
 	$(BIN)/python -m benchmarks $(ARGS)
@@ -38,6 +42,7 @@ requirements:
 	$(PIN) -o requirements.txt
 	$(PIN) --extra dev -c requirements.txt -o requirements-dev.txt
 	$(PIN) --extra dev --extra outside -c requirements-dev.txt -o requirements-outside.txt
+	echo hatchling | $(subst pyproject.toml,-,$(PIN)) -o deploy/requirements-build.txt
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Bocage needs Python 3.11 or later: make PYTHON=python3.12")'

@@ -1,10 +1,9 @@
 """The peer for a request's overhead: a FastAPI route that does nothing."""
 
-from unittest.mock import patch
-
 from fastapi import FastAPI
 
-from bocage.api import app
+from bocage.api.server import Server
+from bocage.runtime.service import Service
 from bocage.runtime.settings import Settings
 
 empty = FastAPI()
@@ -17,6 +16,5 @@ async def nothing() -> dict[str, str]:
 
 
 if __name__ == "__main__":
-    # Bocage's own `serve` runs it, so that uvicorn's options are the same, whatever they become.
-    with patch.object(app, "create_app", return_value=empty):
-        app.serve(Settings())
+    # Bocage's own server runs it, so that uvicorn's options are the same, whatever they become.
+    Server(empty, Service(Settings())).run()

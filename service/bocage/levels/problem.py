@@ -141,7 +141,7 @@ class Problem(ABC):
     symmetries: ClassVar[tuple[str, ...]] = ()
     """The ways in which a level may be turned over and still make sense: `left_right` and `top_bottom`."""
     scored_by_caller: ClassVar[bool] = False
-    usual_nodes: ClassVar[int] = 1_000_000
+    usual_nodes: int = 1_000_000
     """The solver's budget, where a request gives none."""
 
     genome: Genome

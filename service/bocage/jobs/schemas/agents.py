@@ -20,6 +20,26 @@ class AgentSettings(Schema):
     """A learner's share of random moves."""
     rate: Real | None = None
     """How far a learner moves a value toward what it has just seen."""
+    discount: Real | None = None
+    """`q_learning`: what a reward is worth for coming one step later."""
+    memory: Whole | None = None
+    """`q_learning`: the steps that its replay memory holds."""
+    batch: Whole | None = None
+    """`q_learning`: the steps that are drawn from the memory, and learnt again, after each step."""
+    tournament_games: Whole | None = None
+    """`self_play`: how many games each player starts against each other."""
+    most_values: Whole | None = None
+    """`self_play`: the most positions in the answer's `values`."""
+    scoring: Literal["zeroed", "distance", "count"] | None = None
+    """`entropic`: how an option is scored by its futures."""
+    crash_penalty: Real | None = None
+    """`entropic`: what a future that crashes at top speed takes off its option's score."""
+    futures: Whole | None = None
+    """`entropic`: the random futures for each option."""
+    horizon: Whole | None = None
+    """`entropic`: the steps in each future."""
+    simulations: Whole | None = None
+    """`gunner`: the shots that it may simulate in each episode."""
 
     def given_settings(self) -> dict[str, Any]:
         names = {*AgentSettings.model_fields, "demonstrations"}

@@ -48,10 +48,48 @@ class Replay(TypedDict):
     trail: list[list[float]]
 
 
+class Fairness(TypedDict):
+    """The shares of a two-player level's games that ended in each way."""
+
+    first_wins: float
+    second_wins: float
+    draws: float
+    unfinished: float
+
+
+class PositionValue(TypedDict):
+    """`position` is DNA. Its `value` runs from 0 to 1, for the side to move."""
+
+    position: str
+    value: float
+    visits: int
+
+
+class Standing(TypedDict):
+    """A row of a tournament's table. `against` has the points that it took from each other player."""
+
+    name: str
+    episodes: int
+    wins: int
+    draws: int
+    losses: int
+    points: float
+    against: dict[str, float]
+
+
+class Tournament(TypedDict):
+    """The winners of the `heats` train on, and then meet everyone in the `final`. The best come first."""
+
+    champion: str
+    heats: list[Standing]
+    final: list[Standing]
+
+
 class PlaytestAnswer(Answer):
     """`heatmap` counts the visits to each place, row by row, and `failures` the lost episodes that ended there.
 
-    The optional fields are the figures and tables of single agents.
+    Where places are not tiles, `bounds` has the left, top, right and bottom of those two. The other optional fields are
+    the figures and tables of single agents.
     """
 
     agent: str
@@ -62,4 +100,18 @@ class PlaytestAnswer(Answer):
     replay: Replay
     heatmap: list[list[int]]
     failures: list[list[int]]
+    bounds: NotRequired[list[float]]
     episodes_needed: NotRequired[int | None]
+    first_player_share: NotRequired[float]
+    draw_rate: NotRequired[float]
+    positions: NotRequired[int]
+    fairness: NotRequired[Fairness]
+    values: NotRequired[list[PositionValue]]
+    tournament: NotRequired[Tournament]
+    lap_time: NotRequired[float | None]
+    best_lap_time: NotRequired[float | None]
+    mean_speed: NotRequired[float]
+    progress: NotRequired[float]
+    crash_rate: NotRequired[float]
+    simulations_needed: NotRequired[float]
+    targets_left: NotRequired[float]

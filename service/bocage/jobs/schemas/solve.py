@@ -36,7 +36,11 @@ class Shot(TypedDict):
 
 
 class SolveAnswer(TypedDict):
-    """`unsolvable` is proved, and `unknown` is out of budget. A platformer's moves are `[right, down]` steps."""
+    """`unsolvable` is proved, and `unknown` is out of budget. A platformer's moves are `[right, down]` steps.
+
+    A two-player level adds its `value` for the side to move, the `best_move`, and the `depth` of the deepest finished
+    search. A siege adds `targets_left` and, where no volley won, the `best_attempt`.
+    """
 
     status: Literal["solved", "unsolvable", "unknown"]
     moves: str | list[list[int]] | list[Shot] | None
@@ -45,5 +49,8 @@ class SolveAnswer(TypedDict):
     nodes: int
     value: NotRequired[int | None]
     best_move: NotRequired[list[int] | None]
+    depth: NotRequired[int]
+    targets_left: NotRequired[int]
+    best_attempt: NotRequired[list[Shot]]
     engine: str
     warnings: list[Diagnostic]

@@ -5,12 +5,20 @@ from typing import Any, TypeAlias
 from bocage.core.diagnostics import did_you_mean, excerpt, listing
 from bocage.core.errors import InvalidField
 from bocage.levels.agents.agent import Agent
+from bocage.levels.agents.entropic import Entropic
+from bocage.levels.agents.gunner import Gunner
+from bocage.levels.agents.q_learning import QLearning
 from bocage.levels.agents.random import Random
+from bocage.levels.agents.self_play import SelfPlay
 from bocage.levels.arenas.table import ARENAS
 
 Kind: TypeAlias = type[Agent[Any, Any]]
 
 _ALL: list[Kind] = [
+    QLearning,
+    SelfPlay,
+    Entropic,
+    Gunner,
     Random,
 ]
 AGENTS = {agent.name: agent for agent in _ALL}

@@ -50,7 +50,7 @@ class Arena(ABC):
 
     usual_steps: ClassVar[int] = 300
     """The length of an episode, where a request gives no `max_steps`."""
-    usual_random_episodes: ClassVar[int] = 200
+    usual_random_episodes: int = 200
 
     @abstractmethod
     def __init__(self, problem: Problem, genes: Genomes, max_steps: int, limits: Limits) -> None: ...

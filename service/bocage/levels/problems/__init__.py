@@ -3,13 +3,17 @@
 from bocage.core.diagnostics import did_you_mean, excerpt, listing
 from bocage.core.errors import InvalidField
 from bocage.levels.problem import Problem, Setup
+from bocage.levels.problems.connect import Connect
 from bocage.levels.problems.course import Course
 from bocage.levels.problems.custom import Custom
 from bocage.levels.problems.dungeon import Dungeon
 from bocage.levels.problems.maze import Maze
 from bocage.levels.problems.platformer import Platformer
 from bocage.levels.problems.queens import Queens
+from bocage.levels.problems.siege import Siege
 from bocage.levels.problems.sokoban import Sokoban
+from bocage.levels.problems.sticks import Sticks
+from bocage.levels.problems.track import Track
 
 _ALL: list[type[Problem]] = [
     Maze,
@@ -18,6 +22,10 @@ _ALL: list[type[Problem]] = [
     Platformer,
     Course,
     Queens,
+    Sticks,
+    Connect,
+    Track,
+    Siege,
     Custom,
 ]
 PROBLEMS = {problem.name: problem for problem in _ALL}
