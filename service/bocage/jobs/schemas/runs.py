@@ -102,7 +102,16 @@ class EvolveRequest(RunRequest):
     """A parent is the best of this many: by default 16 for a permutation, and else 4."""
     crossover: (
         Literal[
-            "block", "columns", "one_point", "two_point", "uniform", "partially_mapped", "order", "blend", "subtree"
+            "block",
+            "columns",
+            "one_point",
+            "two_point",
+            "uniform",
+            "partially_mapped",
+            "order",
+            "blend",
+            "subtree",
+            "towers",
         ]
         | None
     ) = None
