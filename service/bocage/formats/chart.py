@@ -16,20 +16,22 @@ _LEFT, _RIGHT, _TOP, _BOTTOM = 70, 24, 36, 26
 _INK: Colour = (60, 64, 72)
 _RULE: Colour = (226, 228, 232)
 _COLOURS: tuple[Colour, ...] = ((0, 114, 178), (213, 94, 0), (0, 158, 115))
-_TICKS = 5
+_TICKS, _MOST_DOTS = 5, 12
 _FARTHEST = 1e300
 
 
-def draw_charts(across: Sequence[float], caption: str, charts: Sequence[Chart]) -> Drawing:
+def draw_charts(across: Sequence[float], caption: str, charts: Sequence[Chart], anchors: Chart | None = None) -> Drawing:
+    """`anchors` has, for some series, values that the axis must take in."""
     height = _PANEL * len(charts) + _BOTTOM
-    marks = [mark for row, chart in enumerate(charts) for mark in _panel(across, chart, row * _PANEL)]
+    marks = [mark for row, chart in enumerate(charts) for mark in _panel(across, chart, anchors or {}, row * _PANEL)]
     marks.append(Label(caption, ((_LEFT + _WIDTH - _RIGHT) / 2, height - 12), _INK, 13, "middle"))
     return Drawing(_WIDTH, height, marks, title=f"By {caption}")
 
 
-def _panel(across: Sequence[float], chart: Chart, top: int) -> Iterator[Mark]:
+def _panel(across: Sequence[float], chart: Chart, anchors: Chart, top: int) -> Iterator[Mark]:
     series = {name: np.array(values, float).clip(-_FARTHEST, _FARTHEST) for name, values in chart.items()}
     known = np.concatenate([values[~np.isnan(values)] for values in series.values()])
+    known = np.append(known, np.array([value for name in chart for value in anchors.get(name, ())], float))
     xs, ys = _ticks(np.array(across, float), least_step=1), _ticks(known, least_step=0)
     sides, ends = (_LEFT, _WIDTH - _RIGHT), (top + _PANEL - _BOTTOM, top + _TOP)
     for tick, y in zip(ys, np.linspace(*ends, len(ys)), strict=True):
@@ -42,6 +44,8 @@ def _panel(across: Sequence[float], chart: Chart, top: int) -> Iterator[Mark]:
         points, colour, left = points[~np.isnan(values)], _COLOURS[number % len(_COLOURS)], _LEFT + 140 * number
         line = points.repeat(2, axis=0) if len(points) == 1 else points
         yield Lines(Paths.of([line, [(left, top + 18), (left + 18, top + 18)]]), colour, 2)
+        if 0 < len(points) <= _MOST_DOTS:
+            yield Lines(Paths.alike(points[:, None].repeat(2, axis=1)), colour, 6)
         yield Label(name, (left + 25, top + 22), _INK, 13)
 
 

@@ -89,4 +89,6 @@ def _still(played: _Played, picture: str) -> Drawing:
         return played.arena.draw_heat(record.visits if picture == "heatmap" else record.failures)
     curve = curve_of(record)
     charts = [{name.replace("_", " "): [point[name] for point in curve]} for name in ("success_rate", "mean_steps")]
-    return draw_charts([point["episode"] for point in curve], "episode", charts)
+    return draw_charts(
+        [point["episode"] for point in curve], "episode", charts, {"success rate": (0, 1), "mean steps": (0,)}
+    )

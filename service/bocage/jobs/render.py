@@ -28,10 +28,15 @@ def respond(order: Order[RenderRequest]) -> Encoded:
     problem = solver_of(request, limits)
     genes = problem.genome.read([request.dna])[0]
     solution = solution_of(request, problem, limits, "solution") if request.solution else None
-    if level := problem.tile_map(genes, limits):
-        body = _encoded(request, level, solution.trail if solution else (), limits)
-    elif drawing := problem.drawing(genes, solution):
+    level = problem.tile_map(genes, limits)
+    # A game's solution is no trail over tiles, so its problem draws it.
+    drawing = None
+    if not level or (solution and request.format in ("png", "svg")):
+        drawing = problem.drawing(genes, solution)
+    if drawing:
         body = _without_tiles(request, drawing, problem.genome.write(genes), limits)
+    elif level:
+        body = _encoded(request, level, solution.trail if solution else (), limits)
     else:
         raise InvalidField.named("options", "Only DNA that is made of tiles can be drawn. Give its `alphabet`.")
     return Encoded(body, {"X-Solution": solution.status} if solution else {})

@@ -21,8 +21,7 @@ SHARED_FIGURES = {
 }
 
 _DECIMALS = 6
-_POINTS_ON_A_CURVE = 50
-_FEWEST_EPISODES_FOR_A_POINT = 5
+_FEWEST_POINTS, _MOST_POINTS, _EPISODES_FOR_A_POINT = 5, 50, 5
 
 
 class Brief(NamedTuple):
@@ -74,7 +73,7 @@ class Trial:
 def curve_of(record: Record) -> list[Any]:
     """The episodes in even stretches, each with its last episode's number."""
     episodes = len(record.won)
-    points = min(max(episodes // _FEWEST_EPISODES_FOR_A_POINT, 1), _POINTS_ON_A_CURVE)
+    points = min(max(episodes // _EPISODES_FOR_A_POINT, _FEWEST_POINTS), _MOST_POINTS, episodes)
     return [
         {"episode": end, "success_rate": _mean(record.won[start:end]), "mean_steps": _mean(record.steps[start:end])}
         for start, end in pairwise(episodes * point // points for point in range(points + 1))

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from bocage.formats.colour import WHITE, Colour, mixed
 from bocage.formats.drawing import Drawing, Label, Lines, Mark, Paths, Shapes
-from bocage.levels.pictures.heat import RAMP, with_key
+from bocage.levels.pictures.heat import RAMP, span_of, with_key
 from bocage.levels.pictures.scenes import draw_level
 from bocage.levels.pictures.sprites import INK, SIDE_COLOURS, box
 from bocage.levels.problem import TileMap
@@ -37,7 +37,7 @@ def draw_board(level: TileMap, moves: Moves, lines: NDArray[np.intp]) -> Drawing
 
 
 def draw_board_heat(level: TileMap, counts: NDArray[np.int64]) -> Drawing:
-    cell, shades = _cell_of(level), _even_shades(counts, counts[counts > 0].min(initial=counts.max()))
+    cell, shades = _cell_of(level), _even_shades(counts)
     board = draw_level(level, cell, title="heat map")
     marks = [*board.marks]
     for (row, column), shade in np.ndenumerate(shades):
@@ -66,7 +66,7 @@ def draw_piles(piles: Sequence[int], moves: Moves = ()) -> Drawing:
 
 def draw_piles_heat(piles: Sequence[int], counts: NDArray[np.int64]) -> Drawing:
     """Each stick stands for the moves that ended with it, over the size at which they left its pile."""
-    table, shades = _Table(piles), _even_shades(counts, 1)
+    table, shades = _Table(piles), _even_shades(counts)
     marks: list[Mark] = []
     for pile, size in enumerate(piles):
         for shade, colour in enumerate((mixed(_PAPER, INK, 0.12), *RAMP), -1):
@@ -80,9 +80,10 @@ def _cell_of(level: TileMap) -> int:
     return min(_LARGEST_CELL, _LARGEST_BOARD // max(level.cells.shape))
 
 
-def _even_shades(counts: NDArray[np.int64], least: int) -> NDArray[np.int64]:
+def _even_shades(counts: NDArray[np.int64]) -> NDArray[np.int64]:
     """Most places are played in most games, so a logarithmic scale would show them all alike."""
-    shares = (counts - least) / max(counts.max() - least, 1)
+    least, most = span_of(counts)
+    shares = (counts - least) / (most - least)
     return np.where(counts > 0, np.rint(shares * (len(RAMP) - 1)), -1).astype(np.int64)
 
 

@@ -21,7 +21,7 @@ RAMP: tuple[Colour, ...] = (
 )
 """From rare to common. It darkens steadily, so it reads in grey too."""
 
-_KEY_HEIGHT, _SWATCH = 30, 14
+_KEY_HEIGHT, _SWATCH, _DIGIT = 30, 14, 7
 _PAPER: Colour = (250, 248, 242)
 
 
@@ -37,19 +37,27 @@ def heat_over(level: TileMap, counts: NDArray[np.int64]) -> Drawing:
 
 def shades_of(counts: NDArray[np.int64]) -> NDArray[np.int64]:
     """Each count's place in `RAMP`, or -1 for none. The scale is logarithmic, as a start is visited far the most."""
-    share = np.log(np.maximum(counts, 1)) / np.log(max(int(counts.max(initial=0)), 2))
+    least, most = span_of(counts)
+    share = np.log(np.maximum(counts, least) / least) / np.log(most / least)
     return np.where(counts > 0, np.rint(share * (len(RAMP) - 1)), -1).astype(np.int64)
+
+
+def span_of(counts: NDArray[np.int64]) -> tuple[int, int]:
+    """The counts that the two ends of `RAMP` stand for."""
+    most = int(counts.max(initial=1))
+    least = int(counts[counts > 0].min(initial=most))
+    return (least, most) if least < most else (1, max(most, 2))
 
 
 def with_key(drawing: Drawing, counts: NDArray[np.int64]) -> Drawing:
     """Adds a strip below, which says what the colours stand for."""
-    top, most = drawing.height, int(counts.max(initial=0))
+    top, (least, most) = drawing.height, (f"{end:,}" for end in span_of(counts))
     marks: list[Mark] = [Shapes(Paths.of([box(0, top, drawing.width, top + _KEY_HEIGHT)]), _PAPER)]
-    if most:
-        swatch = min(_SWATCH, max(drawing.width - 90, 16) / len(RAMP))
-        edges = 20 + swatch * np.arange(len(RAMP) + 1)
+    if counts.any():
+        swatch = min(_SWATCH, max(drawing.width - _DIGIT * len(least + most) - 24, 16) / len(RAMP))
+        edges = 13 + _DIGIT * len(least) + swatch * np.arange(len(RAMP) + 1)
         marks += [Shapes(Paths.of([box(edges[n], top + 9, edges[n + 1], top + 21)]), c) for n, c in enumerate(RAMP)]
-        marks += [Label("1", (8, top + 19), INK), Label(f"{max(most, 2):,}", (edges[-1] + 5, top + 19), INK)]
+        marks += [Label(least, (8, top + 19), INK), Label(most, (edges[-1] + 5, top + 19), INK)]
     else:
         marks.append(Label("None", (8, top + 19), INK))
     return drawing._replace(height=top + _KEY_HEIGHT, marks=[*drawing.marks, *marks])
