@@ -3,7 +3,7 @@
 import { ApiError } from "./frame/api.js";
 import { fill, h, icon } from "./frame/dom.js";
 import { Draft } from "./frame/drafts.js";
-import { libraryDraft } from "./frame/gallery.js";
+import { libraryDraft, starterDraft } from "./frame/gallery.js";
 import { isLink, readLink, writeLink } from "./frame/link.js";
 import { copy, notify, openDialog } from "./frame/notices.js";
 import { local } from "./frame/storage.js";
@@ -67,7 +67,7 @@ async function loadTab({ id, title, load }) {
 }
 
 function firstDraft(tab) {
-  return tab.first ? libraryDraft(tab, tab.first) : new Draft(tab.id, { state: { source: tab.starter ?? "" } });
+  return tab.first ? libraryDraft(tab, tab.first) : starterDraft(tab);
 }
 
 /** Makes a draft its tab's current one. */
@@ -85,7 +85,8 @@ function mount(tab, draft) {
   benches.get(tab.id)?.stop();
   const bench = new Workbench(tab, draft, (other) => {
     mount(tab, other);
-    benches.get(tab.id).element.querySelector(".library").focus();
+    const isToType = other.state.source === tab.starter && matchMedia("(pointer: fine)").matches;
+    benches.get(tab.id).element.querySelector(isToType ? "textarea" : ".library").focus();
   });
   benches.set(tab.id, bench);
   main.append(bench.element);

@@ -73,10 +73,12 @@ const ICONS = {
   download: "M10 3v10M6 9l4 4 4-4M3.5 16.5h13",
   link: "M8.5 11.5a3.5 3.5 0 005 0l2.5-2.5a3.5 3.5 0 00-5-5l-1 1M11.5 8.5a3.5 3.5 0 00-5 0L4 11a3.5 3.5 0 005 5l1-1",
   pin: "M7 3h6M8 3v5l-3 4h10l-3-4V3M10 12v5",
+  plus: "M10 4v12M4 10h12",
   reset: "M4 4v4h4M4.5 8A6 6 0 114.5 12.5",
   sheet: "M3 3h5.5v5.5H3zM11.5 3H17v5.5h-5.5zM3 11.5h5.5V17H3zM11.5 11.5H17V17h-5.5z",
   terminal: "M4 6l4 4-4 4M10.5 14.5H16",
   theme: "M16.5 11.5A7 7 0 018.5 3.5a6.8 6.8 0 108 8z",
+  upload: "M10 13V3M6 7l4-4 4 4M3.5 16.5h13",
 };
 
 export function icon(name) {

@@ -1,9 +1,10 @@
 // The two galleries: the library with the user's drafts, and the contact sheet of seeds.
 
 import { getJson } from "./api.js";
-import { fill, h } from "./dom.js";
+import { fill, h, icon } from "./dom.js";
 import { Draft } from "./drafts.js";
 import { withCode } from "./editor.js";
+import { chooseFile, fileDraft } from "./files.js";
 import { notify, openDialog } from "./notices.js";
 
 const SEEDS_A_SHEET = 12;
@@ -16,24 +17,24 @@ export async function libraryDraft(tab, name) {
   return new Draft(tab.id, { state: { name, source } });
 }
 
+export function starterDraft(tab) {
+  return new Draft(tab.id, { state: { name: tab.kind ? "untitled" : "", source: tab.starter ?? "" } });
+}
+
 export async function openLibrary(bench) {
   const { tab, view } = bench;
   const shelf = h("div.gallery");
-  const choose = async (draft) => {
+  const choose = (draft) => {
     dialog.close();
-    try {
-      bench.open(await draft);
-    } catch (error) {
-      bench.fail(error);
-    }
+    bench.open(draft);
   };
   const dialog = openDialog({ title: tab.kind ? "Library" : "Drafts", wide: true }, shelf, drafts(bench, choose));
-  if (tab.starter || !tab.kind) {
-    const onclick = () => choose(new Draft(tab.id, { state: { name: tab.kind ? "untitled" : "", source: tab.starter ?? "" } }));
-    const about = tab.kind ? "A few lines, ready to change." : "Everything as it was at first.";
-    shelf.append(tile({ onclick, title: "Start your own", about }, h("div.preview.fresh", { "aria-hidden": true }, "+")));
-  }
+  const offer = (picture, title, about, onclick) =>
+    shelf.append(tile({ onclick, title, about }, h("div.preview.fresh", icon(picture))));
+  const about = tab.kind ? "A few lines, ready to change." : "Everything as it was at first.";
+  offer("plus", "Start your own", about, () => choose(starterDraft(tab)));
   if (!tab.kind) return;
+  offer("upload", "Open a file", "Or drop one on the editor.", () => chooseFile((file) => choose(fileDraft(tab, file))));
   try {
     const { grammars } = await getJson("v1/grammars", dialog.signal);
     const own = grammars.filter(({ kind }) => kind === tab.kind);

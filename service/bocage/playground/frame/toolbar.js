@@ -53,7 +53,7 @@ function exportMenu(bench) {
   const copyCurl = (call, name) => copy(curlCommand(call, name), "Command");
   const saveSource = () => {
     close();
-    saveFile(new Blob([bench.draft.state.source]), `${stem}.grammar`);
+    saveFile(new Blob([bench.draft.state.source]), `${stem}.${/^\s*\{/.test(bench.draft.state.source) ? "json" : "grammar"}`);
   };
   const saver = (label, extension, onclick) =>
     h("button.quiet.save", { onclick, "aria-label": `Download ${label}` }, label, h("code", `.${extension}`));

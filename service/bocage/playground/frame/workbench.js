@@ -4,7 +4,8 @@ import { ApiError, pause } from "./api.js";
 import { Checker } from "./checker.js";
 import { counted, fill, h, icon } from "./dom.js";
 import { Editor, withCode } from "./editor.js";
-import { openLibrary } from "./gallery.js";
+import { fileDraft, takeDrops } from "./files.js";
+import { openLibrary, starterDraft } from "./gallery.js";
 import { withDefaults } from "./link.js";
 import { Parameters } from "./parameters.js";
 import { toolbar } from "./toolbar.js";
@@ -24,15 +25,18 @@ export class Workbench {
   #editor;
   #parameters;
   #checker;
+  #replace;
 
-  /** `open(draft)` puts another draft in this one's place. */
-  constructor(tab, draft, open) {
-    Object.assign(this, { tab, draft, open });
+  /** `replace(draft)` puts another draft in this one's place. */
+  constructor(tab, draft, replace) {
+    Object.assign(this, { tab, draft });
+    this.#replace = replace;
     draft.state.options = withDefaults(draft.state.options, tab.options);
     if (tab.kind) {
       this.#editor = new Editor(draft.state.source, (source) => this.#edit(source));
       this.#parameters = new Parameters(draft, (params) => this.change({ params }, DRAGGING_PAUSE));
       this.#checker = new Checker(tab.kind);
+      takeDrops(this.#editor.element, (file) => this.open(fileDraft(tab, file)));
     }
     this.controls = h("div.own-controls");
     this.tools = h("div.toolbar");
@@ -47,6 +51,7 @@ export class Workbench {
           "div.toolbar",
           h("h2", draft.state.name || tab.title),
           this.#edited,
+          tab.kind && h("button.new", { onclick: () => this.open(starterDraft(tab)) }, icon("plus"), h("span.wordy", "New")),
           h("button.library", { onclick: () => openLibrary(this) }, library),
         ),
         this.#editor?.element,
@@ -77,6 +82,15 @@ export class Workbench {
     this.#run.abort();
     this.#life.abort();
     this.element.remove();
+  }
+
+  /** Opens another draft, or the promise of one. */
+  async open(draft) {
+    try {
+      this.#replace(await draft);
+    } catch (error) {
+      this.fail(error);
+    }
   }
 
   change(changes, wait = 0) {

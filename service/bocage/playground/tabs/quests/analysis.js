@@ -1,0 +1,79 @@
+// What the check says of a grammar: how many results, where their variety comes from, and what each pairing allows.
+
+import { counted, h } from "../../frame/dom.js";
+import { withCode } from "../../frame/editor.js";
+
+const MOST_DIGITS = 15;
+const MOST_BARS = 12;
+const MOST_A_SIDE = 40;
+const MOST_UNUSED = 100;
+
+/** "2,600 results". */
+export function totalOf({ results, exact, endless }) {
+  if (results === null) return endless ? "Endless results" : "Too many results to count";
+  const bound = exact ? "" : "Up to ";
+  if (results.length <= MOST_DIGITS) return bound + counted(Number(results), "result");
+  return [`${bound}${results[0]}.${results[1]} × 10`, h("sup", results.length - 1), " results"];
+}
+
+export function analysisOf(analysis, reveal) {
+  const { results, endless, variety, pairings } = analysis;
+  const meaning = endless
+    ? "A rule can lead back to itself, so there is always another."
+    : results && "The ways to derive one, under these parameters and pins. Fields are not counted.";
+  return h(
+    "div.analysis",
+    h("section.card", h("h2", totalOf(analysis)), h("p.muted", meaning), variety.length > 0 && bars(variety)),
+    pairings.map((pairing) => grid(pairing, reveal)),
+    unused(analysis, reveal),
+  );
+}
+
+function bars(variety) {
+  const rows = variety.slice(0, MOST_BARS).map(({ rule, bits, share }) =>
+    h(
+      "tr",
+      h("th", { scope: "row" }, h("code", rule)),
+      h("td.bar", h("div", { style: { width: `${(100 * share) / variety[0].share}%` } })),
+      h("td", `${Math.round(100 * share)}%`),
+      h("td.muted", `${bits.toFixed(1)} bits`),
+    ),
+  );
+  return [h("h3", "Where the variety comes from"), h("table.variety", h("tbody", rows))];
+}
+
+function grid({ leader, follower, line, allowed, pairs }, reveal) {
+  const [leaders, followers] = [0, 1].map((side) => [...new Set(pairs.map((pair) => pair[side]))]);
+  const [rows, columns] = [leaders, followers].map((side) => side.slice(0, MOST_A_SIDE));
+  const fitting = new Set(pairs.map((pair) => JSON.stringify(pair)));
+  const heading = (scope, text) => h("th", { scope, title: text }, h("span", text));
+  const cell = (...pair) =>
+    fitting.has(JSON.stringify(pair)) ? h("td.fits", { title: pair.join(" with "), "aria-label": "fits" }) : h("td");
+  const isCut = allowed > pairs.length || leaders.length > rows.length || followers.length > columns.length;
+  const table = h(
+    "table",
+    h("thead", h("tr", h("td"), columns.map((text) => heading("col", text)))),
+    h("tbody", rows.map((one) => h("tr", heading("row", one), columns.map((other) => cell(one, other))))),
+  );
+  return h(
+    "section.card.pairing",
+    h("header", h("h2", `${leader} `, h("i.muted", "with"), ` ${follower}`), lineButton(reveal, line)),
+    h("p.muted", `It allows ${counted(allowed, "pair")}.`, isCut && " The grid shows only the first of them."),
+    allowed > 0 && h("div.grid", { tabindex: 0, role: "group", "aria-label": `${leader} with ${follower}` }, table),
+  );
+}
+
+function unused({ unreachable_rules: rules, unreachable_alternatives: alternatives }, reveal) {
+  const rows = [
+    ...rules.map((rule) => h("li", h("code", rule), h("span.muted", "No result uses this rule."))),
+    ...alternatives.map(({ rule, text, line, column, reason }) =>
+      h("li", h("code", rule), h("span", text, " ", h("span.muted", withCode(reason))), lineButton(reveal, line, column)),
+    ),
+  ];
+  const summary = h("summary", `${rows.length} unused under these parameters`);
+  return rows.length > 0 && h("details.card.unused", summary, h("ul", rows.slice(0, MOST_UNUSED)));
+}
+
+function lineButton(reveal, line, column) {
+  return h("button.quiet.muted", { onclick: () => reveal(line, column) }, `line ${line}`);
+}
