@@ -20,6 +20,8 @@ from bocage.quests.recombining import Recombiner
 _KEY = b"levels"
 _USUAL_WORK = 300_000_000
 """In the units of a problem's `cost`: seconds, or tens of them on a busy machine."""
+_USUAL_WORK_WITH_AGENTS = 1_000_000_000
+"""An agent's `cost` errs on the high side, and so few levels are played that each counts."""
 _COST_OF_A_CHOICE = 800
 
 
@@ -33,7 +35,8 @@ class Stock(NamedTuple):
     @property
     def affordable(self) -> int:
         """The evaluations that a request makes at most, unless it asks for more."""
-        return max(_USUAL_WORK // (self.cost + self.objective.cost), 1)
+        work = _USUAL_WORK_WITH_AGENTS if self.objective.played else _USUAL_WORK
+        return max(work // (self.cost + self.objective.cost), 1)
 
     def require_room(self, order: Order[RunRequest], levels: int, what: str) -> None:
         order.limits.require("max_population", levels, what)

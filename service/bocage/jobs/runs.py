@@ -27,6 +27,7 @@ _MAY_CHANGE = {"generations", "max_evaluations", "scores", "format", "state", "l
 _HELD_APART = {"seed", "grammar", "library", "grammar_sha256"}
 _HISTORY_BITS = 7
 """A search's history has every step up to 2 to this power, and then ever fewer."""
+_FEW_EVALUATIONS = 200
 
 
 class Plan(NamedTuple):
@@ -52,7 +53,10 @@ def answer_to(order: Order[Asked], plan_of: Callable[[Order[Asked], Stock], Plan
                 history.note(run.tell(run.judge(waiting, _scores(request, len(waiting)))))
             return _answer(order, run, history.moments, "scoring", fingerprint, run.ask())
         stopped = _carry_on(plan, history, stops_early=request.stop_early and not run.has_scores)
-        return _answer(order, run, history.moments, stopped, fingerprint, None)
+        answer = _answer(order, run, history.moments, stopped, fingerprint, None)
+        if stopped == "budget" and run.objective.played and run.evaluations < _FEW_EVALUATIONS:
+            answer["warnings"].append(_few_evaluations(run.evaluations))
+        return answer
 
 
 def encoded(answer: RunAnswer) -> Encoded:
@@ -193,3 +197,8 @@ def _warnings(order: Order[RunRequest], state: str) -> list[Diagnostic]:
         message = f"The `state` has {len(state):,} bytes, which is too many to post back."
         warnings.append(diagnostic("warning", "state-too-large", message, TOP, "Lower `population`, or the size."))
     return warnings
+
+
+def _few_evaluations(evaluations: int) -> Diagnostic:
+    message = f"Only {evaluations:,} levels have been scored, since an agent takes long to play each."
+    return diagnostic("warning", "few-evaluations", message, TOP, "Go on from `state`, or lower `playtest.episodes`.")

@@ -2,7 +2,7 @@
 
 from random import Random
 from statistics import median
-from typing import Annotated
+from typing import Annotated, ClassVar
 
 from pydantic import Field
 
@@ -25,7 +25,7 @@ class Gunner(Agent[SiegeArena, GunnerSettings]):
     description = "Evolves single shots, and then volleys of three. An episode is one such search, up to its first win."
     plays = SiegeArena
     settings_model = GunnerSettings
-    figures = {
+    figures: ClassVar = {
         "simulations_needed": "The median number of shots that an episode simulated. A lost one counts as all it had.",
         "targets_left": "The mean number of targets that an episode's best volley left.",
     }
