@@ -13,7 +13,7 @@ import psutil
 import bocage
 from benchmarks.harness import Row, at_most, duration, megabytes
 from bocage.runtime.settings import ServiceLimits
-from tests.support.limit_cases import CASES, JOBS_BY_NAME, Case
+from tests.support.limit_cases import CASES, Case
 
 DEFAULTS = ServiceLimits()
 QUICK = 0.25
@@ -75,4 +75,4 @@ def _run(case: Case, fields: Any, sender: Connection) -> None:
     sender.send(Outcome(verdict, time.process_time() - start, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss << 10))
 
 
-BENCHMARKS = [_benchmark(name, case) for name, case in CASES.items() if case.job in JOBS_BY_NAME]
+BENCHMARKS = [_benchmark(name, case) for name, case in CASES.items()]

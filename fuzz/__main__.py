@@ -13,7 +13,7 @@ _TARGETS = ("grammars", "tracery", "dna", "state")
 def main() -> int:
     parser = argparse.ArgumentParser(prog="python -m fuzz", description=__doc__)
     parser.add_argument("targets", nargs="*", default=_TARGETS, help=f"any of {', '.join(_TARGETS)}; by default all")
-    parser.add_argument("--seconds", type=float, default=600, help="CPU time for each target")
+    parser.add_argument("--seconds", type=float, default=600, help="for each target, by the clock")
     parser.add_argument("--folder", type=Path, default=Path(".fuzz"), help="where corpora and faults are kept")
     chosen = parser.parse_args()
     if unknown := set(chosen.targets) - set(_TARGETS):

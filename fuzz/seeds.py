@@ -15,6 +15,21 @@ from bocage.levels.problems import PROBLEMS
 _ROOT = Path(__file__).parent.parent
 _EXAMPLE = re.compile(r"^```grammar .*?\n(.*?)^```", re.MULTILINE | re.DOTALL)
 _COMMENT = re.compile(r"(?:^| +)# .*", re.MULTILINE)
+_LEFT_OUT = ("width", "height", "length", "points", "search_nodes")
+"""Options whose defaults do not suit the example, or the fuzzer's low limits."""
+_LEVELS = [
+    {"problem": "maze", "dna": "../#.", "demonstrations": ["ul", "u"]},
+    {"problem": "dungeon", "dna": "@K./e#X", "demonstrations": ["rrd"]},
+    {"problem": "sokoban", "dna": "######/#@$ .#/######", "demonstrations": ["RR"]},
+    {"problem": "sticks", "dna": "4", "demonstrations": ["3 1", [1, 3]]},
+    {"problem": "sticks", "dna": "1 2", "demonstrations": [[[1, 1], [2, 2]]]},
+    {"problem": "connect", "dna": "xx./oo./...", "demonstrations": [[[3, 1]]]},
+    {"problem": "connect", "dna": ".../xo./xo.", "options": {"gravity": True}, "demonstrations": ["1"]},
+    {"problem": "track", "dna": "0 0 8/100 0 8/100 100 8/0 100 8"},
+    {"problem": "siege", "dna": "target 0 0.5 1 1", "options": {"shots": [{"angle": 30, "speed": 9, "boost": 1}]}},
+    {"problem": "custom", "dna": "ab/ba", "options": {"alphabet": "ab"}},
+    {"problem": "custom", "dna": "0.5 -2", "options": {"genes": [[0, 1], [-5, 5]]}},
+]
 
 
 def grammars() -> Iterator[bytes]:
@@ -37,7 +52,12 @@ def tracery() -> Iterator[bytes]:
 
 
 def dna() -> Iterator[bytes]:
-    return (f"{name}\n{problem.example}".encode() for name, problem in PROBLEMS.items())
+    for name, problem in PROBLEMS.items():
+        yield f"{name}\n{problem.example}".encode()
+        usual = {option: field.default for option, field in problem.options_model.model_fields.items()}
+        options = {option: value for option, value in usual.items() if option not in _LEFT_OUT}
+        yield json.dumps({"problem": name, "dna": problem.example, "options": options}).encode()
+    yield from (json.dumps(request).encode() for request in _LEVELS)
 
 
 def runs() -> Iterator[tuple[table.Job, dict[str, Any]]]:

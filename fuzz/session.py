@@ -1,4 +1,4 @@
-"""Fuzzes one target, in this process, until its CPU time is spent. It goes on after a fault, to find others."""
+"""Fuzzes one target, in this process, until its time is up. It goes on after a fault, to find others."""
 
 import os
 import random
@@ -8,6 +8,7 @@ import sys
 import time
 import traceback
 import warnings
+from collections.abc import Callable
 from hashlib import sha1
 from pathlib import Path
 from typing import Any, NoReturn
@@ -31,15 +32,13 @@ class Hang(BaseException):
 
 def fuzz(name: str, folder: Path, seconds: float) -> None:
     with atheris.instrument_imports(include=["bocage"], exclude=_modules_with_kernels()):
-        from bocage.jobs.table import JOBS
         from bocage.quests import analysis
         from fuzz.targets import TARGETS
 
         analysis._SAMPLES = 3  # Drawing `check`'s usual samples would take most of the time.
-        for job in JOBS:
-            if job.name in _WARMED[name]:
-                job.warm_up()
         target = TARGETS[name]
+        for job in target.jobs:
+            job.warm_up()
         seeds = [seed for seed in target.seeds() if len(seed) <= _LONGEST_INPUT]
         target.read(seeds[0])
 
@@ -62,18 +61,10 @@ def fuzz(name: str, folder: Path, seconds: float) -> None:
     atheris.Fuzz()
 
 
-_WARMED = {
-    "grammars": ("quests", "check", "trees", "roads"),
-    "tracery": ("quests", "check"),
-    "dna": ("evaluate", "solve", "render"),
-    "state": ("evolve", "search"),
-}
-
-
 class _Session:
-    def __init__(self, read: Any, folder: Path, seconds: float) -> None:
-        self._read, self._folder, self._seconds = read, folder, seconds
-        self._start, self._inputs = time.process_time(), 0
+    def __init__(self, read: Callable[[bytes], None], folder: Path, seconds: float) -> None:
+        self._read, self._folder = read, folder
+        self._end, self._cpu_before, self._inputs = time.monotonic() + seconds, time.process_time(), 0
         signal.signal(signal.SIGPROF, _give_up)
         warnings.simplefilter("error", RuntimeWarning)  # numpy's word for an overflow or a NaN.
 
@@ -86,7 +77,8 @@ class _Session:
             self._keep(data, fault)
         signal.setitimer(signal.ITIMER_PROF, 0)
         self._inputs += 1
-        if (spent := time.process_time() - self._start) >= self._seconds:
+        if time.monotonic() >= self._end:
+            spent = time.process_time() - self._cpu_before
             print(f"{self._folder.name}: {self._inputs:,} inputs in {spent:.0f} s of CPU time", flush=True)
             os._exit(0)  # libFuzzer takes any other way out for a crash.
 

@@ -5,6 +5,7 @@ import zlib
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import cache
+from random import Random
 from typing import Any, NamedTuple
 
 import orjson
@@ -15,7 +16,7 @@ from bocage.jobs import table
 from bocage.jobs.orders import prepare
 from bocage.jobs.schemas.common import validated
 from bocage.language.source import decode
-from bocage.levels.problems import PROBLEMS
+from bocage.levels.agents.table import agents_for
 from fuzz import seeds
 from tests.support.runs import contents, sealed
 
@@ -32,6 +33,9 @@ LIMITS = Limits(
     max_roads=200,
     max_cells=1000,
     max_nodes=2000,
+    max_play_work=20_000_000,
+    max_play_memory=20_000,
+    max_simulations=20,
 )
 """Low, so that the time goes on reading, and so that a job that is still slow has escaped its budget."""
 
@@ -39,7 +43,9 @@ LIMITS = Limits(
 class Target(NamedTuple):
     read: Callable[[bytes], None]
     seeds: Callable[[], Iterable[bytes]]
-    words: str = ""
+    jobs: tuple[table.Job, ...]
+    """Those that it runs. They are warmed first, so that compiling is not taken for a hang."""
+    words: str
     """What the fuzzer would be slow to spell by chance, separated by spaces."""
 
 
@@ -60,12 +66,21 @@ def read_tracery(data: bytes) -> None:
 
 
 def read_dna(data: bytes) -> None:
-    """The first line names the problem, and the rest is the DNA."""
+    """The first line names the problem, and the rest is the DNA. JSON can bring options and demonstrations too."""
     problem, _, dna = data.decode(errors="replace").partition("\n")
-    if problem in PROBLEMS:
-        _answer(table.EVALUATE, problem=problem, dna=dna)
-        _answer(table.SOLVE, problem=problem, dna=dna)
-        _answer(table.RENDER, problem=problem, dna=dna, format=("text", "svg", "tmj", "tmx")[len(data) % 4])
+    fields = {"problem": problem, "dna": dna}
+    with suppress(orjson.JSONDecodeError):
+        fields = orjson.loads(data) if data.startswith(b"{") else fields
+    shown = fields.pop("demonstrations", None)
+    if not _answer(table.EVALUATE, **fields):
+        return
+    dice = Random(data)
+    _answer(table.SOLVE, **fields | {"max_nodes": 3 if fields["problem"] == "siege" else 300})
+    _answer(table.RENDER, **fields | {"format": dice.choice(("text", "svg", "tmj", "tmx"))})
+    if agents := [*agents_for(fields["problem"]).values()]:
+        agent = agents[0] if shown else dice.choice(agents)
+        play = {"agent": agent.name, "episodes": 2, "max_steps": 20, "seed": 1, "demonstrations": shown}
+        _answer(table.PLAYTEST, **fields | play | agent.rehearsals[0] | {"format": dice.choice(("json", "svg"))})
 
 
 def read_state(data: bytes) -> None:
@@ -77,7 +92,7 @@ def read_state(data: bytes) -> None:
         _answer(job, **fields, state=state)
 
 
-def _answer(job: table.Job, **fields: Any) -> Any:
+def _answer(job: table.Job, /, **fields: Any) -> Any:
     """The answer, if it is JSON, or None for a refusal. That must be fit to send, too."""
     try:
         body = job.respond(prepare(validated(job.request, fields), limits=LIMITS)).body
@@ -111,14 +126,21 @@ TARGETS = {
     "grammars": Target(
         read_grammar,
         seeds.grammars,
+        (table.QUESTS, table.CHECK, table.TREES, table.ROADS),
         f"-> ~> .. nil let pair with by where include keep: distinct: scope: fields: identity: join: start: kind: "
         f"axiom: iterations: ignore: #define random( true false && || == {{= {_NUMBERS}",
     ),
     "tracery": Target(
         read_tracery,
         seeds.tracery,
+        (table.QUESTS, table.CHECK),
         r'#origin# [a:b] [a:POP] #a# .a .s .ed .capitalize .capitalizeAll .firstS .replace(a,b) \\# \ud83d ","',
     ),
-    "dna": Target(read_dna, seeds.dna, _NUMBERS),
-    "state": Target(read_state, _states, _NUMBERS),
+    "dna": Target(
+        read_dna,
+        seeds.dna,
+        (table.EVALUATE, table.SOLVE, table.RENDER, table.PLAYTEST),
+        f"block stone roof target nan inf 0.001 1000 {_NUMBERS}",
+    ),
+    "state": Target(read_state, _states, (table.EVOLVE, table.SEARCH), _NUMBERS),
 }

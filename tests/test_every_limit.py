@@ -1,14 +1,16 @@
 """Every limit lets through what is just under it, unchanged, and refuses by name what is past it."""
 
 import json
+from contextlib import contextmanager
 
+import psutil
 import pytest
 
 import bocage
 from bocage.core.limits import DEEPEST_NESTING
 from bocage.jobs.compiled import CACHE
 from bocage.runtime.settings import ServiceLimits, Settings
-from tests.support.limit_cases import CASES, JOBS_BY_NAME
+from tests.support.limit_cases import CASES
 from tests.support.server import problem
 from tests.support.text import check
 
@@ -26,54 +28,96 @@ OF_THE_SERVICE = {
 
 NESTED = {
     "sum": lambda n: f's -> "{{= {"1 + " * n}1}}"',
-    "calls": lambda n: f's -> {"a(" * n}"{{= {"abs(" * n}1{")" * n}}}"{")" * n}\na(x) -> "{{x}}"',
+    "calls": lambda n: f's -> {"a(" * (n - 1)}"{{= {"abs(" * n}1{")" * n}}}"{")" * (n - 1)}\na(x) -> "{{x}}"',
     "actions": lambda n: json.dumps({"origin": f"{'#[a:' * n}x{']a#' * n}", "a": "b"}),
     "guards": lambda n: (
         f"axiom: B\nA(x > {'abs(' * 99}1{')' * 99}) {''.join(f'A(y{i} > 1) ' for i in range(n - 1))}< B -> F"
     ),
-    "drawings": lambda n: f"axiom: A({n})\nA(n) : n > 0 ~> F A(n - 1)",
+    "drawings": lambda n: f"axiom: A({n})\nA(n) : n >= 0 ~> F A(n - 1)",
 }
 
 
-@pytest.fixture(params=CASES)
-def row(request):
-    if CASES[request.param].job not in JOBS_BY_NAME:
-        pytest.skip("there is no such job")
-    return request.param, CASES[request.param]
+HIGHEST = {
+    name: next((rule.le for rule in field.metadata if hasattr(rule, "le")), 10**30)
+    for name, field in bocage.Limits.model_fields.items()
+}
+A_NUMBER_AWAY = (
+    *("max_count", "max_steps", "max_counting", "max_iterations", "max_modules", "max_growth_work", "max_roads"),
+    *(
+        "max_population",
+        "max_genes",
+        "max_evaluations",
+        "max_nodes",
+        "max_episodes",
+        "max_play_work",
+        "max_play_memory",
+    ),
+    "max_simulations",
+)
+"""A request of a few bytes can ask for any amount of these."""
 
 
-def test_every_limit_has_a_row(request):
+@contextmanager
+def memory_cap(megabytes=100):
+    """Taking so much more than this process has now is a `MemoryError`. Only Linux can enforce that."""
+    if not psutil.LINUX:
+        yield
+        return
+    process = psutil.Process()
+    before = process.rlimit(psutil.RLIMIT_DATA)
+    process.rlimit(psutil.RLIMIT_DATA, (process.memory_info().data + (megabytes << 20), before[1]))
+    try:
+        yield
+    finally:
+        process.rlimit(psutil.RLIMIT_DATA, before)
+
+
+def refusal_of(case, fields, **limits):
+    with memory_cap(), pytest.raises(bocage.BocageError) as refused:
+        case.answer(fields, **limits)
+    return refused.value.extra
+
+
+def test_every_limit_has_a_case(request):
     assert sorted([*CASES, *OF_THE_SERVICE]) == sorted(ServiceLimits.model_fields)
     for path, _, name in (test.partition("::") for test in OF_THE_SERVICE.values()):
         assert f"def {name}" in (request.path.parent / path).read_text(encoding="utf-8")
 
 
-@pytest.mark.parametrize("name", ServiceLimits.model_fields)
-def test_every_limit_is_a_setting_and_is_published(name, client, monkeypatch):
-    assert client.get("/v1/limits").json()[name] == getattr(ServiceLimits(), name)
-    monkeypatch.setenv(f"BOCAGE_{name.upper()}", "77")
-    assert getattr(Settings().service_limits, name) == 77
+def test_every_limit_is_a_setting_and_is_published(client, monkeypatch, request):
+    defaults = ServiceLimits().model_dump()
+    assert client.get("/v1/limits").json() == defaults
+    page = (request.config.rootpath / "docs/api.md").read_text(encoding="utf-8")
+    for name, default in defaults.items():
+        assert f"| `{name}` | {default:,.0f} |" in page
+        monkeypatch.setenv(f"BOCAGE_{name.upper()}", "77")
+    assert Settings().service_limits.model_dump() == dict.fromkeys(defaults, 77)
 
 
-def test_just_under_a_limit_the_answer_is_what_the_highest_limits_give(row):
-    name, case = row
-    highest = {
-        name: next((rule.le for rule in field.metadata if hasattr(rule, "le")), 10**30)
-        for name, field in bocage.Limits.model_fields.items()
-    }
+@pytest.mark.parametrize("name", CASES)
+def test_just_under_a_limit_the_answer_is_what_the_highest_limits_give(name):
+    case = CASES[name]
     fields = case.under(case.low)
-    assert case.answer(fields, **{name: case.low}) == case.answer(fields, **highest)
+    unlimited = case.answer(fields, **HIGHEST)
+    with memory_cap():
+        assert case.answer(fields, **{name: case.low}) == unlimited
 
 
-def test_past_a_limit_the_refusal_names_it_even_after_the_same_request_was_answered(row):
-    name, case = row
-    fields = case.past(case.low)
-    for asked, limits in ((fields, {name: case.low}), (fields | {"limits": {name: case.low}}, {})):
-        with pytest.raises(bocage.BocageError) as refused:
-            case.answer(asked, **limits)
-        named = {"limit": name, "value": case.low, "setting": f"BOCAGE_{name.upper()}"}
-        assert refused.value.extra.items() >= named.items()
-        assert case.answer(fields)  # Whatever can be cached now is.
+@pytest.mark.parametrize("name", CASES)
+def test_past_a_limit_the_refusal_names_it_even_after_the_same_request_was_answered(name):
+    case = CASES[name]
+    fields, lowered = case.past(case.low), {name: case.low}
+    case.answer(fields)  # Whatever can be cached now is.
+    named = {"limit": name, "value": case.low, "setting": f"BOCAGE_{name.upper()}"}
+    assert refusal_of(case, fields, **lowered).items() >= named.items()
+    assert refusal_of(case, fields | {"limits": lowered}).items() >= named.items()
+
+
+@pytest.mark.parametrize("name", A_NUMBER_AWAY)
+def test_far_past_a_limit_the_refusal_comes_before_the_memory_is_taken(name):
+    case = CASES[name]
+    case.answer(case.under(case.low))  # Loading kernels takes memory too.
+    assert refusal_of(case, case.using(2_000_000_000), **HIGHEST | {name: case.low})["limit"] == name
 
 
 def test_a_body_may_reach_its_limit_and_not_pass_it(client):

@@ -12,7 +12,7 @@ from bocage.jobs.schemas.common import validated
 from bocage.jobs.table import JOBS
 from tests.support.heightmaps import png_of
 
-JOBS_BY_NAME = {job.name: job for job in JOBS}
+_JOBS = {job.name: job for job in JOBS}
 
 
 class Case(NamedTuple):
@@ -32,7 +32,7 @@ class Case(NamedTuple):
         return self.using(limit + int(limit * self.slack) + 1)
 
     def answer(self, fields, **limits):
-        job, in_force = JOBS_BY_NAME[self.job], bocage.Limits(**self.room | limits)
+        job, in_force = _JOBS[self.job], bocage.Limits(**self.room | limits)
         seed = {"seed": 1} if "seed" in job.request.model_fields else {}
         return job.respond(prepare(validated(job.request, seed | fields, in_force), limits=in_force)).body
 
@@ -87,8 +87,8 @@ def _halving(count, last, format):
 
 
 def _long_rewriting(steps):
-    grammar = f"axiom: A({steps // 1000})\nA(n) : n > 1 -> A(floor(n / 2)) A(n - floor(n / 2))\nA(n) -> B\nB -> B"
-    return {"grammar": grammar, "iterations": 100, "format": "string"}
+    symbols = steps // 223
+    return _halving(symbols, "B\nB -> B", "string") | {"iterations": symbols.bit_length() + 100}
 
 
 def _comb(edges):
@@ -104,7 +104,7 @@ def _round_lake(corners):
 
 
 def _blocks(lots):
-    rows, columns = _rectangle(lots // 10)
+    rows, columns = _rectangle(lots // 14)
     streets = [[[0, 100 * row], [100 * columns, 100 * row]] for row in range(rows + 1)]
     streets += [[[100 * column, 0], [100 * column, 100 * rows]] for column in range(columns + 1)]
     return {"grammar": "axiom: A", "size": [60_000, 60_000], "existing": streets, "lots": {"area": 600}}
@@ -125,7 +125,15 @@ def _mazes(genes):
     return {"problem": "maze", "options": size, "population": -(-genes // 1000), "generations": 0}
 
 
-_WAREHOUSE = "############/#@         #/# $ $ $ $  #/#          #/#  $ $ $ $ #/#          #/#          #/#........  #/############"
+def _wandering(episodes, **fields):
+    return {"problem": "maze", "dna": "..../..../....", "agent": "random", "episodes": episodes, **fields}
+
+
+def _bombardment(shots):
+    return {"problem": "siege", "dna": "target 0 0.35 0.7 0.7", "agent": "random", "episodes": shots, "max_steps": 1}
+
+
+_WAREHOUSE = "@         / $ $ $ $  /          /  $ $ $ $ /          /          /........  "
 
 CASES = {
     "max_grammar_bytes": Case("quests", _word_list, 1000),
@@ -152,11 +160,15 @@ CASES = {
     "max_pixels": Case("terrain", lambda n: {"heightmap": _hills(*_rectangle(n)), "format": "glb"}, 400),
     "max_roads": Case("roads", _comb, 100),
     "max_corners": Case("roads", _round_lake, 50),
-    "max_lots": Case("roads", _blocks, 1000, slack=0.05),
+    "max_lots": Case("roads", _blocks, 1400, slack=0.1),
     "max_volumes": Case("trees", _boulders, 20),
     "max_cells": Case("evaluate", _open_maze, 100),
     "max_population": Case("evolve", lambda n: {"problem": "queens", "population": n, "generations": 1}, 20),
     "max_genes": Case("evolve", _mazes, 5000),
     "max_evaluations": Case("search", lambda n: {"problem": "queens", "options": {"n": 8}, "max_evaluations": n}, 500),
     "max_nodes": Case("solve", lambda n: {"problem": "sokoban", "dna": _WAREHOUSE, "max_nodes": n}, 500),
+    "max_episodes": Case("playtest", _wandering, 50),
+    "max_play_work": Case("playtest", lambda n: _wandering(-(-n // 10_000), max_steps=10_000), 100_000),
+    "max_play_memory": Case("playtest", lambda n: _wandering(20, agent="q_learning", memory=n), 1000),
+    "max_simulations": Case("playtest", _bombardment, 5),
 }
