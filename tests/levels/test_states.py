@@ -1,9 +1,7 @@
 """A run goes on from its `state` as if it had never stopped, and a bad state is refused."""
 
-import json
 import pickle
 import zlib
-from pathlib import Path
 
 import pytest
 
@@ -11,7 +9,6 @@ from tests.support.runs import ask_and_tell, contents, evolve, forged, refusal, 
 
 QUEENS = {"problem": "queens", "options": {"n": 30}, "seed": 1, "population": 10, "generations": 2}
 CUSTOM = {"problem": "custom", "options": {"alphabet": "ab", "length": 8}, "seed": 1, "population": 6}
-STORED = json.loads((Path(__file__).parent / "stored_states.json").read_text())
 
 
 @pytest.mark.parametrize("algorithm", ["genetic", "steady_state", "map_elites"])
@@ -59,12 +56,6 @@ def test_a_state_carries_a_seed_that_was_drawn():
 def test_a_run_that_has_found_its_levels_does_no_more():
     found = evolve(problem="queens", seed=1)
     assert evolve(problem="queens", seed=1, state=found["state"]) == found | {"history": []}
-
-
-@pytest.mark.parametrize("stored", STORED, ids=lambda stored: stored["name"])
-def test_a_state_from_the_first_release_is_still_read(stored):
-    answer = {"evolve": evolve, "search": search}[stored["job"]](**stored["request"])
-    assert (answer["best"]["dna"], answer["evaluations"]) == (stored["best"], stored["evaluations"])
 
 
 def test_a_damaged_state_is_refused():

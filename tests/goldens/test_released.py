@@ -1,0 +1,33 @@
+"""A program that was written against any release still works."""
+
+import json
+
+import pytest
+
+from bocage.api.app import create_app
+from tests.goldens import interface
+from tests.goldens.add import DOCUMENTS, add_release
+from tests.goldens.compatibility import breaks
+from tests.goldens.store import FOLDER
+
+OUT_OF_REACH = {"0.1.0": ["SolveAnswer.moves[]: the type changed"]}
+"""What no request that worked in that release can meet. Only `siege`, which came later, has moves that are shots."""
+
+
+@pytest.mark.parametrize("released", sorted(DOCUMENTS.glob("*.json")), ids=lambda path: path.stem)
+def test_nothing_breaks_a_client_of_a_released_document(released):
+    assert breaks(json.loads(released.read_bytes()), create_app().openapi()) == OUT_OF_REACH.get(released.stem, [])
+
+
+@pytest.mark.parametrize("released", sorted((FOLDER / "released").glob("*.txt")), ids=lambda path: path.stem)
+def test_every_released_export_argument_flag_and_setting_remains(released):
+    assert set(released.read_text(encoding="utf-8").splitlines()) - set(interface.names()) == set()
+
+
+def test_a_release_is_kept_once(tmp_path):
+    add_release(tmp_path, tmp_path)
+    (names,) = tmp_path.glob("*.txt")
+    some = {"bocage.Limits", "bocage.grow_tree(limits)", "bocage levels evolve --seed", "BOCAGE_MAX_COUNT"}
+    assert some < set(names.read_text().splitlines())
+    with pytest.raises(SystemExit, match="stays as it is"):
+        add_release(tmp_path, tmp_path)
