@@ -1,13 +1,16 @@
 """`bocage quests` and `bocage check`."""
 
 import json
+import re
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
+import typer
 
 import bocage
+from bocage.cli import app
 
 GRAMMAR = """let level = 1 in 1..9
 quest -> "The {giver} pays {reward} at level {level}."
@@ -121,3 +124,45 @@ def test_a_reader_that_leaves_early_causes_no_traceback():
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
         process.stdout.close()
         assert process.stderr.read() == b""
+
+
+@pytest.mark.parametrize("command", ["quests", "check"])
+def test_a_text_grammar_needs_neither_numba_nor_the_server(command):
+    ran = subprocess.run([sys.executable, "-X", "importtime", "-m", "bocage", command, "village"], capture_output=True)
+    imported = {line.rpartition("|")[2].strip() for line in ran.stderr.decode().splitlines()}
+    assert ran.returncode == 0 and "bocage.quests.compiler" in imported
+    assert not imported & {"numba", "fastapi", "watchfiles"}
+
+
+def test_check_takes_pins_and_generations(run):
+    assert "Results: 1" in run("check", "pay.grammar", "--pin", "reward=land").stdout.splitlines()
+    ran = run("check", "-", "-n", "3", "-f", "json", input="kind: tree\naxiom: F\nF -> FF")
+    assert [row["segments"] for row in json.loads(ran.stdout)["analysis"]["generations"]] == [1, 2, 4, 8]
+
+
+def test_check_writes_its_report_to_a_file_even_of_mistakes(run):
+    for name in ("report.txt", "report.json"):
+        assert run("check", "broken.grammar", "-o", name).exit_code == 1
+    assert Path("report.txt").read_text("utf-8") == run("check", "broken.grammar").stdout
+    assert json.loads(Path("report.json").read_bytes())["diagnostics"][0]["line"] == 2
+
+
+def commands(group, *words):
+    for name, command in group.commands.items():
+        yield from commands(command, *words, name) if hasattr(command, "commands") else [((*words, name), command)]
+
+
+COMMANDS = {" ".join(words): command for words, command in commands(typer.main.get_command(app))}
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_help_names_each_value_in_a_users_words(run, name):
+    page = run(*name.split(), "--help").stdout
+    assert not re.search(r"<\w|\{FILE|\[default|None", page)
+    for parameter in COMMANDS[name].params:
+        assert parameter.help and (parameter.metavar or parameter.is_flag), parameter.name
+
+
+def test_every_command_that_makes_something_has_the_same_options():
+    for name in COMMANDS.keys() - {"serve", "levels problems"}:
+        assert {"-o", "-f", "--set", "--watch"} <= {flag for one in COMMANDS[name].params for flag in one.opts}, name

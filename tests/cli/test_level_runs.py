@@ -8,7 +8,7 @@ import pytest
 from PIL import Image
 from rich.console import Console
 
-from bocage.cli import common
+from bocage.cli import messages
 from bocage.jobs.table import EVOLVE, SEARCH
 from tests.levels import checkers
 from tests.support.runs import evolve
@@ -61,7 +61,7 @@ def test_the_history_is_plotted(run, generations):
 
 def test_a_terminal_is_shown_a_progress_bar_on_standard_error(run, monkeypatch):
     monkeypatch.setenv("TERM", "xterm")
-    monkeypatch.setattr(common, "errors", Console(stderr=True, force_terminal=True, width=120))
+    monkeypatch.setattr(messages, "errors", Console(stderr=True, force_terminal=True, width=120))
     ran = run(*LONG, "--generations", "5")
     assert "generation 5: fitness 1.000" in ran.stderr and set(ran.stdout) == set("#.\n")
 
@@ -81,6 +81,9 @@ def test_a_target_that_is_missed_is_named(run):
         (["maze", "--algorithm", "anneal"], 1, "/v1/levels/search"),
         (["maze", "--plot", "a.gif"], 2, ".png"),
         (["maze", "-o", "a.png"], 2, "text or json"),
+        (["maze", "-o", "a.gif"], 2, "text or json"),
+        (["maze", "--state", "nowhere/run.state"], 1, "no such folder"),
+        (["maze", "--state", "run.state", "--watch"], 2, "--watch"),
     ],
 )
 def test_a_mistake_is_explained(run, arguments, code, words):
@@ -100,3 +103,17 @@ def test_several_evolved_levels_are_read_back(run, problem):
         json.loads(line)["dna"] for line in run("levels", "evaluate", problem, "two.txt").stdout.splitlines()
     ] == evolved
     assert json.loads(run("levels", "evaluate", problem, "two.txt", "--level", "2").stdout)["dna"] == evolved[1]
+
+
+def test_a_level_is_mended_in_place_or_from_standard_input(run):
+    Path("board.txt").write_text("1 2 3 4 5 6 7 8\n")
+    piped = run("levels", "search", "queens", "--seed", "1", "--dna", "-", input="1 2 3 4 5 6 7 8\n")
+    run("levels", "search", "queens", "--seed", "1", "--dna", "board.txt", "-o", "board.txt")
+    assert Path("board.txt").read_text() == piped.stdout
+    assert checkers.queens_metrics(piped.stdout) == {"conflicts": 0}
+
+
+def test_a_games_own_extension_gets_text_and_a_word_of_warning(run):
+    ran = run("levels", "evolve", "queens", "-o", "one.lvl")
+    assert "`.lvl`" in ran.stderr
+    assert checkers.queens_metrics(Path("one.lvl").read_text()) == {"conflicts": 0}

@@ -1,20 +1,24 @@
-"""The `bocage` command. It exits with 0 when all is well, 1 when a job is refused, and 2 when it is misused."""
+"""The `bocage` command."""
 
 from typing import Annotated
 
 import typer
 
-from bocage.cli import check, levels, quests, roads, serve, terrain, trees
+from bocage.cli import check, help_pages, levels, quests, roads, serve, terrain, trees
 from bocage.core.version import ENGINE
 
-app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-app.command()(serve.serve)
-app.command()(quests.quests)
-app.command()(trees.trees)
-app.command()(roads.roads)
-app.command()(terrain.terrain)
+app = help_pages.group(
+    "Procedural content from grammars.",
+    serve.serve,
+    quests.quests,
+    trees.trees,
+    roads.roads,
+    terrain.terrain,
+    check.check,
+    epilog="Try `bocage quests village -n 3`, or `bocage trees oak -o oak.png`.\n\n"
+    "The exit code is 0 when all is well, 1 when a job is refused, and 2 when the command is misused.",
+)
 app.add_typer(levels.app, name="levels")
-app.command()(check.check)
 
 
 def _show_version(asked: bool) -> None:
@@ -29,7 +33,7 @@ def _bocage(
         bool, typer.Option("--version", help="Show the version.", callback=_show_version, is_eager=True)
     ] = False,
 ) -> None:
-    """Procedural content from grammars."""
+    pass
 
 
 def main() -> None:

@@ -1,19 +1,23 @@
 """`bocage check`"""
 
+from io import StringIO
 from typing import Annotated, cast
 
 import orjson
 import typer
 from rich.console import Console
 
-from bocage.cli import common
-from bocage.cli.common import Fields, File, Folders, Grammar, Params
+from bocage.cli import common, messages, outputs, running
+from bocage.cli.common import Fields, File, Folders, Iterations, Output, Params, Pins, Start, Watch
+from bocage.cli.inputs import Inputs
+from bocage.cli.messages import Grammar
 from bocage.core.diagnostics import listing
 from bocage.growth.analysis import GrowthAnalysis
 from bocage.jobs.schemas.check import CheckAnswer
 from bocage.jobs.table import CHECK
 from bocage.quests.analysis import TextAnalysis
 
+_FORMATS = ("text", "json")
 _MOST_ROWS = 10
 _BAR_WIDTH = 30
 _MOST_DIGITS = 18
@@ -21,27 +25,41 @@ _MOST_DIGITS = 18
 
 def check(
     file: File,
-    start: Annotated[str | None, typer.Option(help="Another start rule.")] = None,
+    start: Start = None,
     param: Params = None,
+    pin: Pins = None,
+    iterations: Iterations = None,
     field: Fields = None,
-    json: Annotated[bool, typer.Option("--json", help="Print the whole answer, as JSON.")] = False,
+    format: Annotated[str | None, common.formats(_FORMATS)] = None,
+    json: Annotated[bool, typer.Option("--json", help="Short for --format json, which has everything.")] = False,
+    output: Output = None,
+    watch: Watch = False,
     grammars: Folders = None,
 ) -> None:
     """Show a grammar's mistakes, and what it can make. Exits with 1 if it has an error."""
-    grammar = Grammar.load(file, grammars)
-    with common.refusals_shown(grammar):
-        body = CHECK.respond(
-            grammar.order(CHECK, {"start": start}, [*common.prefixed("params", param), *(field or ())])
-        ).body
-    answer: CheckAnswer = orjson.loads(body)
-    if json:
-        common.write(body, None)
-    else:
-        console = Console(highlight=False, soft_wrap=True, markup=False, emoji=False)
-        common.show_diagnostics(grammar, answer["diagnostics"], console)
+    chosen = outputs.own_format_of(_FORMATS, "json" if json else format, output)
+
+    def work(inputs: Inputs) -> None:
+        options = {"grammar": inputs.read_grammar(file), "start": start, "iterations": iterations}
+        body = CHECK.respond(inputs.order(CHECK, options, common.assignments(field, params=param, pin=pin))).body
+        answer: CheckAnswer = orjson.loads(body)
+        if chosen == "text":
+            console = messages.plain_console(file=StringIO() if outputs.is_file(output) else None)
+            body = _report(cast(Grammar, inputs.grammar), answer, console).encode()
+        inputs.write(body, output)
+        if not answer["valid"]:
+            raise typer.Exit(running.REFUSED)
+
+    running.run(work, output, watch=watch, folders=grammars)
+
+
+def _report(grammar: Grammar, answer: CheckAnswer, console: Console) -> str:
+    """In colour, if the console is a terminal."""
+    with console.capture() as report:
+        messages.show_diagnostics(grammar, answer["diagnostics"], console)
         for line in _summary(grammar, answer):
             console.print(line)
-    raise typer.Exit(0 if answer["valid"] else 1)
+    return report.get()
 
 
 def _summary(grammar: Grammar, answer: CheckAnswer) -> list[str]:

@@ -1,77 +1,76 @@
-"""What the commands share: their options, reading a grammar, running a job and showing what went wrong."""
+"""The options that several commands take, and the settings that all of them keep to."""
 
-import sys
-import unicodedata
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
+import re
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
-from rich.cells import cell_len
-from rich.console import Console
-from rich.text import Text
 
-from bocage.core.diagnostics import Diagnostic, did_you_mean
-from bocage.core.errors import BocageError, InvalidField, NotFound
+from bocage.core.errors import InvalidField
 from bocage.core.limits import setting
-from bocage.jobs.fields import from_text, merge
-from bocage.jobs.library import Library, read_grammar
-from bocage.jobs.orders import Order, prepare
 from bocage.jobs.schemas.common import validated
-from bocage.jobs.table import Job
-from bocage.language.source import decode, normalise
 from bocage.runtime.settings import Settings
+
+STANDARD = Path("-")
+"""Standard input, or standard output."""
+
+
+def number(help: str, *names: str, default: str | bool = False) -> Any:
+    """`default` is only shown. An option that is not given stays None, and leaves the choice to the request."""
+    return typer.Option(*names, metavar="N", help=help, show_default=default)
+
+
+def choice(help: str, *names: str, default: str | bool = False) -> Any:
+    return typer.Option(*names, metavar="NAME", help=help, show_default=default)
+
+
+def formats(names: Sequence[str]) -> Any:
+    """The first is the default."""
+    return choice(f"{', '.join(names[:-1])} or {names[-1]}.", "--format", "-f", default=names[0])
+
+
+def input_file(help: str, metavar: str = "FILE") -> Any:
+    return typer.Option(metavar=metavar, help=help, exists=True, dir_okay=False, allow_dash=True)
+
 
 File = Annotated[
     str, typer.Argument(metavar="FILE", help="A grammar file, a library grammar's name, or - for standard input.")
 ]
-Seed = Annotated[int | None, typer.Option(help="The seed. Without one, it is drawn and shown.")]
-Key = Annotated[str | None, typer.Option(help="Any text, mixed into the seed.")]
+Seed = Annotated[int | None, number("The seed. Without one, it is drawn and shown.")]
+Key = Annotated[str | None, typer.Option(metavar="TEXT", help="Any text, mixed into the seed.")]
+Start = Annotated[str | None, typer.Option(metavar="RULE", help="Another start rule.")]
+Pins = Annotated[list[str] | None, typer.Option(metavar="RULE=TEXT", help="Fix a pick; RULE.TAG=VALUE fixes a tag.")]
+Iterations = Annotated[int | None, number("How many generations to grow.", "--iterations", "-n", default="its own")]
 Params = Annotated[list[str] | None, typer.Option("--param", "-p", metavar="NAME=VALUE", help="A parameter's value.")]
 Fields = Annotated[
     list[str] | None, typer.Option("--set", metavar="FIELD=VALUE", help="Any field, as in a query string.")
 ]
 Folders = Annotated[
-    list[Path] | None, typer.Option("--grammars", exists=True, file_okay=False, help="A folder of library grammars.")
+    list[Path] | None,
+    typer.Option("--grammars", metavar="FOLDER", exists=True, file_okay=False, help="A folder of library grammars."),
 ]
 Output = Annotated[
-    Path | None, typer.Option("--output", "-o", dir_okay=False, help="Write here; the extension picks the format.")
+    Path | None,
+    typer.Option(
+        "--output",
+        "-o",
+        metavar="FILE",
+        dir_okay=False,
+        allow_dash=True,
+        help="Write here; the extension picks the format.",
+        show_default="standard output",
+    ),
 ]
+Watch = Annotated[bool, typer.Option("--watch", "-w", help="Run again whenever an input is saved, until Ctrl-C.")]
 
-errors = Console(stderr=True, highlight=False, soft_wrap=True, markup=False, emoji=False)
-
-_WIDEST_EXCERPT = 160
-
-
-@dataclass
-class Grammar:
-    """The grammar that a command was given."""
-
-    label: str
-    text: str
-    library: Library
-    settings: Settings
-
-    @classmethod
-    def load(cls, file: str, folders: list[Path] | None) -> "Grammar":
-        with refusals_shown():
-            settings = load_settings(grammars=folders)
-            library = Library(settings.grammars)
-            if file == "-":
-                return cls("<stdin>", normalise(decode(sys.stdin.buffer.read())), library, settings)
-            text = read_grammar(file) if Path(file).exists() and not Path(file).is_dir() else library.find(file)
-            if text is None:
-                raise NotFound(
-                    f"`{file}` is neither a file nor a library grammar. {did_you_mean(file, library.names())}"
-                )
-            return cls(file, text, library, settings)
-
-    def order(self, job: Job, options: dict[str, Any], assignments: Iterable[str]) -> Order[Any]:
-        fields = from_text(job.request, map(split_assignment, assignments))
-        merge(fields, {"grammar": self.text} | {name: value for name, value in options.items() if value is not None})
-        return prepare(validated(job.request, fields), self.library, self.settings.job_limits)
+Problem = Annotated[str, typer.Argument(metavar="PROBLEM", help="A name from `bocage levels problems`.")]
+Preset = Annotated[str | None, choice("A set of targets and options that the problem offers.")]
+Options = Annotated[list[str] | None, typer.Option("--option", "-O", metavar="NAME=VALUE", help="A problem's option.")]
+Targets = Annotated[
+    list[str] | None,
+    typer.Option("--target", "-t", metavar="METRIC=MIN..MAX", help="A target: route=30..40, route=30.., keys=1."),
+]
 
 
 def load_settings(**flags: Any) -> Settings:
@@ -85,67 +84,13 @@ def load_settings(**flags: Any) -> Settings:
         raise InvalidField.named(f"--{name}" if name in given else setting(name), first["message"]) from None
 
 
-def prefixed(field: str, assignments: list[str] | None) -> list[str]:
-    return [f"{field}.{assignment}" for assignment in assignments or ()]
+def assignments(fields: list[str] | None, **members: list[str] | None) -> list[tuple[str, str]]:
+    """What `--set` gives, with what its shorthands give: `-p level=3` is `--set params.level=3`."""
+    prefixed = [f"{field}.{assignment}" for field, given in members.items() for assignment in given or ()]
+    return [_split(assignment) for assignment in (*prefixed, *(fields or ()))]
 
 
-def format_of(job: Job, chosen: str | None, output: Path | None, default: str) -> str:
-    if chosen or not output:
-        return chosen or default
-    extension = {".txt": "string" if "string" in job.formats else "text"}.get(
-        output.suffix.lower(), output.suffix[1:].lower()
-    )
-    if extension not in job.formats:
-        raise typer.BadParameter(
-            f"No format has the extension `{output.suffix}`. Give --format: {', '.join(job.formats)}."
-        )
-    return extension
-
-
-def write(body: bytes, output: Path | None) -> None:
-    if output:
-        output.write_bytes(body)
-    else:
-        sys.stdout.buffer.write(body + b"\n" * (body.endswith(b"}") and sys.stdout.isatty()))
-        sys.stdout.buffer.flush()
-
-
-@contextmanager
-def refusals_shown(grammar: Grammar | None = None) -> Iterator[None]:
-    try:
-        yield
-    except BrokenPipeError:
-        raise
-    except (BocageError, OSError) as refusal:
-        if isinstance(refusal, BocageError) and refusal.diagnostics and grammar:
-            show_diagnostics(grammar, refusal.diagnostics, errors)
-        else:
-            errors.print(Text.assemble(("error: ", "bold red"), str(refusal).strip()))
-        raise typer.Exit(1) from None
-
-
-def show_diagnostics(grammar: Grammar, diagnostics: Iterable[Diagnostic], console: Console) -> None:
-    """Each as a compiler would show it: the place, the line, and a caret under the column."""
-    lines = grammar.text.split("\n")
-    for found in diagnostics:
-        colour = "bold red" if found["severity"] == "error" else "bold yellow"
-        place = f"{grammar.label}:{found['line']}:{found['column']}: "
-        console.print(
-            Text.assemble(
-                (place, "bold"), (f"{found['severity']}: ", colour), found["message"], (f" [{found['code']}]", "dim")
-            )
-        )
-        line = "".join(" " if unicodedata.category(one) == "Cc" else one for one in lines[found["line"] - 1])
-        first = max(0, found["column"] - _WIDEST_EXCERPT // 2) if len(line) > _WIDEST_EXCERPT else 0
-        margin = " " * len(f"{found['line']:>4}")
-        console.print(Text.assemble((f"{found['line']:>4} | ", "dim"), line[first : first + _WIDEST_EXCERPT]))
-        console.print(
-            Text.assemble((f"{margin} | ", "dim"), " " * cell_len(line[first : found["column"] - 1]), ("^", colour))
-        )
-        console.print(Text.assemble((f"{margin} = ", "dim"), found["hint"]))
-
-
-def split_assignment(assignment: str) -> tuple[str, str]:
+def _split(assignment: str) -> tuple[str, str]:
     # Python keeps an argument's bytes that are not UTF-8 as lone surrogates, which no answer could carry.
     name, equals, value = assignment.encode(errors="replace").decode().partition("=")
     if name + equals + value != assignment:
@@ -153,3 +98,16 @@ def split_assignment(assignment: str) -> tuple[str, str]:
     if not equals:
         raise InvalidField.named(name, "Give it a value, as in NAME=VALUE.")
     return name, value
+
+
+def targets(given: list[str] | None) -> dict[str, Any] | None:
+    ranges: dict[str, Any] = {}
+    for assignment in given or ():
+        metric, _, bounds = assignment.rpartition("=")
+        if not metric:
+            raise typer.BadParameter(f"`{assignment}` is no target. Write it as in route=30..40.")
+        low, dots, high = bounds.partition("..")
+        if not dots and (ends := re.fullmatch(r"(-?[0-9.]+) ?[-:] ?([0-9.]+)", bounds)):
+            raise typer.BadParameter(f"A range has two dots. Write {metric}={ends[1]}..{ends[2]}")
+        ranges[metric] = None if bounds == "null" else {"min": low or None, "max": (high if dots else low) or None}
+    return ranges or None

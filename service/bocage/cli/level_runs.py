@@ -1,47 +1,66 @@
 """`bocage levels evolve` and `bocage levels search`"""
 
-import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from importlib import import_module
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple
 
 import typer
 from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 
-from bocage.cli import common
-from bocage.cli.common import Fields, Folders, Grammar, Key, Output, Params, Seed
-from bocage.jobs.fields import from_text, merge
-from bocage.jobs.library import Library
-from bocage.jobs.orders import prepare, to_json
-from bocage.jobs.schemas.common import validated
+from bocage.cli import common, level_files, messages, outputs, running
+from bocage.cli.common import (
+    Fields,
+    Folders,
+    Key,
+    Options,
+    Output,
+    Params,
+    Preset,
+    Problem,
+    Seed,
+    Targets,
+    Watch,
+    choice,
+    input_file,
+    number,
+)
+from bocage.cli.inputs import Inputs
+from bocage.jobs.orders import to_json
 from bocage.jobs.schemas.runs import Moment, RunAnswer
-from bocage.jobs.table import EVOLVE, SEARCH, Job
+from bocage.jobs.table import EVOLVE, JOBS, SEARCH, Job
 from bocage.language.source import decode
 
-ONE_LINE_PROBLEMS = ("queens", "course")
-"""A file has one of their levels on each line. Other levels have an empty line between them."""
+_FORMATS = ("text", "json")
+_TEXT_EXTENSIONS = ("", ".txt", ".text", ".dna", ".xsb", ".sok")
 
-Problem = Annotated[str, typer.Argument(metavar="PROBLEM", help="A problem's name, such as dungeon.")]
-Count = Annotated[int | None, typer.Option("--count", "-n", help="How many different levels.", show_default="1")]
-Preset = Annotated[str | None, typer.Option(help="A set of targets and options that the problem offers.")]
-Options = Annotated[list[str] | None, typer.Option("--option", "-O", metavar="NAME=VALUE", help="A problem's option.")]
-Targets = Annotated[
-    list[str] | None,
-    typer.Option("--target", "-t", metavar="METRIC=MIN..MAX", help="A target: route=30..40, route=30.., keys=1."),
-]
-Maximize = Annotated[str | None, typer.Option(help="An expression to raise among the feasible levels.")]
-Fixed = Annotated[Path | None, typer.Option(exists=True, dir_okay=False, help="A template, in which ? is free.")]
-Symmetry = Annotated[str | None, typer.Option(help="left_right, top_bottom or both.")]
+Count = Annotated[int | None, number("How many different levels.", "--count", "-n", default="1")]
+Maximize = Annotated[str | None, typer.Option(metavar="EXPRESSION", help="What to raise among the feasible levels.")]
+Fixed = Annotated[Path | None, input_file("A template, in which ? is free.")]
+Symmetry = Annotated[str | None, choice("left_right, top_bottom or both.")]
 Source = Annotated[
     str | None, typer.Option("--grammar", metavar="FILE", help="Breed this text grammar: a file or a library name.")
 ]
 State = Annotated[
-    Path | None, typer.Option(dir_okay=False, help="Go on from this file, if it is there, and leave the state in it.")
+    Path | None,
+    typer.Option(
+        metavar="FILE", dir_okay=False, help="Go on from this file, if it is there, and leave the state in it."
+    ),
 ]
-Plot = Annotated[Path | None, typer.Option(dir_okay=False, help="Draw the history in this PNG or SVG file.")]
-Format = Annotated[str | None, typer.Option("--format", "-f", help="text, for the DNA, or json.", show_default="text")]
+Plot = Annotated[
+    Path | None, typer.Option(metavar="FILE", dir_okay=False, help="Draw the history in this PNG or SVG file.")
+]
+Format = Annotated[str | None, common.formats(_FORMATS)]
+
+
+class _Files(NamedTuple):
+    grammar: str | None
+    folders: list[Path] | None
+    state: Path | None
+    plot: Path | None
+    output: Path | None
 
 
 def evolve(
@@ -57,24 +76,23 @@ def evolve(
     symmetry: Symmetry = None,
     grammar: Source = None,
     param: Params = None,
-    algorithm: Annotated[
-        str | None, typer.Option(help="genetic, steady_state or map_elites.", show_default="genetic")
-    ] = None,
-    population: Annotated[int | None, typer.Option(help="Levels alive at once.", show_default="100")] = None,
-    generations: Annotated[int | None, typer.Option(help="The most generations to breed.")] = None,
+    algorithm: Annotated[str | None, choice("genetic, steady_state or map_elites.", default="genetic")] = None,
+    population: Annotated[int | None, number("Levels alive at once.", default="100")] = None,
+    generations: Annotated[int | None, number("The most generations to breed.")] = None,
     field: Fields = None,
     state: State = None,
     plot: Plot = None,
     format: Format = None,
     output: Output = None,
+    watch: Watch = False,
     grammars: Folders = None,
 ) -> None:
     """Breed levels that meet their targets, by a genetic algorithm."""
     fields: dict[str, Any] = {"problem": problem, "count": count, "seed": seed, "key": key, "preset": preset}
-    fields |= {"fixed": fixed, "symmetry": symmetry, "targets": _targets(target), "maximize": maximize}
+    fields |= {"fixed": fixed, "symmetry": symmetry, "targets": common.targets(target), "maximize": maximize}
     fields |= {"algorithm": algorithm, "population": population, "generations": generations}
-    assignments = [*common.prefixed("options", option), *common.prefixed("params", param), *(field or ())]
-    _run(EVOLVE, fields, assignments, grammar, grammars, state, plot, format, output)
+    assignments = partial(common.assignments, field, options=option, params=param)
+    _run(EVOLVE, fields, assignments, _Files(grammar, grammars, state, plot, output), format, watch)
 
 
 def search(
@@ -90,86 +108,77 @@ def search(
     symmetry: Symmetry = None,
     grammar: Source = None,
     param: Params = None,
-    algorithm: Annotated[
-        str | None, typer.Option(help="hill_climb, anneal or gradient.", show_default="anneal")
-    ] = None,
-    dna: Annotated[Path | None, typer.Option(exists=True, dir_okay=False, help="The level to start from.")] = None,
-    max_evaluations: Annotated[int | None, typer.Option(help="The most levels to score.")] = None,
+    algorithm: Annotated[str | None, choice("hill_climb, anneal or gradient.", default="anneal")] = None,
+    dna: Annotated[Path | None, input_file("The level to start from.")] = None,
+    max_evaluations: Annotated[int | None, number("The most levels to score.")] = None,
     field: Fields = None,
     state: State = None,
     plot: Plot = None,
     format: Format = None,
     output: Output = None,
+    watch: Watch = False,
     grammars: Folders = None,
 ) -> None:
-    """Find levels that meet their targets, by changing one a little at a time."""
+    """Find levels that meet their targets, by local search."""
     fields: dict[str, Any] = {"problem": problem, "count": count, "seed": seed, "key": key, "preset": preset}
-    fields |= {"fixed": fixed, "symmetry": symmetry, "targets": _targets(target), "maximize": maximize}
+    fields |= {"fixed": fixed, "symmetry": symmetry, "targets": common.targets(target), "maximize": maximize}
     fields |= {"algorithm": algorithm, "dna": dna, "max_evaluations": max_evaluations}
-    assignments = [*common.prefixed("options", option), *common.prefixed("params", param), *(field or ())]
-    _run(SEARCH, fields, assignments, grammar, grammars, state, plot, format, output)
+    assignments = partial(common.assignments, field, options=option, params=param)
+    _run(SEARCH, fields, assignments, _Files(grammar, grammars, state, plot, output), format, watch)
 
 
 def _run(
     job: Job,
     given: dict[str, Any],
-    assignments: list[str],
-    source: str | None,
-    folders: list[Path] | None,
-    state: Path | None,
-    plot: Path | None,
+    assignments: Callable[[], list[tuple[str, str]]],
+    files: _Files,
     format: str | None,
-    output: Path | None,
+    watch: bool,
 ) -> None:
-    format = format or ("json" if output and output.suffix.lower() == ".json" else "text")
-    if format not in ("text", "json") or (output and output.suffix.lower() in (".png", ".svg", ".tmj", ".tmx")):
-        raise typer.BadParameter("It writes text or json. `bocage levels render` makes a picture or a map of a level.")
-    if plot and plot.suffix.lower() not in (".png", ".svg"):
-        raise typer.BadParameter("A plot is a .png or an .svg file.")
-    grammar = Grammar.load(source, folders) if source else None
-    given |= {"grammar": grammar and grammar.text, "state": state if state and state.exists() else None}
-    with common.refusals_shown(grammar):
-        settings = common.load_settings(grammars=folders)
-        fields = from_text(job.request, map(common.split_assignment, assignments))
-        merge(fields, {name: _read(value) for name, value in given.items() if value is not None})
-        order = prepare(validated(job.request, fields), Library(settings.grammars), settings.job_limits)
+    chosen = _format_of(format, files.output)
+    if files.plot and files.plot.suffix.lower() not in (".png", ".svg"):
+        raise typer.BadParameter("A plot is a .png or an .svg file.", param_hint="--plot")
+    if watch and files.state:
+        raise typer.BadParameter("A run cannot go on from its state once an input has changed.", param_hint="--watch")
+
+    def work(inputs: Inputs) -> None:
+        outputs.require_folder(files.state, files.plot)
+        options = {name: inputs.read_text(one) if isinstance(one, Path) else one for name, one in given.items()}
+        options["grammar"] = files.grammar and inputs.read_grammar(files.grammar)
+        options["state"] = decode(files.state.read_bytes()) if files.state and files.state.exists() else None
+        order = inputs.order(job, options, assignments())
         with _progress_bar() as order.report:
             answer: RunAnswer = import_module(f"bocage.jobs.{job.name}").answer_to(order)
-        if grammar:
-            common.show_diagnostics(grammar, answer["warnings"], common.errors)
-        _summarise(answer, shows_seed="seed" not in fields)
+        order.seed = answer["seed"]  # A state has its own.
+        inputs.show(order, answer["warnings"])
+        _summarise(answer)
         dnas = answer.get("candidates") or [level["dna"] for level in answer["levels"]]
-        is_one_line = given["problem"] in (*ONE_LINE_PROBLEMS, "custom") and "\n" not in dnas[0]
-        between = "\n" if is_one_line else "\n\n"
-        common.write(to_json(answer) if format == "json" else f"{between.join(dnas)}\n".encode(), output)
-        if state:
-            state.write_text(answer["state"] + "\n")
-        if plot:
-            _plot(answer["history"], plot)
+        body = to_json(answer) if chosen == "json" else level_files.join(dnas, given["problem"]).encode()
+        inputs.write(body, files.output, in_place=True)
+        if files.state:
+            outputs.write(f"{answer['state']}\n".encode(), files.state)
+        if files.plot:
+            _plot(answer["history"], files.plot)
+
+    running.run(work, files.output, watch=watch, folders=files.folders)
 
 
-def _read(value: Any) -> Any:
-    return decode(value.read_bytes()) if isinstance(value, Path) else value
-
-
-def _targets(assignments: list[str] | None) -> dict[str, Any]:
-    targets: dict[str, Any] = {}
-    for assignment in assignments or ():
-        metric, _, bounds = assignment.rpartition("=")
-        if not metric:
-            raise typer.BadParameter(f"`{assignment}` is no target. Write it as in route=30..40.")
-        low, dots, high = bounds.partition("..")
-        if not dots and (ends := re.fullmatch(r"(-?[0-9.]+) ?[-:] ?([0-9.]+)", bounds)):
-            raise typer.BadParameter(f"A range has two dots. Write {metric}={ends[1]}..{ends[2]}")
-        targets[metric] = None if bounds == "null" else {"min": low or None, "max": (high if dots else low) or None}
-    return targets
+def _format_of(chosen: str | None, output: Path | None) -> str:
+    """Games have extensions of their own for levels as text, so only one that means another format is refused."""
+    extension = output.suffix.lower() if output else ""
+    if extension[1:] in {name for job in JOBS for name in job.formats} - set(_FORMATS) and not chosen:
+        hint = "`bocage levels render` makes a picture or a map of a level."
+        raise typer.BadParameter(f"It writes text or json, not `{extension}`. {hint}", param_hint="--output")
+    if not chosen and extension not in (".json", *_TEXT_EXTENSIONS):
+        messages.note(f"No format has the extension `{extension}`, so the levels are written as text.", "yellow")
+    return outputs.own_format_of(_FORMATS, chosen or ("json" if extension == ".json" else "text"), output)
 
 
 @contextmanager
 def _progress_bar() -> Iterator[Callable[[Moment], None]]:
     """The bar is the best fitness so far, since a run mostly ends when that is full, long before its budget."""
     columns = BarColumn(), TextColumn("{task.description}"), TimeElapsedColumn()
-    with Progress(*columns, console=common.errors, transient=True, disable=not common.errors.is_terminal) as bar:
+    with Progress(*columns, console=messages.errors, transient=True, disable=not messages.errors.is_terminal) as bar:
         task = bar.add_task("starting", total=None)
 
         def show(moment: Moment) -> None:
@@ -180,17 +189,15 @@ def _progress_bar() -> Iterator[Callable[[Moment], None]]:
         yield show
 
 
-def _summarise(answer: RunAnswer, *, shows_seed: bool) -> None:
-    if shows_seed:
-        common.errors.print(f"seed: {answer['seed']}", style="dim")
+def _summarise(answer: RunAnswer) -> None:
     if answer["stopped"] == "scoring":
-        common.errors.print("Score these candidates, and go on with --state and --set scores=1,2,...", style="dim")
+        messages.note("Score these candidates, and go on with --state and --set scores=1,2,...")
     elif answer["stopped"] == "budget":
         feasible = sum(level["feasible"] for level in answer["levels"])
-        common.errors.print(f"{feasible} feasible, after {answer['evaluations']:,} evaluations", style="dim")
+        messages.note(f"{feasible} feasible, after {answer['evaluations']:,} evaluations")
         for miss in answer["best"]["missed"]:
             wanted = f"{miss.get('min', '')}..{miss.get('max', '')}"
-            common.errors.print(f"The best misses {miss['target']}={wanted}, with {miss['value']}.", style="yellow")
+            messages.note(f"The best misses {miss['target']}={wanted}, with {miss['value']}.", "yellow")
 
 
 def _plot(history: list[Moment], path: Path) -> None:
@@ -203,4 +210,4 @@ def _plot(history: list[Moment], path: Path) -> None:
     has_scores = any(moment["best_score"] is not None for moment in history)
     charts = [series("best", "mean", "diversity"), *[series("best_score", "mean_score")] * has_scores]
     drawing = chart.draw_charts([moment["generation"] for moment in history], "generation", charts)
-    path.write_bytes(png.encode_png(drawing) if path.suffix.lower() == ".png" else svg.encode_svg(drawing))
+    outputs.write(png.encode_png(drawing) if path.suffix.lower() == ".png" else svg.encode_svg(drawing), path)

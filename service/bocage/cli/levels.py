@@ -1,170 +1,233 @@
 """`bocage levels`"""
 
-import re
-import sys
 from pathlib import Path
 from typing import Annotated, Any
 
 import orjson
 import typer
 
-from bocage.cli import common, level_runs
-from bocage.cli.common import Fields, Output
-from bocage.core.errors import InvalidField
-from bocage.jobs.fields import from_text, merge
-from bocage.jobs.orders import Order, prepare
-from bocage.jobs.schemas.common import validated
+from bocage.cli import common, help_pages, level_files, level_runs, messages, outputs, running
+from bocage.cli.common import Fields, Key, Options, Output, Preset, Problem, Seed, Targets, Watch, choice, number
+from bocage.cli.inputs import Inputs
+from bocage.core.errors import BocageError, InvalidField
+from bocage.jobs.orders import Encoded, prepare
 from bocage.jobs.table import EVALUATE, PLAYTEST, PROBLEMS, RENDER, SOLVE, Job
-from bocage.language.source import decode
 
-app = typer.Typer(no_args_is_help=True, help="Evolve, measure, solve, playtest and draw levels.")
-app.command()(level_runs.evolve)
-app.command()(level_runs.search)
-
+_ANSWERS = ("jsonl", "json")
+_RENDERINGS = ("text", "png", "svg", "tmj", "tmx", "tileset")
+_PLAYS = (*_ANSWERS, "png", "svg", "gif")
+_LISTS = ("text", "json")
 _PNG_SIZE = slice(16, 24)
 """Where a PNG has its width and height."""
 
-Problem = Annotated[str, typer.Argument(metavar="PROBLEM", help="A name from `bocage levels problems`.")]
 LevelFile = Annotated[
-    str, typer.Argument(metavar="FILE", help="One level or several, a Sokoban collection, or - for standard input.")
+    Path,
+    typer.Argument(
+        metavar="FILE", help="One level or several, a Sokoban collection, or - for standard input.", readable=False
+    ),
 ]
-Number = Annotated[int | None, typer.Option("--level", min=1, help="Only this level of the file, counted from 1.")]
-Preset = Annotated[str | None, typer.Option(help="A named set of targets.")]
-MaxNodes = Annotated[int | None, typer.Option(help="The most states to search.", show_default="1000000")]
+Number = Annotated[
+    int | None, typer.Option("--level", metavar="N", min=1, help="Only this level of the file, counted from 1.")
+]
 
 
-@app.command()
-def problems(as_json: Annotated[bool, typer.Option("--json", help="Show everything about each.")] = False) -> None:
+def problems(
+    format: Annotated[str | None, common.formats(_LISTS)] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Short for --format json, which has everything.")] = False,
+    output: Output = None,
+) -> None:
     """List the kinds of level, and their presets."""
+    chosen = outputs.own_format_of(_LISTS, "json" if as_json else format, output)
     listed = PROBLEMS.respond(prepare(PROBLEMS.request())).body
-    if as_json:
-        common.write(listed + b"\n", None)
-        return
+    lines = []
     for problem in orjson.loads(listed)["problems"]:
-        typer.echo(f"{problem['name']:<12}{problem['description']}")
-        for name, preset in problem["presets"].items():
-            typer.echo(f"  --preset {name:<11}{preset['description']}")
+        lines.append(f"{problem['name']:<12}{problem['description']}")
+        lines += [f"  --preset {name:<10} {preset['description']}" for name, preset in problem["presets"].items()]
+    with running.refusals_shown():
+        outputs.write((listed if chosen == "json" else "\n".join(lines).encode()) + b"\n", output)
 
 
-@app.command()
 def evaluate(
-    problem: Problem, file: LevelFile, level: Number = None, preset: Preset = None, field: Fields = None
+    problem: Problem,
+    file: LevelFile,
+    level: Number = None,
+    preset: Preset = None,
+    option: Options = None,
+    target: Targets = None,
+    field: Fields = None,
+    format: Annotated[str | None, common.formats(_ANSWERS)] = None,
+    output: Output = None,
+    watch: Watch = False,
 ) -> None:
-    """Measure a level against its targets. Each level of a collection gets a line of JSON."""
-    _answer_each(EVALUATE, problem, file, level, {"preset": preset}, field)
+    """Measure levels against their targets. Each gets a line of JSON."""
+    chosen = outputs.own_format_of(_ANSWERS, format, output)
+    options = {"problem": problem, "preset": preset, "targets": common.targets(target)}
+
+    def work(inputs: Inputs) -> None:
+        levels = _levels_in(inputs, file, problem, level, only_one=chosen == "json")
+        _answer_each(inputs, EVALUATE, levels, options, common.assignments(field, options=option), output)
+
+    running.run(work, output, watch=watch)
 
 
-@app.command()
 def solve(
-    problem: Problem, file: LevelFile, level: Number = None, max_nodes: MaxNodes = None, field: Fields = None
+    problem: Problem,
+    file: LevelFile,
+    level: Number = None,
+    preset: Preset = None,
+    option: Options = None,
+    max_nodes: Annotated[int | None, number("The most states to search.", default="1000000")] = None,
+    field: Fields = None,
+    format: Annotated[str | None, common.formats(_ANSWERS)] = None,
+    output: Output = None,
+    watch: Watch = False,
 ) -> None:
-    """Find the moves that win a level. Each level of a collection gets a line of JSON."""
-    _answer_each(SOLVE, problem, file, level, {"max_nodes": max_nodes}, field)
+    """Find the moves that win levels. Each gets a line of JSON."""
+    chosen = outputs.own_format_of(_ANSWERS, format, output)
+    options = {"problem": problem, "preset": preset, "max_nodes": max_nodes}
+
+    def work(inputs: Inputs) -> None:
+        levels = _levels_in(inputs, file, problem, level, only_one=chosen == "json")
+        _answer_each(inputs, SOLVE, levels, options, common.assignments(field, options=option), output)
+
+    running.run(work, output, watch=watch)
 
 
-@app.command()
 def render(
     problem: Problem,
     file: LevelFile,
     level: Number = None,
+    preset: Preset = None,
+    option: Options = None,
     solution: Annotated[bool, typer.Option("--solution", help="Draw the solution on it.")] = False,
-    tile_size: Annotated[int | None, typer.Option(help="A tile's side in pixels.", show_default="32")] = None,
+    tile_size: Annotated[int | None, number("A tile's side in pixels.", default="32")] = None,
     field: Fields = None,
-    format: Annotated[
-        str | None, typer.Option("--format", "-f", help="png, svg, text, tmj, tmx or tileset.", show_default="text")
-    ] = None,
+    format: Annotated[str | None, common.formats(_RENDERINGS)] = None,
     output: Output = None,
+    watch: Watch = False,
 ) -> None:
     """Draw a level. A Tiled map gets its tileset beside it, unless that file is there already."""
-    from bocage.jobs.render import tileset_name  # The other commands start faster without numba.
+    chosen = outputs.format_of(_RENDERINGS, format, output)
+    options = {"problem": problem, "preset": preset, "solution": solution or None, "tile_size": tile_size}
 
-    chosen = common.format_of(RENDER, format, output, "text")
-    if chosen in ("png", "tileset") and not output and sys.stdout.isatty():
-        raise typer.BadParameter("A terminal cannot show a PNG. Give a file: -o level.png")
-    with common.refusals_shown():
-        dna = _one_level_in(file, problem, level)
-        options = {"problem": problem, "dna": dna, "solution": solution or None, "tile_size": tile_size}
-        encoded = RENDER.respond(_order(RENDER, options | {"format": chosen}, field))
-        common.write(encoded.body, output)
+    def work(inputs: Inputs) -> None:
+        [dna] = _levels_in(inputs, file, problem, level, only_one=True).values()
+
+        def drawn_as(format: str) -> Encoded:
+            given = options | {"dna": dna, "format": format}
+            with messages.working("Drawing"):
+                return RENDER.respond(inputs.order(RENDER, given, common.assignments(field, options=option)))
+
+        encoded = drawn_as(chosen)
+        inputs.write(encoded.body, output)
         if (status := encoded.headers.get("X-Solution", "solved")) != "solved":
-            common.errors.print(f"No solution is drawn: the solver says `{status}`.")
-        if output and chosen in ("tmj", "tmx"):
-            tiles = output.with_name(tileset_name(problem))
-            tileset = RENDER.respond(_order(RENDER, options | {"format": "tileset"}, field)).body
-            if not tiles.exists():
-                common.write(tileset, tiles)
-            elif tiles.read_bytes()[_PNG_SIZE] != tileset[_PNG_SIZE]:
-                common.errors.print(
-                    f"`{tiles.name}` is there already, and does not fit this map's `legend` or tile size. "
-                    "Remove it, or write the map to another folder."
-                )
+            messages.note(f"No solution is drawn: the solver says `{status}`.", "yellow")
+        if output and outputs.is_file(output) and chosen in ("tmj", "tmx"):
+            _put_tileset_beside(output, problem, drawn_as("tileset").body)
+
+    running.run(work, output, watch=watch)
 
 
-@app.command()
 def playtest(
     problem: Problem,
     file: LevelFile,
-    agent: Annotated[str | None, typer.Option(help="Who plays.", show_default="the problem's first")] = None,
-    episodes: Annotated[int | None, typer.Option(help="How many times it plays.")] = None,
-    demonstration: Annotated[list[str] | None, typer.Option(help="A recorded play, to train on first.")] = None,
-    picture: Annotated[str | None, typer.Option(help="curve, heatmap, failures or replay.")] = None,
     level: Number = None,
-    seed: common.Seed = None,
-    key: common.Key = None,
-    field: Fields = None,
-    format: Annotated[
-        str | None, typer.Option("--format", "-f", help="json, png, svg or gif.", show_default="json")
+    preset: Preset = None,
+    option: Options = None,
+    agent: Annotated[str | None, choice("Who plays.", default="the problem's first")] = None,
+    episodes: Annotated[int | None, number("How many times it plays.", default="the agent's own")] = None,
+    demonstration: Annotated[
+        list[str] | None, typer.Option(metavar="MOVES", help="A recorded play, as `solve` writes it, to train on.")
     ] = None,
+    picture: Annotated[str | None, choice("curve, heatmap or failures in a PNG or an SVG; replay in a GIF.")] = None,
+    seed: Seed = None,
+    key: Key = None,
+    field: Fields = None,
+    format: Annotated[str | None, common.formats(_PLAYS)] = None,
     output: Output = None,
+    watch: Watch = False,
 ) -> None:
-    """Have an agent play a level. A PNG or an SVG has its learning curve or a heat map, and a GIF its replay."""
-    chosen = common.format_of(PLAYTEST, format, output, "json")
-    if chosen in ("png", "gif") and not output and sys.stdout.isatty():
-        raise typer.BadParameter(f"A terminal cannot show a picture. Give a file: -o play.{chosen}")
-    options = {"agent": agent, "episodes": episodes, "demonstrations": demonstration or None, "picture": picture}
-    with common.refusals_shown():
-        options |= {"problem": problem, "dna": _one_level_in(file, problem, level), "format": chosen}
-        order = _order(PLAYTEST, options | {"seed": seed, "key": key}, field)
-        common.write(PLAYTEST.respond(order).body, output)
-        if seed is None and chosen != "json":
-            common.errors.print(f"seed: {order.seed}", style="dim")
+    """Have an agent play levels. Each gets a line of JSON, or one gets a picture."""
+    chosen = outputs.own_format_of(_PLAYS, format, output)
+    options: dict[str, Any] = {"problem": problem, "preset": preset, "agent": agent}
+    options |= {"episodes": episodes, "picture": picture, "seed": seed, "key": key}
+
+    def work(inputs: Inputs) -> None:
+        levels = _levels_in(inputs, file, problem, level, only_one=chosen != "jsonl")
+        given = options | {"demonstrations": [*map(_moves, demonstration)] if demonstration else None}
+        given["format"] = "json" if chosen in _ANSWERS else chosen
+        _answer_each(inputs, PLAYTEST, levels, given, common.assignments(field, options=option), output)
+
+    running.run(work, output, watch=watch)
 
 
-def _answer_each(job: Job, problem: str, file: str, level: int | None, options: dict[str, Any], field: Fields) -> None:
-    with common.refusals_shown():
-        for dna in _levels_in(file, problem, level):
-            common.write(job.respond(_order(job, options | {"problem": problem, "dna": dna}, field)).body + b"\n", None)
+app = help_pages.group(
+    "Evolve, measure, solve, playtest and draw levels.",
+    problems,
+    level_runs.evolve,
+    level_runs.search,
+    evaluate,
+    solve,
+    playtest,
+    render,
+)
 
 
-def _one_level_in(file: str, problem: str, number: int | None) -> str:
-    dna, *others = _levels_in(file, problem, number)
-    if others:
-        raise InvalidField.named("--level", f"The file has {len(others) + 1:,} levels. Choose one.")
-    return dna
-
-
-def _levels_in(file: str, problem: str, number: int | None) -> list[str]:
-    text = decode(sys.stdin.buffer.read() if file == "-" else Path(file).read_bytes())
-    levels = _split(text, problem) or [text]
+def _levels_in(inputs: Inputs, file: Path, problem: str, number: int | None, *, only_one: bool) -> dict[int, str]:
+    """By their numbers in the file."""
+    levels = dict(enumerate(level_files.split(inputs.read_text(file), problem), 1))
     if number and number > len(levels):
         raise InvalidField.named("--level", f"It is {number:,}, and the file has {len(levels):,}.")
-    return [levels[number - 1]] if number else levels
+    if only_one and not number and len(levels) > 1:
+        raise InvalidField.named("--level", f"The file has {len(levels):,} levels. Choose one for this format.")
+    return {number: levels[number]} if number else levels
 
 
-def _split(text: str, problem: str) -> list[str]:
-    """Sokoban's DNA need have no walls round it, so a file is a collection only if it is more than one board."""
-    from bocage.levels.xsb import is_collection, read_collection
+def _answer_each(
+    inputs: Inputs,
+    job: Job,
+    levels: dict[int, str],
+    options: dict[str, Any],
+    assignments: list[tuple[str, str]],
+    output: Path | None,
+) -> None:
+    """Standard output gets each answer as it comes, and a file gets all or none."""
+    bodies = []
+    for position, dna in levels.items():
+        order = inputs.order(job, options | {"dna": dna}, assignments)
+        try:
+            with messages.working(f"Level {position:,} of {len(levels):,}" if len(levels) > 1 else "Working"):
+                body = job.respond(order).body + b"\n" * (options.get("format", "json") == "json")
+        except BocageError as refusal:
+            if len(levels) > 1:
+                refusal.add_note(f"level {position:,}")
+            raise
+        if outputs.is_file(output):
+            bodies.append(body)
+        else:
+            outputs.write(body)
+    inputs.show(order)
+    if bodies:
+        inputs.write(b"".join(bodies), output)
 
-    if problem == "sokoban":
-        return read_collection(text) if is_collection(text) else []
-    if problem in level_runs.ONE_LINE_PROBLEMS:
-        lines = [line for line in text.splitlines() if line]
-        is_one_column = problem == "queens" and all(line.strip().isdecimal() for line in lines)
-        return [] if is_one_column else lines
-    return re.split(r"(?:\r?\n){2,}", text.strip("\r\n"))
+
+def _moves(play: str) -> Any:
+    """Letters, or a list in JSON."""
+    try:
+        return orjson.loads(play) if play.startswith("[") else play
+    except orjson.JSONDecodeError as error:
+        raise InvalidField.named("--demonstration", f"It is not valid JSON, at character {error.pos + 1}.") from None
 
 
-def _order(job: Job, options: dict[str, Any], assignments: Fields) -> Order[Any]:
-    fields = from_text(job.request, map(common.split_assignment, assignments or ()))
-    merge(fields, {name: value for name, value in options.items() if value is not None})
-    return prepare(validated(job.request, fields), limits=common.load_settings().job_limits)
+def _put_tileset_beside(map_file: Path, problem: str, tileset: bytes) -> None:
+    from bocage.jobs.render import tileset_name  # The other commands start faster without numba.
+
+    tiles = map_file.with_name(tileset_name(problem))
+    if not tiles.exists():
+        outputs.write(tileset, tiles)
+    elif tiles.read_bytes()[_PNG_SIZE] != tileset[_PNG_SIZE]:
+        messages.note(
+            f"`{tiles.name}` is there already, and does not fit this map's `legend` or tile size. "
+            "Remove it, or write the map to another folder.",
+            "yellow",
+        )

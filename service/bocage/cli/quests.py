@@ -2,45 +2,40 @@
 
 from typing import Annotated
 
-import typer
-
-from bocage.cli import common
-from bocage.cli.common import Fields, File, Folders, Grammar, Key, Output, Params, Seed
+from bocage.cli import common, outputs, running
+from bocage.cli.common import Fields, File, Folders, Key, Output, Params, Pins, Seed, Start, Watch, choice, number
+from bocage.cli.inputs import Inputs
 from bocage.jobs.compiled import text_program
 from bocage.jobs.table import QUESTS
+
+_FORMATS = ("text", "json", "jsonl")
 
 
 def quests(
     file: File,
-    count: Annotated[int | None, typer.Option("--count", "-n", help="How many results.", show_default="1")] = None,
+    count: Annotated[int | None, number("How many results.", "--count", "-n", default="1")] = None,
     seed: Seed = None,
     key: Key = None,
-    offset: Annotated[int | None, typer.Option(help="The number of the first result.")] = None,
-    mode: Annotated[
-        str | None, typer.Option(help="weighted, uniform, unique or ordered.", show_default="weighted")
-    ] = None,
-    start: Annotated[str | None, typer.Option(help="Another start rule.")] = None,
+    offset: Annotated[int | None, number("The number of the first result.", default="0")] = None,
+    mode: Annotated[str | None, choice("weighted, uniform, unique or ordered.", default="weighted")] = None,
+    start: Start = None,
     param: Params = None,
-    pin: Annotated[
-        list[str] | None, typer.Option(metavar="RULE=TEXT", help="Fix a pick; RULE.TAG=VALUE fixes a tag.")
-    ] = None,
+    pin: Pins = None,
     field: Fields = None,
-    format: Annotated[
-        str | None, typer.Option("--format", "-f", help="text, json or jsonl.", show_default="text")
-    ] = None,
+    format: Annotated[str | None, common.formats(_FORMATS)] = None,
     output: Output = None,
+    watch: Watch = False,
     grammars: Folders = None,
 ) -> None:
     """Expand a text grammar, or a Tracery grammar."""
-    grammar = Grammar.load(file, grammars)
     options = {"count": count, "seed": seed, "key": key, "offset": offset, "mode": mode, "start": start}
-    options["format"] = common.format_of(QUESTS, format, output, "text")
-    with common.refusals_shown(grammar):
-        order = grammar.order(
-            QUESTS, options, [*common.prefixed("params", param), *common.prefixed("pin", pin), *(field or ())]
-        )
+    options["format"] = outputs.format_of(_FORMATS, format, output)
+
+    def work(inputs: Inputs) -> None:
+        options["grammar"] = inputs.read_grammar(file)
+        order = inputs.order(QUESTS, options, common.assignments(field, params=param, pin=pin))
         encoded = QUESTS.respond(order)
-        common.show_diagnostics(grammar, text_program(order.grammar).warnings, common.errors)
-        if order.request.seed is None:
-            common.errors.print(f"seed: {order.seed}", style="dim")
-        common.write(encoded.body, output)
+        inputs.show(order, text_program(order.grammar).warnings)
+        inputs.write(encoded.body, output)
+
+    running.run(work, output, watch=watch, folders=grammars)

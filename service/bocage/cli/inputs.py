@@ -1,0 +1,127 @@
+"""What a command reads, and the order that it makes of that."""
+
+import sys
+from collections.abc import Callable, Iterable
+from functools import cached_property, partial
+from pathlib import Path
+from typing import Any
+
+import typer
+
+from bocage.cli import messages, outputs
+from bocage.cli.common import STANDARD, load_settings
+from bocage.cli.messages import Grammar
+from bocage.core.diagnostics import Diagnostic, did_you_mean
+from bocage.core.errors import BocageError, NotFound
+from bocage.core.streams import draw_seed
+from bocage.jobs.fields import from_text, merge
+from bocage.jobs.library import Library
+from bocage.jobs.orders import Order, prepare
+from bocage.jobs.schemas.common import SeededRequest, validated
+from bocage.jobs.table import Job
+from bocage.language.source import decode, normalise
+
+
+class Inputs:
+    """It remembers what the last run read, so that `--watch` can tell a save from all else that happens in a folder."""
+
+    def __init__(self, folders: list[Path] | None, *, watched: bool) -> None:
+        self.settings = load_settings(grammars=folders)
+        self.grammar: Grammar | None = None
+        self._library = Library(self.settings.grammars)
+        self._watched = watched
+        self._seed = draw_seed()  # One for all runs, so that a result changes only as far as the edit changes it.
+        self._files: list[Path] = []
+        self._looks: list[tuple[Callable[[], object], object]] = []
+
+    def forget(self) -> None:
+        self.grammar, self._files, self._looks = None, [], []
+
+    def read(self, file: Path) -> bytes:
+        if file == STANDARD and file in self._files:
+            raise typer.BadParameter("Only one input can be - for standard input.")
+        self._files.append(file)
+        if file == STANDARD:
+            return self._piped
+        self._remember(partial(_stamp, file))
+        return file.read_bytes()
+
+    def read_text(self, file: Path) -> str:
+        return decode(self.read(file))
+
+    def read_grammar(self, name: str) -> str:
+        """From a file, or else from the library."""
+        file = Path(name)
+        if file == STANDARD or (file.exists() and not file.is_dir()):
+            text = normalise(self.read_text(file))
+        else:
+            text = self._library_grammar(name)
+        self._remember(lambda: self._library.gather(text).included)
+        self.grammar = Grammar("<stdin>" if file == STANDARD else name, text)
+        return text
+
+    def order(self, job: Job, options: dict[str, Any], assignments: Iterable[tuple[str, str]]) -> Order[Any]:
+        """An option that is None was not given."""
+        fields = from_text(job.request, assignments)
+        merge(fields, {name: value for name, value in options.items() if value is not None})
+        order = prepare(validated(job.request, fields), self._library, self.settings.job_limits)
+        if _draws_its_seed(order):
+            order.seed = self._seed
+        return order
+
+    def show(self, order: Order[Any], warnings: Iterable[Diagnostic] = ()) -> None:
+        """The grammar's warnings, and the seed if it was drawn."""
+        if self.grammar:
+            messages.show_diagnostics(self.grammar, warnings)
+        if _draws_its_seed(order):
+            messages.note(f"seed: {order.seed}")
+
+    def write(self, body: bytes, output: Path | None, *, in_place: bool = False) -> None:
+        """Only a command that mends a level may write `in_place`, and under `--watch` that would never end."""
+        if output and self._is_input(output) and (self._watched or not in_place):
+            raise typer.BadParameter(f"`{output}` is an input, and would be lost.", param_hint="--output")
+        outputs.write(body, output)
+
+    def folders(self) -> set[Path]:
+        """Where a change could matter. Many editors save by renaming, so a file itself cannot be watched."""
+        around = {file.resolve().parent for file in self._files if file != STANDARD}
+        return around | set(self.settings.grammars)
+
+    def have_changed(self) -> bool:
+        return any(_seen(look) != seen for look, seen in self._looks)
+
+    @cached_property
+    def _piped(self) -> bytes:
+        return sys.stdin.buffer.read()
+
+    def _library_grammar(self, name: str) -> str:
+        self._remember(partial(_stamp, Path(name)))
+        self._remember(partial(self._library.find, name))
+        if (text := self._library.find(name)) is None:
+            self._files.append(Path(name))
+            hint = did_you_mean(name, self._library.names())
+            raise NotFound(f"`{name}` is neither a file nor a library grammar. {hint}")
+        return text
+
+    def _is_input(self, path: Path) -> bool:
+        return path != STANDARD and path.is_file() and path.resolve() in map(Path.resolve, self._files)
+
+    def _remember(self, look: Callable[[], object]) -> None:
+        if self._watched:
+            self._looks.append((look, _seen(look)))
+
+
+def _draws_its_seed(order: Order[Any]) -> bool:
+    return isinstance(order.request, SeededRequest) and order.request.seed is None
+
+
+def _stamp(file: Path) -> object:
+    stat = file.stat()
+    return stat.st_mtime_ns, stat.st_size, stat.st_ino
+
+
+def _seen(look: Callable[[], object]) -> object:
+    try:
+        return look()
+    except (BocageError, OSError):
+        return None
