@@ -109,6 +109,21 @@ def test_a_target_replaces_its_default_whole_and_null_removes_it():
     assert evaluated("maze", "..#..", targets={"regions": None, "path": {"max": 1}})["feasible"]
 
 
+def test_every_target_in_force_is_listed_with_its_value_whether_it_is_met_or_not():
+    level = evaluated("maze", "..../###.", targets={"regions": None, "path / width": {"max": 0.5}})
+    assert level["targets"] == [
+        {"target": "path", "value": 4, "min": 4 + 2},
+        {"target": "path / width", "value": 1, "max": 0.5},
+    ]
+    met = evaluated("maze", "..../###.", targets={"path": {"min": 4}})
+    assert ([one["target"] for one in met["targets"]], met["missed"]) == (["regions", "path"], [])
+
+
+def test_a_problem_lists_its_symmetries():
+    listed = {problem["name"]: problem["symmetries"] for problem in bocage.list_problems()["problems"]}
+    assert (listed["maze"], listed["course"], listed["track"]) == (["left_right", "top_bottom"], ["left_right"], [])
+
+
 def test_fitness_rises_as_a_target_comes_nearer_and_is_one_only_when_it_is_met():
     fitness = [evaluated("maze", ".....", targets={"path": {"min": low}})["fitness"] for low in (40, 8, 4 + 1e-9, 4)]
     assert 0 < fitness[0] < fitness[1] < fitness[2] < fitness[3] == 1

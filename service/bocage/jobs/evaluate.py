@@ -11,7 +11,7 @@ from bocage.levels.problems import PROBLEMS
 def evaluate_level(request: EvaluateRequest, *, limits: Limits | None = None) -> EvaluateAnswer:
     """The answer that `POST /v1/levels/evaluate` gives. Raises a `BocageError` where that would give an error."""
     objective = objective_of(request, prepare(request, limits=limits).limits, request.dna)
-    [level] = objective.describe(objective.problem.genome.read([request.dna]))
+    [level] = objective.describe(objective.problem.genome.read([request.dna]), with_targets=True)
     answer: EvaluateAnswer = level | {"engine": ENGINE, "warnings": []}
     return answer
 

@@ -36,6 +36,7 @@ def _summary(problem: Problem) -> ProblemSummary:
             for name, preset in problem.presets.items()
         },
         "axes": [axis.metric for axis in problem.axes],
+        "symmetries": list(problem.symmetries),
         "solver": problem.has_solver(),
         "agents": {
             name: {

@@ -1,6 +1,7 @@
 """Turns metrics into a verdict: whether a level meets its targets, how nearly, and how well it scores."""
 
 from collections.abc import Collection, Mapping
+from itertools import compress
 from math import inf, isfinite
 from typing import Any, NamedTuple
 
@@ -89,12 +90,19 @@ class Objective:
         score = self.maximize.values(genomes, metrics) if self.maximize else np.zeros(len(genomes))
         return Verdicts(feasible, fitness, np.where(np.isnan(score), -inf, score), metrics)
 
-    def describe(self, genomes: Genomes) -> list[Any]:
-        """Each level as an answer has it, with all its metrics and the targets that it misses."""
+    def describe(self, genomes: Genomes, *, with_targets: bool = False) -> list[Any]:
+        """Each level as an answer has it: its metrics, the targets that it misses and, if asked, all the targets."""
         verdicts = self.judge(genomes, [*self.problem.metrics, *self.played])
         values = [target.quantity.values(genomes, verdicts.metrics) for target in self.targets]
         with np.errstate(over="ignore"):
             shortfalls = [target.shortfall(column) for target, column in zip(self.targets, values, strict=True)]
+
+        def readings(level: int) -> list[dict[str, Any]]:
+            return [
+                {"target": target.quantity.text, "value": _plain(column[level]), **bounds_of(target.range)}
+                for target, column in zip(self.targets, values, strict=True)
+            ]
+
         return [
             {
                 "dna": self.problem.genome.write(genes),
@@ -102,11 +110,8 @@ class Objective:
                 "fitness": round(float(verdicts.fitness[level]), _DECIMALS),
                 "score": _plain(verdicts.score[level]) if self.maximize else None,
                 "metrics": self._metrics_of(verdicts.metrics, level),
-                "missed": [
-                    {"target": target.quantity.text, "value": _plain(column[level]), **bounds_of(target.range)}
-                    for target, column, shortfall in zip(self.targets, values, shortfalls, strict=True)
-                    if shortfall[level]
-                ],
+                "missed": [*compress(readings(level), (shortfall[level] for shortfall in shortfalls))],
+                **({"targets": readings(level)} if with_targets else {}),
             }
             for level, genes in enumerate(genomes)
         ]

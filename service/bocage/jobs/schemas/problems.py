@@ -43,6 +43,7 @@ class ProblemSummary(TypedDict):
     targets: dict[str, dict[str, float | None]]
     presets: dict[str, PresetSummary]
     axes: list[str]
+    symmetries: list[str]
     solver: bool
     agents: dict[str, AgentSummary]
     example: str
