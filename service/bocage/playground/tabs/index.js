@@ -5,6 +5,7 @@ export const TABS = [
   { id: "trees", title: "Trees", load: () => import("./trees.js") },
   { id: "terrain", title: "Terrain", load: () => import("./terrain.js") },
   { id: "roads", title: "Roads", load: () => import("./roads.js") },
+  { id: "levels", title: "Levels", load: () => import("./levels.js") },
 ];
 
 /**
@@ -41,6 +42,7 @@ export const TABS = [
  *   grammar's check is cut short, so its `analysis` may not be complete.
  * @property {(request: object, signal: AbortSignal) => Promise<Node>} [preview]  A small picture, for the gallery
  *   (the request is `{library, seed}`) and the contact sheet (the whole request, with another seed).
+ * @property {(format: string) => boolean} [offers]  Whether a format applies now. It is asked when the menu opens.
  * @property {(request: object) => import("../frame/api.js").Call | null} [call]  The call that a download or a curl
  *   command makes, given the request with its `format`; null if there is none yet. By default `{route, json: request}`.
  */

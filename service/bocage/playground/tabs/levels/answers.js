@@ -1,0 +1,52 @@
+// The latest answers about single levels, so that turning from one view to another and back asks for nothing.
+
+import { send } from "../../frame/api.js";
+import { h } from "../../frame/dom.js";
+
+const MOST_KEPT = 80;
+
+export class Answers {
+  #kept = new Map();
+
+  constructor(signal) {
+    signal.addEventListener("abort", () => this.#forget(0));
+  }
+
+  json(call, signal) {
+    return this.#get(call, signal, (response) => response.json());
+  }
+
+  /** `{url, width, height, solution}`, of which the last is the solver's status. */
+  picture(call, signal) {
+    return this.#get(call, signal, async (response) => {
+      const image = h("img", { src: URL.createObjectURL(await response.blob()) });
+      await image.decode();
+      const solution = response.headers.get("X-Solution");
+      return { url: image.src, width: image.naturalWidth, height: image.naturalHeight, solution };
+    });
+  }
+
+  async #get(call, signal, read) {
+    const key = JSON.stringify(call);
+    const answer = this.#kept.get(key) ?? (await read(await send(call, signal)));
+    this.#kept.delete(key);
+    this.#kept.set(key, answer);
+    this.#forget(MOST_KEPT);
+    signal.throwIfAborted();
+    return answer;
+  }
+
+  #forget(most) {
+    for (const [key, { url }] of this.#kept) {
+      if (this.#kept.size <= most) return;
+      this.#kept.delete(key);
+      if (url) URL.revokeObjectURL(url);
+    }
+  }
+}
+
+/** For a `catch`. A level that cannot be solved or played can still be seen, with the `refusal` beside it. */
+export function refusal(error) {
+  if (error.status !== 422) throw error;
+  return { refusal: error.problem.errors?.[0].message ?? error.message };
+}

@@ -1,0 +1,164 @@
+// Paints fixed cells over the level's picture, by mouse, touch or keyboard.
+
+import { fill, h } from "../../frame/dom.js";
+import { ARROWS, refill, spaced } from "./parts.js";
+
+const KEYS = "Arrows move, and paint with Shift. Space paints, a tile's letter paints that tile, and Delete frees a cell.";
+const LONG_SHAPE = 3;
+
+export class Painter {
+  brushes = h("div.brushes", { role: "group", "aria-label": "Brush" });
+  #image = h("img", { alt: "" });
+  #marks = h("div.marks");
+  #cursor = h("span.cursor");
+  #cells = h("div.board", { tabindex: 0, role: "application", "aria-label": "Fixed cells", "aria-description": KEYS }, this.#marks, this.#cursor);
+  #status = h("span.spoken", { role: "status" });
+  element = h("div.painter", this.#image, this.#cells, this.#status);
+  #frame;
+  #answers;
+  #board;
+  #rows;
+  /** Where each column ends, in tiles. A course's pipe is two wide. */
+  #edges;
+  #tileset;
+  #brush;
+  #at = [0, 0];
+  /** The fixed cells, with the stroke that is being made. */
+  #stroke = null;
+
+  constructor(frame, answers) {
+    this.#frame = frame;
+    this.#answers = answers;
+    const on = (type, listener) => this.#cells.addEventListener(type, listener);
+    on("pointerdown", (event) => {
+      if (event.button) return;
+      this.#cells.setPointerCapture(event.pointerId);
+      this.#moveTo(this.#cellAt(event));
+      this.#paint();
+    });
+    on("pointermove", (event) => (this.#stroke ? this.#dragTo(this.#cellAt(event)) : this.#moveTo(this.#cellAt(event))));
+    on("pointerup", () => this.#commit());
+    on("pointercancel", () => {
+      this.#stroke = null; // The finger was scrolling.
+      this.#drawMarks();
+    });
+    on("keydown", (event) => this.#press(event));
+  }
+
+  async draw({ recipe, dna }, { url, width, height }, signal) {
+    const { board } = recipe;
+    const tileset = recipe.render(recipe.problem.example, { format: "tileset", tile_size: 64, options: {}, preset: undefined });
+    this.#tileset = !board.sliced && (await this.#answers.picture(tileset, signal));
+    this.#board = board;
+    this.#rows = board.queens ? dna.split(" ").map((column) => `${".".repeat(column - 1)}Q`) : dna.split("\n");
+    const widths = Array.from({ length: board.width }, (_, x) => (board.sliced && board.tiles[dna[x]] === "pipe" ? 2 : 1));
+    let edge = 0;
+    this.#edges = widths.map((tiles) => (edge += tiles));
+
+    const framed = board.tiles["#"] === "wall"; // The picture of a walled level has half a tile of wall all round.
+    const inset = (cells) => `${framed ? 50 / (cells + 1) : 0}%`;
+    this.#cells.style.inset = `${inset(board.height)} ${inset(board.width)}`;
+    this.#cells.style.gridTemplate = `repeat(${board.height}, minmax(0, 1fr)) / ${widths.map((tiles) => `minmax(0, ${tiles}fr)`).join(" ")}`;
+    this.element.style.setProperty("--shape", width / height);
+    this.element.classList.toggle("long", width / height > LONG_SHAPE);
+    this.#image.src = url;
+    if (!(this.#brush in board.tiles) && !["keep", "free"].includes(this.#brush)) [this.#brush] = Object.keys(board.tiles);
+    this.#moveTo(this.#at);
+    this.#drawBrushes();
+    this.#drawMarks();
+  }
+
+  get #fixed() {
+    return this.#stroke ?? this.#frame.state.options.fixed;
+  }
+
+  #cellAt({ clientX, clientY }) {
+    const { left, top, width, height } = this.#cells.getBoundingClientRect();
+    const tiles = ((clientX - left) / width) * this.#edges.at(-1);
+    return [this.#edges.filter((edge) => edge <= tiles).length, Math.floor(((clientY - top) / height) * this.#board.height)];
+  }
+
+  #moveTo(cell) {
+    const { width, height } = this.#board;
+    this.#at = [width, height].map((size, axis) => Math.min(Math.max(cell[axis], 0), size - 1));
+    this.#cursor.style.gridArea = areaOf(this.#at);
+  }
+
+  /** A quick hand skips cells, so those between are painted too. */
+  #dragTo([x, y]) {
+    const [fromX, fromY] = this.#at;
+    const steps = Math.max(Math.abs(x - fromX), Math.abs(y - fromY));
+    for (let step = 1; step <= steps; step++) {
+      this.#moveTo([Math.round(fromX + ((x - fromX) * step) / steps), Math.round(fromY + ((y - fromY) * step) / steps)]);
+      this.#paint();
+    }
+  }
+
+  #press(event) {
+    const { key, shiftKey } = event;
+    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    if (ARROWS[key]) {
+      this.#moveTo(this.#at.map((place, axis) => place + ARROWS[key][axis]));
+      this.#cursor.scrollIntoView({ block: "nearest", inline: "nearest" });
+      if (shiftKey) this.#paint();
+    } else if (key === " " || key === "Enter") this.#paint();
+    else if (key === "Delete" || key === "Backspace") this.#paint("free");
+    else if (key in this.#board.tiles) this.#paint(key);
+    else return;
+    event.preventDefault();
+    this.#commit();
+    const [x, y] = this.#at;
+    const role = this.#board.tiles[this.#fixed[this.#at]];
+    fill(this.#status, `Column ${x + 1}, row ${y + 1}: ${role ? `fixed as ${spaced(role)}` : "free"}`);
+  }
+
+  #paint(brush = this.#brush) {
+    const [x, y] = this.#at;
+    const fixed = (this.#stroke ??= { ...this.#fixed });
+    const letter = brush === "keep" ? this.#rows[y]?.[x] : brush;
+    if (letter === "Q" && this.#board.queens) {
+      for (let other = 0; other < this.#board.width; other++) delete fixed[[other, y]];
+    }
+    if (letter in this.#board.tiles) fixed[[x, y]] = letter;
+    else delete fixed[[x, y]];
+    this.#drawMarks();
+  }
+
+  #commit() {
+    const fixed = this.#stroke;
+    this.#stroke = null;
+    if (fixed) this.#frame.setOptions({ fixed });
+  }
+
+  #drawMarks() {
+    const marks = Object.entries(this.#fixed).map(([place, letter]) => {
+      const [x, y] = place.split(",").map(Number);
+      return x < this.#board.width && y < this.#board.height && this.#sprite(letter, { "grid-area": areaOf([x, y]) });
+    });
+    fill(this.#marks, marks);
+  }
+
+  #drawBrushes() {
+    const button = (brush, title, face) => {
+      const onclick = () => {
+        this.#brush = brush;
+        this.#drawBrushes();
+      };
+      return h("button", { title, onclick, "data-key": brush, "aria-pressed": brush === this.#brush, "aria-label": title }, face);
+    };
+    const tiles = Object.entries(this.#board.tiles).map(([letter, role]) => button(letter, spaced(role), this.#sprite(letter)));
+    refill(this.brushes, tiles, button("keep", "Keep what is there", "Keep"), button("free", "Free a cell", "Free"));
+  }
+
+  /** The tileset has the problem's tiles in a row, in their order. A queen comes after her square. */
+  #sprite(letter, style) {
+    if (!this.#tileset) return h("span.sprite.lettered", { style }, String(letter));
+    const { url, width, height } = this.#tileset;
+    const [count, index] = [width / height, this.#board.queens ? 1 : Object.keys(this.#board.tiles).indexOf(letter)];
+    return h("span.sprite", { style: { ...style, background: `url(${url}) ${(100 * index) / (count - 1)}% / ${100 * count}% 100%` } });
+  }
+}
+
+function areaOf([x, y]) {
+  return `${y + 1} / ${x + 1}`;
+}

@@ -1,0 +1,39 @@
+// How an agent fares on the level: its figures, and its learning curve.
+
+import { counted, fill, h } from "../../frame/dom.js";
+import { withCode } from "../../frame/editor.js";
+import { refusal } from "./answers.js";
+import { chart, figure, spaced } from "./parts.js";
+
+export class Playtest {
+  #player = h("span.muted");
+  #body = h("div.grown");
+  element = h("section.card.playtest", { "aria-label": "Playtest" }, h("header", h("h3", "Playtest"), this.#player), this.#body);
+  #answers;
+
+  constructor(frame, answers) {
+    this.#answers = answers;
+  }
+
+  async draw({ recipe, dna, settled }, signal) {
+    const say = (text) => {
+      fill(this.#player);
+      fill(this.#body, h("div.aside", h("p", withCode(text))));
+    };
+    if (!recipe.agent) return say("No agent plays this problem.");
+    if (!settled) return say("An agent will play when the run stops.");
+    const played = await this.#answers.json(recipe.playtest(dna), signal).catch(refusal);
+    if (played.refusal) return say(played.refusal);
+
+    const series = (name) => played.curve.map((point) => point[name]);
+    const lines = [
+      { name: "success rate", values: series("success_rate"), range: [0, 1] },
+      { name: "steps", values: series("mean_steps"), range: [0, Math.max(...series("mean_steps"))] },
+    ];
+    const figures = Object.entries(recipe.figures).map(([name, title]) =>
+      h("div", { title }, h("dt", spaced(name)), h("dd", figure(played[name]))),
+    );
+    fill(this.#player, `${played.agent}, ${counted(played.episodes, "episode")}`);
+    fill(this.#body, chart("Learning curve", lines, played.curve.length), h("dl", figures));
+  }
+}

@@ -1,0 +1,73 @@
+// The run as it goes: its chart, and the button that stops it or lets it go on.
+
+import { counted, fill, h } from "../../frame/dom.js";
+import { chart } from "./parts.js";
+
+export class Progress {
+  #button = h("button", { onclick: () => this.#press() });
+  #chart = h("div.grown");
+  #status = h("p.muted");
+  element = h("section.card.progress", { "aria-label": "Evolution" }, h("header", h("h3", "Evolution"), this.#button), this.#chart, this.#status);
+  #frame;
+  #run = null;
+  /** The run that is under way and its goal, if there is one. It may not have begun to report. */
+  #going = null;
+  #drawing = 0;
+
+  constructor(frame) {
+    this.#frame = frame;
+  }
+
+  start(run, goal) {
+    this.#going = { run, goal };
+    this.#draw();
+  }
+
+  rest() {
+    this.#going = null;
+    this.#draw();
+  }
+
+  /** Null is for pasted DNA. Generations may come far faster than they can be drawn. */
+  follow(run) {
+    this.#run = run;
+    if (run && this.#going) this.#drawing ||= requestAnimationFrame(() => this.#draw());
+    else this.rest();
+  }
+
+  #press() {
+    const { state, setOptions } = this.#frame;
+    if (this.#going) setOptions({ stopAt: Math.max(this.#going.run.reached, 0) });
+    else if (!this.#run) setOptions({ pasted: "" });
+    else setOptions({ stopAt: Math.max(this.#run.reached, 0) + state.options.generations, selected: "" });
+  }
+
+  #draw() {
+    this.#drawing = 0;
+    const run = this.#run;
+    const found = !this.#going && run?.answer?.stopped === "found";
+    this.#button.textContent = this.#going ? "Stop" : run ? "Go on" : "Back to breeding";
+    this.#button.hidden = found;
+    if (!run?.history.length) {
+      fill(this.#status);
+      return fill(this.#chart, h("p.aside", this.#going || run ? "Starting…" : "Nothing is bred while you look at DNA of your own."));
+    }
+    const series = (name) => run.history.map((moment) => moment[name]);
+    const least = (values, start) => values.reduce((low, value) => Math.min(low, value ?? low), start);
+    const range = [least(series("mean"), 0.9), 1];
+    const scores = series("best_score").filter((score) => score != null);
+    const lines = [
+      { name: "best fitness", values: series("best"), range },
+      { name: "mean", values: series("mean"), range },
+    ];
+    if (scores.length) {
+      const [low, high] = [least(scores, Infinity), -least(scores.map((score) => -score), Infinity)];
+      lines.push({ name: "score", values: series("best_score"), range: [low, high + (high - low) / 6] });
+    }
+    const { generation, evaluations } = run.history.at(-1);
+    const length = Math.max(this.#going?.goal ?? 0, generation) + 1;
+    fill(this.#chart, chart("Fitness by generation", lines, length));
+    const when = this.#going ? `Generation ${generation} of ${this.#going.goal}` : `${found ? "Found" : "Stopped"} at generation ${generation}`;
+    fill(this.#status, `${when} · ${counted(evaluations, "level")}`);
+  }
+}
