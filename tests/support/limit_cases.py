@@ -42,7 +42,7 @@ def _word_list(size):
 
 
 def _countdown(steps):
-    return {"grammar": f"s -> a({steps - 2})\na(n > 0) -> x a(n - 1)\na(n) : else -> x", "max_steps": steps}
+    return {"grammar": f"s -> a({steps - 2})\na(n > 0) -> a(n - 1)\na(n) : else -> x", "max_steps": steps}
 
 
 def _long_text(length):

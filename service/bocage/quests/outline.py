@@ -9,11 +9,11 @@ from typing import Any, NamedTuple, TypeAlias
 from bocage.core.limits import Budget
 from bocage.language.values import NO_TAGS, Phrase, Tags, tags_of
 from bocage.quests.expander import Expander
+from bocage.quests.plans import Plan
 from bocage.quests.pools import Option, Pool
 from bocage.quests.program import NO_RULE, Call, Compute, Need, Pop, Push, Roll
 from bocage.quests.slots import OWN_RULE, Unfinished, popped, pushed
 from bocage.quests.survey import Shape, Survey
-from bocage.quests.variant import Plan
 
 State: TypeAlias = tuple[Any, ...]
 """The slots, with a `Known` for each pick and a length for each list on Tracery's stack."""

@@ -1,7 +1,6 @@
 """A program under one request's parameters, pins and rules. It builds each pool when it is first needed."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from fractions import Fraction
 from math import lcm
 from typing import Any
@@ -11,10 +10,11 @@ from bocage.core.limits import Budget
 from bocage.core.trampoline import Recursion, run
 from bocage.language.expressions import Parameters, as_number, holds
 from bocage.language.values import NO_TAGS, Tags, show, tags_of
-from bocage.quests.aliases import drawn_first, inner_rule, is_constrained, kept_below, levels
+from bocage.quests.aliases import inner_rule, is_constrained, kept_below
 from bocage.quests.graphs import reachable
 from bocage.quests.narrowing import Narrower
 from bocage.quests.overrides import Pin
+from bocage.quests.plans import Plan, plan_for
 from bocage.quests.pools import Level, Option, Pool
 from bocage.quests.program import NO_RULE, Alternative, Call, Need, Program, Rule
 from bocage.quests.slots import Slots
@@ -23,29 +23,8 @@ _MOST_POOLED = 2_000_000
 _BYTES_A_RULE, _BYTES_POOLED, _OPTION_IN_POOLED = 400, 16, 25
 
 _Key = tuple[Any, ...]
+_Offer = list[tuple[Alternative, float]]
 _Way = tuple[Alternative, tuple[Level, ...], Fraction]
-
-
-@dataclass(slots=True, eq=False)
-class Plan:
-    """What expanding one rule involves."""
-
-    rule: Rule
-    kept: int | None
-    stack: int | None
-    descends: bool
-    """Whether its choice is made among the last alternatives that it stands for."""
-    blocks: bool
-    """Whether `distinct` can rule out some of its options."""
-    needs: tuple[int, ...]
-    """The slots of the kept rules that are drawn first."""
-    leaders: tuple[int, ...]
-    """Those of them that only narrow the pool."""
-    shapers: tuple[tuple[int, Need], ...]
-    """Those of them that shape the pool before it is narrowed."""
-    arguments_read: tuple[tuple[int, Need], ...]
-    entry: Option
-    """Draws what is needed, and then the rule."""
 
 
 class Variant:
@@ -60,6 +39,7 @@ class Variant:
         """The pool of each rule that has been found to need no bookkeeping at all."""
         self.surveys: dict[bool, Any] = {}
         self._pools: dict[_Key, Pool] = {}
+        self._by_offer: dict[_Key, Pool] = {}
         self._narrowers: dict[_Key, Narrower] = {}
         self._merged: dict[tuple[Tags, Tags], Tags] = {}
         self._roots: dict[tuple[int, ...], Option] = {}
@@ -86,7 +66,8 @@ class Variant:
     def plan(self, index: int) -> Plan:
         plan = self.plans[index]
         if plan is None:
-            plan = self.plans[index] = self._make_plan(self.rules[index])
+            descends = index in self._descending
+            plan = self.plans[index] = plan_for(self.rules[index], self.rules, self.slots, descends=descends)
         return plan
 
     def root(self, *starts: int) -> Option:
@@ -109,7 +90,7 @@ class Variant:
         key = tuple(known)
         return self._pools.get(key) or self._new_pool(key, key[:shaping], arguments, slots, budget)
 
-    def offered(self, rule: Rule, registers: Sequence[Any] = ()) -> list[tuple[Alternative, float]]:
+    def offered(self, rule: Rule, registers: Sequence[Any] = ()) -> _Offer:
         """The alternatives whose guards hold and whose weights are above zero."""
         for otherwise in (False, True):
             clauses = (clause for clause in rule.clauses if clause.otherwise == otherwise)
@@ -138,47 +119,16 @@ class Variant:
             self._merged[outer, inner] = outer.over(inner)
         return self._merged[outer, inner]
 
-    def _make_plan(self, rule: Rule) -> Plan:
-        descends = rule.index in self._descending
-        first = drawn_first(self.rules, rule.index, descends)
-        inner = [self.rules[index] for index in levels(self.rules, rule.index)] if descends else [rule]
-        own = [level for level in inner if level is rule or not level.keep]
-        leaders = {pairing.leader for level in own for pairing in level.follows}
-        shapers = {
-            *(index for level in own for index in level.consults),
-            *(level.index for level in inner if level.keep and level is not rule),
-        }
-        peeks = [Call(index, rule.at, tags_only=True) for index in first]
-        entry = Alternative(
-            rule.index, rule.at, "", NO_TAGS, (*peeks, Call(rule.index, rule.at, tuple(range(rule.arity))))
-        )
-        kept = self.slots.kept
-        return Plan(
-            rule,
-            kept.get(rule.index),
-            self.slots.stack.get(rule.index),
-            descends,
-            blocks=any(level.distinct for level in own),
-            needs=tuple(kept[index] for index in first),
-            leaders=tuple(kept[index] for index in first if index in leaders),
-            shapers=tuple(
-                (kept[one], self.slots.consulted.get(kept[one], Need.TAGS)) for one in first if one in shapers
-            ),
-            arguments_read=tuple(read for read in rule.controls.registers.items() if read[0] < rule.arity),
-            entry=Option(entry, ()),
-        )
-
     def _new_pool(
         self, key: _Key, shaping: _Key, arguments: Sequence[Any], slots: Sequence[Any], budget: Budget
     ) -> Pool:
         budget.spend(0)
         if self._pooled > _MOST_POOLED:
-            self._pools, self._narrowers, self._merged, self._pooled = {}, {}, {}, 0
+            self._pools, self._by_offer, self._narrowers, self._merged, self._pooled = {}, {}, {}, {}, 0
         plan: Plan = key[0]
         narrower = self._narrowers.get(shaping)
         if narrower is None:
             pool = self.unnarrowed(plan, arguments, slots, budget)
-            self._pooled += pool.size * _OPTION_IN_POOLED
             if plan.leaders:
                 narrower = self._narrowers[shaping] = Narrower(pool, self.slots.kept)
                 self._pooled += pool.size * _OPTION_IN_POOLED
@@ -206,13 +156,24 @@ class Variant:
 
     def unnarrowed(self, plan: Plan, arguments: Sequence[Any], slots: Sequence[Any], budget: Budget) -> Pool:
         """What a rule would offer if it followed no leader."""
-        room = [budget.limits.max_alternatives]
+        offered = self._offered_with(plan.rule, arguments, slots)
+        # Most arguments only choose a clause, so that many of them share a few pools. An inner rule may differ, though.
+        if plan.descends or not plan.rule.controls.registers:
+            return self._pool_of(self._ways(plan, offered, slots, budget))
+        if (key := (plan, *offered)) not in self._by_offer:
+            self._by_offer[key] = self._pool_of(self._ways(plan, offered, slots, budget))
+        return self._by_offer[key]
 
-        def ways_down(rule: Rule, given: Sequence[Any], path: frozenset[int]) -> Recursion[list[_Way]]:
-            offered = self.offered(rule, [*given, *(slots[self.slots.kept[index]] for index in rule.consults)])
-            odds = {weight: Fraction(weight) for _, weight in offered}
-            total = sum(odds[weight] for _, weight in offered) if len(odds) > 1 else len(offered) * sum(odds.values())
-            odds = {weight: share / total for weight, share in odds.items()}
+    def _offered_with(self, rule: Rule, arguments: Sequence[Any], slots: Sequence[Any]) -> _Offer:
+        return self.offered(rule, [*arguments, *(slots[self.slots.kept[index]] for index in rule.consults)])
+
+    def _ways(self, plan: Plan, offer: _Offer, slots: Sequence[Any], budget: Budget) -> list[_Way]:
+        """Each last alternative that an offer stands for, with the way down to it and its share of the odds."""
+        room = budget.limits.max_alternatives
+
+        def ways_down(rule: Rule, offered: _Offer, path: frozenset[int]) -> Recursion[list[_Way]]:
+            nonlocal room
+            odds = _odds(offered)
             ways: list[_Way] = []
             for alternative, weight in offered:
                 inner = inner_rule(self.rules, alternative) if plan.descends else None
@@ -222,23 +183,27 @@ class Variant:
                     tags = alternative.tags.over(slots[self.slots.kept[inner.index]].tags)
                     ways.append((alternative, (Level(rule, tags),), odds[weight]))
                 else:
-                    for leaf, below, share in (yield ways_down(inner, (), path | {inner.index})):
-                        ways.append(
-                            (leaf, (Level(rule, alternative.tags.over(below[0].tags)), *below), odds[weight] * share)
-                        )
-                        room[0] -= 1 + len(below) // 16
-                    if room[0] < 0:
+                    inner_ways = yield ways_down(inner, self._offered_with(inner, (), slots), path | {inner.index})
+                    for leaf, below, share in inner_ways:
+                        top = Level(rule, alternative.tags.over(below[0].tags))
+                        ways.append((leaf, (top, *below), odds[weight] * share))
+                        room -= 1 + len(below) // 16
+                    if room < 0:
                         cause = f"`{plan.rule.name}` stands for too many alternatives."
                         raise budget.limits.refusal("max_alternatives", cause, plan.rule.at)
                     budget.spend(0)
             return ways
 
-        ways = run(ways_down(plan.rule, arguments, frozenset([plan.rule.index])))
+        return run(ways_down(plan.rule, offer, frozenset([plan.rule.index])))
+
+    def _pool_of(self, ways: list[_Way]) -> Pool:
         scale = lcm(*{share.denominator for _, _, share in ways})
         allowed = (way for way in ways if not self.pins or all(map(self._meets_pin, way[1])))
-        return Pool(
+        pool = Pool(
             [self._option(leaf, down, share.numerator * scale // share.denominator) for leaf, down, share in allowed]
         )
+        self._pooled += pool.size * _OPTION_IN_POOLED
+        return pool
 
     def _meets_pin(self, level: Level) -> bool:
         return level.rule.index not in self.pins or self.pins[level.rule.index].matches(level.tags)
@@ -252,6 +217,13 @@ class Variant:
             option.picks += (level,) if index in self._recorded else ()
         option.finish_building()
         return option
+
+
+def _odds(offered: _Offer) -> dict[float, Fraction]:
+    """The exact share that each weight has. Fractions are slow, and most rules have only one weight."""
+    exact = {weight: Fraction(weight) for _, weight in offered}
+    total = sum(exact[weight] for _, weight in offered) if len(exact) > 1 else len(offered) * sum(exact.values())
+    return {weight: share / total for weight, share in exact.items()}
 
 
 def _essence(value: Any, need: Need) -> Any:
