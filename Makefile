@@ -27,7 +27,7 @@ test-browser test-clients test-install test-deploy: test-%: $(VENV)/.outside tes
 
 # Builds the image, with Docker or else with buildah, and calls every generator in it.
 image-test: $(VENV)/.dev
-	$(BIN)/python -m scripts.image_test
+	$(BIN)/python -m scripts.image_test $(ARGS)
 
 bench: $(VENV)/.outside benchmarks/node/node_modules
 	$(BIN)/pip install -q -r benchmarks/requirements.txt

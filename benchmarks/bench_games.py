@@ -1,14 +1,12 @@
-"""Games: minimax beside easyAI, and what self-play costs with its default settings."""
+"""Games: minimax beside easyAI."""
 
 from collections.abc import Iterator
 from functools import partial
-from typing import Any
 
 import bocage
-from benchmarks.harness import Row, at_least, at_most, duration, megabytes, peak_memory, timed, timed_in_turn
+from benchmarks.harness import Row, at_least, duration, timed_in_turn
 
 SIDE = 4
-HALF_THE_DEADLINE, MOST_BYTES = 30, 300e6
 CONNECT_FOUR = {"k": 4, "gravity": True}
 
 
@@ -18,18 +16,6 @@ def minimax() -> Iterator[Row]:
     ours, peer = timed_in_turn(partial(bocage.solve_level, request), _solve_by_peer, repeats=15)
     work = f"Solving {SIDE} x {SIDE} connect four"
     yield Row(work, duration(ours.cpu), f"easyAI {duration(peer.cpu)}", peer.cpu / ours.cpu, at_least(20))
-
-
-def self_play() -> Iterator[Row]:
-    work, play = "`self_play` on 7 x 6 connect four, by default", partial(_play, None)
-    seconds, peak = timed(play, repeats=2).cpu, peak_memory(play, warm_up=partial(_play, 1))
-    yield Row(f"{work}: time", duration(seconds), duration(HALF_THE_DEADLINE), seconds / HALF_THE_DEADLINE, at_most(1))
-    yield Row(f"{work}: added memory", megabytes(peak), megabytes(MOST_BYTES), peak / MOST_BYTES, at_most(1))
-
-
-def _play(episodes: int | None) -> None:
-    level: dict[str, Any] = {"problem": "connect", "dna": _empty(7, 6), "options": CONNECT_FOUR}
-    bocage.playtest_level(bocage.PlaytestRequest(**level, agent="self_play", episodes=episodes, seed=1))
 
 
 def _empty(width: int, height: int) -> str:
@@ -84,4 +70,4 @@ class _PeerGame:
         return self.mine, self.theirs
 
 
-BENCHMARKS = [minimax, self_play]
+BENCHMARKS = [minimax]

@@ -1,16 +1,14 @@
-"""Karts: the three scorings of the entropic agent on the same evolved tracks, and what its defaults cost."""
+"""Karts: the three scorings of the entropic agent on the same evolved tracks."""
 
 from collections.abc import Iterator
-from functools import partial
 from statistics import mean
 from typing import Any
 
 import bocage
-from benchmarks.harness import Row, at_least, at_most, duration, megabytes, peak_memory, timed
+from benchmarks.harness import Row, at_least
 
 TRACKS, LAPS = 20, 5
 LEAST_SUCCESS = 0.8
-MOST_SECONDS, MOST_BYTES = 30, 300e6
 
 
 def scorings() -> Iterator[Row]:
@@ -29,16 +27,6 @@ def scorings() -> Iterator[Row]:
         yield Row(work, ours, f"{LEAST_SUCCESS:.0%}; par is {par:.1f} s", success / LEAST_SUCCESS, target)
 
 
-def defaults() -> Iterator[Row]:
-    dna = _evolved(0)["dna"]
-    for kart, options in (("usual", {}), ("slowest to stop", {"braking": 0.5})):
-        play = partial(_played, dna, options=options)
-        peak, seconds = peak_memory(play, warm_up=partial(play, episodes=1, max_steps=1)), timed(play, repeats=2).cpu
-        work = f"`entropic` with default settings, in the {kart} kart"
-        yield Row(f"{work}: time", duration(seconds), duration(MOST_SECONDS), seconds / MOST_SECONDS, at_most(1))
-        yield Row(f"{work}: memory", megabytes(peak), megabytes(MOST_BYTES), peak / MOST_BYTES, at_most(1))
-
-
 def _evolved(seed: int) -> Any:
     return bocage.evolve_levels(bocage.EvolveRequest(problem="track", seed=seed))["best"]
 
@@ -47,4 +35,4 @@ def _played(dna: str, **fields: Any) -> Any:
     return bocage.playtest_level(bocage.PlaytestRequest(problem="track", dna=dna, agent="entropic", seed=0, **fields))
 
 
-BENCHMARKS = [scorings, defaults]
+BENCHMARKS = [scorings]

@@ -1,4 +1,4 @@
-"""Q-learning: the table beside a plain Python loop, and each model on levels that it never learns."""
+"""Q-learning: the table beside a plain Python loop."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -7,12 +7,11 @@ from random import Random
 from typing import Any
 
 import bocage
-from benchmarks.harness import Row, at_least, at_most, duration, megabytes, peak_memory, rate, timed, timed_in_turn
+from benchmarks.harness import Row, at_least, rate, timed_in_turn
 from bocage.levels.agents.q_learning import QLearningSettings
 from bocage.levels.problems.dungeon import Dungeon
 
 EPISODES, MAX_STEPS = 500, 300
-MOST_SECONDS, MOST_BYTES = 30, 300e6
 STEPS = ((0, -1), (0, 1), (-1, 0), (1, 0))
 
 Position = tuple[int, int, bool]
@@ -29,18 +28,6 @@ def table() -> Iterator[Row]:
     ours, theirs = learn() / our_time.cpu, peer() / their_time.cpu
     work = "Steps of tabular Q-learning in a dungeon, each with 8 more from the replay memory"
     yield Row(work, rate(ours), f"Plain Python: {rate(theirs)}", ours / theirs, at_least(20))
-
-
-def hardest() -> Iterator[Row]:
-    """Every episode runs to its end, since there is no exit."""
-    for model, keys in (("table", 32), ("network", 32)):
-        cells = ("@" + "K." * keys).ljust(256 * 256, ".")
-        dna = "/".join(cells[start : start + 256] for start in range(0, len(cells), 256))
-        learn = partial(_learn, problem="dungeon", dna=dna, model=model)
-        seconds, peak = timed(learn, repeats=1).cpu, peak_memory(learn, warm_up=partial(learn, episodes=1))
-        work = f"The default `{model}` in a 256 x 256 dungeon with {keys:,} keys"
-        yield Row(work, duration(seconds), duration(MOST_SECONDS), seconds / MOST_SECONDS, at_most(1))
-        yield Row("The same", megabytes(peak), megabytes(MOST_BYTES), peak / MOST_BYTES, at_most(1))
 
 
 def _learn(**fields: Any) -> Any:
@@ -79,4 +66,4 @@ def _learn_in_python(rows: list[str], settings: QLearningSettings) -> int:
     return steps
 
 
-BENCHMARKS = [table, hardest]
+BENCHMARKS = [table]

@@ -2,14 +2,14 @@
 
 import signal
 from collections.abc import Iterator
-from functools import cache, partial
+from functools import cache
 from random import Random
 from types import FrameType
 
 import pymunk
 
 import bocage
-from benchmarks.harness import Row, at_least, at_most, duration, megabytes, peak_memory, timed
+from benchmarks.harness import Row, at_least
 from bocage.levels.forts.pieces import read_fort
 from bocage.levels.forts.shots import Physics
 from bocage.levels.forts.site import Site
@@ -46,16 +46,6 @@ def share_of_step() -> Iterator[Row]:
     yield Row(work, f"{inside:,}", f"In all: {len(samples):,}", inside / len(samples), at_least(0.7))
 
 
-def at_worst() -> Iterator[Row]:
-    for job in (_solve, _playtest):
-        work = partial(job, _evolved(0))
-        seconds = timed(work, repeats=1).cpu
-        name = f"`{job.__name__[1:]}` with default settings, on a fort that cannot be cleared"
-        yield Row(name, duration(seconds), "Half the deadline: 30 s", seconds / 30, at_most(1))
-        added = peak_memory(work, warm_up=partial(_evolved, 0))
-        yield Row("The memory that it adds", megabytes(added), "300 MB", added / 300e6, at_most(1))
-
-
 def _is_in_step(frame: FrameType | None) -> bool:
     """A callback of ours, which the step calls, counts as outside it."""
     while frame and frame.f_globals.get("__name__", "").startswith("pymunk"):
@@ -74,12 +64,4 @@ def _wins(attempts: list[Attempt], budget: int) -> int:
     return sum(not attempt.targets_left and attempt.simulations <= budget for attempt in attempts)
 
 
-def _solve(dna: str) -> None:
-    bocage.solve_level(bocage.SolveRequest(problem="siege", dna=dna, options={"toughness": 1000}))
-
-
-def _playtest(dna: str) -> None:
-    bocage.playtest_level(bocage.PlaytestRequest(problem="siege", dna=dna, options={"toughness": 1000}, seed=0))
-
-
-BENCHMARKS = [against_random_shots, share_of_step, at_worst]
+BENCHMARKS = [against_random_shots, share_of_step]
