@@ -29,7 +29,7 @@ CASES: dict[str, dict[str, Any]] = {
 
 
 def defaults() -> Iterator[Row]:
-    allowed = Settings().deadline_seconds / 2
+    allowed = Settings().deadline / 2
     for work, fields in CASES.items():
         play = partial(_play, fields)
         seconds, added = timed(play, repeats=1).cpu, peak_memory(play, warm_up=partial(play, episodes=1))
