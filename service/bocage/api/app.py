@@ -5,11 +5,11 @@ from starlette.middleware.cors import CORSMiddleware
 from starlette.types import ASGIApp
 
 from bocage.api import (
+    files,
     grammars,
     keys,
     level_runs,
     levels,
-    openapi,
     pages,
     problems,
     quests,
@@ -19,6 +19,7 @@ from bocage.api import (
     trees,
 )
 from bocage.api.observing import Observer
+from bocage.api.openapi.document import document
 from bocage.api.server import Server
 from bocage.api.shortcut import Shortcut
 from bocage.core.version import ENGINE
@@ -27,7 +28,7 @@ from bocage.runtime.metrics import Metrics
 from bocage.runtime.service import Service
 from bocage.runtime.settings import Settings
 
-_RESOURCES = (quests, trees, roads, terrain, levels, level_runs, grammars, status)
+_RESOURCES = (quests, trees, roads, terrain, levels, level_runs, files, grammars, status)
 _HEADERS_FOR_PAGES = (
     *("ETag", "Retry-After", "Server-Timing", "X-Engine", "X-Grammar-SHA256", "X-Next-Offset"),
     *("X-Request-ID", "X-Seed", "X-Solution", "X-Stopped", "X-Warnings"),
@@ -50,7 +51,7 @@ def create_app(settings: Settings | None = None) -> FastAPI:
     app.add_middleware(Shortcut, routes=app.routes)
     pages.add_pages(app)
     problems.answer_errors_as_problems(app)
-    app.openapi = lambda: keys.described(openapi.document(app))  # type: ignore[method-assign]
+    app.openapi = lambda: document(app)  # type: ignore[method-assign]
     return app
 
 

@@ -1,4 +1,4 @@
-"""The one handler behind every route that runs a job, and the OpenAPI description that goes with it."""
+"""The one handler behind every route that runs a job."""
 
 import asyncio
 from functools import partial
@@ -8,8 +8,8 @@ from typing import Any
 
 from fastapi import APIRouter, Request, Response
 
-from bocage.api import problems, streaming
-from bocage.api.openapi import query_parameters, request_body
+from bocage.api import streaming
+from bocage.api.openapi.operations import operation
 from bocage.api.reading import read_body, read_fields, too_large
 from bocage.api.sending import response_of
 from bocage.api.shortcut import Handler, JobRoute
@@ -29,35 +29,19 @@ _MOST_BYTES_READ_ON_THE_LOOP = 32 << 10
 
 def add_job_route(router: APIRouter, method: str, path: str, job: Job, *, operation_id: str, summary: str) -> None:
     """A `{name}` in the path is the library grammar's."""
-    other_formats = {media_type.partition(";")[0] for media_type in job.formats.values()} - {"application/json"}
-    content = {media_type: {"schema": _schema_of(media_type)} for media_type in sorted(other_formats)}
-    responses = problems.documented(404, 409, 422, 429, 503) | {200: {"model": job.answer, "content": content}}
-    extra: dict[str, Any] = {"parameters": query_parameters(job, named="{name}" in path)}
-    if method == "POST":
-        responses |= problems.documented(400, 408, 413)
-        extra["requestBody"] = request_body(job)
-    else:
-        responses[304] = {"description": "The answer is the one that `If-None-Match` names."}
     router.add_api_route(
         path,
         _handler(job),
         methods=[method],
         operation_id=operation_id,
         summary=summary,
-        description=job.request.__doc__,
-        responses=dict(sorted(responses.items())),
-        openapi_extra=extra,
         route_class_override=JobRoute,
+        **operation(job, method, path),
     )
     if method == "GET":
         router.add_api_route(
             path, _handler(job), methods=["HEAD"], include_in_schema=False, route_class_override=JobRoute
         )
-
-
-def _schema_of(media_type: str) -> dict[str, str]:
-    is_text = media_type.startswith("text/") or media_type.endswith(("json", "xml"))
-    return {"type": "string"} if is_text else {"type": "string", "format": "binary"}
 
 
 def _handler(job: Job) -> Handler:

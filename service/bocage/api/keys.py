@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator
 from hashlib import sha256
 from hmac import compare_digest
-from typing import Any
 
 from fastapi import Request
 from pydantic import SecretStr
@@ -12,11 +11,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from bocage.api import problems
 
-_GUARDED = ("/v1", "/metrics")
-_SCHEMES = {
-    "bearer": {"type": "http", "scheme": "bearer", "description": "Needed only where the operator has set keys."},
-    "apiKey": {"type": "apiKey", "in": "header", "name": "X-API-Key", "description": "The same key, in another way."},
-}
+GUARDED = ("/v1", "/metrics")
 
 
 class KeyCheck:
@@ -25,7 +20,7 @@ class KeyCheck:
         self._digests = [sha256(key.get_secret_value().encode()).digest() for key in keys]
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] != "http" or not scope["path"].startswith(_GUARDED):
+        if scope["type"] != "http" or not scope["path"].startswith(GUARDED):
             return await self._app(scope, receive, send)
         offered = list(_offered_keys(scope))
         if not any(map(self._is_known, offered)):
@@ -58,14 +53,3 @@ def _offered_keys(scope: Scope) -> Iterator[bytes]:
 
 def _keep_out_of_shared_caches(headers: MutableHeaders) -> None:
     headers["Cache-Control"] = headers.get("Cache-Control", "private").replace("public", "private")
-
-
-def described(document: dict[str, Any]) -> dict[str, Any]:
-    """Adds the keys to the OpenAPI document. The empty requirement makes them optional."""
-    document["components"]["securitySchemes"] = _SCHEMES
-    for path, operations in document["paths"].items():
-        for operation in operations.values() if path.startswith(_GUARDED) else ():
-            operation["security"] = [{}, *({name: []} for name in _SCHEMES)]
-            responses = operation["responses"] | {"401": problems.documented(401)[401]}
-            operation["responses"] = dict(sorted(responses.items()))
-    return document

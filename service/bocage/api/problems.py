@@ -51,6 +51,7 @@ _MEANINGS = {
     413: "The body is too large.",
     422: "A bad field, a bad grammar, nothing fits, or a limit would be passed.",
     429: "The queue is full. `Retry-After` says when to try again.",
+    500: "Bocage has a bug. Its log has the details.",
     503: "The deadline passed, a worker died, or the service is not ready.",
 }
 _HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 429: {"Retry-After": "1"}, 503: {"Retry-After": "1"}}

@@ -1,0 +1,140 @@
+"""Describes a route that runs a job."""
+
+from typing import Any
+
+from fastapi import Response
+
+from bocage.api import problems, streaming
+from bocage.api.openapi.examples import ANSWERS, LIBRARY_NAMES, REQUESTS
+from bocage.jobs.fields import takes_bytes
+from bocage.jobs.schemas.common import GrammarRequest, SeededRequest
+from bocage.jobs.table import Job
+
+REFERENCE = "#/components/schemas/{model}"
+ANY_FILE = "application/octet-stream"
+
+_TEXT = {"type": "string"}
+_BYTES = {"type": "string", "format": "binary"}
+_EVENT = {
+    "description": "One event. Its `data` is JSON: each `progress`, and last the `answer` or an `error`.",
+    "type": "object",
+    "properties": {"event": _TEXT | {"enum": ["progress", "answer", "error"]}, "data": _TEXT},
+    "required": ["event", "data"],
+}
+_IN_A_QUERY = {"string", "integer", "number", "boolean"}
+
+HEADERS = {
+    "ETag": {"description": "For `If-None-Match`, where the request has a seed.", "schema": _TEXT},
+    "Retry-After": {"description": "Seconds to wait.", "schema": {"type": "integer"}},
+    "X-Engine": {"description": "The release that answered.", "schema": _TEXT},
+    "X-Grammar-SHA256": {"description": "The grammar's hash, for `grammar_sha256`.", "schema": _TEXT},
+    "X-Next-Offset": {"description": "`next_offset`, in a format other than JSON.", "schema": {"type": "integer"}},
+    "X-Seed": {"description": "The seed that was given or drawn.", "schema": {"type": "integer"}},
+    "X-Solution": {"description": "The solver's status, where `solution` was asked for.", "schema": _TEXT},
+    "X-Stopped": {"description": "`stopped`, in a format other than JSON.", "schema": _TEXT},
+    "X-Warnings": {"description": "How many warnings, in a format other than JSON.", "schema": {"type": "integer"}},
+}
+_OWN_HEADERS = {
+    "quests": ("X-Next-Offset", "X-Warnings"),
+    "trees": ("X-Warnings",),
+    "roads": ("X-Stopped", "X-Warnings"),
+    "render": ("X-Solution",),
+}
+
+
+def operation(job: Job, method: str, path: str) -> dict[str, Any]:
+    """The arguments of `add_api_route` that only the document reads."""
+    responses = problems.documented(404, 409, 422, 429, 503) | {200: _answer(job, method)}
+    if method == "POST":
+        responses |= problems.documented(400, 408, 413)
+        extra = {"parameters": _query(job, job.file_field), "requestBody": _body(job)}
+    elif "{name}" in path:
+        responses[304] = {"description": "The answer is the one that `If-None-Match` names."}
+        etag = {"name": "If-None-Match", "in": "header", "description": "An earlier answer's `ETag`.", "schema": _TEXT}
+        extra = {"parameters": [_library_name(job), *_query(job, job.file_field, "library"), etag]}
+    else:
+        extra = {"parameters": _query(job)}
+    arguments = {"description": job.request.__doc__, "responses": responses, "openapi_extra": extra}
+    return arguments | {"response_class": Response} if _is_export(job) else arguments  # Or FastAPI would add JSON.
+
+
+def header_references(*names: str) -> dict[str, Any]:
+    return {name: {"$ref": f"#/components/headers/{name}"} for name in names}
+
+
+def _is_export(job: Job) -> bool:
+    return ANY_FILE in job.formats.values()
+
+
+def _answer(job: Job, method: str) -> dict[str, Any]:
+    headers = ["X-Engine", *_OWN_HEADERS.get(job.name, ())]
+    if issubclass(job.request, GrammarRequest):
+        headers.append("X-Grammar-SHA256")
+    if issubclass(job.request, SeededRequest):
+        headers += ["X-Seed", "ETag"] if method == "GET" else ["X-Seed"]
+    media_types = {media_type.partition(";")[0] for media_type in job.formats.values()}
+    content = {one: {"schema": _schema_of(one)} for one in sorted(media_types - {"application/json"})}
+    answer = {"description": _formats(job), "headers": header_references(*sorted(headers)), "content": content}
+    if _is_export(job):
+        return answer
+    if method == "POST" and job.name in ANSWERS:
+        content["application/json"] = {"examples": {name: {"value": one} for name, one in ANSWERS[job.name].items()}}
+    return answer | {"model": job.answer}
+
+
+def _formats(job: Job) -> str:
+    if _is_export(job):
+        return "The bytes of the `format` that was asked for."
+    each = (f"`{name}` is {media_type.partition(';')[0]}" for name, media_type in job.formats.items())
+    return f"By `format`: {', '.join(each)}." if len(job.formats) > 1 else "The answer."
+
+
+def _schema_of(media_type: str) -> dict[str, Any]:
+    if media_type == streaming.MEDIA_TYPE:
+        return _EVENT
+    if media_type.endswith("+json"):
+        return {"type": "object"}
+    return _TEXT if media_type.startswith("text/") or media_type.endswith(("json", "xml")) else _BYTES
+
+
+def _body(job: Job) -> dict[str, Any]:
+    """A file may have any media type. The one that is named here is the one that every generator knows."""
+    examples = {name: {"value": one} for name, one in REQUESTS[job.name].items() if _suits(one, job)}
+    file = "A PNG" if takes_bytes(job.request, job.file_field) else f"The text of `{job.file_field}`"
+    content = {
+        "application/json": {"schema": {"$ref": REFERENCE.format(model=job.request.__name__)}, "examples": examples},
+        ANY_FILE: {"schema": _BYTES | {"description": f"{file}, under any media type. Other fields go in the query."}},
+        "multipart/form-data": {"schema": {"type": "object", "properties": {job.file_field: _BYTES}}},
+    }
+    return {"required": True, "content": content}
+
+
+def _suits(example: dict[str, Any], job: Job) -> bool:
+    return "format" in example or not _is_export(job)
+
+
+def _library_name(job: Job) -> dict[str, Any]:
+    described = {"description": "A library grammar's name.", "schema": _TEXT, "example": LIBRARY_NAMES[job.name]}
+    return {"name": "name", "in": "path", "required": True} | described
+
+
+def _query(job: Job, *elsewhere: str) -> list[dict[str, Any]]:
+    fields = job.request.model_json_schema()["properties"]
+    return [_parameter(name, schema) for name, schema in fields.items() if name not in elsewhere]
+
+
+def _parameter(name: str, field: dict[str, Any]) -> dict[str, Any]:
+    """Every field can be in the query string: an object or a list as JSON, or by members as `params.level=12`."""
+    description = field.get("description", "")
+    schema = next((one for one in field.get("anyOf", ()) if one.get("type") != "null"), field)
+    if schema.get("type") not in _IN_A_QUERY:
+        is_flat = schema.get("items", {}).get("type") in ("string", "number")
+        description += " With commas." if is_flat else f" As JSON, or as `{name}.member=value`."
+        schema = _TEXT
+    # With a default, a client would send it, and clash with the body's own value.
+    typed = {"schema": {key: value for key, value in schema.items() if key not in ("title", "description", "default")}}
+    if name == "params":
+        # In openapi-python-client an argument of this name clashes with a local, and spoils every call.
+        # It passes over a parameter that is written with `content`, which means the same to other generators.
+        return {"name": name, "in": "query", "description": description, "content": {"text/plain": typed}}
+    return {"name": name, "in": "query", "description": description} | typed
