@@ -12,8 +12,8 @@ from bocage.jobs.library import Library
 from bocage.jobs.orders import Encoded, Order, prepare, to_json
 from bocage.jobs.schemas.quests import QuestsAnswer, QuestsRequest
 from bocage.quests import english
+from bocage.quests.derivation import Scope
 from bocage.quests.deriver import Deriver
-from bocage.quests.expander import Scope
 from bocage.quests.modes import MODES
 from bocage.quests.results import Quest, id_of, quest_of
 

@@ -4,10 +4,12 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 from bocage.core.diagnostics import Place, excerpt
 from bocage.core.errors import InvalidGrammar
 from bocage.language import syntax
+from bocage.language.alternatives import cut_at_bars, parse_each
 from bocage.language.parser import Fragment, parse
 from bocage.language.report import Report
 from bocage.language.scanner import Scanned, scan
@@ -131,17 +133,11 @@ def _read_rule(fragment: Fragment, scanned: Scanned, document: Document, report:
         raise
 
     alternatives = []
-    spoiled_line = None  # After a mistake, where the line's other alternatives begin is a guess.
-    written = list(_split_alternatives(fragment, arrow.end()))
-    for part in written:
-        end = part.start + len(part.masked)
-        if is_damaged(scanned, part.start, end) or (spoiled_line and part.place()[::2] == spoiled_line):
-            continue
-        with report.recovering():
-            spoiled_line = part.place(len(part.masked))[::2]
-            alternatives.append(parse("alternative", part))
-            spoiled_line = None
-        if not part.masked and _comment_after(scanned, end) is not None:
+    written = list(cut_at_bars(fragment, arrow.end(), _bars(fragment.masked, arrow.end())))
+    whole = (part for part in written if not is_damaged(scanned, part.start, part.start + len(part.masked)))
+    for part, alternative in parse_each(whole, partial(parse, "alternative"), report):
+        alternatives.append(alternative)
+        if not part.masked and _comment_after(scanned, part.start) is not None:
             hint = 'If the `#` is text, write "#". For an empty alternative, write `nil`.'
             report.warn(part.place(), "emptied-by-comment", "A comment leaves this alternative empty.", hint)
         elif not part.masked and _STRAY_BAR.match(scanned.masked, part.start - 1):
@@ -152,16 +148,12 @@ def _read_rule(fragment: Fragment, scanned: Scanned, document: Document, report:
     document.rules.append(syntax.Rule(head, tuple(alternatives)))
 
 
-def _split_alternatives(fragment: Fragment, start: int) -> Iterator[Fragment]:
-    masked, first = fragment.masked, start
+def _bars(masked: str, start: int) -> Iterator[tuple[int, int]]:
+    """In a weight or an argument, `||` is the operator. Elsewhere it is two bars."""
+    has_weight, depth = False, 0
     for bar in _BAR.finditer(masked, start):
-        before = masked[start : bar.start()]
-        if bar[0] == "||" and (":" in before or before.count("(") > before.count(")")):
-            continue  # The operator, in a weight or an argument.
-        # A bar at the start of a line does not end an empty alternative on the line above, as in `name ->` alone.
-        if before.strip() or "\n" not in before or start != first:
-            yield fragment.cut(start, bar.start())
-        if bar[0] == "||":
-            yield fragment.cut(bar.start() + 1, bar.start() + 1)
-        start = bar.end()
-    yield fragment.cut(start)
+        passed, start = masked[start : bar.start()], bar.end()
+        has_weight, depth = has_weight or ":" in passed, depth + passed.count("(") - passed.count(")")
+        if bar[0] == "|" or not (has_weight or depth > 0):
+            has_weight, depth = False, 0
+            yield from ((at, at + 1) for at in range(*bar.span()))

@@ -18,8 +18,8 @@ Formula: TypeAlias = Callable[[Any, Parameters], Any]
 Resolver: TypeAlias = Callable[[syntax.Expression], Formula | None]
 """Gives the formula for a name, a tag, a range, a call or a text, or None if it knows nothing of it."""
 
-_NUMBERS = (int, float)
-_ORDERINGS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
+NUMBERS = (int, float)
+ORDERINGS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 
 
 def compile_expression(node: syntax.Expression, resolve: Resolver) -> Formula:
@@ -112,7 +112,7 @@ def _operation(name: str, operands: list[Formula], at: Place) -> Formula:
     if name == "list":
         return lambda r, p: tuple(item for operand in operands for item in _items(operand(r, p)))
     left, right = operands[0], operands[-1]
-    if ordered := _ORDERINGS.get(name):
+    if ordered := ORDERINGS.get(name):
         return _ordering(ordered, left, right, at)
     if name == "within":
         return lambda r, p: as_number(operands[1](r, p), at) <= as_number(left(r, p), at) <= as_number(right(r, p), at)
@@ -129,7 +129,7 @@ def _operation(name: str, operands: list[Formula], at: Place) -> Formula:
 def _ordering(ordered: Callable[[float, float], bool], left: Formula, right: Formula, at: Place) -> Formula:
     def compare(registers: Any, parameters: Parameters) -> bool:
         first, second = left(registers, parameters), right(registers, parameters)
-        if type(first) in _NUMBERS and type(second) in _NUMBERS:
+        if type(first) in NUMBERS and type(second) in NUMBERS:
             return ordered(first, second)
         return ordered(as_number(first, at), as_number(second, at))
 

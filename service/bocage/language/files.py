@@ -25,6 +25,8 @@ _TRACERY = re.compile(r"(?:\s++|//[^\n]*+|/\*.*?\*/)*+\{", re.DOTALL)
 _MOST_MISSING = 100
 """No more mistakes than this are reported, so no more names need be looked for."""
 
+ANY_NAME = ""
+"""Among a document's broken names, it says that an include is missing, which might have defined any name."""
 KINDS: dict[str, Kind] = {
     "quest": "quest",
     "quests": "quest",
@@ -91,10 +93,6 @@ def read_all(files: GrammarFiles, read: Callable[[Source, Report], Read], report
                 seen.add(name)
                 unread.append(Source(files.included[name], files.bounds, name=name, included_at=Place(*include.at[:2])))
         yield document
-
-
-ANY_NAME = ""
-"""Among a document's broken names, it says that an include is missing, which might have defined any name."""
 
 
 def is_tracery(text: str) -> bool:

@@ -7,13 +7,14 @@ from itertools import islice
 
 from bocage.core.diagnostics import excerpt
 from bocage.core.errors import InvalidGrammar
+from bocage.language.alternatives import cut_at_bars, parse_each
 from bocage.language.document import Setting, fragment_of, read_shared_statement
 from bocage.language.growth_parser import ODDS_HINT, parse_left_side, parse_right_side
 from bocage.language.growth_syntax import GrowthDocument, Production
 from bocage.language.parser import Fragment
 from bocage.language.pasted import respelled
 from bocage.language.report import Report
-from bocage.language.scanner import scan
+from bocage.language.scanner import Scanned, scan
 from bocage.language.source import Source
 from bocage.language.statements import ARROW, SETTING, Statement, is_damaged, split_statements
 
@@ -37,11 +38,7 @@ def read_growth_grammar(
 ) -> GrowthDocument:
     """`settings` names those that this kind of grammar has, and `keywords` the statements of its own."""
     document = GrowthDocument()
-    source, unclosed = respelled(source)
-    if unclosed is not None:
-        report.error(source.place(unclosed), "unclosed-comment", "This comment is never closed.", "End it with `*/`.")
-    scanned = scan(source, report)
-    scanned.masked = scanned.masked.replace(_INTERPRETS, "->")
+    scanned = _scanned(source, report)
     arrow = ARROW if ARROW.search(scanned.masked) else _EQUALS
     statements = _worth_reading(list(split_statements(scanned)), scanned.masked)
     bare_axiom = _bare_axiom(statements, scanned.masked)
@@ -74,6 +71,15 @@ def read_growth_grammar(
         with report.recovering():
             _read_rule(rule, arrow, document, report, damaged=damaged)
     return document
+
+
+def _scanned(source: Source, report: Report) -> Scanned:
+    source, unclosed = respelled(source)
+    if unclosed is not None:
+        report.error(source.place(unclosed), "unclosed-comment", "This comment is never closed.", "End it with `*/`.")
+    scanned = scan(source, report)
+    scanned.masked = scanned.masked.replace(_INTERPRETS, "->")
+    return scanned
 
 
 def _worth_reading(statements: list[Statement], masked: str) -> list[Statement]:
@@ -155,17 +161,13 @@ def _read_rule(
         raise
 
     alternatives = []
-    spoiled_line = None  # After a mistake, where the line's other alternatives begin is a guess.
-    for part in () if damaged else _alternatives_in(fragment, arrows[0].end()):
-        if part.place()[::2] == spoiled_line:
-            continue
-        with report.recovering():
-            spoiled_line = part.place(len(part.masked))[::2]
-            alternative = parse_right_side(part)
-            alternatives.append(replace(alternative, weight=alternative.weight or odds))
-            spoiled_line = None
-            if not alternatives[-1].weight:
-                _doubt_odds(part, report)
+    first = arrows[0].end()
+    bars = (bar.span() for bar in _outside_parentheses(_BAR, fragment.masked) if bar.start() >= first)
+    parts = () if damaged else cut_at_bars(fragment, first, bars)
+    for part, alternative in parse_each(parts, parse_right_side, report):
+        alternatives.append(replace(alternative, weight=alternative.weight or odds))
+        if not alternatives[-1].weight:
+            _doubt_odds(part, report)
         if not part.masked and part.written(0, 200).lstrip(" \t").startswith("#"):
             hint = "For an empty alternative, write `nil`."
             report.warn(part.place(), "emptied-by-comment", "A comment leaves this alternative empty.", hint)
@@ -183,18 +185,6 @@ def _doubt_odds(part: Fragment, report: Report) -> None:
         return
     message = f"`{excerpt(found[0])}` is read {reading}, and not as odds."
     report.warn(part.place(found.start()), "doubtful-odds", message, ODDS_HINT)
-
-
-def _alternatives_in(fragment: Fragment, start: int) -> Iterator[Fragment]:
-    first = start
-    for bar in _outside_parentheses(_BAR, fragment.masked):
-        if bar.start() >= first:
-            before = fragment.masked[start : bar.start()]
-            # A bar at the start of a line does not end an empty alternative on the line above, as in `A ->` alone.
-            if before.strip() or "\n" not in before or start != first:
-                yield fragment.cut(start, bar.start())
-            start = bar.end()
-    yield fragment.cut(start)
 
 
 def _outside_parentheses(pattern: re.Pattern[str], masked: str) -> Iterator[re.Match[str]]:

@@ -24,8 +24,8 @@ class Scanned:
     masked: str
     comments: dict[int, str] = field(default_factory=dict)
     """The text of each comment, by the offset of its `#`."""
-    unclosed: set[int] = field(default_factory=set)
-    """The offsets of quotes that are never closed. Each has been reported."""
+    unclosed: list[int] = field(default_factory=list)
+    """The offsets of quotes that are never closed, in order. Each has been reported."""
 
 
 def scan(source: Source, report: Report) -> Scanned:
@@ -35,7 +35,7 @@ def scan(source: Source, report: Report) -> Scanned:
         lines.append(_mask_line(line, start, scanned))
         start += len(line) + 1
     scanned.masked = "\n".join(lines)
-    for offset in sorted(scanned.unclosed):
+    for offset in scanned.unclosed:
         hint = 'End it with " on the same line. For a new line in the text, write \\n.'
         report.error(source.place(offset), "unclosed-quote", "This quote is never closed.", hint)
     return scanned
@@ -55,7 +55,7 @@ def _mask_line(line: str, start: int, scanned: Scanned) -> str:
         closing = _closing_quote(line, opening) if plain[opening] == '"' else None
         if closing is None:
             if plain[opening] == '"':
-                scanned.unclosed.add(start + opening)
+                scanned.unclosed.append(start + opening)
             else:
                 scanned.comments[start + opening] = line[opening:].lstrip("#").strip()
             return "".join(kept).ljust(len(line))

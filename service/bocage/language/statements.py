@@ -1,6 +1,7 @@
 """Cuts a scanned file into statements, and says what sort each one is."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
@@ -65,4 +66,4 @@ def is_damaged(scanned: Scanned, start: int, end: int) -> bool:
         return False
     while end < len(scanned.masked) and scanned.masked[end] == " ":
         end += 1
-    return any(start <= offset < end for offset in scanned.unclosed)
+    return bisect_left(scanned.unclosed, start) < bisect_left(scanned.unclosed, end)

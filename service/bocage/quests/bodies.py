@@ -3,6 +3,7 @@
 from collections import ChainMap
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from itertools import count
 from math import ceil, floor
 from typing import Any
 
@@ -235,9 +236,9 @@ class BodyCompiler:
 
     def _call(self, rule: Rule, arguments: tuple[syntax.Argument, ...], at: Place, *, tags_only: bool = False) -> int:
         placed: dict[int, int] = {}
+        free = (position for position in count() if position not in placed)
         for argument in arguments:
-            free = next(position for position in range(len(placed) + 1) if position not in placed)
-            position = rule.positions.get(argument.name) if argument.name else free
+            position = rule.positions.get(argument.name) if argument.name else next(free)
             if position is None or position in placed:
                 problem = "has no parameter" if position is None else "is given twice the argument"
                 self._refuse_call(rule, argument.value.at, f"`{rule.name}` {problem} `{argument.name}`.")

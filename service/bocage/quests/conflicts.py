@@ -3,11 +3,11 @@
 from bocage.core.diagnostics import Diagnostic, diagnostic, listing
 from bocage.core.errors import BocageError, InvalidGrammar, LimitExceeded, NothingFits
 from bocage.quests.lint import never_finishes, used_rules
-from bocage.quests.outline import Descent, SelfMention
 from bocage.quests.pools import Option
 from bocage.quests.program import Pairing, Rule
 from bocage.quests.search import Search
 from bocage.quests.sizes import NEVER, can_finish, endless_loops
+from bocage.quests.tasks import Descent, SelfMention
 from bocage.quests.variant import Variant
 
 _MOST_CONFLICTS = 5

@@ -12,10 +12,11 @@ from typing import Any, NamedTuple, TypeAlias
 
 from bocage.core.trampoline import Recursion, run
 from bocage.quests.effort import Effort
-from bocage.quests.outline import Branches, Descent, Finished, Outliner, Rest, State, Task
+from bocage.quests.outline import Outliner
 from bocage.quests.pools import Option
 from bocage.quests.sizes import NEVER
 from bocage.quests.tally import ENDLESS, Tally, add, times
+from bocage.quests.tasks import Branches, Descent, Finished, Rest, State, Task
 
 _Outcomes: TypeAlias = dict[tuple[State, Any], Tally]
 _Layer: TypeAlias = dict[tuple[Task, State], Tally]

@@ -9,8 +9,9 @@ from bocage.core.limits import Budget
 from bocage.core.streams import Randomness
 from bocage.quests.conflicts import explain_failure
 from bocage.quests.counting import Counter
+from bocage.quests.derivation import Scope
 from bocage.quests.effort import Effort
-from bocage.quests.expander import DeadEnd, Expander, Guide, Scope
+from bocage.quests.expander import DeadEnd, Expander, Guide
 from bocage.quests.guides import CarefulGuide, NumberedGuide
 from bocage.quests.outline import Outliner
 from bocage.quests.pools import Option

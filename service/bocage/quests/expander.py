@@ -5,13 +5,13 @@ completed, so it is the result that a backtracking search would give.
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
 from typing import Any, Protocol
 
 from bocage.core.errors import BocageError
 from bocage.core.limits import Budget
 from bocage.core.streams import WORD_BITS
 from bocage.language.values import NO_TAGS, Phrase, phrase, symbols_of, tags_of
+from bocage.quests.derivation import Node, Scope
 from bocage.quests.modifiers import TextTooLong
 from bocage.quests.pools import Option, Pool
 from bocage.quests.program import Act, Call, Compute, Pop, Push, Roll, Rule
@@ -26,35 +26,6 @@ _SHORT = 1024
 
 class DeadEnd(Exception):
     """The choices so far cannot be completed."""
-
-
-class Scope:
-    """What a quest, or one of its parts, is made of."""
-
-    __slots__ = ("node", "outer", "own_slots", "parts", "picks", "rule", "steps", "steps_paid_for", "text")
-
-    def __init__(self, rule: Rule | None = None, outer: "Scope | None" = None) -> None:
-        self.rule = rule
-        self.outer = outer
-        self.text = ""
-        self.picks: dict[int, list[str]] = {}
-        self.steps: list[tuple[Act, list[Any]]] = []
-        """Each action, its inner scopes' too, with the registers that hold its arguments."""
-        self.steps_paid_for = False
-        self.parts: list[Scope] = []
-        self.own_slots: list[Any] = []
-        """Its own slots, while an inner scope has them and once it has ended."""
-        self.node: Node | None = None
-
-
-@dataclass(slots=True)
-class Node:
-    """One expansion, in the derivation."""
-
-    option: Option
-    text: str = ""
-    children: list["Node | tuple[Rule, str]"] = field(default_factory=list)
-    """Expansions, and the rules whose earlier text was repeated."""
 
 
 class Guide(Protocol):

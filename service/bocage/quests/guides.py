@@ -10,9 +10,9 @@ from bocage.core.streams import WORD_BITS
 from bocage.quests.counting import Counter
 from bocage.quests.effort import Effort
 from bocage.quests.expander import DeadEnd, Expander, scaled
-from bocage.quests.outline import Rest, State
 from bocage.quests.pools import Option, Pool
 from bocage.quests.search import Search
+from bocage.quests.tasks import Rest, State
 
 
 class CarefulGuide:

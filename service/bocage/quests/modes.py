@@ -5,8 +5,8 @@ from itertools import count
 from typing import Literal, NamedTuple
 
 from bocage.core.errors import InvalidField
+from bocage.quests.derivation import Scope
 from bocage.quests.deriver import Deriver
-from bocage.quests.expander import Scope
 
 Mode = Literal["weighted", "uniform", "unique", "ordered"]
 

@@ -3,89 +3,18 @@
 Two derivations with the same outline have the same futures, which is what lets a search or a count remember them.
 """
 
-from collections.abc import Hashable, Iterable, Sequence
-from typing import Any, NamedTuple, TypeAlias
+from collections.abc import Hashable, Sequence
+from typing import Any
 
 from bocage.core.limits import Budget
-from bocage.language.values import NO_TAGS, Phrase, Tags, tags_of
+from bocage.language.values import NO_TAGS, Tags, tags_of
 from bocage.quests.expander import Expander
 from bocage.quests.plans import Plan
 from bocage.quests.pools import Option, Pool
 from bocage.quests.program import NO_RULE, Call, Compute, Need, Pop, Push, Roll
 from bocage.quests.slots import OWN_RULE, Unfinished, popped, pushed
-from bocage.quests.survey import Shape, Survey
-
-State: TypeAlias = tuple[Any, ...]
-"""The slots, with a `Known` for each pick and a length for each list on Tracery's stack."""
-
-
-class Known(Phrase):
-    """As much of a text as matters. Equal ones are one object, so that its tags count when it is compared."""
-
-    __slots__ = ("finished",)
-    finished: bool
-
-    __hash__ = object.__hash__
-
-    def __eq__(self, other: object) -> bool:
-        return self is other
-
-
-class Task(NamedTuple):
-    """An alternative that has been carried out up to some operation."""
-
-    option: Option
-    shape: Shape
-    position: int
-    registers: tuple[tuple[int, Any], ...]
-    """Those that will still be read."""
-    outer_slots: State
-    """For an option that opens a scope, the slots to put back."""
-
-
-class Rest:
-    """All that is left to do: a task, and the rest that waits for it. Equal ones are one object."""
-
-    __slots__ = ("floor", "reach", "task", "then", "touches")
-
-    def __init__(self, task: Task | None, then: "Rest | None", floor: int, reach: int, touches: int) -> None:
-        self.task = task
-        self.then = then or self
-        self.floor = floor
-        self.reach = reach
-        """The slots that its operations can touch."""
-        self.touches = touches
-        """Those, and the pins that must be met by the end."""
-
-
-class Finished(NamedTuple):
-    value: Any
-    state: State
-
-
-class Branches(NamedTuple):
-    """A range, or a read from Tracery's stack. `ways` of its values lead to each task."""
-
-    tasks: Iterable[Task]
-    ways: int
-    steps: int
-    state: State
-
-
-class Descent(NamedTuple):
-    """A call that has to be expanded, and the task that waits for it."""
-
-    call: Call
-    plan: Plan
-    arguments: tuple[Any, ...]
-    waiting: Task
-    state: State
-
-
-class SelfMention(NamedTuple):
-    """A kept rule is mentioned inside its own text, which is a dead end."""
-
-    call: Call
+from bocage.quests.survey import Survey
+from bocage.quests.tasks import Branches, Descent, Finished, Known, Rest, SelfMention, State, Task
 
 
 class _Registers(dict[int, Any]):

@@ -5,13 +5,15 @@ from collections.abc import Iterator, Sequence
 from bocage.core.diagnostics import listing
 from bocage.core.errors import InvalidGrammar
 from bocage.language import expressions, syntax
-from bocage.language.expressions import Formula, Parameters, compile_expression, holds
+from bocage.language.expressions import ORDERINGS, Formula, Parameters, compile_expression, holds
 from bocage.language.functions import CONSTANTS
 from bocage.language.values import Tags, members
 from bocage.quests.aliases import drawn_first, is_constrained, kept_below, leaves
 from bocage.quests.graphs import cycles
 from bocage.quests.names import Names
-from bocage.quests.program import Pairing, Rule
+from bocage.quests.program import Pairing, Rule, Threshold
+
+_MIRRORED = str.maketrans("<>", "><")
 
 
 def compile_pairing(written: syntax.Pair, names: Names) -> Pairing:
@@ -75,6 +77,17 @@ def _compile_where(pairing: Pairing, condition: syntax.Expression, leader: Rule,
     pairing.fits = allows
     pairing.required = tuple(dict.fromkeys(required))
     pairing.tags = frozenset(tag for _, tag in required)
+
+    def compiled_with_readers(side: syntax.Expression) -> tuple[Formula, set[int]]:
+        required.clear()
+        return compile_expression(side, resolve), {rule for rule, _ in required}
+
+    if isinstance(condition, syntax.Operation) and condition.operator in ORDERINGS:
+        (left, left_reads), (right, right_reads) = map(compiled_with_readers, condition.operands)
+        if leader.index not in left_reads and follower.index not in right_reads:
+            pairing.threshold = Threshold(ORDERINGS[condition.operator], left, right)
+        elif follower.index not in left_reads and leader.index not in right_reads:
+            pairing.threshold = Threshold(ORDERINGS[condition.operator.translate(_MIRRORED)], right, left)
 
 
 def _compile_table(pairing: Pairing, written: syntax.Pair) -> None:

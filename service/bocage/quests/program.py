@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from enum import IntEnum
-from typing import Literal, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 
 from bocage.core.diagnostics import Diagnostic, Place
 from bocage.language.expressions import Formula, Parameters
@@ -159,6 +159,14 @@ class Rule:
         return [*self.consults, *(pairing.leader for pairing in self.follows)]
 
 
+class Threshold(NamedTuple):
+    """A `where` such as `reward.value <= giver.purse`. Each side can be worked out once, and not once for each pair."""
+
+    ordered: Callable[[float, float], bool]
+    of_follower: Formula
+    of_leader: Formula
+
+
 @dataclass(slots=True, eq=False)
 class Pairing:
     leader: int
@@ -172,6 +180,7 @@ class Pairing:
     """Every name in its table."""
     required: tuple[tuple[int, str], ...] = ()
     """The rules and tags that its `where` reads."""
+    threshold: Threshold | None = None
 
 
 @dataclass(eq=False)

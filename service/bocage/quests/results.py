@@ -10,8 +10,9 @@ from typing_extensions import TypedDict
 
 from bocage.core.errors import InvalidGrammar, NothingFits
 from bocage.language.values import Phrase, parse_number, plain_number, show, symbols_of
+from bocage.quests.derivation import Node, Scope
 from bocage.quests.deriver import Deriver
-from bocage.quests.expander import CHARACTERS_A_STEP, Node, Scope
+from bocage.quests.expander import CHARACTERS_A_STEP
 
 _FEW_STEPS = 8
 

@@ -8,10 +8,11 @@ from collections.abc import Iterator
 
 from bocage.core.trampoline import Recursion, run
 from bocage.quests.effort import Effort
-from bocage.quests.outline import Branches, Descent, Finished, Outliner, Rest, SelfMention, State
+from bocage.quests.outline import Outliner
 from bocage.quests.pools import Option
 from bocage.quests.program import Call
 from bocage.quests.sizes import NEVER
+from bocage.quests.tasks import Branches, Descent, Finished, Rest, SelfMention, State
 
 _Move = tuple[int, Rest, State]
 _MOST_DEAD_ENDS = 50

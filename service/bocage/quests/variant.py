@@ -130,12 +130,12 @@ class Variant:
         if narrower is None:
             pool = self.unnarrowed(plan, arguments, slots, budget)
             if plan.leaders:
-                narrower = self._narrowers[shaping] = Narrower(pool, self.slots.kept)
+                narrower = self._narrowers[shaping] = Narrower(pool, self.slots.kept, self.parameters)
                 self._pooled += pool.size * _OPTION_IN_POOLED
             elif len(key) == 1 and not plan.rule.arity and self._is_plain(plan, pool):
                 self.plain[plan.rule.index] = pool
         if narrower:
-            pool = narrower.narrowed(slots, self.parameters)
+            pool = narrower.narrowed(slots)
         self._pools[key] = pool
         texts = sum(len(part[0]) for part in key if type(part) is tuple and part and isinstance(part[0], str))
         self._pooled += 4 * _OPTION_IN_POOLED + pool.size + texts // _BYTES_POOLED
