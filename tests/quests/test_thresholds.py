@@ -14,10 +14,10 @@ pair giver with reward where CONDITION
 """
 
 
-def outcome(condition, purse, value):
+def outcome(condition, purse, value, count=60):
     grammar = GRAMMAR.replace("CONDITION", condition).replace("PURSE", purse).replace("VALUE", value)
     try:
-        return bocage.generate_quests(bocage.QuestsRequest(grammar=grammar, seed=1, count=60))["quests"]
+        return bocage.generate_quests(bocage.QuestsRequest(grammar=grammar, seed=1, count=count))["quests"]
     except bocage.BocageError as refusal:
         return refusal.detail
 
@@ -40,6 +40,6 @@ def test_the_short_cut_gives_the_same_quests_and_the_same_errors(condition, orde
 
 
 def test_the_grammar_gives_quests_that_keep_to_the_condition():
-    picks = [quest["picks"] for quest in outcome("giver.purse > reward.value", "9", "6")]
+    picks = [quest["picks"] for quest in outcome("giver.purse > reward.value", "9", "6", 500)]
     assert all(each["giver"][0]["tags"]["purse"] > each["reward"][0]["tags"]["value"] for each in picks)
     assert len({each["reward"][0]["text"] for each in picks}) == 4
