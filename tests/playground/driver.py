@@ -1,7 +1,10 @@
 """Drives the playground in Chromium, as a user would."""
 
+import base64
+import json
 import os
 import shutil
+import zlib
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -12,14 +15,24 @@ _MOST_MILLISECONDS = 600_000  # The first tree may wait for its kernels to compi
 _FLAGS = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disable-quic"]
 
 
+def chromium_path():
+    return os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("google-chrome")
+
+
 @contextmanager
 def chromium():
     from playwright.sync_api import sync_playwright  # Here, so that the tests can be collected without it.
 
-    path = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("google-chrome")
+    path = chromium_path()
     assert path, "This needs Chromium, on PATH or named by CHROMIUM."
     with sync_playwright() as playwright, playwright.chromium.launch(executable_path=path, args=_FLAGS) as browser:
         yield browser
+
+
+def fragment_of(tab, **state):
+    """A link's fragment, made as the manual says that it is."""
+    packed = zlib.compress(json.dumps({"tab": tab} | state).encode())
+    return "v1." + base64.urlsafe_b64encode(packed).decode().rstrip("=")
 
 
 class Playground:
@@ -49,6 +62,10 @@ class Playground:
         self.page.goto(f"{self.url}#{tab}")
         if tab:
             self.page.locator(f'#tabs [href="#{tab}"][aria-current]').wait_for()
+        return self.settle()
+
+    def open_with(self, tab, **state):
+        self.page.goto(f"{self.url}#{fragment_of(tab, **state)}")
         return self.settle()
 
     def settle(self):

@@ -89,7 +89,7 @@ async def _until_disconnected(request: Request) -> None:
 
 def _headers(order: Order[Any], *, cacheable: bool) -> dict[str, str]:
     request, grammar = order.request, order.files.sha256 if order.files else ""
-    headers = {"X-Engine": ENGINE, "Cache-Control": "no-store"}
+    headers = {"X-Engine": ENGINE, "Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
     if grammar:
         headers["X-Grammar-SHA256"] = grammar
     if isinstance(request, SeededRequest):

@@ -10,6 +10,7 @@ import { notify } from "./notices.js";
  * @property {File} [file]  The body, in place of `json`.
  * @property {object} [query]  Fields for the query string. Objects and lists go as JSON, and null is left out.
  * @property {object} [headers]
+ * @property {string} [filename]  What a download of it is called, if not after the draft and the seed.
  */
 
 /** A refusal. `problem` is the service's RFC 9457 answer; `status` is 0 if it could not be reached. */

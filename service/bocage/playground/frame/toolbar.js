@@ -41,7 +41,7 @@ function exportMenu(bench) {
       const request = { ...bench.request(), format };
       const call = bench.view.call ? bench.view.call(request) : { route: bench.tab.route, json: request };
       if (!call) return notify("There is nothing to export yet.");
-      await act(call, `${stem}${request.seed == null ? "" : `-${request.seed}`}.${extension}`);
+      await act(call, call.filename ?? `${stem}${request.seed == null ? "" : `-${request.seed}`}.${extension}`);
     } catch (error) {
       bench.fail(error);
     }
@@ -71,6 +71,12 @@ function exportMenu(bench) {
     menu.open = false;
     summary.focus();
   };
+  summary.addEventListener("click", () => {
+    rows.forEach((row, index) => (row.hidden = bench.view.offers?.(bench.tab.formats[index].format) === false));
+  });
+  menu.addEventListener("focusout", ({ relatedTarget }) => {
+    if (relatedTarget && !menu.contains(relatedTarget)) menu.open = false;
+  });
   menu.addEventListener("keydown", ({ key }) => key === "Escape" && close());
   return menu;
 }

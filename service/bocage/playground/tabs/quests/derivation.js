@@ -49,5 +49,6 @@ export function derivation(expansions, prose, { pins, reveal }) {
   });
   const unlisted = expansions.length - rows.length;
   const rest = unlisted > 0 && h("li.muted", `And ${counted(unlisted, "other")}.`);
-  return h("ol.derivation", { onpointerleave: unmark, onfocusout: unmark }, rows, rest);
+  const onfocusout = ({ currentTarget }) => currentTarget.matches(":hover") || unmark();
+  return h("ol.derivation", { onpointerleave: unmark, onfocusout }, rows, rest);
 }

@@ -1,0 +1,236 @@
+"""What every tab shares, tried on the Quests tab because it is the quickest."""
+
+import json
+import os
+import subprocess
+
+import pytest
+
+from tests.playground.driver import PHONE, Playground, fragment_of
+from tests.support.server import serving
+
+pytestmark = pytest.mark.browser
+
+HUNT = 'kind: quest\nquest -> "Slay" 2..900 "{foe.s}."\nfoe -> wolf | rat\n'
+
+
+@pytest.fixture
+def hunt(playground):
+    return playground.open_with("quests", name="hunt", source=HUNT, seed=7)
+
+
+def texts(playground):
+    return playground.stage.locator(".prose").all_text_contents()
+
+
+def has_focus(locator):
+    return locator.evaluate("element => element === document.activeElement")
+
+
+def test_a_designer_edits_mends_downloads_and_shares(hunt):
+    before = texts(hunt)
+    hunt.write(HUNT.replace("{foe.s}", "🐺 {fo.s}"))
+    assert "Did you mean foe?" in hunt.diagnostics.first.inner_text()
+    assert hunt.bench.locator(".editor-copy > :nth-child(2).error mark").inner_text() == "fo"
+    assert "last good result" in hunt.banner.inner_text()
+    assert texts(hunt) == before
+
+    hunt.press("Go to line 2").page.keyboard.press("ArrowRight")
+    hunt.page.keyboard.press("ArrowRight")
+    hunt.page.keyboard.type("e")
+    assert texts(hunt.settle()) == [text.replace(" wol", " 🐺 wol").replace(" rat", " 🐺 rat") for text in before]
+    assert (hunt.diagnostics.count(), hunt.banner.inner_text()) == (0, "")
+
+    assert hunt.download("Plain text").decode().splitlines() == texts(hunt)
+    assert hunt.download("The grammar").decode() == hunt.editor.input_value()
+    shared = hunt.afresh(hunt.link())
+    assert (texts(shared), shared.editor.input_value()) == (texts(hunt), hunt.editor.input_value())
+
+
+def test_an_empty_grammar_and_one_of_another_kind_are_explained(hunt):
+    assert "empty" in hunt.write(" ").diagnostics.first.inner_text()
+    assert "read as a tree grammar" in hunt.write("kind: tree\naxiom: F").diagnostics.first.inner_text()
+
+
+def test_each_let_has_a_control_and_a_value_outlasts_an_edit(playground):
+    lets = 'let n = 2 in 1..9\nlet sky = "rain" in ["rain", "sun"]\nlet loud = false\nlet who = "Ada"\n'
+    source = lets + 'kind: quest\nquest -> "{n} {sky} {loud} {who}"'
+    control = playground.open_with("quests", source=source).bench.locator(".parameters").get_by_label
+    control("n", exact=True).press("End")
+    control("sky").select_option("sun")
+    control("loud").check()
+    control("who").fill("Bram")
+    assert texts(playground.settle())[0] == "9 sun true Bram"
+    assert texts(playground.write(source.replace("1..9", "1..5")))[0] == "2 sun true Bram"
+    assert texts(playground.write(source))[0] == "9 sun true Bram"
+    assert texts(playground.press("Reset").settle())[0] == "2 rain false Ada"
+
+
+def test_a_seed_is_rolled_typed_or_taken_from_the_contact_sheet(hunt):
+    first, seed = texts(hunt), hunt.bench.get_by_label("Seed", exact=True)
+    assert texts(hunt.press("Re-roll").settle()) != first
+    seed.fill("7")
+    seed.press("Enter")
+    assert texts(hunt.settle()) == first
+    seed.fill("seven")
+    seed.press("Enter")
+    assert seed.input_value() == "7"
+    assert "whole number" in hunt.page.locator("#toast").inner_text()
+
+    tile = hunt.press("Contact sheet").page.locator(".tile", has_text="Seed 9")
+    previewed = tile.locator(".snippet p").first.inner_text()
+    tile.click()
+    assert (seed.input_value(), texts(hunt.settle())[0]) == ("9", previewed)
+
+
+def test_the_curl_command_fetches_the_bytes_of_the_download(playground, tmp_path):
+    source = """kind: quest\nquest -> "it's $HOME `id` \\" é\\nJSON\\n" 1..900"""
+    playground.open_with("quests", name="it's $mine", source=source, seed=3)
+    for label, extension in {"JSON": "json", "JSON Lines": "jsonl", "Plain text": "txt"}.items():
+        subprocess.run(
+            ["sh", "-c", playground.curl(label)], cwd=tmp_path, env=os.environ | {"no_proxy": "*"}, check=True
+        )
+        assert (tmp_path / f"it-s-mine-3.{extension}").read_bytes() == playground.download(label)
+
+
+def test_a_bad_link_explains_itself_and_spoils_no_draft(hunt):
+    good = fragment_of("quests", source="a -> b")
+    reasons = {
+        good[:-9]: "cut short",
+        "v1.!!!": "damaged",
+        fragment_of("quests", seed=-1): "damaged",
+        good.replace("v1.", "v2."): "newer Bocage",
+        fragment_of("rivers"): "newer Bocage",
+    }
+    for fragment, reason in reasons.items():
+        hunt.page.goto(f"{hunt.url}#{fragment}")
+        assert reason in hunt.page.get_by_role("dialog").inner_text()
+        hunt.press("Close").page.locator("dialog").wait_for(state="detached")
+        assert hunt.editor.input_value() == HUNT
+
+
+def test_a_draft_survives_a_reload_and_the_opening_of_a_library_grammar(hunt):
+    mine = HUNT.replace("rat", "newt")
+    shown = texts(hunt.write(mine).press("Re-roll").settle())
+    hunt.page.reload()
+    assert (texts(hunt.settle()), hunt.editor.input_value()) == (shown, mine)
+
+    names = hunt.press("Library").page.locator(".tile", has_text="Names for people")
+    names.locator(".snippet").click()
+    hunt.bench.get_by_role("heading", name="names").wait_for()
+    assert "person_name" in hunt.editor.input_value()
+    hunt.press("Library").page.locator(".draft", has_text="hunt").click()
+    assert (texts(hunt.settle()), hunt.editor.input_value()) == (shown, mine)
+
+
+def test_a_file_is_opened_or_dropped(hunt):
+    with hunt.page.expect_file_chooser() as asked:
+        hunt.press("Library").page.get_by_text("Open a file").click()
+    asked.value.set_files({"name": "old.txt", "mimeType": "", "buffer": 'a -> "café"\r\n'.encode("cp1252")})
+    hunt.bench.get_by_role("heading", name="old").wait_for()
+    assert texts(hunt.settle())[0] == "café"
+
+    def drop(content):
+        script = (
+            "text => { const data = new DataTransfer(); data.items.add(new File([text], 'new.json')); return data }"
+        )
+        hunt.editor.dispatch_event("drop", {"dataTransfer": hunt.page.evaluate_handle(script, content)})
+
+    drop("PNG\0")
+    hunt.banner.get_by_text("new.json is not text").wait_for()
+    drop(json.dumps({"origin": "dropped"}))
+    hunt.bench.get_by_role("heading", name="new").wait_for()
+    assert texts(hunt.settle())[0] == "dropped"
+
+
+def test_the_keyboard_alone_will_do(hunt):
+    keys = hunt.page.keyboard
+
+    def tab_to(locator):
+        for _ in range(60):
+            keys.press("Tab")
+            if has_focus(locator):
+                return
+        pytest.fail(f"The Tab key never reaches {locator}.")
+
+    tab_to(hunt.editor)
+    keys.press("Control+End")
+    keys.type("foe -> newt : 999")
+    keys.press("Control+Enter")
+    assert "newts" in texts(hunt.settle())[0]
+    assert hunt.bench.get_by_label("Seed", exact=True).input_value() != "7"
+
+    menu = hunt.bench.locator(".menu")
+    tab_to(menu.locator("summary"))
+    keys.press("Enter")
+    tab_to(menu.get_by_label("Download Plain text"))
+    with hunt.page.expect_download():
+        keys.press("Enter")
+    keys.press("Enter")
+    tab_to(hunt.stage.get_by_text("Derivation").first)
+    assert menu.get_attribute("open") is None
+    keys.press("Enter")
+    tab_to(hunt.stage.get_by_label("Pin foe to newt"))
+    keys.press("Enter")
+    hunt.stage.get_by_label("Unpin foe").wait_for()
+    keys.press("Tab")
+    assert has_focus(hunt.stage.get_by_label("Unpin foe"))
+
+
+def test_the_theme_is_the_systems_until_the_user_chooses(hunt):
+    def is_dark():
+        return hunt.page.evaluate("getComputedStyle(document.body).backgroundColor.match(/\\d+/)[0] < 99")
+
+    assert not is_dark()
+    hunt.page.emulate_media(color_scheme="dark")
+    hunt.page.locator('[data-theme="dark"]').wait_for()
+    assert is_dark()
+    hunt.press("Switch between light and dark").page.reload()
+    hunt.settle()
+    assert not is_dark()
+
+
+def test_nothing_runs_off_a_phones_screen(playground):
+    def overflow():
+        boxes = "document.querySelectorAll('html, .stage, .toolbar, dialog')"
+        return playground.page.evaluate(f"Math.max(...[...{boxes}].map(box => box.scrollWidth - box.clientWidth))")
+
+    playground.page.set_viewport_size(PHONE)
+    playground.open("quests").stage.locator(".prose").first.click()
+    assert overflow() == 0
+    for button in ("Analysis", "Library"):
+        playground.press(button)
+        assert overflow() == 0
+
+
+def test_a_service_that_has_stopped_is_tried_again(hunt):
+    before = texts(hunt)
+    hunt.page.route("**/v1/**", lambda route: route.abort())
+    assert "cannot be reached" in hunt.press("Re-roll").settle().banner.inner_text()
+    assert texts(hunt) == before
+    hunt.excuse("ERR_FAILED")
+    hunt.page.unroute("**/v1/**")
+    assert texts(hunt.press("Try again").settle()) != before
+
+
+def test_a_key_is_asked_for_and_kept_out_of_commands(browser):
+    key = "a-key-that-is-long-enough"
+    with serving(until="/healthz", api_keys=key) as guarded:
+        playground = Playground(browser, f"http://127.0.0.1:{guarded.port}/")
+        playground.page.goto(f"{playground.url}#{fragment_of('quests', source=HUNT)}")
+        for offered, prompt in (("wrong", "Ask whoever runs it"), (key, "not accepted")):
+            playground.page.get_by_text(prompt).wait_for()
+            playground.page.get_by_label("API key").fill(offered)
+            playground.press("Use this key")
+        assert texts(playground.settle())
+        command = playground.curl("JSON")
+        playground.close()
+    assert "$BOCAGE_API_KEY" in command
+    assert key not in command
+    playground.excuse("401")
+    assert playground.complaints == []
+
+
+def test_the_reference_opens_under_the_same_policy(playground):
+    playground.page.goto(f"{playground.url}docs")
+    assert playground.page.locator('[data-path="/v1/quests"]').first.inner_text().replace("\u200b", "") == "/v1/quests"
