@@ -19,11 +19,12 @@ _OWN_DNA = {"alphabet": "abc", "length": 12}
 def tour(client: httpx.Client) -> int:
     """The number of calls made. It fails if one is refused, or if the service has a job that none of them runs."""
     calls = [*_grammar_calls(client), *_terrain_calls(), *_level_calls(client)]
+    routes = {path for path, methods in client.get("/openapi.json").json()["paths"].items() if "post" in methods}
+    calls += {f"{path}/file": arguments for path, arguments in calls if f"{path}/file" in routes}.items()
     for path, arguments in calls:
         answer = client.post(path, **arguments)
         if answer.status_code != 200 or not answer.content:
             raise RuntimeError(f"{path} gave {answer.status_code} for {str(arguments)[:300]}: {answer.text}")
-    routes = {path for path, methods in client.get("/openapi.json").json()["paths"].items() if "post" in methods}
     if missed := routes - {path for path, _ in calls}:
         raise RuntimeError(f"The tour does not call {', '.join(sorted(missed))}.")
     return len(calls)
@@ -64,9 +65,13 @@ def _jobs_on(problem: dict[str, Any]) -> Iterator[Call]:
     level = {"dna": problem["example"]}
     yield "evaluate", level
     yield from (("render", level | {"format": name}) for name in ("png", "svg"))
-    yield "evolve", {"seed": 1, "population": 4, "generations": 2}
-    yield "search", {"seed": 1, "max_evaluations": 40}
+    for algorithm in ("genetic", "steady_state", "map_elites"):
+        yield "evolve", {"algorithm": algorithm, "seed": 1, "population": 4, "generations": 2}
+    for algorithm in ("hill_climb", "anneal"):
+        yield "search", {"algorithm": algorithm, "seed": 1, "max_evaluations": 20}
     if problem["solver"]:
         yield "solve", level
-    for agent in problem.get("agents", ()):
-        yield "playtest", level | {"agent": agent, "episodes": 2, "seed": 1}
+    play = level | {"episodes": 2, "seed": 1}
+    yield from (("playtest", play | {"agent": agent}) for agent in problem["agents"])
+    if problem["agents"]:
+        yield from (("playtest", play | {"format": name}) for name in _FORMATS["playtest"])

@@ -57,12 +57,14 @@ def test_anything_else_is_401(locked, headers):
 
 
 def test_every_route_but_health_needs_a_key_and_the_document_says_so(locked):
-    for path, operations in locked.client.get("/openapi.json").json()["paths"].items():
+    document = locked.client.get("/openapi.json").json()
+    for path, operations in document["paths"].items():
         for method, operation in operations.items():
             is_guarded = path not in ("/healthz", "/readyz")
             assert (locked.client.request(method, path.format(name="names")).status_code == 401) == is_guarded, path
             assert ("401" in operation["responses"]) == is_guarded
-            assert operation.get("security") == ([{}, {"bearer": []}, {"apiKey": []}] if is_guarded else None)
+            security = operation.get("security", document["security"])
+            assert security == ([{}, {"bearer": []}, {"apiKey": []}] if is_guarded else [])
 
 
 @pytest.mark.parametrize("path", ["/", "/docs", "/docs/assets/swagger-ui.css"])

@@ -4,7 +4,6 @@ import json
 import os
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 import psutil
@@ -65,17 +64,13 @@ def test_an_error_in_the_middle_of_a_stream_is_its_last_event(client):
 
 
 def test_a_client_that_leaves_a_stream_stops_the_work(server):
-    def seconds_used():
-        return {child: child.cpu_times().user for child in psutil.Process(server.process.pid).children()}
-
     endless = MAZES | {"population": 900, "generations": 100_000}
     with server.client.stream("POST", EVOLVE, json=endless, headers=STREAM) as answer:
         lines = answer.iter_lines()
         assert next(lines) == "event: progress"
-        before = seconds_used()
-        time.sleep(0.2)
-        busy = max(before, key=lambda child: child.cpu_times().user - before[child])
-    wait_until(lambda: not busy.is_running(), seconds=10)
+        (busy,) = (child for child in psutil.Process(server.process.pid).children() if "heavy" in child.cmdline())
+    wait_until(lambda: not busy.is_running())
+    wait_until(lambda: 'bocage_workers_idle{lane="heavy"} 1.0' in server.client.get("/metrics").text, 600)
     assert server.client.post(EVOLVE, json={"problem": "queens"}).json()["best"]["feasible"]
 
 

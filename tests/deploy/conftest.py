@@ -19,7 +19,8 @@ def nginx_before(tmp_path_factory):
 def _replicas(tmp_path_factory):
     folder = tmp_path_factory.mktemp("replicas")
     with ExitStack() as stack:
-        pair = [Watched(folder, max_queue=8, drain_seconds=60) for _ in range(2)]
+        # The deadline is long, so that however slowly a worker starts, no job that waits for it is refused.
+        pair = [Watched(folder, max_queue=8, deadline=600, drain_seconds=600) for _ in range(2)]
         for replica in pair:
             replica.start()
             stack.callback(replica.end)

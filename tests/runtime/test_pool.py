@@ -1,5 +1,7 @@
 import asyncio
+import json
 import sys
+from operator import itemgetter
 
 import pytest
 
@@ -9,7 +11,7 @@ from bocage.jobs.orders import prepare
 from bocage.jobs.table import QUESTS
 from bocage.runtime.pool import WorkerPool
 from bocage.runtime.settings import Settings
-from tests.support.server import problem, wait_until
+from tests.support.server import wait_until
 from tests.support.watched import frozen, sent, watched
 
 
@@ -28,12 +30,13 @@ def test_when_no_worker_can_start_a_job_is_refused_and_does_not_hang(monkeypatch
         asyncio.run(ask())
 
 
-def test_a_job_that_has_waited_for_half_of_its_deadline_is_429_and_never_starts(tmp_path):
+def test_a_job_is_stopped_at_the_deadline_and_one_that_has_waited_for_half_of_it_is_429(tmp_path):
     path = "/v1/levels/problems"
-    with watched(tmp_path, deadline=6) as server, frozen(server.worker("heavy")) as worker:
-        with sent(server.port, path) as running:
-            wait_until(lambda: server.metric("workers_busy") == 1)
-            assert problem(server.client.get(path), 429, "queue-full")["setting"] == "BOCAGE_DEADLINE"
-            worker.resume()
-            assert running.getresponse().status == 200
-        assert (server.metric("queue_jobs"), server.metric("worker_exits_total")) == (0, 0)
+    with watched(tmp_path, deadline=1) as server, frozen(server.worker("heavy")) as worker:
+        with sent(server.port, path) as one, sent(server.port, path) as two:
+            waiting, running = sorted((json.load(it.getresponse()) for it in (one, two)), key=itemgetter("status"))
+        assert (running["status"], running["type"]) == (503, "urn:bocage:deadline-passed")
+        assert (waiting["status"], waiting["type"]) == (429, "urn:bocage:queue-full")
+        assert {(body["setting"], body["value"]) for body in (waiting, running)} == {("BOCAGE_DEADLINE", 1)}
+        wait_until(lambda: not worker.is_running())
+        assert server.metric("queue_jobs") == 0

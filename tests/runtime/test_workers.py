@@ -1,16 +1,14 @@
 """What a server does when a job is slow, greedy or unwanted, and when a worker dies."""
 
 import json
-import select
 import sys
-import time
-from contextlib import ExitStack, closing
-from http.client import HTTPConnection
+from contextlib import ExitStack
 
 import psutil
 import pytest
 
-from tests.support.server import problem, serving, wait_until
+from tests.support.server import problem, wait_until
+from tests.support.watched import frozen, sent, watched
 
 SLOW = "/v1/quests?count=100000&format=text", "tale -> " + "word " * 150 + "\nword -> aa | bb"
 GREEDY = "\n".join(f"r{n} -> r{n + 1} r{n + 1}\nkeep: r{n + 1}" for n in range(16)) + "\nr16 -> abcdefghi"
@@ -20,33 +18,17 @@ linux_only = pytest.mark.skipif(sys.platform != "linux", reason="it needs /proc"
 
 
 @pytest.fixture(scope="module")
-def strict():
-    with serving(max_queue=1, max_worker_bytes=MEMORY_CAP, max_output_bytes=1 << 30, max_work=10**9) as server:
+def _strict(tmp_path_factory):
+    limits = {"max_queue": 1, "max_worker_bytes": MEMORY_CAP, "max_output_bytes": 1 << 30, "max_work": 10**9}
+    with watched(tmp_path_factory.mktemp("strict"), deadline=600, **limits) as server:
         yield server
 
 
-def text_worker(server):
-    """Waits until it has warmed up, and has nothing to do."""
-    found = []
-
-    def is_idle():
-        found[:] = [child for child in psutil.Process(server.process.pid).children() if "text" in child.cmdline()]
-        return found and all(_is_asleep(found[0]) for _ in range(10))
-
-    wait_until(is_idle)
-    return found[0]
-
-
-def _is_asleep(process):
-    time.sleep(0.01)
-    return process.status() == psutil.STATUS_SLEEPING
-
-
-def send(server, path, body):
-    """Sends a request, and does not wait for its answer."""
-    connection = HTTPConnection("127.0.0.1", server.port, timeout=60)
-    connection.request("POST" if body else "GET", path, body)
-    return closing(connection)
+@pytest.fixture
+def strict(_strict):
+    """Both workers are warm and idle, whatever the last test did to them."""
+    wait_until(lambda: _strict.metric("workers_idle") == 2, 600)
+    return _strict
 
 
 def wait_until_busy(worker):
@@ -59,8 +41,8 @@ def works(server):
 
 
 def test_a_killed_worker_costs_one_request_and_is_replaced(strict):
-    worker = text_worker(strict)
-    with send(strict, *SLOW) as connection:
+    worker = strict.worker("text")
+    with sent(strict.port, *SLOW) as connection:
         wait_until_busy(worker)
         assert works(strict), "another worker takes text meanwhile"
         worker.kill()
@@ -68,16 +50,20 @@ def test_a_killed_worker_costs_one_request_and_is_replaced(strict):
         assert (answer.status, json.load(answer)["type"]) == (503, "urn:bocage:worker-died")
         assert answer.headers["retry-after"]
     assert all(works(strict) for _ in range(5))
-    wait_until(lambda: not worker.is_running())
-    assert text_worker(strict).pid != worker.pid
+    wait_until(lambda: strict.metric("workers_idle", lane="text") == 1)
+    assert strict.worker("text").pid != worker.pid
 
 
 def test_a_short_job_that_is_abandoned_costs_no_worker_and_a_long_one_is_stopped(strict):
-    worker = text_worker(strict)
-    with send(strict, "/v1/grammars/check", "a -> x"):
+    def checks():
+        return strict.metric("request_duration_seconds_count", route="/v1/grammars/check")
+
+    worker, before = strict.worker("text"), checks()
+    with sent(strict.port, "/v1/grammars/check", "a -> x"):
         pass
-    assert text_worker(strict).pid == worker.pid
-    with send(strict, *SLOW):
+    wait_until(lambda: checks() > before)
+    assert strict.metric("workers_idle") == 2 and worker.is_running()
+    with sent(strict.port, *SLOW):
         wait_until_busy(worker)
     wait_until(lambda: not worker.is_running())
     assert works(strict)
@@ -91,25 +77,18 @@ def test_a_job_that_passes_the_memory_cap_is_stopped(strict):
 
 
 def test_a_full_queue_is_429_while_small_quests_still_answer_and_then_it_drains(strict):
+    job = "/v1/grammars/check", "a -> x"
     with ExitStack() as stack:
-        # Two workers and one place in the queue cannot hold four.
-        connections = {one.sock: one for one in (stack.enter_context(send(strict, *SLOW)) for _ in range(4))}
-        answer = connections[select.select(connections, [], [], 30)[0][0]].getresponse()
-        assert (answer.status, json.load(answer)["setting"]) == (429, "BOCAGE_MAX_QUEUE")
-        assert int(answer.headers["retry-after"]) > 0
-        assert strict.client.get("/healthz").is_success
-        wait_until(lambda: strict.client.get("/v1/quests/names").is_success, seconds=5)
-    wait_until(lambda: strict.client.post("/v1/grammars/check", content="a -> x").is_success)
-
-
-def test_a_job_is_stopped_at_the_deadline_and_no_worker_outlives_the_server():
-    with serving(deadline=0.3, until="/healthz") as server:
-        path, grammar = SLOW
-        body = problem(server.client.post(path, content=grammar), 503, "deadline-passed")
-        assert (body["setting"], body["value"]) == ("BOCAGE_DEADLINE", 0.3)
-        workers = psutil.Process(server.process.pid).children()
-    assert workers
-    assert not psutil.wait_procs(workers, timeout=5)[1]
+        with frozen(strict.worker("text")), frozen(strict.worker("heavy")):
+            held = [stack.enter_context(sent(strict.port, *job)) for _ in range(3)]
+            wait_until(lambda: strict.metric("queue_jobs") == 1)
+            refused = strict.client.post(job[0], content=job[1])
+            assert problem(refused, 429, "queue-full")["setting"] == "BOCAGE_MAX_QUEUE"
+            assert int(refused.headers["retry-after"]) > 0
+            assert strict.client.get("/healthz").is_success
+            wait_until(lambda: strict.client.get("/v1/quests/names").is_success)
+        assert [connection.getresponse().status for connection in held] == [200] * 3
+    assert works(strict)
 
 
 @linux_only

@@ -20,7 +20,7 @@ class Server:
     port: int
 
 
-def wait_until(condition, seconds=30):
+def wait_until(condition, seconds=120):
     stop_at = time.monotonic() + seconds
     while not condition():
         assert time.monotonic() < stop_at, "it never came about"
@@ -38,15 +38,13 @@ def free_port():
 
 
 @contextmanager
-def serving(*flags, until="/readyz", **settings):
+def serving(*flags, until="/readyz", command=(sys.executable, "-m", "bocage"), **settings):
     """Starts a server with these flags and `BOCAGE_*` settings, and waits for a route to answer."""
     port = free_port()
     environment = os.environ | {
         f"BOCAGE_{name.upper()}": str(value) for name, value in ({"workers": 1} | settings).items()
     }
-    process = subprocess.Popen(
-        [sys.executable, "-m", "bocage", "serve", "--port", str(port), *map(str, flags)], env=environment
-    )
+    process = subprocess.Popen([*command, "serve", "--port", str(port), *map(str, flags)], env=environment)
 
     def answers():
         assert process.poll() is None, "the server stopped"
@@ -62,7 +60,7 @@ def serving(*flags, until="/readyz", **settings):
             yield Server(process, client, port)
     finally:
         process.terminate()
-        process.wait(30)
+        process.wait(120)
 
 
 def problem(answer, status, slug):

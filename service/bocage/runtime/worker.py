@@ -2,6 +2,7 @@
 
 import asyncio
 import mmap
+import os
 import sys
 from contextlib import suppress
 from pathlib import Path
@@ -17,6 +18,8 @@ from bocage.runtime.settings import Settings
 
 _MEMORY_CHECK_SECONDS = 0.05
 _READ_BUFFER_BYTES = 1 << 24
+_ONE_CORE = {"OPENBLAS_NUM_THREADS": "1"}
+"""numpy and scipy would each start a thread for every core of the host, whatever the container's share is."""
 
 
 class Worker:
@@ -34,7 +37,9 @@ class Worker:
         command = [sys.executable, "-P", "-m", "bocage.runtime.worker_main", lane, str(settings.max_cache_bytes)]
         command += [settings.log_format, settings.log_level]
         pipe = asyncio.subprocess.PIPE
-        process = await asyncio.create_subprocess_exec(*command, stdin=pipe, stdout=pipe, limit=_READ_BUFFER_BYTES)
+        process = await asyncio.create_subprocess_exec(
+            *command, stdin=pipe, stdout=pipe, limit=_READ_BUFFER_BYTES, env=os.environ | _ONE_CORE
+        )
         return cls(lane, process, settings)
 
     async def run(self, job: Job, order: Order[Any], listener: Listener | None = None) -> Encoded:

@@ -30,11 +30,12 @@ def main(lane: str, cache_bytes: int, log: Log) -> None:
     # Whatever a library prints must not land among the answers.
     answers = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
-    if lane == "heavy" and hasattr(os, "nice"):
-        os.nice(_HEAVY_NICENESS)
     CACHE.capacity = cache_bytes
     _warm_up(lane)
     gc.freeze()
+    # Only now, or on a busy machine a dead worker's queue would wait many times as long for its successor.
+    if lane == "heavy" and hasattr(os, "nice"):
+        os.nice(_HEAVY_NICENESS)
 
     outcome = None
     while True:
