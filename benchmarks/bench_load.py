@@ -16,8 +16,11 @@ from statistics import quantiles
 
 from benchmarks.harness import Row, Server, Unavailable, at_least, at_most, duration, megabytes, rate, serving
 from tests.support.nginx import NGINX, proxying
+from tests.support.traffic import hill
 
-Call = tuple[str, str | None]
+Call = tuple[str, str | bytes | None]
+Sizes = dict[int, int]
+"""Resident bytes, by process id."""
 
 REFUSED = "429 with Retry-After"
 ROOM = 2 * (1 + 64)
@@ -60,23 +63,32 @@ def overload(seconds: float = 30) -> Iterator[Row]:
     yield Row("Searches offered", rate(total, lasted), f"its capacity: {rate(capacity)}", total / lasted / capacity)
     answers = ", ".join(f"{number:,} x {outcome}" for outcome, number in outcomes.most_common())
     yield Row("Those that got 200, or 429 with `Retry-After`", answers, f"all {total:,}", proper / total, at_least(1))
-    halfway = f"halfway: {megabytes(earlier)}"
-    yield Row("All processes' memory at its end", megabytes(later), halfway, later / earlier, at_most(1.1))
+    yield from _memory_rows("at its end", earlier, later, most_growth=1.05)
     yield Row("Searches served just after it", str(after["200"]), "all 20", after["200"] / 20, at_least(1))
 
 
-def long_run(requests: int = 100_000, most_seconds: float = 220) -> Iterator[Row]:
+def long_run(requests: int = 100_000, most_seconds: float = 240) -> Iterator[Row]:
     """The caches are small, so that they are full well before halfway."""
     with _deployed(max_cache_bytes=16 << 20) as site:
         sizes, outcomes = [], Counter[str]()
         for half in (range(requests // 2), range(requests // 2, requests)):
             outcomes += site.ask_all(map(_mixed, _for_at_most(most_seconds / 2, half)), clients=6)
             sizes.append(site.resident_bytes())
-    served = outcomes["200"]
+    served, (halfway, at_end) = outcomes["200"], sizes
     work = "Mixed requests served, most with a new grammar"
     yield Row(work, f"{served:,}", f"planned: {requests:,}", served / requests, at_least(1))
-    halfway = f"halfway: {megabytes(sizes[0])}"
-    yield Row("All processes' memory after them", megabytes(sizes[1]), halfway, sizes[1] / sizes[0], at_most(1.05))
+    yield from _memory_rows("after them", halfway, at_end, most_growth=1.05)
+
+
+def _memory_rows(when: str, halfway: Sizes, at_end: Sizes, *, most_growth: float) -> Iterator[Row]:
+    """A leak in one process would hide in the sum, so the one that grew the most has a row of its own."""
+    assert halfway.keys() == at_end.keys(), "A worker was replaced."
+    worst = max(at_end, key=lambda process: at_end[process] / halfway[process])
+    for work, before, after in (
+        (f"All processes' memory {when}", sum(halfway.values()), sum(at_end.values())),
+        ("The process that grew the most", halfway[worst], at_end[worst]),
+    ):
+        yield Row(work, megabytes(after), f"halfway: {megabytes(before)}", after / before, at_most(most_growth))
 
 
 @dataclass
@@ -122,8 +134,8 @@ class _Site:
             finally:
                 is_over.set()
 
-    def resident_bytes(self) -> int:
-        return sum(one.memory_info().rss for it in self.replicas for one in (it.process, *it.process.children()))
+    def resident_bytes(self) -> Sizes:
+        return {one.pid: one.memory_info().rss for it in self.replicas for one in (it.process, *it.process.children())}
 
 
 @contextmanager
@@ -165,16 +177,32 @@ def _search(number: int) -> Call:
 def _mixed(number: int) -> Call:
     place = number % 200
     if place == 0:
-        return "/v1/roads", json.dumps({"library": "grid", "size": [300, 300], "seed": number})
-    if place % 100 == 1:
-        return "/v1/levels/evolve", json.dumps({"problem": "maze", "population": 10, "generations": 2, "seed": number})
+        return _costly(number // 200)
+    if place % 20 == 1:
+        return "/v1/quests", json.dumps({"origin": [f"#who.a# counts {number}"], "who": ["owl", "fox"]})
     if place % 20 == 2:
         return "/v1/trees", f"angle: {10 + number / 10_000}\niterations: 3\nX -> F[+X]-X"
     if place % 20 == 3:
-        return "/v1/grammars/check", _new_grammar(number)
+        return "/v1/grammars/check", _new_grammar(number) + '\nbroken -> "' * (place % 40 == 3)
     if place % 4 == 0:
         return f"/v1/quests/village?params.level={1 + number // 4 % 20}&key={number}", None
     return "/v1/quests", _new_grammar(number)
+
+
+def _costly(number: int) -> Call:
+    maze = {"problem": "maze", "seed": number}
+    calls: list[Call] = [
+        ("/v1/roads?format=geojson&lonlat=[0,50]", f"axiom: F({100 + number / 100})+F(90)+F(80)"),
+        ("/v1/roads", json.dumps({"library": "grid", "size": [300, 300], "seed": number})),
+        (f"/v1/trees/bush?seed={number}&format=glb", None),
+        ("/v1/terrain?format=glb", hill()),
+        ("/v1/levels/evolve", json.dumps(maze | {"maximize": f"path + {number}", "population": 10, "generations": 2})),
+        (
+            "/v1/levels/playtest",
+            json.dumps({"problem": "dungeon", "dna": "@.K/.#X/..$", "episodes": 5, "seed": number}),
+        ),
+    ]
+    return calls[number % len(calls)]
 
 
 BENCHMARKS = [quests_among_searches, overload, long_run]

@@ -4,36 +4,37 @@ import json
 import os
 import shutil
 import subprocess
-from contextlib import suppress
 from pathlib import Path
 from typing import IO, Any, Protocol
-
-import psutil
 
 ROOT = Path(__file__).parent.parent
 
 _IMAGE = "localhost/bocage-image-test"
-_USER = 10001
 _CERTIFICATES = Path("etc/ssl/certs/ca-certificates.crt")
+_CONFINE = """
+root=$1; shift
+mount --bind -o ro "$root" "$root"
+mount -t tmpfs tmpfs "$root/tmp"
+mount -t proc proc "$root/proc"
+mount --rbind /dev "$root/dev"
+exec unshare --root="$root" "$@"
+"""
 
 
 class Engine(Protocol):
     def build(self, base: str | None) -> None: ...
 
     def config(self) -> dict[str, Any]:
-        """The image's `User`, `Entrypoint`, `Cmd` and `Healthcheck`."""
+        """The image's `User`, `Entrypoint`, `Cmd`, `Healthcheck` and so on."""
 
     def start(self, command: list[str], port: int, log: IO[bytes]) -> subprocess.Popen[bytes]:
-        """Runs a command in a container, whose service answers on this port of loopback."""
+        """Runs a command in a container with a read-only root, whose service answers on this port of loopback.
+
+        A signal to the process reaches the command.
+        """
 
     def run_beside(self, command: list[str], port: int) -> None:
         """Runs a command in the container that has been started."""
-
-    def stop(self, started: subprocess.Popen[bytes]) -> None:
-        """Sends it SIGTERM."""
-
-    def files_written(self) -> list[str]:
-        """What the containers wrote outside /tmp."""
 
     def clean_up(self) -> None: ...
 
@@ -73,30 +74,26 @@ class Docker:
     def run_beside(self, command: list[str], port: int) -> None:
         _output("docker", "exec", self._name, *command)
 
-    def stop(self, started: subprocess.Popen[bytes]) -> None:
-        started.terminate()  # `docker run` passes it on.
-
-    def files_written(self) -> list[str]:
-        return []  # The root was mounted read-only.
-
     def clean_up(self) -> None:
         subprocess.run(["docker", "rm", "--force", self._name], capture_output=True)
         subprocess.run(["docker", "rmi", _IMAGE], capture_output=True)
 
 
 class Buildah:
-    """A chroot, with its storage in a folder of its own. It cannot mount the root read-only, so it looks afterwards."""
+    """Its storage is in a folder of its own. `buildah run` cannot make the root read-only, so `unshare` runs it."""
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         storage = [f"--root={folder}/storage", f"--runroot={folder}/run", "--storage-driver=vfs"]
         self._buildah = ["env", "BUILDAH_ISOLATION=chroot", "buildah", *storage]
-        self._container = ""
+        self._root = ""
+        self._config: dict[str, Any] = {}
 
     def build(self, base: str | None) -> None:
         arguments = _build_arguments(base or self._stand_in_base())
         subprocess.run([*self._buildah, "build", "--format=docker", *arguments], check=True)
-        self._container = _output(*self._buildah, "from", "--pull-never", _IMAGE)
+        self._root = _output(*self._buildah, "mount", _output(*self._buildah, "from", "--pull-never", _IMAGE))
+        self._config = json.loads(_output(*self._buildah, "inspect", "--type=image", _IMAGE))["Docker"]["config"]
 
     def _stand_in_base(self) -> str:
         """Debian with its Python, and with this machine's certificates, so that no registry is needed."""
@@ -111,7 +108,7 @@ class Buildah:
         return _output(*self._buildah, "commit", "--quiet", "--rm", container)
 
     def config(self) -> dict[str, Any]:
-        return dict(json.loads(_output(*self._buildah, "inspect", "--type=image", _IMAGE))["Docker"]["config"])
+        return self._config
 
     def start(self, command: list[str], port: int, log: IO[bytes]) -> subprocess.Popen[bytes]:
         return subprocess.Popen(self._run(command, port), stdin=subprocess.DEVNULL, stdout=log, stderr=log)
@@ -120,19 +117,11 @@ class Buildah:
         _output(*self._run(command, port))
 
     def _run(self, command: list[str], port: int) -> list[str]:
-        settings = ["--env=BOCAGE_HOST=127.0.0.1", f"--env=BOCAGE_PORT={port}", "--env=BOCAGE_WORKERS=1"]
-        return [*self._buildah, "run", *settings, self._container, "--", *command]
-
-    def stop(self, started: subprocess.Popen[bytes]) -> None:
-        """buildah would answer a signal by killing the service, so the signal goes to the service itself."""
-        with suppress(psutil.NoSuchProcess):
-            for process in psutil.Process(started.pid).children(recursive=True):
-                if process.name() == "bocage":
-                    process.terminate()
-
-    def files_written(self) -> list[str]:
-        root = _output(*self._buildah, "mount", self._container)
-        return _output("find", root, "-path", f"{root}/tmp", "-prune", "-o", "-uid", str(_USER), "-print").splitlines()
+        user, _, group = self._config["User"].partition(":")
+        options = [f"--wd={self._config['WorkingDir']}", f"--setuid={user}", f"--setgid={group}"]
+        variables = [*self._config["Env"], "BOCAGE_HOST=127.0.0.1", f"BOCAGE_PORT={port}", "BOCAGE_WORKERS=1"]
+        inside = ["env", "--ignore-environment", *variables, *command]
+        return ["unshare", "--mount", "sh", "-ec", _CONFINE, "sh", self._root, *options, *inside]
 
     def clean_up(self) -> None:
         subprocess.run([*self._buildah, "rm", "--all"], capture_output=True)

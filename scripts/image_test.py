@@ -16,13 +16,16 @@ from prometheus_client.parser import text_string_to_metric_families
 from scripts.engines import Engine, available
 from scripts.tour import tour
 
-_DEPENDENCIES = (
-    "fastapi, inflect, lark, lemminflect, networkx, numba, numpy, orjson, PIL.Image, prometheus_client, "
-    "pydantic_settings, pydelatin, pymunk, scipy.sparse.csgraph, shapely, typer, uvicorn"
+# inflect and lemminflect are left out: importing them takes seconds that Bocage does not spend.
+IMPORTS = (
+    "import fastapi, lark, networkx, numba, numpy, orjson, PIL.Image, prometheus_client, pydantic_settings, "
+    "pydelatin, pymunk, scipy.sparse.csgraph, shapely, typer, uvicorn"
 )
+MOST_TIMES_THE_IMPORTS = 5
+MOST_IDLE_BYTES = 300e6
+
 _MOST_SECONDS_TO_START = 300
-_MOST_TIMES_THE_IMPORTS = 5
-_MOST_IDLE_BYTES = 300e6
+_IS_CONFINED = "import os, sys; sys.exit(os.geteuid() == 0 or not os.statvfs('/').f_flag & os.ST_RDONLY)"
 
 
 def main() -> None:
@@ -43,14 +46,15 @@ def main() -> None:
 
 def check(engine: Engine, log: Path) -> None:
     config, port = engine.config(), _free_port()
-    _require(config["User"].partition(":")[0] not in ("", "0", "root"), f"It runs as user {config['User']}.")
+    _seconds_to_run(engine, _IS_CONFINED, port, log)
+    print(f"ok: It runs as user {config['User']}, with a read-only root.")
     overhead = min(_seconds_to_run(engine, "pass", port, log) for _ in range(2))
-    importing = min(_seconds_to_run(engine, f"import {_DEPENDENCIES}", port, log) for _ in range(2)) - overhead
+    importing = min(_seconds_to_run(engine, IMPORTS, port, log) for _ in range(2)) - overhead
 
     started = time.perf_counter()
     with _serving(engine, [*config["Entrypoint"], *config["Cmd"]], port, log) as (client, process):
         starting = time.perf_counter() - started - overhead
-        idle = _heavy_worker_bytes(client)
+        idle = heavy_worker_bytes(client)
         engine.run_beside(config["Healthcheck"]["Test"][1:], port)
         print("ok: Its health check passes.")
         print(f"ok: It answers {tour(client)} calls, which cover every generator.")
@@ -59,12 +63,11 @@ def check(engine: Engine, log: Path) -> None:
     _require(process.returncode == 0, "SIGTERM ends it with code 0.")
     messages = [json.loads(line)["message"] for line in log.read_text().splitlines() if line.startswith("{")]
     _require("request" in messages and "compiling" not in log.read_text(), "It logs JSON, and compiles nothing.")
-    _require(not engine.files_written(), "It writes nothing outside /tmp.")
-    _require(0 < idle < _MOST_IDLE_BYTES, f"A warm worker idles at {idle / 1e6:.0f} MB, under 300.")
+    _require(0 < idle < MOST_IDLE_BYTES, f"A warm worker idles at {idle / 1e6:.0f} MB, under 300.")
     # A busy machine can miss this, so it is reported and fails nothing.
     print(
-        f"{'ok' if starting <= _MOST_TIMES_THE_IMPORTS * importing else 'MISSED'}: It is ready in {starting:.1f} s, "
-        f"{starting / importing:.1f} times the {importing:.1f} s of its imports (at most {_MOST_TIMES_THE_IMPORTS})."
+        f"{'ok' if starting <= MOST_TIMES_THE_IMPORTS * importing else 'MISSED'}: It is ready in {starting:.1f} s, "
+        f"{starting / importing:.1f} times the {importing:.1f} s of its imports (at most {MOST_TIMES_THE_IMPORTS})."
     )
 
 
@@ -83,7 +86,7 @@ def _serving(
                 time.sleep(0.1)
             yield client, process
         finally:
-            engine.stop(process)
+            process.terminate()
             process.wait(60)
 
 
@@ -97,11 +100,11 @@ def _seconds_to_run(engine: Engine, code: str, port: int, log: Path) -> float:
     started = time.perf_counter()
     with log.open("wb") as output:
         if engine.start(["python", "-c", code], port, output).wait():
-            raise SystemExit(f"FAILED: `{code}` does not run.\n{log.read_text()}")
+            raise SystemExit(f"FAILED: `{code}` fails.\n{log.read_text()}")
     return time.perf_counter() - started
 
 
-def _heavy_worker_bytes(client: httpx.Client) -> float:
+def heavy_worker_bytes(client: httpx.Client) -> float:
     families = {family.name: family for family in text_string_to_metric_families(client.get("/metrics").text)}
     return next(one.value for one in families["bocage_workers_resident_bytes"].samples if one.labels["lane"] == "heavy")
 

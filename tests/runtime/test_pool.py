@@ -1,5 +1,6 @@
 import asyncio
 import json
+import subprocess
 import sys
 from operator import itemgetter
 
@@ -9,10 +10,25 @@ import bocage
 from bocage.core.errors import NotReady
 from bocage.jobs.orders import prepare
 from bocage.jobs.table import QUESTS
+from bocage.runtime.messages import HEADER, unpack
 from bocage.runtime.pool import WorkerPool
 from bocage.runtime.settings import Settings
 from tests.support.server import wait_until
 from tests.support.watched import frozen, sent, watched
+
+ALWAYS_COMPILING = """
+import sys
+from bocage.runtime import logs, worker_main as worker
+job = type("Job", (), {"lane": "heavy", "warm_up": lambda: print("bocage: compiling it", file=sys.stderr)})
+worker.JOBS = [job]
+worker.main("heavy", 0, logs.Log("plain", "info"))
+"""
+
+
+def test_a_worker_that_has_compiled_starts_afresh_but_only_once_and_then_says_that_it_is_warm():
+    ran = subprocess.run([sys.executable, "-c", ALWAYS_COMPILING], input=b"", capture_output=True, check=True)
+    assert ran.stderr.count(b"compiling it") == 2
+    assert unpack(ran.stdout[HEADER.size :]).outcome is None
 
 
 def test_when_no_worker_can_start_a_job_is_refused_and_does_not_hang(monkeypatch, tmp_path):

@@ -9,7 +9,7 @@ from itertools import count
 from PIL import Image
 
 
-def _hill():
+def hill():
     picture = io.BytesIO()
     Image.radial_gradient("L").resize((32, 32)).save(picture, "PNG")
     return picture.getvalue()
@@ -24,7 +24,7 @@ def mixed_requests(seed):
         {"method": "POST", "url": "/v1/grammars/check", "content": f"a -> x | n{seed}"},
         {"method": "GET", "url": f"/v1/trees/bush?seed={seed}&format=glb"},
         {"method": "POST", "url": "/v1/roads", "json": {"library": "grid", "size": [400, 400], "seed": seed}},
-        {"method": "POST", "url": "/v1/terrain?format=glb", "content": _hill()},
+        {"method": "POST", "url": "/v1/terrain?format=glb", "content": hill()},
         {"method": "POST", "url": "/v1/levels/evolve", "json": maze},
     ]
 

@@ -20,6 +20,7 @@ from bocage.runtime.logs import LOGGER, REQUEST_ID, Format, Level, Log
 from bocage.runtime.messages import HEADER, Progress, Reply, pack, unpack
 
 _HEAVY_NICENESS = 10
+_STARTED_AFRESH = "_BOCAGE_STARTED_AFRESH"
 
 
 def main(lane: str, cache_bytes: int, log: Log) -> None:
@@ -31,7 +32,8 @@ def main(lane: str, cache_bytes: int, log: Log) -> None:
     answers = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
     CACHE.capacity = cache_bytes
-    _warm_up(lane)
+    if _warm_up(lane).has_compiled:
+        _start_afresh(answers)
     gc.freeze()
     # Only now, or on a busy machine a dead worker's queue would wait many times as long for its successor.
     if lane == "heavy" and hasattr(os, "nice"):
@@ -50,24 +52,36 @@ def main(lane: str, cache_bytes: int, log: Log) -> None:
         outcome = _outcome(answers, *unpack(sys.stdin.buffer.read(*HEADER.unpack(header))))
 
 
-def _warm_up(lane: str) -> None:
+class _Logged(io.TextIOBase):
+    """Turns what the kernels print as they compile into lines of the log."""
+
+    has_compiled = False
+
+    def write(self, text: str) -> int:
+        if line := text.strip().removeprefix("bocage: "):
+            LOGGER.info("%s", line)
+            self.has_compiled |= line.startswith("compiling")
+        return len(text)
+
+
+def _warm_up(lane: str) -> _Logged:
+    printed = _Logged()
     try:
-        with redirect_stderr(cast(TextIO, _Logged())):
+        with redirect_stderr(cast(TextIO, printed)):
             for job in JOBS:
                 if lane in ("heavy", job.lane):
                     job.warm_up()
     except Exception as error:  # Its message is safe to log, as no caller's text has come yet.
         LOGGER.exception("A worker cannot warm up: %s", error)
         sys.exit(1)
+    return printed
 
 
-class _Logged(io.TextIOBase):
-    """Turns what the kernels print as they compile into lines of the log."""
-
-    def write(self, text: str) -> int:
-        if line := text.strip():
-            LOGGER.info("%s", line.removeprefix("bocage: "))
-        return len(text)
+def _start_afresh(answers: BinaryIO) -> None:
+    """Compiling doubles a process's memory for good. This is done only once, in case the kernels cannot be kept."""
+    if os.name == "posix" and _STARTED_AFRESH not in os.environ:
+        os.dup2(answers.fileno(), 1)
+        os.execve(sys.executable, sys.orig_argv, os.environ | {_STARTED_AFRESH: "1"})
 
 
 def _report(answers: BinaryIO, progress: Any) -> None:
