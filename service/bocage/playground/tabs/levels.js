@@ -8,7 +8,7 @@ import { Found } from "./levels/found.js";
 import { Measures } from "./levels/measures.js";
 import { Playtest } from "./levels/playtest.js";
 import { Progress } from "./levels/progress.js";
-import { EVOLVE, Recipe } from "./levels/recipe.js";
+import { EVOLVE, loadProblems, problems, Recipe } from "./levels/recipe.js";
 import { Run } from "./levels/run.js";
 
 export default {
@@ -51,6 +51,7 @@ export default {
 
 class Levels {
   #element = h("div.levels", { hidden: true });
+  #waiting = h("div.empty", h("p", "Breeding the first levels. A service that has just started warms up first."));
   #frame;
   #answers;
   #controls;
@@ -64,17 +65,17 @@ class Levels {
   constructor(frame) {
     this.#frame = frame;
     this.#answers = new Answers(frame.signal);
-    this.#controls = new Controls(frame);
     this.#progress = new Progress(frame);
     const [easel, found, playtest] = [Easel, Found, Playtest].map((Panel) => new Panel(frame, this.#answers));
     const measures = new Measures();
-    this.#panels = [this.#controls, measures, easel, found, playtest];
+    this.#panels = [measures, easel, found, playtest];
     const level = h("section.card.level", { "aria-label": "The level" }, easel.element, found.strip);
-    fill(frame.stage, fill(this.#element, level, measures.element, this.#progress.element, found.map, playtest.element));
+    fill(this.#element, level, measures.element, this.#progress.element, found.map, playtest.element);
+    fill(frame.stage, this.#waiting, this.#element);
   }
 
   fields() {
-    return new Recipe(this.#frame.state.options).breeding;
+    return problems && new Recipe(this.#frame.state.options).breeding;
   }
 
   offers(format) {
@@ -95,15 +96,18 @@ class Levels {
   }
 
   /** Brings the run as far as it should be, and draws. What is already done is not done again. */
-  async show(request, signal) {
+  async show(_, signal) {
+    await loadProblems(signal);
+    this.#controls ??= new Controls(this.#frame);
     const recipe = new Recipe(this.#frame.state.options);
     this.#controls.blame(null);
     try {
-      await (recipe.pasted ? this.#examine(recipe, signal) : this.#breed(recipe, request, signal));
+      await (recipe.pasted ? this.#examine(recipe, signal) : this.#breed(recipe, signal));
     } catch (error) {
       signal.throwIfAborted();
       this.#controls.blame(error);
       this.#progress.rest();
+      this.#waiting.remove();
       if (this.#result) await this.#draw(signal);
       throw error;
     }
@@ -116,8 +120,9 @@ class Levels {
     this.#progress.follow(null);
   }
 
-  async #breed(recipe, request, signal) {
+  async #breed(recipe, signal) {
     const { state, setOptions } = this.#frame;
+    const request = this.#frame.request();
     if (this.#run && !this.#run.isOf(request) && (state.options.selected || state.options.stopAt != null)) {
       setOptions({ selected: "", stopAt: null }, { refresh: false });
     }
@@ -144,7 +149,8 @@ class Levels {
     const dna = answer ? selected || answer.best.dna : recipe.pasted;
     const level = await this.#answers.json(recipe.evaluate(dna), signal);
     this.#scene = { recipe, answer, level, dna: level.dna, settled };
-    await Promise.all(this.#panels.map((panel) => panel.draw(this.#scene, signal)));
+    this.#waiting.remove();
     this.#element.hidden = false;
+    await Promise.all([this.#controls, ...this.#panels].map((panel) => panel.draw(this.#scene, signal)));
   }
 }

@@ -4,13 +4,22 @@ import { field, group, select, toggle } from "../../frame/controls.js";
 import { counted, h } from "../../frame/dom.js";
 import { withCode } from "../../frame/editor.js";
 import { refill, titled } from "./parts.js";
-import { PROBLEMS, Recipe } from "./recipe.js";
+import { problems, Recipe } from "./recipe.js";
 import { Targets } from "./targets.js";
 
 const ALGORITHMS = { genetic: "Genetic", steady_state: "Steady state", map_elites: "MAP-Elites" };
 const SYMMETRIES = { "": "None", left_right: "Left and right", top_bottom: "Top and bottom", both: "Both ways" };
 const choices = (labels) => Object.entries(labels).map(([value, label]) => ({ value, label }));
-const names = (entries) => Object.keys(entries).map((value) => ({ value, label: titled(value) }));
+const named = (value) => ({ value, label: titled(value) });
+const names = (entries) => Object.keys(entries).map(named);
+
+const forPreset = () => ({ problemOptions: {}, targets: {}, pasted: "" });
+
+/** It raises the problem's first axis, since its usual targets alone are met at once. */
+function forProblem(chosen) {
+  const [maximize = ""] = problems.find(({ name }) => name === chosen)?.axes ?? [];
+  return { ...forPreset(), preset: "", maximize, axes: [], symmetry: "", fixed: {}, agent: "", episodes: 0 };
+}
 
 export class Controls {
   #frame;
@@ -48,8 +57,6 @@ export class Controls {
   #build() {
     const { problem, preset, figures, agent } = this.#recipe;
     const { options } = this.#frame.state;
-    const afresh = { preset: "", problemOptions: {}, targets: {}, pasted: "" };
-    const other = { ...afresh, maximize: "", axes: [], symmetry: "", fixed: {}, agent: "", episodes: 0 };
     const about = (text) => text && h("p.about", withCode(text));
     const quantities = Object.entries({ ...problem.metrics, ...figures });
     this.#targets = new Targets(this.#frame, this.#recipe);
@@ -59,8 +66,8 @@ export class Controls {
       h("datalist", { id: "quantities" }, quantities.map(([value, meaning]) => h("option", { value }, meaning))),
       group(
         "Problem",
-        this.#select("Problem", "problem", PROBLEMS.map(({ name }) => ({ value: name, label: titled(name) })), other),
-        Object.keys(problem.presets).length > 0 && this.#select("Preset", "preset", [{ value: "", label: "None" }, ...names(problem.presets)], afresh),
+        this.#select("Problem", "problem", problems.map(({ name }) => named(name)), forProblem),
+        Object.keys(problem.presets).length > 0 && this.#select("Preset", "preset", [{ value: "", label: "None" }, ...names(problem.presets)], forPreset),
         about(preset?.description ?? problem.description),
         h("div.pairs", Object.entries(problem.options).map(([name, option]) => this.#option(name, option))),
       ),
@@ -73,7 +80,7 @@ export class Controls {
       agent &&
         group(
           "Playtest",
-          this.#select("Agent", "agent", names(problem.agents), {}, agent),
+          this.#select("Agent", "agent", names(problem.agents), () => ({}), agent),
           about(problem.agents[agent].description),
           this.#number("Episodes", "episodes", options.episodes || "", "The agent's usual", (episodes) => ({ episodes: episodes ?? 0 })),
         ),
@@ -111,10 +118,10 @@ export class Controls {
     );
   }
 
-  /** With `resets`, the choice changes those options too, and so which controls there are. */
+  /** With `resets`, a choice changes the options that it gives too, and so which controls there are. */
   #select(label, name, offered, resets, value = this.#frame.state.options[name]) {
     const onchange = (to) => {
-      this.#frame.setOptions({ ...structuredClone(resets), [name]: to });
+      this.#frame.setOptions({ ...resets?.(to), [name]: to });
       if (resets) this.#build();
     };
     const known = offered.some((choice) => choice.value === value); // A link may name what this service lacks.

@@ -46,7 +46,7 @@ export class Easel {
     const call =
       view in PLAYED
         ? settled && recipe.playtest(dna, { picture: view, format: PLAYED[view] })
-        : view === "solution" && (settled || level.feasible) && recipe.render(dna, { solution: true });
+        : view === "solution" && (settled || (level.feasible && recipe.tiled)) && recipe.render(dna, { solution: true });
     const special = call && (await this.#answers.picture(call, signal).catch(refusal));
     const picture = special?.url ? special : await this.#answers.picture(recipe.render(dna), signal);
     const painting = view === "paint" && !recipe.pasted;

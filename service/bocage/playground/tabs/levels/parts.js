@@ -17,7 +17,7 @@ export function refill(element, ...children) {
   if (key) element.querySelector(`[data-key="${CSS.escape(key)}"]`)?.focus({ preventScroll: true });
 }
 
-/** Each of `lines` is `{name, values, range}`, and is drawn to its own range. There is room for `length` values. */
+/** Each of `lines` is `{name, values, range, latest}`, and is drawn to its own range. There is room for `length` values. */
 export function chart(label, lines, length) {
   const paths = lines.map(({ values, range: [low, high] }, index) => {
     const height = (value) => (high > low ? (100 * (high - value)) / (high - low) : 50);
@@ -26,7 +26,7 @@ export function chart(label, lines, length) {
     return points.length > 0 && [path("line", `M${points.join("L")}`), path("end", `M${points.at(-1)}h0`)];
   });
   const plot = { viewBox: "0 0 100 100", preserveAspectRatio: "none", role: "img", "aria-label": label };
-  const keys = lines.map(({ name, values }, index) => h(`li.tone-${index}`, name, " ", h("b", figure(values.at(-1)))));
+  const keys = lines.map(({ name, latest }, index) => h(`li.tone-${index}`, name, " ", h("b", latest)));
   return h(
     "div.chart",
     h("div.plot", svg("svg", plot, svg("path.rules", { d: "M0 0h100M0 50h100M0 100h100" }), paths.reverse())),

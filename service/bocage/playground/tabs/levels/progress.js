@@ -1,7 +1,7 @@
 // The run as it goes: its chart, and the button that stops it or lets it go on.
 
 import { counted, fill, h } from "../../frame/dom.js";
-import { chart } from "./parts.js";
+import { chart, figure } from "./parts.js";
 
 export class Progress {
   #button = h("button", { onclick: () => this.#press() });
@@ -56,13 +56,11 @@ export class Progress {
     const least = (values, start) => values.reduce((low, value) => Math.min(low, value ?? low), start);
     const range = [least(series("mean"), 0.9), 1];
     const scores = series("best_score").filter((score) => score != null);
-    const lines = [
-      { name: "best fitness", values: series("best"), range },
-      { name: "mean", values: series("mean"), range },
-    ];
+    const line = (name, key, range) => ({ name, values: series(key), range, latest: figure(series(key).at(-1)) });
+    const lines = [line("best fitness", "best", range), line("mean", "mean", range)];
     if (scores.length) {
       const [low, high] = [least(scores, Infinity), -least(scores.map((score) => -score), Infinity)];
-      lines.push({ name: "score", values: series("best_score"), range: [low, high + (high - low) / 6] });
+      lines.push(line("score", "best_score", [low, high + (high - low) / 6]));
     }
     const { generation, evaluations } = run.history.at(-1);
     const length = Math.max(this.#going?.goal ?? 0, generation) + 1;

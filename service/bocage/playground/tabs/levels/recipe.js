@@ -3,18 +3,23 @@
 import { getJson } from "../../frame/api.js";
 
 export const EVOLVE = "v1/levels/evolve";
-export const PROBLEMS = (await getJson("v1/levels/problems")).problems.filter(({ name }) => name !== "custom");
+export let problems = null;
 
 const UNKNOWN = { options: {}, tiles: {}, metrics: {}, targets: {}, presets: {}, axes: [], agents: {} };
 const MOST_CELLS = 1e6; // The service refuses a larger level, and says why.
 const PLAYTEST_SEED = 0; // That with which targets are played, so that the figures agree.
+
+/** Before any recipe is made. `custom` is left out, since only a program can score it. */
+export async function loadProblems(signal) {
+  problems ??= (await getJson("v1/levels/problems", signal)).problems.filter(({ name }) => name !== "custom");
+}
 
 export class Recipe {
   #options;
 
   constructor(options) {
     this.#options = options;
-    this.problem = PROBLEMS.find(({ name }) => name === options.problem) ?? { ...UNKNOWN, name: options.problem };
+    this.problem = problems.find(({ name }) => name === options.problem) ?? { ...UNKNOWN, name: options.problem };
     this.preset = this.problem.presets[options.preset];
     this.pasted = options.pasted;
     this.agent = options.agent in this.problem.agents ? options.agent : Object.keys(this.problem.agents)[0];
