@@ -4,6 +4,7 @@ import math
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from bocage.core.diagnostics import Diagnostic, Place
@@ -55,6 +56,13 @@ class Program:
     warnings: list[Diagnostic]
 
     def bind(self, given: Mapping[str, Scalar]) -> Bound:
+        return self._bind(given) if given else self._by_default
+
+    @cached_property
+    def _by_default(self) -> Bound:
+        return self._bind({})
+
+    def _bind(self, given: Mapping[str, Scalar]) -> Bound:
         parameters = self.parameters.bind(given)
         constants = [math.nan] * len(self.code.constants)
         for slot, formula in enumerate(self.code.constants):

@@ -1,5 +1,7 @@
 """Writes a derived string as text."""
 
+from collections.abc import Callable
+from functools import partial
 from io import BytesIO
 from typing import NamedTuple
 
@@ -15,7 +17,6 @@ from bocage.growth.tables import String, Table
 _SPACE, _OPEN, _COMMA, _CLOSE = b" (,)"
 _REMEMBERED = 1 << 14
 _AT_ONCE = 1 << 17
-_LONGEST_NUMBER = len("-1.23457e-100,")
 
 
 class _Words(NamedTuple):
@@ -29,25 +30,27 @@ def spell(program: Program, string: String, limits: Limits) -> bytes:
     spaced = program.notation == "words"
     names = [symbol.name.encode() for symbol in program.symbols]
     if not spaced and not len(string.numbers) and max(map(len, names)) == 1:
-        return _in_letters(string.symbols, b"".join(name or b" " for name in names))
+        letters = np.frombuffer(bytearray().join(name or b" " for name in names), np.uint8)
+        return _written(len(string.symbols), partial(_look_up, string.symbols, letters))
 
     words, arities = _words(names), np.ascontiguousarray(program.tables.symbols["arity"])
-    pieces, size, number = [], 0, 0
+    pieces: list[bytes] = []
+    size = number = 0
     for first in range(0, len(string.symbols), _AT_ONCE):
         symbols = string.symbols[first : first + _AT_ONCE]
         length, count = _measure(symbols, words, arities)
         limits.require("max_output_bytes", size + length, "The answer's size so far")
         which, numerals = _numerals(string.numbers[number : number + count])
-        text = np.empty(length + 2 * len(symbols) + count * _LONGEST_NUMBER, np.uint8)
-        pieces.append(text[: _write(symbols, words, arities, which, numerals, spaced, text)].tobytes())
-        size, number = size + len(pieces[-1]), number + count
+        length += _measure_numerals(which, numerals) + spaced * len(symbols)
+        pieces.append(_written(length, partial(_write, symbols, words, arities, which, numerals, spaced)))
+        size, number = size + length, number + count
     return b"".join(pieces).removesuffix(b" ")
 
 
-def _in_letters(symbols: Table, letters: bytes) -> bytes:
+def _written(length: int, write: Callable[[Table], None]) -> bytes:
     """Written in place, since fresh memory for a copy costs more than the writing does."""
-    text = BytesIO(bytes(len(symbols)))
-    _look_up(symbols, np.frombuffer(bytearray(letters), np.uint8), np.frombuffer(text.getbuffer(), np.uint8))
+    text = BytesIO(bytes(length))
+    write(np.frombuffer(text.getbuffer(), np.uint8))
     return text.getvalue()
 
 
@@ -83,17 +86,27 @@ def _words(words: list[bytes]) -> _Words:
 
 @kernel
 def _measure(symbols: Table, names: _Words, arities: Table) -> tuple[int, int]:
+    """The characters of the names, brackets and commas; and how many numbers go between them."""
     letters = numbers = 0
     for at in range(len(symbols)):
-        letters += names.starts[symbols[at] + 1] - names.starts[symbols[at]]
-        numbers += arities[symbols[at]]
+        arity = arities[symbols[at]]
+        letters += names.starts[symbols[at] + 1] - names.starts[symbols[at]] + arity + (arity > 0)
+        numbers += arity
     return letters, numbers
+
+
+@kernel
+def _measure_numerals(which: Table, numerals: _Words) -> int:
+    letters = 0
+    for at in range(len(which)):
+        letters += numerals.starts[which[at] + 1] - numerals.starts[which[at]]
+    return letters
 
 
 @kernel
 def _write(
     symbols: Table, names: _Words, arities: Table, which: Table, numerals: _Words, spaced: bool, text: Table
-) -> int:
+) -> None:
     size = number = 0
     for at in range(len(symbols)):
         size = _append(names, symbols[at], text, size)
@@ -107,7 +120,6 @@ def _write(
         if spaced:
             text[size] = _SPACE
             size += 1
-    return size
 
 
 @inlined

@@ -78,6 +78,8 @@ def _leaves(rows: Table) -> Leaves:
 
 def _polygons(rows: Table, corners: Table) -> Polygons:
     """Leaves out a corner that repeats the next, and then a polygon with fewer than three."""
+    if not len(rows):
+        return Polygons(np.empty((0, 3)), np.zeros(1, np.int32), rows["segment"].copy(), rows["colour"].copy())
     corners = corners[corners["polygon"].argsort(kind="stable")]
     owner, points = corners["polygon"], _points(corners["position"])
     following = np.arange(1, len(owner) + 1)
