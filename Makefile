@@ -1,8 +1,9 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+INSTALL := $(BIN)/uv pip install -q --python $(BIN)/python
 
-.PHONY: serve test lint test-node test-browser test-clients test-install test-deploy image-test bench generated requirements
+.PHONY: serve test lint test-node test-browser test-clients test-install test-deploy image-test fuzz bench generated requirements
 
 serve: $(VENV)/.run
 	$(BIN)/bocage serve $(ARGS)
@@ -29,8 +30,12 @@ test-browser test-clients test-install test-deploy: test-%: $(VENV)/.outside tes
 image-test: $(VENV)/.dev
 	$(BIN)/python -m scripts.image_test $(ARGS)
 
+# Ten minutes on each parser that we wrote.
+fuzz: $(VENV)/.outside
+	NUMBA_BOUNDSCHECK=1 $(BIN)/python -m fuzz $(ARGS)
+
 bench: $(VENV)/.outside benchmarks/node/node_modules
-	$(BIN)/pip install -q -r benchmarks/requirements.txt
+	$(INSTALL) -r benchmarks/requirements.txt
 	$(BIN)/python -m benchmarks $(ARGS)
 
 # The OpenAPI document and the reference tables in the docs.
@@ -53,12 +58,15 @@ $(VENV)/.run: requirements.txt pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install -q --no-deps -e .
 	touch $@
 
-$(VENV)/.dev: requirements-dev.txt $(VENV)/.run
-	$(BIN)/pip install -q --no-compile --require-hashes -r requirements-dev.txt
-	touch $@
+# uv takes seconds where pip takes a minute. `serve` keeps to pip, which is the one that knows of a studio's own mirror.
+$(VENV)/.dev: requirements-dev.txt pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install -q $$(grep -o '^uv==[^ ]*' $<)
+	$(INSTALL) --require-hashes -r $<
+	$(INSTALL) --no-deps -e .
+	touch $@ $(VENV)/.run
 
 $(VENV)/.outside: requirements-outside.txt $(VENV)/.dev
-	$(BIN)/pip install -q --no-compile --require-hashes -r requirements-outside.txt
+	$(INSTALL) --require-hashes -r $<
 	touch $@
 
 %/node_modules: %/package.json
