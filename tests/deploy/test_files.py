@@ -1,6 +1,7 @@
 """The files that no test can run are held against their schemas, and against the service's own settings."""
 
 import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -48,6 +49,14 @@ def holds_its_jobs(settings, *, grace_seconds, gibibytes):
 def test_a_file_passes_its_checker(command):
     ran = subprocess.run([Path(sys.executable).with_name(command[0]), *command[1:]], cwd=ROOT, capture_output=True)
     assert ran.returncode == 0 and b"WARN" not in ran.stdout, ran.stdout + ran.stderr
+
+
+def test_compose_itself_reads_its_file():
+    command = ["docker-compose"] if shutil.which("docker-compose") else ["docker", "compose"]
+    if not shutil.which(command[0]) or subprocess.run([*command, "version"], capture_output=True).returncode:
+        pytest.skip("Compose is not installed.")
+    ran = subprocess.run([*command, "config", "--quiet"], cwd=ROOT, capture_output=True)
+    assert (ran.returncode, ran.stderr) == (0, b"")
 
 
 def test_compose_gives_a_replica_the_time_and_the_memory_that_its_settings_need():
