@@ -1,9 +1,7 @@
 """Every limit lets through what is just under it, unchanged, and refuses by name what is past it."""
 
 import json
-from contextlib import contextmanager
 
-import psutil
 import pytest
 
 import bocage
@@ -11,6 +9,7 @@ from bocage.core.limits import DEEPEST_NESTING
 from bocage.jobs.compiled import CACHE
 from bocage.runtime.settings import ServiceLimits, Settings
 from tests.support.limit_cases import CASES
+from tests.support.memory import memory_cap
 from tests.support.server import problem
 from tests.support.text import check
 
@@ -55,21 +54,6 @@ A_NUMBER_AWAY = (
     "max_simulations",
 )
 """A request of a few bytes can ask for any amount of these."""
-
-
-@contextmanager
-def memory_cap(megabytes=100):
-    """Taking so much more than this process has now is a `MemoryError`. Only Linux can enforce that."""
-    if not psutil.LINUX:
-        yield
-        return
-    process = psutil.Process()
-    before = process.rlimit(psutil.RLIMIT_DATA)
-    process.rlimit(psutil.RLIMIT_DATA, (process.memory_info().data + (megabytes << 20), before[1]))
-    try:
-        yield
-    finally:
-        process.rlimit(psutil.RLIMIT_DATA, before)
 
 
 def refusal_of(case, fields, **limits):

@@ -7,6 +7,7 @@ import json
 from base64 import b64encode
 from collections import Counter
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import Phase, given, settings
@@ -19,7 +20,7 @@ pytestmark = pytest.mark.clients
 
 PATHS = json.loads((Path(__file__).parents[2] / "openapi/openapi.json").read_bytes())["paths"]
 OPERATIONS = [f"{method.upper()} {path}" for path, methods in PATHS.items() for method in methods]
-EXAMPLES = settings(max_examples=max(settings().max_examples // 20, 8), phases=[Phase.generate])
+EXAMPLES = settings(max_examples=max(settings().max_examples // 20, 12), phases=[Phase.generate])
 LOW_LIMITS = {"max_count": 50, "max_evaluations": 500, "max_cells": 2000, "max_nodes": 5000, "max_lots": 5000}
 """So that no request takes long."""
 
@@ -31,7 +32,7 @@ def api():
     with serving(deadline=600, log_level="error", max_play_work=10**7, **LOW_LIMITS) as server:
         schema = schemathesis.openapi.from_dict(server.client.get("/openapi.json").json())
         schema.config.update(base_url=str(server.client.base_url))
-        yield schema, subjects(server.client)
+        yield SimpleNamespace(schema=schema, subjects=subjects(server.client))
 
 
 def subjects(client):
@@ -57,10 +58,16 @@ def answer_to(case):
     )
 
 
-def without_what_is_refused(fields, answer, kept):
-    refused = {error["field"].partition(".")[0] for error in answer.json().get("errors", [])}
-    blamed = (refused & fields.keys()) or sorted(fields.keys() - kept)[:1]
-    return {name: value for name, value in fields.items() if name not in blamed}
+def mended(send, fields, kept):
+    """Leaves out the fields that are refused until the request is answered, or none is left. Gives the last status."""
+    while (answer := send(fields)).status_code != 200:
+        refused = {error["field"].partition(".")[0] for error in answer.json().get("errors", [])}
+        spare = fields.keys() - kept
+        if not spare:
+            break
+        blamed = (refused & spare) or {min(spare)}
+        fields = {name: value for name, value in fields.items() if name not in blamed}
+    return answer.status_code
 
 
 @pytest.mark.parametrize("mode", ["positive", "negative"])
@@ -69,7 +76,7 @@ def test_no_request_gets_a_server_error_or_an_answer_that_breaks_the_schema(api,
     from schemathesis import GenerationMode
 
     method, path = name.split()
-    operation = api[0][path][method]
+    operation = api.schema[path][method]
     takes_nothing = not (operation.query or operation.body)
 
     @EXAMPLES
@@ -80,21 +87,37 @@ def test_no_request_gets_a_server_error_or_an_answer_that_breaks_the_schema(api,
     holds()
 
 
-@pytest.mark.parametrize("path", [name.split()[1] for name in OPERATIONS if name.startswith("POST")])
+@pytest.mark.parametrize("path", [path for path in PATHS if "post" in PATHS[path]])
 def test_nor_does_a_request_that_is_mended_until_it_is_answered(api, path):
     """A request that is all random is nearly always refused, and so would never reach a generator."""
-    operation, statuses = api[0][path]["POST"], Counter()
-    bodies = operation.as_strategy(query={}, media_type="application/json").map(lambda case: case.body)
+    operation, statuses = api.schema[path]["POST"], Counter()
+    bodies = operation.as_strategy().map(lambda case: case.body).filter(lambda body: isinstance(body, dict))
+
+    def send(fields):
+        return answer_to(operation.Case(body=fields, media_type="application/json"))
 
     @EXAMPLES
-    @given(bodies, st.sampled_from(api[1][path.split("/")[2]]))
+    @given(bodies, st.sampled_from(api.subjects[path.split("/")[2]]))
     def holds(body, subject):
+        subject = {"problem": subject["problem"]} if path.endswith("evolve") else subject
         fields = {name: value for name, value in body.items() if name not in ("grammar", "limits")} | subject
-        while True:
-            answer = answer_to(operation.Case(body=fields, media_type="application/json"))
-            statuses[answer.status_code] += 1
-            if answer.status_code == 200 or fields == (fields := without_what_is_refused(fields, answer, subject)):
-                return
+        statuses[mended(send, fields, kept=subject)] += 1
+
+    holds()
+    assert statuses[200], statuses
+
+
+@pytest.mark.parametrize("path", [path for path in PATHS if path.endswith("/{name}")])
+def test_nor_does_one_that_names_a_grammar_of_the_library(api, path):
+    operation, statuses = api.schema[path]["GET"], Counter()
+
+    @EXAMPLES
+    @given(operation.as_strategy(), st.sampled_from(api.subjects[path.split("/")[2]]))
+    def holds(case, subject):
+        def send(query):
+            return answer_to(operation.Case(path_parameters={"name": subject["library"]}, query=query))
+
+        statuses[mended(send, case.query or {}, kept={})] += 1
 
     holds()
     assert statuses[200], statuses

@@ -152,7 +152,7 @@ CASES = {
     "max_search": Case("quests", _all_seen_before, 50),
     "max_counting": Case("quests", _hard_to_count, 2000, slack=0.05),
     "max_work": Case("quests", _many_expansions, 20_000, slack=0.05),
-    "max_triangles": Case("terrain", _every_pixel, 20_000, slack=0.02),
+    "max_triangles": Case("terrain", _every_pixel, 20_000, slack=0.02, room={"max_output_bytes": 256 << 20}),
     "max_iterations": Case("trees", lambda n: {"grammar": "axiom: A\nA -> F A", "iterations": n}, 20),
     "max_modules": Case("trees", lambda n: _halving(n, "B", "string"), 100),
     "max_segments": Case("trees", lambda n: _halving(n, "+(1) F", "png"), 100),

@@ -40,7 +40,7 @@ class Plan(NamedTuple):
 
 def answer_to(order: Order[Asked], plan_of: Callable[[Order[Asked], Stock], Plan]) -> RunAnswer:
     request, fingerprint = order.request, _fingerprint(order)
-    state = None if request.state is None else states.decode(request.state)
+    state = None if request.state is None else states.decode(request.state, order.limits)
     if state:
         _require_the_same_request(state, fingerprint, request.seed)
         order = replace(order, seed=state.seed)

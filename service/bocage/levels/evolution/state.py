@@ -4,15 +4,18 @@ States are stored, so every release reads this format. The checksum only tells d
 that one holds is checked, and its levels are measured again. It holds DNA, and none of the engine's own arrays.
 """
 
+import re
 import zlib
 from base64 import urlsafe_b64decode, urlsafe_b64encode
 from hashlib import sha256
 from typing import Annotated
 
 import numpy as np
+import orjson
 from pydantic import BaseModel, ConfigDict, Field
 
 from bocage.core.errors import BocageError, InvalidField
+from bocage.core.limits import Limits
 from bocage.core.streams import MAX_SEED
 from bocage.levels.evolution.algorithm import Standing
 from bocage.levels.evolution.run import Run
@@ -22,6 +25,10 @@ from bocage.levels.genomes import Genomes
 _NAME, _VERSION = "bocage", "1"
 _CHECKSUM_BYTES = 12
 _MOST_BYTES = 128 << 20
+_MOST_NUMBERS = 25_000_000
+_SPARE_LEVELS = 2000
+"""Room for the hall and the names of the fields, beside the members and the candidates."""
+_TEXT = re.compile(rb'"(?:[^"\\]++|\\.?)*+"?', re.DOTALL)
 _FAST = 1
 
 _Count = Annotated[int, Field(ge=0, le=MAX_SEED)]
@@ -59,7 +66,7 @@ def encode(state: State) -> str:
     return f"{body}.{_checksum(body)}"
 
 
-def decode(text: str) -> State:
+def decode(text: str, limits: Limits) -> State:
     body, _, checksum = text.strip().rpartition(".")
     label, _, payload = body.partition(".")
     if not text.lstrip().startswith(_NAME):
@@ -69,11 +76,22 @@ def decode(text: str) -> State:
     if label != _NAME + _VERSION:
         raise InvalidField.named("state", "It is in a format that this release cannot read. A newer one made it.")
     try:
-        return State.model_validate_json(
-            zlib.decompressobj().decompress(urlsafe_b64decode(payload + "=="), _MOST_BYTES)
-        )
+        written = zlib.decompressobj().decompress(urlsafe_b64decode(payload + "=="), _MOST_BYTES)
+        # Not pydantic's own parser, which copies the whole input into each of its errors.
+        return State.model_validate(orjson.loads(_small_enough(written, limits)))
     except (ValueError, zlib.error):
         raise _forged() from None
+
+
+def _small_enough(written: bytes, limits: Limits) -> bytes:
+    """A few kilobytes can inflate to millions of values, so they are counted before any is built."""
+    most_levels = 2 * limits.max_population + _SPARE_LEVELS
+    frame, texts = _TEXT.subn(b"", written, most_levels + 1)
+    if texts + frame.count(b"[") + frame.count(b"{") > most_levels:
+        raise limits.refusal("max_population", "The `state` holds too many levels.")
+    if frame.count(b",") > _MOST_NUMBERS:
+        raise _forged()
+    return written
 
 
 def captured(run: Run, request: str, seed: int, candidates: Genomes | None) -> State:

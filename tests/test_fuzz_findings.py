@@ -1,0 +1,35 @@
+"""The smallest input of each kind of fault that fuzzing, or repeating a part of an input, has shown."""
+
+import zlib
+
+import pytest
+
+import bocage
+from tests.support.memory import memory_cap
+from tests.support.runs import sealed
+from tests.support.text import check
+
+
+@pytest.mark.parametrize(
+    ("opening", "item", "refusal"),
+    [
+        (b"[[", b"0,", bocage.InvalidField),
+        (b"[", b"[],", bocage.LimitExceeded),
+        (b"[", b"{},", bocage.LimitExceeded),
+        (b"[", b'"",', bocage.LimitExceeded),
+        (b'["', b'\\"', bocage.InvalidField),
+    ],
+)
+def test_a_small_state_that_inflates_to_a_million_values_is_refused_in_little_memory(opening, item, refusal):
+    def evolve(**fields):
+        return bocage.evolve_levels(bocage.EvolveRequest(problem="queens", population=2, generations=0, **fields))
+
+    evolve()  # Loading kernels takes memory too.
+    state = sealed(zlib.compress(b'{"candidates":' + opening + item * 1_000_000 + b"0" + b"]" * len(opening) + b"}"))
+    with memory_cap(), pytest.raises(refusal, match="`state`"):
+        evolve(state=state)
+
+
+def test_a_call_with_thousands_of_arguments_is_told_how_many_it_has():
+    [error] = check(f"a -> f({'1, ' * 10_000}1)\nf(x) -> x")["diagnostics"]
+    assert error["message"] == "`f` takes 1 argument, and is given 10001."
