@@ -80,7 +80,7 @@ ANSWERS: dict[str, dict[str, dict[str, Any]]] = {
     "quests": {
         "own_grammar": {"quests": [_SLAY], "next_offset": 1, "seed": 7, "grammar_sha256": _HUNT_SHA256} | _ALWAYS
     },
-    "solve": {"puzzle": {"status": "solved", "moves": "RR", "length": 2, "optimal": True, "nodes": 3} | _ALWAYS},
+    "solve": {"puzzle": {"status": "solved", "moves": "RR", "length": 2, "optimal": True, "nodes": 4} | _ALWAYS},
 }
 """Each is the answer to the request of its name."""
 

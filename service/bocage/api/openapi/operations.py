@@ -1,5 +1,6 @@
 """Describes a route that runs a job."""
 
+from functools import cache
 from typing import Any
 
 from fastapi import Response
@@ -7,7 +8,7 @@ from fastapi import Response
 from bocage.api import problems, streaming
 from bocage.api.openapi.examples import ANSWERS, LIBRARY_NAMES, REQUESTS
 from bocage.jobs.fields import takes_bytes
-from bocage.jobs.schemas.common import GrammarRequest, SeededRequest
+from bocage.jobs.schemas.common import GrammarRequest, Request, SeededRequest
 from bocage.jobs.table import Job
 
 REFERENCE = "#/components/schemas/{model}"
@@ -104,7 +105,7 @@ def _body(job: Job) -> dict[str, Any]:
     content = {
         "application/json": {"schema": {"$ref": REFERENCE.format(model=job.request.__name__)}, "examples": examples},
         ANY_FILE: {"schema": _BYTES | {"description": f"{file}, under any media type. Other fields go in the query."}},
-        "multipart/form-data": {"schema": {"type": "object", "properties": {job.file_field: _BYTES}}},
+        "multipart/form-data": {"schema": _form(job)},
     }
     return {"required": True, "content": content}
 
@@ -118,23 +119,42 @@ def _library_name(job: Job) -> dict[str, Any]:
     return {"name": "name", "in": "path", "required": True} | described
 
 
+def _form(job: Job) -> dict[str, Any]:
+    """It lists every field, since TypeScript would let any body at all pass as a form that does not."""
+    fields = {name: _as_text(field) for name, field in _fields(job.request).items()}
+    return {"type": "object", "properties": fields | {job.file_field: _BYTES}}
+
+
 def _query(job: Job, *elsewhere: str) -> list[dict[str, Any]]:
-    fields = job.request.model_json_schema()["properties"]
-    return [_parameter(name, schema) for name, schema in fields.items() if name not in elsewhere]
+    return [_parameter(name, field) for name, field in _fields(job.request).items() if name not in elsewhere]
 
 
 def _parameter(name: str, field: dict[str, Any]) -> dict[str, Any]:
     """Every field can be in the query string: an object or a list as JSON, or by members as `params.level=12`."""
-    description = field.get("description", "")
-    schema = next((one for one in field.get("anyOf", ()) if one.get("type") != "null"), field)
-    if schema.get("type") not in _IN_A_QUERY:
-        is_flat = schema.get("items", {}).get("type") in ("string", "number")
-        description += " With commas." if is_flat else f" As JSON, or as `{name}.member=value`."
-        schema = _TEXT
-    # With a default, a client would send it, and clash with the body's own value.
-    typed = {"schema": {key: value for key, value in schema.items() if key not in ("title", "description", "default")}}
-    if name == "params":
-        # In openapi-python-client an argument of this name clashes with a local, and spoils every call.
-        # It passes over a parameter that is written with `content`, which means the same to other generators.
-        return {"name": name, "in": "query", "description": description, "content": {"text/plain": typed}}
-    return {"name": name, "in": "query", "description": description} | typed
+    description, given = field.get("description", ""), _when_given(field)
+    if given.get("items", {}).get("type") in ("string", "number"):
+        description += " With commas."
+    elif given.get("type") not in _IN_A_QUERY:
+        description += f" As JSON, or as `{name}.member=value`."
+    parameter, typed = {"name": name, "in": "query", "description": description}, {"schema": _as_text(field)}
+    # In openapi-python-client, an argument named `params` clashes with a local and spoils every call.
+    # It passes over a parameter that is written with `content`, which means the same on the wire.
+    return parameter | ({"content": {"text/plain": typed}} if name == "params" else typed)
+
+
+@cache
+def _fields(request: type[Request]) -> dict[str, Any]:
+    fields: dict[str, Any] = request.model_json_schema()["properties"]
+    return fields
+
+
+def _when_given(field: dict[str, Any]) -> dict[str, Any]:
+    return next((one for one in field.get("anyOf", ()) if one.get("type") != "null"), field)
+
+
+def _as_text(field: dict[str, Any]) -> dict[str, Any]:
+    """Its schema in a query or a form. With a default, a client would send it, and clash with the body's own value."""
+    given = _when_given(field)
+    if given.get("type") not in _IN_A_QUERY:
+        return _TEXT
+    return {key: value for key, value in given.items() if key not in ("title", "description", "default")}
