@@ -38,6 +38,8 @@ def make_problem(name: str, setup: Setup) -> Problem:
         hint = did_you_mean(name, PROBLEMS, f"The problems are {listing(PROBLEMS, most=30)}.")
         raise InvalidField.named("problem", f"There is no problem `{excerpt(name)}`. {hint}")
     kind = PROBLEMS[name]
+    if setup.legend and not kind.tiles and kind is not Custom:  # That one has advice of its own.
+        raise InvalidField.named("legend", f"`{name}` has no tiles.")
     if setup.preset is None:
         return kind(setup)
     if setup.preset not in kind.presets:

@@ -5,7 +5,6 @@ from collections.abc import Collection
 import numpy as np
 from numpy.typing import NDArray
 
-from bocage.core.errors import InvalidField
 from bocage.core.kernels import kernel
 from bocage.core.limits import Limits
 from bocage.levels.genomes import Genomes, Permutation
@@ -31,8 +30,6 @@ class Queens(Problem):
 
     def __init__(self, setup: Setup) -> None:
         n = setup.read(QueensOptions).n
-        if setup.legend:
-            raise InvalidField.named("legend", "`queens` has no tiles.")
         if setup.sample is not None:
             n = setup.size("n", n, len(setup.sample.split()))
         setup.limits.require("max_cells", n, "The number of queens")

@@ -71,8 +71,6 @@ class Siege(Problem):
 
     def __init__(self, setup: Setup) -> None:
         self.options = options = setup.read(SiegeOptions)
-        if setup.legend:
-            raise InvalidField.named("legend", "`siege` has no tiles.")
         self.given_shots = [Shot(shot.angle, shot.speed, shot.boost) for shot in options.shots or ()]
         for number, shot in enumerate(self.given_shots):
             if shot.speed > options.max_speed:

@@ -82,8 +82,6 @@ class Sticks(GameProblem):
 
     def __init__(self, setup: Setup) -> None:
         self.options = setup.read(SticksOptions)
-        if setup.legend:
-            raise InvalidField.named("legend", "`sticks` has no tiles.")
         piles = self.options.piles
         if setup.sample is not None:
             piles = setup.size("piles", piles, len(setup.sample.split()))

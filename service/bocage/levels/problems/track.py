@@ -6,7 +6,6 @@ from typing import Annotated
 import numpy as np
 from pydantic import Field
 
-from bocage.core.errors import InvalidField
 from bocage.formats.drawing import Drawing
 from bocage.levels.dice import random_from
 from bocage.levels.draws import Draws
@@ -74,8 +73,6 @@ class Track(Problem):
 
     def __init__(self, setup: Setup) -> None:
         self.options = options = setup.read(TrackOptions)
-        if setup.legend:
-            raise InvalidField.named("legend", "`track` has no tiles.")
         points = options.points
         self._low = np.array([0, 0, max(options.road_width * 7 / 8, dna.NARROWEST)])
         self._high = np.array([options.width, options.height, min(options.road_width * 9 / 8, dna.WIDEST)])
