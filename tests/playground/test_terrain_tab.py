@@ -106,12 +106,22 @@ def test_the_lowest_height_pushes_the_highest(terrain):
     assert set(vertices(terrain)[:, 2]) == {900}
 
 
-def test_both_ends_of_a_link_are_told_when_the_heightmap_is_too_large_for_it(terrain):
+def test_a_number_may_be_beyond_its_sliders_ends(terrain):
+    enter(terrain, "Error", 500)
+    enter(terrain, "Highest", 8848)
+    enter(terrain, "Cell size", 463)
+    readings(terrain, Across="88.9 km")
+    assert 8848 - 500 <= vertices(terrain)[:, 2].max() <= 8848
+
+
+def test_a_heightmap_that_is_too_large_for_a_link_outlasts_a_reload_and_both_ends_are_told(terrain):
     enter(terrain, "Error", 25)
     choose(terrain, "stubble.png", STUBBLE)
     assert "Too large for a link" in terrain.bench.locator(".sharing").inner_text()
     link = terrain.link()
     assert len(link) < 500
+    terrain.page.reload()
+    assert terrain.settle().bench.locator(".about strong").inner_text() == "stubble.png"
 
     other = terrain.afresh(link)
     assert "“stubble.png” was too large" in other.bench.locator(".sharing").inner_text()

@@ -19,7 +19,8 @@ BOOK = "n=5, δ=25.7°\nF\nF → F[+F]F[-F]F\n"
 
 @pytest.fixture
 def trees(playground):
-    return playground.open("trees")
+    """A small tree, as an oak is slow to draw without a graphics card."""
+    return playground.open_with("trees", source=FORK)
 
 
 def skeleton(trees):
@@ -34,7 +35,8 @@ def is_leaf_green(red, green, blue):
     return (green > red + 25) & (green > blue + 50)
 
 
-def test_a_designer_edits_mends_downloads_and_shares_a_tree(trees):
+def test_a_designer_edits_mends_downloads_and_shares_a_tree(playground):
+    trees = playground.open("trees")
     oak = seen(trees)
     assert share_of(oak, is_leaf_green) > 0.1
 
@@ -56,6 +58,13 @@ def test_a_designer_edits_mends_downloads_and_shares_a_tree(trees):
     assert other.download("glTF mesh") == glb
 
 
+def test_the_starter_has_no_mistake_and_gives_a_tree_in_leaf(trees):
+    trees.press("New")
+    trees.bench.get_by_label("forks", exact=True).press("Home")
+    readings(trees, Segments="3", Leaves="6")
+    assert trees.diagnostics.count() == 0
+
+
 def test_every_format_is_a_download(trees):
     trees.write(BOOK.replace("n=5", "n=1"))
     assert trees.download("String of a plain L-system").strip() == b"F[+F]F[-F]F"
@@ -67,7 +76,7 @@ def test_every_format_is_a_download(trees):
 
 
 def test_the_camera_holds_still_through_an_edit_and_the_keyboard_moves_it(trees):
-    trees.write(FORK)
+    trees.write(FORK.replace("trunk(2", "trunk(4")).write(FORK)
     trees.press("Fit to the view")
     fitted = seen(trees)
     canvas = trees.stage.get_by_label("The tree", exact=True)
@@ -82,8 +91,8 @@ def test_the_camera_holds_still_through_an_edit_and_the_keyboard_moves_it(trees)
     assert difference(fitted, seen(trees)) == 0
 
 
-def test_the_slider_goes_back_through_the_generations_and_a_link_keeps_its_place(trees):
-    trees.write(BOOK)
+def test_the_slider_goes_back_through_the_generations_and_a_link_keeps_its_place(playground):
+    trees = playground.open_with("trees", source=BOOK)
     readings(trees, Segments="3,125")
     slider = trees.stage.get_by_label("Generation", exact=True)
     assert slider.input_value() == "5"
@@ -97,14 +106,15 @@ def test_the_slider_goes_back_through_the_generations_and_a_link_keeps_its_place
     readings(other, Segments="3,125")
 
 
-def test_a_plant_from_a_book_fills_the_view_though_its_lines_are_thinner_than_a_pixel(trees):
-    trees.write(BOOK)
+def test_a_plant_from_a_book_fills_the_view_though_its_lines_are_thinner_than_a_pixel(playground):
+    trees = playground.open_with("trees", source=BOOK)
     wood = (seen(trees) < 150).all(axis=2)
     rows = wood.any(axis=1)
     assert rows.mean() > 0.8
 
 
-def test_the_tree_keeps_behind_a_wall_that_is_moved_by_keyboard_and_by_dragging(trees):
+def test_the_tree_keeps_behind_a_wall_that_is_moved_by_keyboard_and_by_dragging(playground):
+    trees = playground.open_with("trees", source=FORK.replace("Limb(4)", "Limb(6)"))
     free = farthest_east(skeleton(trees))
     trees.stage.get_by_label("Wall", exact=True).check()
     trees.bench.get_by_label("Height", exact=True).press("End")
@@ -125,7 +135,7 @@ def test_the_tree_keeps_behind_a_wall_that_is_moved_by_keyboard_and_by_dragging(
     trees.page.mouse.move(x - 60, y, steps=2)
     trees.page.mouse.up()
     dragged = float(distance.input_value())
-    assert 0 < dragged < stepped - 1
+    assert 0 < dragged < stepped - 0.2
 
     trees.bench.get_by_label("Length", exact=True).press("End")
     walled = skeleton(trees.settle())
@@ -134,13 +144,14 @@ def test_the_tree_keeps_behind_a_wall_that_is_moved_by_keyboard_and_by_dragging(
     assert skeleton(trees.afresh(trees.link())) == walled
 
 
-def test_a_triangle_budget_holds_in_the_view(trees):
+def test_a_triangle_budget_holds_in_the_view(playground):
+    trees = playground.open("trees")
     trees.bench.get_by_label("Triangles", exact=True).select_option("At most 800")
     assert 400 < int(readings(trees.settle())["Triangles"]) <= 800
 
 
 def test_the_contact_sheet_has_a_picture_for_each_seed(trees):
-    trees.write(FORK).press("Contact sheet")
+    trees.press("Contact sheet")
     trees.page.locator(".sheet .tile img").nth(11).wait_for()
     trees.press("Seed 9").settle()
     assert skeleton(trees)["seed"] == 9

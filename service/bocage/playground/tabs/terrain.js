@@ -5,7 +5,7 @@ import { group, slider, toggle } from "../frame/controls.js";
 import { fill, h } from "../frame/dom.js";
 import { readGlb } from "../views/glb.js";
 import { bytes, fillReadings, metres, whole } from "../views/readings.js";
-import { radiusOf, sizeOf } from "../views/vectors.js";
+import { radiusOf, sizeOf, somePointsOf } from "../views/vectors.js";
 import { Viewer } from "../views/viewer.js";
 import { plinthUnder, wiresOf } from "./terrain/diorama.js";
 import { Source } from "./terrain/source.js";
@@ -18,7 +18,7 @@ const SUN = { turn: -1.25, tilt: 0.5 };
 export default {
   route: ROUTE,
   seeded: false,
-  options: { sample: 1, file: "", image: "", minHeight: 0, maxHeight: 480, cellSize: 0, maxError: 1.5, wires: false },
+  options: { sample: 1, file: "", image: "", shelf: "", minHeight: 0, maxHeight: 480, cellSize: 0, maxError: 1.5, wires: false },
   style: new URL("terrain.css", import.meta.url),
   formats: [
     { format: "glb", extension: "glb", label: "glTF mesh" },
@@ -40,7 +40,7 @@ class Terrain {
   constructor(frame) {
     this.#frame = frame;
     this.#viewer = new Viewer({ label: "The terrain", signal: frame.signal });
-    this.#source = new Source(frame, () => this.#sliders.cellSize.update({ value: this.#cellSize }));
+    this.#source = new Source(frame, () => stretch(this.#sliders.cellSize, this.#cellSize));
     this.#viewer.element.append(this.#readings);
     fill(frame.stage, h("div.terrain", this.#viewer.element));
     fill(frame.controls, this.#source.element, this.#controls());
@@ -57,7 +57,9 @@ class Terrain {
     return base64 ? { route: ROUTE, json: { ...request, heightmap: base64 } } : { route: ROUTE, file, query: request };
   }
 
-  async show(request, signal) {
+  async show(_, signal) {
+    await this.#source.restored;
+    const request = this.fields(); // The cell size may follow the file.
     const { file, pixels } = this.#source;
     const get = (format) => send({ route: ROUTE, file, query: { ...request, format } }, signal);
     const glb = await (await get("glb")).arrayBuffer();
@@ -85,7 +87,7 @@ class Terrain {
 
   #stage(land) {
     const plinth = plinthUnder(land);
-    const view = { box: plinth.box, ...ANGLES };
+    const view = { box: plinth.box, points: [land, plinth].flatMap(somePointsOf), ...ANGLES };
     const { framed } = this.#viewer;
     const growth = framed ? radiusOf(view.box) / radiusOf(framed.box) : 0;
     if (growth < 0.75 || growth > 1.2) this.#viewer.frame(view, { keepAngles: true });
@@ -102,7 +104,11 @@ class Terrain {
     const { state, setOptions } = this.#frame;
     const row = (name, label, hint, min, max, step) => {
       const value = name === "cellSize" ? this.#cellSize : state.options[name];
-      return (this.#sliders[name] = slider({ label, hint, value, min, max, step, onchange: (to) => this.#set(name, to) }));
+      const control = (this.#sliders[name] = slider({ label, hint, value, min, max, step, onchange: (to) => this.#set(name, to) }));
+      // Real land may be beyond the slider's ends, which then make way for the number that is typed.
+      control.addEventListener("change", ({ target }) => stretch(control, target.valueAsNumber), { capture: true });
+      stretch(control, value);
+      return control;
     };
     const showWires = (wires) => {
       setOptions({ wires }, { refresh: false });
@@ -129,7 +135,16 @@ class Terrain {
     const changes = { [name]: value };
     if (name === "minHeight" && value > maxHeight) changes.maxHeight = value;
     if (name === "maxHeight" && value < minHeight) changes.minHeight = value;
-    for (const pushed of Object.keys(changes).slice(1)) this.#sliders[pushed].update({ value });
+    for (const pushed of Object.keys(changes).slice(1)) stretch(this.#sliders[pushed], value);
     this.#frame.setOptions(changes);
   }
+}
+
+/** Sets a slider, and moves its ends as far as that takes. */
+function stretch(control, value) {
+  if (!Number.isFinite(value)) return;
+  for (const input of control.querySelectorAll("input")) {
+    Object.assign(input, { min: Math.min(input.min, value), max: Math.max(input.max, value) });
+  }
+  control.update({ value });
 }

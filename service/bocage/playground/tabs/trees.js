@@ -30,7 +30,7 @@ Limb(n > 0, length, width) -> /(random(70, 110))
     [ +(gauss(spread, 8)) branch(length, width) Limb(n - 1, 0.8 * length, 0.68 * width) ]
     [ -(gauss(spread, 8)) branch(length, width) Limb(n - 1, 0.8 * length, 0.68 * width) ]
 Limb(n, length, width) -> [ &(40) leaf(0.9) ] [ ^(40) leaf(0.9) ] leaf(0.9)
-Limb(n, length, width) = false -> leaf(0.7)
+Limb(n, length, width) = false -> leaf(0.7)   # A limb that is blocked.
 `;
 
 export default {
@@ -58,6 +58,7 @@ class Trees {
   #viewer;
   #generations;
   #walls;
+  #model = null;
   #scene = null;
   #shownGeneration = null;
   #isPlain = false;
@@ -65,7 +66,11 @@ class Trees {
 
   constructor(frame) {
     this.#frame = frame;
-    this.#viewer = new Viewer({ label: "The tree", grab: (ray) => this.#walls.grab(ray), signal: frame.signal });
+    const onfit = () => {
+      this.#setScene(this.#scene.view);
+      this.#draw();
+    };
+    this.#viewer = new Viewer({ label: "The tree", grab: (ray) => this.#walls.grab(ray), onfit, signal: frame.signal });
     this.#generations = new Generations(frame);
     this.#walls = new WallControls(frame, { plantBox: () => this.#scene?.view.box, onmove: () => this.#draw() });
     this.#viewer.element.append(this.#readings, this.#note);
@@ -85,6 +90,10 @@ class Trees {
 
   checked({ analysis }) {
     if (analysis) this.#isPlain = !analysis.functional;
+  }
+
+  offers(format) {
+    return format !== "string" || this.#isPlain;
   }
 
   async show(request, signal) {
@@ -109,8 +118,13 @@ class Trees {
     if (!viewer.framed || (model.box && this.#isLost(view, generation))) {
       viewer.frame(view, { keepAngles: view.isFlat === viewer.framed?.isFlat });
     }
-    this.#scene = stagePlant(model, view, viewer.framed);
-    this.#shownGeneration = generation;
+    [this.#model, this.#shownGeneration] = [model, generation];
+    this.#setScene(view);
+  }
+
+  #setScene(view) {
+    const viewer = this.#viewer;
+    this.#scene = stagePlant(this.#model, view, viewer.framed);
     if (viewer.works) viewer.corner.textContent = `Squares of ${metres(this.#scene.ground.square)}`;
   }
 

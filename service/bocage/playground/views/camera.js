@@ -4,7 +4,7 @@ import { add, axesOf, clamp, cornersOf, dot, matrixOf, middleOf, radiusOf, scale
 
 const SPREAD = Math.tan((13 * Math.PI) / 180);
 const LOWEST_TILT = -0.02;
-const MARGIN = 1.1;
+const MARGIN = 1.14;
 
 export class Camera {
   target = [0, 0, 0];
@@ -19,14 +19,12 @@ export class Camera {
   /** Stands as near as it can while it sees all of `points`, which are the corners of `box` by default. */
   frame(box, { turn, tilt, points = cornersOf(box) }) {
     Object.assign(this, { turn, tilt, target: middleOf(box), radius: radiusOf(box) });
-    const { right, up, back } = this.axes;
-    const [across, down] = this.#spreads;
-    const needs = points.map((point) => {
-      const offset = subtract(point, this.target);
-      const aside = Math.max(Math.abs(dot(offset, right)) / across, Math.abs(dot(offset, up)) / down);
-      return dot(offset, back) + MARGIN * aside;
-    });
-    this.distance = Math.max(...needs, this.radius * 1.5);
+    this.#backAwayFrom(points);
+    // What is near looks larger, so the middle of the box is not that of the picture.
+    const { axes, eye } = this;
+    const heights = points.map((point) => subtract(point, eye)).map((ray) => dot(ray, axes.up) / -dot(ray, axes.back));
+    this.target[1] += (this.distance * axes.up[1] * (Math.min(...heights) + Math.max(...heights))) / 2;
+    this.#backAwayFrom(points);
   }
 
   orbit(right, down) {
@@ -74,6 +72,17 @@ export class Camera {
       [scale(back, (far + near) / (near - far)), (2 * far * near) / (near - far)],
       [scale(back, -1), 0],
     ]);
+  }
+
+  #backAwayFrom(points) {
+    const { right, up, back } = this.axes;
+    const [across, down] = this.#spreads;
+    const needs = points.map((point) => {
+      const offset = subtract(point, this.target);
+      const aside = Math.max(Math.abs(dot(offset, right)) / across, Math.abs(dot(offset, up)) / down);
+      return dot(offset, back) + MARGIN * aside;
+    });
+    this.distance = Math.max(...needs, this.radius * 1.5);
   }
 
   get #spreads() {

@@ -94,7 +94,7 @@ export class Renderer {
     gl.drawElements(mode, part.indices.length, part.indices.BYTES_PER_ELEMENT === 2 ? gl.UNSIGNED_SHORT : gl.UNSIGNED_INT, 0);
   }
 
-  #uploadImage({ image, repeats }) {
+  #uploadImage({ image, repeats, isSlanting }) {
     const gl = this.#gl;
     const texture = gl.createTexture();
     gl.bindTexture(gl.TEXTURE_2D, texture);
@@ -102,6 +102,8 @@ export class Renderer {
     gl.generateMipmap(gl.TEXTURE_2D);
     const filter = this.isSoftware ? gl.LINEAR_MIPMAP_NEAREST : gl.LINEAR_MIPMAP_LINEAR;
     gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, filter);
+    const slanting = isSlanting && gl.getExtension("EXT_texture_filter_anisotropic");
+    if (slanting) gl.texParameterf(gl.TEXTURE_2D, slanting.TEXTURE_MAX_ANISOTROPY_EXT, 8);
     for (const way of [gl.TEXTURE_WRAP_S, gl.TEXTURE_WRAP_T]) {
       gl.texParameteri(gl.TEXTURE_2D, way, repeats ? gl.REPEAT : gl.CLAMP_TO_EDGE);
     }

@@ -53,3 +53,10 @@ export function roundBelow(value) {
   const power = 10 ** Math.floor(Math.log10(value));
   return power * ([5, 2].find((digit) => digit * power <= value) ?? 1);
 }
+
+/** Enough of a mesh's vertices to frame it by. */
+export function somePointsOf({ positions }) {
+  const count = positions.length / 3;
+  const step = Math.ceil(count / 1500);
+  return Array.from({ length: Math.floor(count / step) }, (_, at) => [...positions.subarray(3 * at * step, 3 * at * step + 3)]);
+}

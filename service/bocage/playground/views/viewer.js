@@ -19,8 +19,8 @@ export class Viewer {
   #wantsDetail = false;
   #timer = 0;
 
-  /** `grab(ray)` may take a drag for itself, by returning a function of each later ray. */
-  constructor({ label, grab, signal }) {
+  /** `grab(ray)` may take a drag for itself, by returning a function of each later ray. `onfit()` follows a Fit. */
+  constructor({ label, grab, onfit, signal }) {
     const camera = this.#camera;
     const moving = (move) => (...values) => {
       this.#isFitted = false;
@@ -30,7 +30,11 @@ export class Viewer {
       drag: moving("orbit"),
       pan: moving("pan"),
       zoom: moving("zoom"),
-      fit: () => this.#scene && this.frame(this.#scene.view),
+      fit: () => {
+        if (!this.#scene) return;
+        this.frame(this.#scene.view);
+        onfit?.();
+      },
       grab: (x, y) => {
         const follow = grab?.(camera.rayAt(x, y));
         return follow && ((x, y) => follow(camera.rayAt(x, y)));

@@ -4,9 +4,11 @@ import { group } from "../../frame/controls.js";
 import { fill, h, icon, picture, saveFile } from "../../frame/dom.js";
 import { base64Of, isPng, mountains, pngOf, sampled } from "../../views/heightmaps.js";
 import { bytes } from "../../views/readings.js";
+import { shelve, shelved } from "./shelf.js";
 
 const SAMPLE_PIXELS = 193;
 const MOST_BYTES_IN_A_LINK = 48_000;
+const TOO_LARGE = `Too large for a link, which holds up to ${bytes(MOST_BYTES_IN_A_LINK)}. Send the file with it.`;
 const HEADER_BYTES = 24;
 
 export class Source {
@@ -16,6 +18,8 @@ export class Source {
   pixels;
   /** Of the sample, and otherwise null. */
   base64;
+  /** Resolves once the file is the one that the draft names. */
+  restored;
   #frame;
   #onchange;
   #thumbnail = h("div.thumbnail");
@@ -40,33 +44,35 @@ export class Source {
       this.#sharing,
     );
     this.#listenForDrops(frame.stage.closest(".workbench"));
-    this.#restore();
+    this.restored = this.#restore();
   }
 
-  #restore() {
-    const { file, image } = this.#frame.state.options;
+  async #restore() {
+    const { file, image, shelf } = this.#frame.state.options;
     const content = decoded(image);
     if (isHeightmap(content)) return this.#use(content, file || "heightmap.png");
     this.#useSample();
-    if (file) this.#warn(`“${file}” was too large to keep, so this is the sample. Drop that file here to see its terrain.`);
+    if (!file) return;
+    const kept = (await shelved()).find(({ id }) => id === shelf);
+    if (shelf !== this.#frame.state.options.shelf) return; // Another file has come meanwhile.
+    if (!kept) return this.#warn(`“${file}” was too large for the link, so this is the sample. Drop that file here.`);
+    this.#use(kept.content, file);
+    this.#onchange();
   }
 
   async #take(file) {
     if (!file) return;
     const content = new Uint8Array(await file.arrayBuffer());
     if (!isHeightmap(content)) return this.#frame.fail(new Error(`“${file.name}” is not a PNG file.`));
-    const fits = content.length <= MOST_BYTES_IN_A_LINK;
+    const shelf = fitsLink(content) ? "" : crypto.getRandomValues(new Uint32Array(2)).join("-");
+    if (shelf) await shelve(shelf, content);
     this.#use(content, file.name);
-    if (!fits) {
-      const limit = bytes(MOST_BYTES_IN_A_LINK);
-      this.#warn(`Too large for a link or a draft, which hold up to ${limit}. They keep the settings: send the file too.`);
-    }
-    this.#frame.setOptions({ file: file.name, image: fits ? base64Of(content) : "" });
+    this.#frame.setOptions({ file: file.name, image: shelf ? "" : base64Of(content), shelf });
     this.#onchange();
   }
 
   #nextSample() {
-    this.#frame.setOptions({ sample: this.#frame.state.options.sample + 1, file: "", image: "" });
+    this.#frame.setOptions({ sample: this.#frame.state.options.sample + 1, file: "", image: "", shelf: "" });
     this.#useSample();
     this.#onchange();
   }
@@ -74,11 +80,11 @@ export class Source {
   #useSample() {
     const { sample } = this.#frame.state.options;
     const content = pngOf(sampled(mountains(sample), SAMPLE_PIXELS));
-    this.#use(content, `sample-${sample}.png`);
+    this.#use(content, `sample-${sample}.png`, true);
     this.base64 = base64Of(content);
   }
 
-  #use(content, name) {
+  #use(content, name, isInLink = fitsLink(content)) {
     const header = new DataView(content.buffer);
     const file = (this.file = new File([content], name, { type: "image/png" }));
     this.pixels = [header.getUint32(16), header.getUint32(20)];
@@ -89,7 +95,8 @@ export class Source {
       h("span.muted", `${this.pixels.join(" × ")} pixels, ${bytes(file.size)}`),
       h("span.muted", "Drop a PNG anywhere here. White is high, and black is low."),
     );
-    fill(this.#sharing, "A link holds this heightmap.").classList.remove("warning");
+    if (!isInLink) this.#warn(TOO_LARGE);
+    else fill(this.#sharing, "A link holds this heightmap.").classList.remove("warning");
     // The service says what is wrong with a file that the browser cannot show.
     picture(file).catch(() => null).then((image) => file === this.file && fill(this.#thumbnail, image));
   }
@@ -110,6 +117,10 @@ export class Source {
     listen("dragleave", false);
     listen("drop", false);
   }
+}
+
+function fitsLink(content) {
+  return content.length <= MOST_BYTES_IN_A_LINK;
 }
 
 function isHeightmap(content) {

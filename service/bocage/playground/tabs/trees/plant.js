@@ -1,10 +1,9 @@
 // Stages a plant: where the camera, the sun and the ground go.
 
-import { cornersOf, middleOf, radiusOf, roundBelow, sizeOf } from "../../views/vectors.js";
+import { cornersOf, middleOf, radiusOf, roundBelow, sizeOf, somePointsOf } from "../../views/vectors.js";
 
 const FLAT = 0.06;
 const SUN = { turn: -0.55, tilt: 0.9 };
-const MOST_POINTS = 1500;
 const NOTHING = { min: [-0.5, 0, -0.5], max: [0.5, 1, 0.5] };
 
 /** A plant that lies in a plane, as most in books do, is seen face on. */
@@ -30,10 +29,4 @@ export function stagePlant(model, view, framed) {
     sun: { ...SUN, turn: SUN.turn + framed.turn + 0.2 },
     ground: { middle: [x, lowest < -0.03 * radius ? lowest : 0, z], radius: 1.5 * radius, square: roundBelow(radius / 4) },
   };
-}
-
-function somePointsOf({ positions }) {
-  const count = positions.length / 3;
-  const step = Math.ceil(count / MOST_POINTS);
-  return Array.from({ length: Math.floor(count / step) }, (_, at) => [...positions.subarray(3 * at * step, 3 * at * step + 3)]);
 }

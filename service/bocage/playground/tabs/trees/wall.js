@@ -4,7 +4,7 @@ import { add, dot, entryOf, roundBelow, scale, sizeOf, subtract } from "../../vi
 
 const THICKNESS = 1 / 40;
 const COURSES = 8;
-const TILES = 4;
+const TILES = 3;
 const FACE = [[0, 0], [1, 0], [1, 1], [0, 1]];
 
 let stones;
@@ -17,7 +17,7 @@ export function wallFor(box) {
   return {
     distance: tidy(Math.max(box.max[0] * 0.35, extent / 20)),
     height: tidy(Math.max(box.max[1] * 0.7, extent / 4)),
-    length: tidy(Math.max(depth * 0.8, extent * 0.6)),
+    length: tidy(Math.max(depth * 0.6, extent * 0.5)),
   };
 }
 
@@ -67,6 +67,7 @@ export function wallPart(wall) {
     colour: [1, 1, 1],
     image: (stones ??= paintStones()),
     repeats: true,
+    isSlanting: true,
   };
 }
 
@@ -75,12 +76,12 @@ function paintStones() {
   const canvas = Object.assign(document.createElement("canvas"), { width: side, height: side });
   const pen = canvas.getContext("2d");
   const [high, long] = [side / COURSES, (2 * side) / COURSES];
-  pen.fillStyle = "#b3a690";
+  pen.fillStyle = "#8f826d";
   pen.fillRect(0, 0, side, side);
   for (let course = 0; course < COURSES; course++) {
     for (let stone = -1; stone < COURSES / 2; stone++) {
       const shade = Math.sin(course * 12.9 + ((stone + COURSES) % (COURSES / 2)) * 78.2) * 437.5 % 1;
-      pen.fillStyle = `hsl(${38 + 4 * shade} 32% ${77 + 4 * shade}%)`;
+      pen.fillStyle = `hsl(${38 + 4 * shade} 30% ${72 + 7 * shade}%)`;
       pen.fillRect((stone + (course % 2) / 2) * long + 1, course * high + 1, long - 2, high - 2);
     }
   }
