@@ -1,4 +1,7 @@
-"""Each limit at its default: input just under it, and input past it, beside the deadline and a worker's memory cap."""
+"""How quickly each limit refuses at its default, and in how much memory.
+
+`python -m benchmarks.bench_limits` shows the input just under each limit instead, which takes some minutes.
+"""
 
 import resource
 import time
@@ -11,7 +14,7 @@ from typing import Any, NamedTuple
 import psutil
 
 import bocage
-from benchmarks.harness import Row, at_most, duration, megabytes
+from benchmarks.harness import HEADER, Row, at_most, duration, megabytes
 from bocage.runtime.settings import ServiceLimits
 from tests.support.limit_cases import CASES, Case
 
@@ -27,15 +30,16 @@ class Outcome(NamedTuple):
     memory: int
 
 
-def _benchmark(name: str, case: Case) -> Callable[[], Iterator[Row]]:
+def _past(name: str, case: Case) -> Callable[[], Iterator[Row]]:
     def rows() -> Iterator[Row]:
-        case.answer(case.under(case.low))  # Loads its kernels, as a worker would have.
-        limit = getattr(DEFAULTS, name)
-        yield _row(f"Just under `{name}`", _outcome(case, case.under, limit), "answered", 1)
-        yield _row(f"Past `{name}`", _outcome(case, case.past, limit), name, QUICK)
+        yield _row(f"Past `{name}`", _outcome(case, case.past(getattr(DEFAULTS, name))), name, QUICK)
 
     rows.__name__ = name
     return rows
+
+
+def _just_under(name: str, case: Case) -> Row:
+    return _row(f"Just under `{name}`", _outcome(case, case.under(getattr(DEFAULTS, name))), "answered", 1)
 
 
 def _row(work: str, outcome: Outcome, expected: str, share: float) -> Row:
@@ -47,11 +51,12 @@ def _row(work: str, outcome: Outcome, expected: str, share: float) -> Row:
     return Row(work, ours, allowed, max(outcome.seconds / seconds, outcome.memory / memory), at_most(1))
 
 
-def _outcome(case: Case, fields_for: Callable[[int], Any], limit: int) -> Outcome:
+def _outcome(case: Case, fields: Any) -> Outcome:
     """In a process of its own, which is stopped as a worker would be, but by its CPU time."""
+    case.answer(case.under(case.low))  # Loads its kernels, as a worker would have.
     context = get_context("fork")
     results, sender = context.Pipe(duplex=False)
-    child = context.Process(target=_run, args=(case, fields_for(limit), sender))
+    child = context.Process(target=_run, args=(case, fields, sender))
     child.start()
     watched, seconds, memory = psutil.Process(child.pid), 0.0, 0
     while not results.poll(0.05):
@@ -75,4 +80,9 @@ def _run(case: Case, fields: Any, sender: Connection) -> None:
     sender.send(Outcome(verdict, time.process_time() - start, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss << 10))
 
 
-BENCHMARKS = [_benchmark(name, case) for name, case in CASES.items()]
+BENCHMARKS = [_past(name, case) for name, case in CASES.items()]
+
+if __name__ == "__main__":
+    print(HEADER)
+    for limit in CASES.items():
+        print(_just_under(*limit).markdown(), flush=True)

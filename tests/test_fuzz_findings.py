@@ -33,3 +33,18 @@ def test_a_small_state_that_inflates_to_a_million_values_is_refused_in_little_me
 def test_a_call_with_thousands_of_arguments_is_told_how_many_it_has():
     [error] = check(f"a -> f({'1, ' * 10_000}1)\nf(x) -> x")["diagnostics"]
     assert error["message"] == "`f` takes 1 argument, and is given 10001."
+
+
+@pytest.mark.parametrize(
+    ("grammar", "codes"),
+    [
+        ("s -> x\nplural: a = b,_c", ["bad-setting"]),
+        ("s -> x\nplural: a_b", ["bad-setting"]),
+        ("s -> x\ninclude_b", ["syntax"]),
+        ("s -> a_b", []),
+    ],
+)
+def test_a_long_run_of_spaces_is_read_as_one_space_is(grammar, codes):
+    """Some patterns once tried every way of dividing it, and would never end."""
+    for spaces in (" ", " " * 500_000):
+        assert [found["code"] for found in check(grammar.replace("_", spaces))["diagnostics"]] == codes

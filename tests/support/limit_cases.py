@@ -93,7 +93,7 @@ def _long_rewriting(steps):
 
 def _comb(edges):
     rules = "Spine(n > 0) -> road [ -(90) Tooth(min(n, 500) - 1) ] Spine(n - 500)\nTooth(n > 0) -> road Tooth(n - 1)"
-    place = {"size": [60_000, 60_000], "start": {"x": -25_000, "y": -25_000}}
+    place = {"size": [60_000, 60_000], "start": {"x": -25_000, "y": -25_000}, "loops": {"enabled": False}}
     return {"grammar": f"step: 100\naxiom: Spine({edges})\n{rules}", "max_segments": edges + 1, **place}
 
 

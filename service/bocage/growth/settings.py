@@ -52,16 +52,14 @@ def read_settings(written: list[Setting], vocabulary: Vocabulary, report: Report
                 message = f"There is no setting `{excerpt(name)}`."
                 raise InvalidGrammar.at(setting.at, "unknown-setting", message, _hint(setting, vocabulary))
             elif seen.setdefault(name, setting) is not setting and name not in _LISTS:
-                message = f"`{name}` is already set, on line {seen[name].at.line}."
-                raise InvalidGrammar.at(setting.at, "duplicate-setting", message, "Keep one of the two.")
+                raise setting.set_twice(name, seen[name])
             else:
                 _apply(name, setting.value, settings, vocabulary)
     return settings
 
 
 def _apply(name: str, value: Fragment, settings: Settings, vocabulary: Vocabulary) -> None:
-    text = value.written(0, len(value.masked))
-    word = text.strip('"“”').lower()
+    word = value.unquoted().lower()
     if name == "axiom":
         settings.axiom_is_broken = True
         axiom = parse_right_side(value)
@@ -72,7 +70,7 @@ def _apply(name: str, value: Fragment, settings: Settings, vocabulary: Vocabular
         unit = _DEGREES.search(value.masked) if name == "angle" else None
         settings.numbers[name] = parse("expression", value.cut(0, unit.start()) if unit else value)
     elif name in _LISTS:
-        plain = text if '"' in value.masked else value.masked
+        plain = value.written(0, len(value.masked)) if '"' in value.masked else value.masked
         settings.symbols[name] += (Module(found[0], value.place(found.start())) for found in _SYMBOL.finditer(plain))
     elif name == "tropism":
         settings.tropism = _tropism(value)

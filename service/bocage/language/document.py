@@ -16,7 +16,7 @@ from bocage.language.scanner import Scanned, scan
 from bocage.language.source import Source
 from bocage.language.statements import ARROW, SETTING, Statement, is_damaged, split_statements
 
-_INCLUDE = re.compile(r'include *:? *"(?P<name>[^"]*)"', re.IGNORECASE)
+_INCLUDE = re.compile(r'include *+:? *+"(?P<name>[^"]*)"', re.IGNORECASE)
 _STRAY_BAR = re.compile(r"\|(?: *\n\s*)?\|")
 _BAR = re.compile(r"\|\|?")
 
@@ -27,6 +27,10 @@ class Setting:
     """In lower case."""
     value: Fragment
     at: Place
+
+    def set_twice(self, name: str, first: "Setting") -> InvalidGrammar:
+        message = f"`{name}` is already set, on line {first.at.line}."
+        return InvalidGrammar.at(self.at, "duplicate-setting", message, "Keep one of the two.")
 
 
 @dataclass

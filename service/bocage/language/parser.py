@@ -42,6 +42,10 @@ class Fragment:
     def written(self, start: int, end: int) -> str:
         return self.source.text[self.start + start : self.start + end]
 
+    def unquoted(self, start: int = 0, end: int | None = None) -> str:
+        """A setting's value, or a word of it, may be written in quotes."""
+        return self.written(start, len(self.masked) if end is None else end).strip('"“”')
+
     def cut(self, start: int, end: int | None = None) -> "Fragment":
         """A part of this one, without the spaces at its ends."""
         part = self.masked[start:end]
@@ -178,7 +182,7 @@ class _Builder(Transformer[Token, Any]):
         bare = symbols
         while "(" in bare and (shorter := re.sub(r"\([^()]*\)", "", bare)) != bare and len(bare) < 1000:
             bare = shorter
-        spaced = len(pieces) > 1 and len(re.sub(r" *\.\. *", "..", bare).split()) > 1
+        spaced = len(pieces) > 1 and len(re.sub(r" ?\.\. ?", "..", re.sub(" +", " ", bare)).split()) > 1
         written = " ".join(fragment.written(0, len(symbols)).split())
         return syntax.Alternative(tuple(pieces), fragment.place(), written, weight or late_weight, tags or {}, spaced)
 

@@ -18,7 +18,9 @@ _NAMES += ["plural", "past", "article"]
 _OF_GROWTH = {"axiom", "ω", "iterations", "n", "derivation length", "angle", "δ", "step", "width", "ignore", "draw"}
 _OF_GROWTH |= {"tropism", "snap", "loops", "clearance", "variables", "constants"}
 _ONCE = {"start", "join", "notation", "kind"}
-_FORM = re.compile(r'\s*(?P<word>"[^"]*"|[^=,;"\n]+?)\s*=\s*(?P<form>"[^"]*"|[^=,;"\n]+?)\s*(?:[,;\n]|$)')
+_PHRASE = r'"[^"]*+"|[^=,;"\s]++(?:[^\S\n]++[^=,;"\s]++)*+|[^\S\n](?=\n*+=|[,;\n]|$)'
+"""Quoted text, some words, or a blank. A run of spaces can be read in only one way, or a mistake takes cubic time."""
+_FORM = re.compile(rf"\s*(?P<word>{_PHRASE})\s*+=\s*(?P<form>{_PHRASE})\s*(?:[,;\n]|$)")
 
 
 @dataclass
@@ -39,8 +41,7 @@ def apply_settings(document: Document, names: Names) -> FileSettings:
         with names.report.recovering():
             first = seen.setdefault(setting.name, setting)
             if setting.name in _ONCE and first is not setting:
-                message = f"`{setting.name}` is already set, on line {first.at.line}."
-                raise InvalidGrammar.at(setting.at, "duplicate-setting", message, "Keep one of the two.")
+                raise setting.set_twice(setting.name, first)
             _apply(setting, own, names)
     return own
 
@@ -100,15 +101,14 @@ def _rules(setting: Setting, names: Names) -> Iterator[tuple[Rule, Extent]]:
             extent = "global"
         else:
             with names.report.recovering():
-                written = value.written(*word.span()).strip('"“”')
-                yield names.rule(syntax.Name(written, value.place(word.start()))), extent
+                yield names.rule(syntax.Name(value.unquoted(*word.span()), value.place(word.start()))), extent
 
 
 def _only_rule(setting: Setting, names: Names) -> Rule:
     value = setting.value
     if len(value.masked.split()) != 1:
         raise InvalidGrammar.at(setting.at, "syntax", "`start` names one rule.", "Write `start: quest`.")
-    return names.rule(syntax.Name(value.written(0, len(value.masked)).strip('"“”'), value.place()))
+    return names.rule(syntax.Name(value.unquoted(), value.place()))
 
 
 def _without_parameters(rule: Rule, setting: Setting) -> Rule:
@@ -119,7 +119,7 @@ def _without_parameters(rule: Rule, setting: Setting) -> Rule:
 
 
 def _one_of(setting: Setting, allowed: list[str]) -> str:
-    value = setting.value.written(0, len(setting.value.masked)).strip('"“”').lower()
+    value = setting.value.unquoted().lower()
     if value not in allowed:
         hint = did_you_mean(value, allowed, f"It is one of {listing(allowed)}.")
         raise InvalidGrammar.at(setting.value.place(), "bad-setting", f"`{setting.name}` cannot be `{value}`.", hint)
@@ -141,6 +141,6 @@ def _forms(setting: Setting) -> Iterator[tuple[str, str]]:
         if not found:
             hint = "Write `plural: wolf = wolves, ox = oxen`, `past: slay = slew` or `article: herb = an`."
             raise InvalidGrammar.at(value.place(done), "bad-setting", f"`{setting.name}` takes `word = form`.", hint)
-        word, form = (value.written(*found.span(group)).strip('"“”') for group in ("word", "form"))
+        word, form = (value.unquoted(*found.span(group)) for group in ("word", "form"))
         yield word.lower(), form.removesuffix(f" {word}") if setting.name == "article" else form
         done = found.end()
