@@ -31,11 +31,11 @@ def site(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def bocage(site):
-    with serving(until="/healthz", cors_origins=site, log_level="error") as running:
+    with serving(until="/healthz", cors_origins=site, notice_seconds=0) as running:
         yield f"http://127.0.0.1:{running.port}"
 
 
-@pytest.fixture
+@pytest.fixture(scope="module")
 def page():
     with chromium() as browser:
         page = browser.new_page(viewport={"width": 640, "height": 480})

@@ -43,7 +43,8 @@ def test_each_generator_answers_as_its_types_say(folder, server):
     }
 
 
-@pytest.mark.parametrize("name", ["plain", "typed"])
-def test_the_examples_in_the_manual_run(folder, server, name):
+def test_the_examples_in_the_manual_run(folder, server):
     quest = server.client.get("/v1/quests/village?seed=7&params.level=12").json()["quests"][0]
-    assert run(f"node {name}.mjs", folder, server) == quest["text"] + "\n"
+    oak = server.client.get("/v1/trees/oak?seed=7&format=glb").content
+    assert run("node plain.mjs", folder, server).splitlines() == [quest["text"]]
+    assert run("node typed.mjs", folder, server).splitlines() == [quest["text"], f"The oak has {len(oak)} bytes."]
