@@ -2,13 +2,19 @@ import pytest
 from PIL import Image
 
 from scripts.gallery import FOLDER, read_manifest
+from tests.playground.screenshot import SCREENSHOT
 
 MANIFEST = read_manifest()
 SIGNATURES = {"glb": b"glTF", "png": b"\x89PNG"}
 
 
-def test_the_folder_holds_just_the_pictures_of_the_manifest():
-    assert {path.name for path in FOLDER.iterdir()} == {"manifest.toml", *(picture.file for picture in MANIFEST)}
+def test_the_folder_holds_just_the_pictures_of_the_manifest_and_the_screenshot():
+    pictures = [picture.file for picture in MANIFEST]
+    assert {path.name for path in FOLDER.iterdir()} == {"manifest.toml", SCREENSHOT.name, *pictures}
+
+
+def test_the_screenshot_is_small():
+    assert SCREENSHOT.stat().st_size < 200_000
 
 
 @pytest.mark.parametrize("picture", MANIFEST, ids=lambda picture: picture.file)

@@ -41,7 +41,7 @@ def test_the_page_opens_on_cards_that_show_what_the_service_gives(playground):
     cards = playground.stage.locator(".quest").all()
     assert len(cards) == 6
     for card, quest in zip(cards, quests, strict=True):
-        assert found(card, "h2, .prose, .aside p") == [
+        assert found(card, "h2, .prose, .quest-field p") == [
             quest["fields"]["title"],
             quest["text"],
             quest["fields"]["offer"],
@@ -133,7 +133,7 @@ pair one with other by sort
     playground.open_with("quests", name=markup, source=source, options={"count": 1})
     pin(playground, "one", markup).stage.get_by_text("Derivation").click()
     playground.stage.locator(".derivation").wait_for()
-    places = [".toolbar h2", ".parameters option", ".parameters small", ".quest h2", ".prose", ".aside p"]
+    places = [".toolbar h2", ".parameters option", ".parameters small", ".quest h2", ".prose", ".quest-field p"]
     for selector in [*places, ".picks span", ".held span", ".expansion span"]:
         assert found(playground.bench, selector)[0] == markup
     assert found(playground.press("Analysis").stage, ".pairing th") == [markup, markup]

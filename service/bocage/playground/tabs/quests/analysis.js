@@ -3,7 +3,9 @@
 import { counted, h } from "../../frame/dom.js";
 import { withCode } from "../../frame/editor.js";
 
-const MOST_DIGITS = 15;
+const MOST_DIGITS = 9;
+const MOST_DIGITS_IN_WORDS = 14;
+const IN_WORDS = new Intl.NumberFormat("en", { notation: "compact", compactDisplay: "long", maximumSignificantDigits: 3 });
 const MOST_BARS = 12;
 const MOST_A_SIDE = 40;
 const MOST_UNUSED = 100;
@@ -13,6 +15,7 @@ export function totalOf({ results, exact, endless }) {
   if (results === null) return endless ? "Endless results" : "Too many results to count";
   const bound = exact ? "" : "Up to ";
   if (results.length <= MOST_DIGITS) return bound + counted(Number(results), "result");
+  if (results.length <= MOST_DIGITS_IN_WORDS) return `${bound}${IN_WORDS.format(results)} results`;
   return [`${bound}${results[0]}.${results[1]} × 10`, h("sup", results.length - 1), " results"];
 }
 

@@ -26,7 +26,7 @@ export function card(quest, number, shared) {
     title ? h("h2", title) : null,
     prose,
     fold,
-    Object.entries(others).map(([name, text]) => h("div.aside", h("h3", name), h("p", text))),
+    Object.entries(others).map(([name, text]) => h("div.quest-field", h("h3", name), h("p", text))),
     quest.steps.length > 0 && h("ol.steps", { "aria-label": "Steps" }, capped(quest.steps, step)),
     quest.parts.length > 0 && h("ul.parts", { "aria-label": "Parts" }, capped(quest.parts, part)),
     h("div.picks", picks(quest, expansions, shared.pins)),
