@@ -89,7 +89,7 @@ class _Session:
         kept = self._folder / "faults" / f"{type(fault).__name__}-{place}"
         if not kept.exists() or len(data) < kept.stat().st_size:
             kept.write_bytes(data)
-            kept.with_suffix(".log").write_text("".join(traceback.format_exception(fault, -30)), errors="replace")
+            kept.with_suffix(".log").write_text("".join(traceback.format_exception(fault)), errors="replace")
 
 
 def _give_up(*_: Any) -> NoReturn:

@@ -6,8 +6,19 @@ import pytest
 
 import bocage
 from tests.support.memory import memory_cap
-from tests.support.runs import sealed
+from tests.support.runs import forged, sealed
 from tests.support.text import check
+
+
+def evolve(**fields):
+    request = bocage.EvolveRequest(problem="queens", seed=1, population=2, generations=1, **fields)
+    return bocage.evolve_levels(request)
+
+
+@pytest.mark.parametrize("count", ["generation", "evaluations", "stale", "starts"])
+def test_a_state_whose_count_could_go_no_higher_is_refused(count):
+    with pytest.raises(bocage.InvalidField, match="`state`: It is damaged"):
+        evolve(state=forged(evolve()["state"], **{count: 2**53 - 1}))
 
 
 @pytest.mark.parametrize(
@@ -21,9 +32,6 @@ from tests.support.text import check
     ],
 )
 def test_a_small_state_that_inflates_to_a_million_values_is_refused_in_little_memory(opening, item, refusal):
-    def evolve(**fields):
-        return bocage.evolve_levels(bocage.EvolveRequest(problem="queens", population=2, generations=0, **fields))
-
     evolve()  # Loading kernels takes memory too.
     state = sealed(zlib.compress(b'{"candidates":' + opening + item * 1_000_000 + b"0" + b"]" * len(opening) + b"}"))
     with memory_cap(), pytest.raises(refusal, match="`state`"):

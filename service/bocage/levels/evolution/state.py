@@ -29,6 +29,8 @@ _MOST_NUMBERS = 25_000_000
 _SPARE_LEVELS = 2000
 """Room for the hall and the names of the fields, beside the members and the candidates."""
 _TEXT = re.compile(rb'"(?:[^"\\]++|\\.?)*+"?', re.DOTALL)
+_LONGEST_RUN = MAX_SEED // 2
+"""No run counts so far, and one that goes on from there can still write its counts in a state."""
 _FAST = 1
 
 _Count = Annotated[int, Field(ge=0, le=MAX_SEED)]
@@ -136,7 +138,8 @@ def resume(run: Run, state: State) -> Genomes | None:
 def _could_come_from(run: Run, state: State) -> bool:
     algorithm, members, waiting = run.algorithm, len(state.members.dna), len(state.candidates)
     return (
-        all(len(levels.scores) == len(levels.dna) * run.by_caller for levels in (state.members, state.hall))
+        max(state.generation, state.evaluations, state.stale, state.starts) <= _LONGEST_RUN
+        and all(len(levels.scores) == len(levels.dna) * run.by_caller for levels in (state.members, state.hall))
         and (waiting > 0 and not state.judged if run.by_caller else not waiting and len(state.hall.dna) > 0)
         and len(state.hall.dna) <= run.hall.capacity
         and members <= algorithm.most_members
