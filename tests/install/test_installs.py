@@ -40,7 +40,7 @@ def run(*command):
 
 
 def from_a_wheel(python, folder):
-    """Built by way of the source distribution, and installed with only what it says that it needs, which must be enough."""
+    """Built by way of the source distribution. The dependencies that it declares must be enough."""
     run(*UV, "build", "--python", python, "--out-dir", folder / "dist", ROOT)
     run(*UV, "pip", "install", "--python", python, *folder.glob("dist/*.whl"))
     assert Path(run(python, "-c", IMPORT_EVERYTHING)).is_relative_to(folder)
