@@ -58,7 +58,7 @@ class Levels {
   #progress;
   #panels;
   #run = null;
-  /** The last good result, which stays in view through a refusal: `{recipe, answer}`. Pasted DNA has no answer. */
+  /** The last good result, which stays in view through a refusal: `{recipe, run}`. Pasted DNA has no run. */
   #result = null;
   #scene = null;
 
@@ -86,7 +86,7 @@ class Levels {
   call({ format }) {
     if (!this.#scene) return null;
     const { recipe, dna } = this.#scene;
-    if (format === "json") return this.#result.call ?? recipe.evaluate(dna);
+    if (format === "json") return this.#result.run?.call ?? recipe.evaluate(dna);
     if (format === "solution") return recipe.solve(dna);
     if (format === "playtest") return recipe.playtest(dna);
     if (format === "heatmap") return recipe.playtest(dna, { format: "png", picture: format });
@@ -100,6 +100,7 @@ class Levels {
     await loadProblems(signal);
     this.#controls ??= new Controls(this.#frame);
     const recipe = new Recipe(this.#frame.state.options);
+    this.#controls.follow();
     this.#controls.blame(null);
     try {
       await (recipe.pasted ? this.#examine(recipe, signal) : this.#breed(recipe, signal));
@@ -121,18 +122,18 @@ class Levels {
   }
 
   async #breed(recipe, signal) {
-    const { state, setOptions } = this.#frame;
+    const { state } = this.#frame;
     const request = this.#frame.request();
-    if (this.#run && !this.#run.isOf(request) && (state.options.selected || state.options.stopAt != null)) {
-      setOptions({ selected: "", stopAt: null }, { refresh: false });
-    }
-    const goal = state.options.stopAt ?? request.generations;
+    if (this.#run && !this.#run.isOf(request)) this.#forget({ selected: "", stopAt: null });
+    const goal = Number.isInteger(state.options.stopAt) ? state.options.stopAt : request.generations;
     if (!this.#run?.isOf(request) || this.#run.reached > goal) this.#run = new Run(request);
     const run = this.#run;
-    const keep = () => (this.#result = { recipe, answer: run.answer, call: run.call });
+    const keep = () => (this.#result = { recipe, run });
     while (!run.isAt(goal)) {
       this.#progress.start(run, goal);
       await run.advance(goal, () => this.#progress.follow(run), signal);
+      // A level that was clicked meanwhile is of the run before, and may be of another problem.
+      if (this.#result && this.#result.run !== run) this.#forget({ selected: "" });
       keep();
       if (!run.isAt(goal)) await this.#draw(signal, { settled: false });
     }
@@ -141,15 +142,21 @@ class Levels {
     this.#progress.follow(run);
   }
 
+  /** Only if there is something to forget, since a change makes the draft the user's own. */
+  #forget(blanks) {
+    const { state, setOptions } = this.#frame;
+    if (Object.keys(blanks).some((name) => state.options[name] !== blanks[name])) setOptions(blanks, { refresh: false });
+  }
+
   /** Until the run has `settled`, the agents are spared levels that will soon be outdone. */
   async #draw(signal, { settled = true } = {}) {
-    const { answer, recipe: bred } = this.#result;
+    const answer = this.#result.run?.answer;
     const { selected, agent, episodes } = this.#frame.state.options;
-    const recipe = bred.withPlayer(agent, episodes);
+    const recipe = this.#result.recipe.withPlayer(agent, episodes);
     const dna = answer ? selected || answer.best.dna : recipe.pasted;
+    this.#waiting.remove();
     const level = await this.#answers.json(recipe.evaluate(dna), signal);
     this.#scene = { recipe, answer, level, dna: level.dna, settled };
-    this.#waiting.remove();
     this.#element.hidden = false;
     await Promise.all([this.#controls, ...this.#panels].map((panel) => panel.draw(this.#scene, signal)));
   }

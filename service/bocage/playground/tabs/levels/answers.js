@@ -4,6 +4,7 @@ import { send } from "../../frame/api.js";
 import { h } from "../../frame/dom.js";
 
 const MOST_KEPT = 80;
+const LINGER_MILLISECONDS = 2500;
 
 export class Answers {
   #kept = new Map();
@@ -28,7 +29,7 @@ export class Answers {
 
   async #get(call, signal, read) {
     const key = JSON.stringify(call);
-    const answer = this.#kept.get(key) ?? (await read(await send(call, signal)));
+    const answer = this.#kept.get(key) ?? (await read(await send(call, lingering(signal))));
     this.#kept.delete(key);
     this.#kept.set(key, answer);
     this.#forget(MOST_KEPT);
@@ -43,6 +44,14 @@ export class Answers {
       if (url) URL.revokeObjectURL(url);
     }
   }
+}
+
+/** Aborts a while after the signal. To stop a job, the service must replace its worker, so a short one is let end. */
+export function lingering(signal) {
+  signal.throwIfAborted();
+  const later = new AbortController();
+  signal.addEventListener("abort", () => setTimeout(() => later.abort(), LINGER_MILLISECONDS));
+  return later.signal;
 }
 
 /** For a `catch`. A level that cannot be solved or played can still be seen, with the `refusal` beside it. */

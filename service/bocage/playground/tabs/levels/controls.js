@@ -5,7 +5,7 @@ import { counted, h } from "../../frame/dom.js";
 import { withCode } from "../../frame/editor.js";
 import { refill, titled } from "./parts.js";
 import { problems, Recipe } from "./recipe.js";
-import { Targets } from "./targets.js";
+import { EXPRESSION, Targets } from "./targets.js";
 
 const ALGORITHMS = { genetic: "Genetic", steady_state: "Steady state", map_elites: "MAP-Elites" };
 const SYMMETRIES = { "": "None", left_right: "Left and right", top_bottom: "Top and bottom", both: "Both ways" };
@@ -36,10 +36,14 @@ export class Controls {
     if (recipe.isLike(this.#recipe)) this.#targets.draw(level);
   }
 
-  /** Marks the controls that a refusal names, and follows what the stage may have changed. */
+  /** The stage can paint cells and choose an algorithm too. */
+  follow() {
+    if (this.#drawn !== this.#breedingKey) this.#drawBreeding();
+  }
+
+  /** Marks the controls that a refusal names. */
   blame(error) {
     const fields = error?.problem?.errors?.map(({ field }) => `${field}.`) ?? [];
-    if (this.#drawn !== this.#breedingKey) this.#drawBreeding();
     for (const control of this.#frame.controls.closest(".workbench").querySelectorAll("[data-field]")) {
       control.ariaInvalid = fields.some((field) => field.startsWith(`${control.dataset.field}.`));
     }
@@ -59,6 +63,8 @@ export class Controls {
     const { options } = this.#frame.state;
     const about = (text) => text && h("p.about", withCode(text));
     const quantities = Object.entries({ ...problem.metrics, ...figures });
+    const presets = [{ value: "", label: "None" }, ...names(problem.presets)];
+    const score = this.#expression("Maximize", "maximize", options.maximize, "Nothing", (maximize) => ({ maximize }));
     this.#targets = new Targets(this.#frame, this.#recipe);
     this.#drawBreeding();
     refill(
@@ -67,14 +73,14 @@ export class Controls {
       group(
         "Problem",
         this.#select("Problem", "problem", problems.map(({ name }) => named(name)), forProblem),
-        Object.keys(problem.presets).length > 0 && this.#select("Preset", "preset", [{ value: "", label: "None" }, ...names(problem.presets)], forPreset),
+        presets.length > 1 && this.#select("Preset", "preset", presets, forPreset),
         about(preset?.description ?? problem.description),
         h("div.pairs", Object.entries(problem.options).map(([name, option]) => this.#option(name, option))),
       ),
       group(
         "Targets",
         this.#targets.element,
-        field({ label: "Maximize" }, this.#expression("Maximize", "maximize", options.maximize, "Nothing", (maximize) => ({ maximize }))),
+        field({ label: "Maximize" }, score),
       ),
       this.#breeding,
       agent &&
@@ -82,7 +88,7 @@ export class Controls {
           "Playtest",
           this.#select("Agent", "agent", names(problem.agents), () => ({}), agent),
           about(problem.agents[agent].description),
-          this.#number("Episodes", "episodes", options.episodes || "", "The agent's usual", (episodes) => ({ episodes: episodes ?? 0 })),
+          this.#number("Episodes", "episodes", options.episodes || "", "The usual", (to) => ({ episodes: to ?? 0 })),
         ),
     );
   }
@@ -98,8 +104,9 @@ export class Controls {
         axes: problem.axes.map((usual, at) => (at === index ? text : state.options.axes[at]) || usual),
       }));
     const cells = Object.keys(fixed).length;
-    const paint = h("button", { "data-key": "paint", onclick: () => setOptions({ view: "paint", pasted: "" }) }, "Paint cells");
-    const clear = h("button", { "data-key": "paint", "data-field": "fixed", onclick: () => setOptions({ fixed: {} }) }, `Free ${counted(cells, "cell")}`);
+    const button = (label, changes) => h("button", { "data-key": "fixed", onclick: () => setOptions(changes) }, label);
+    const paint = button("Paint cells", { view: "paint", pasted: "" });
+    const clear = button(`Free ${counted(cells, "cell")}`, { fixed: {} });
     this.#drawn = this.#breedingKey;
     refill(
       this.#breeding,
@@ -153,7 +160,7 @@ export class Controls {
 
   #expression(label, name, value, placeholder, changes) {
     const onchange = ({ target }) => this.#frame.setOptions(changes(target.value.trim()));
-    return input(label, name, { type: "text", list: "quantities", autocapitalize: "off", value, placeholder, onchange });
+    return input(label, name, { ...EXPRESSION, value, placeholder, onchange });
   }
 }
 

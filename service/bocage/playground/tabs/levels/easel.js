@@ -5,15 +5,18 @@ import { fill, h } from "../../frame/dom.js";
 import { withCode } from "../../frame/editor.js";
 import { refusal } from "./answers.js";
 import { Painter } from "./painter.js";
+import { titled } from "./parts.js";
 
-const VIEWS = { level: "Level", solution: "Solution", replay: "Replay", heatmap: "Heat map", failures: "Failures", paint: "Paint", dna: "DNA" };
+const VIEWS = ["level", "solution", "replay", "heatmap", "failures", "paint", "dna"];
+const labelOf = (view) => ({ heatmap: "Heat map", dna: "DNA" })[view] ?? titled(view);
 const PLAYED = { replay: "gif", heatmap: "svg", failures: "svg" };
 const NOTES = {
   unsolvable: "It is proved to have no solution.",
   unknown: "The search found no solution in its budget.",
   heatmap: "Where the agent went.",
   failures: "Where the agent's lost episodes ended.",
-  dna: "Paste or type over the DNA to look at your own.",
+  paint: "Drag, or use the arrows and Space.",
+  dna: "Paste DNA of your own.",
 };
 const USUAL_SHAPE = 2;
 
@@ -41,7 +44,7 @@ export class Easel {
     const { recipe, dna, level, settled } = scene;
     const { view: wanted, pasted } = this.#frame.state.options;
     const has = { solution: recipe.problem.solver, paint: recipe.board };
-    const views = Object.keys(VIEWS).filter((name) => (name in PLAYED ? recipe.agent : !(name in has) || has[name]));
+    const views = VIEWS.filter((name) => (name in PLAYED ? recipe.agent : !(name in has) || has[name]));
     const view = views.includes(wanted) ? wanted : "level";
     const call =
       view in PLAYED
@@ -59,7 +62,7 @@ export class Easel {
     this.#text.hidden = view !== "dna";
     if (document.activeElement !== this.#text) this.#text.value = pasted || dna;
     if (this.#changed("picture", painting || picture.url + view)) {
-      fill(this.#picture, painting ? this.#painter.element : sheetOf(picture, `The ${recipe.problem.name}: ${VIEWS[view]}`));
+      fill(this.#picture, painting ? this.#painter.element : sheetOf(picture, `The ${recipe.problem.name}: ${labelOf(view)}`));
     }
   }
 
@@ -69,7 +72,7 @@ export class Easel {
 
   #buttons(views) {
     const onchange = (view) => this.#frame.setOptions(view === "paint" ? { view, pasted: "" } : { view });
-    return segments({ label: "View", choices: views.map((value) => ({ value, label: VIEWS[value] })), onchange });
+    return segments({ label: "View", choices: views.map((value) => ({ value, label: labelOf(value) })), onchange });
   }
 }
 

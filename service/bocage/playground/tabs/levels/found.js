@@ -20,7 +20,8 @@ export class Found {
     const pictures = await Promise.all(levels.map(({ dna }) => this.#answers.picture(recipe.render(dna), signal)));
     const buttons = levels.map((level, index) => {
       const label = `Level ${index + 1}${level.feasible ? "" : ", which misses a target"}`;
-      return this.#button(level, scene, { "data-key": `level ${index}`, "aria-label": label }, h("img", { src: pictures[index].url, alt: "" }));
+      const picture = h("img", { src: pictures[index].url, alt: "" });
+      return this.#button(level, scene, { "data-key": `level ${index}`, "aria-label": label }, picture);
     });
     refill(this.strip, buttons);
     refill(this.map, answer?.archive ? this.#grid(answer.archive, scene) : this.#invitation());
@@ -34,7 +35,7 @@ export class Found {
   #invitation() {
     const onclick = () => this.#frame.setOptions({ algorithm: "map_elites", pasted: "" });
     const about = "It keeps the best level for each mix of two metrics, to show the range of what can be bred.";
-    return [h("header", h("h3", "MAP-Elites")), h("div.grown", h("div.aside", h("p", about), h("button", { onclick }, "Map the range")))];
+    return [h("header", h("h3", "MAP-Elites")), h("div.aside", h("p", about), h("button", { onclick }, "Map the range"))];
   }
 
   /** The grid is one stop for Tab, and the arrows move within it. A deeper colour is a better level. */
@@ -45,7 +46,7 @@ export class Found {
       const peers = elites.filter(({ feasible }) => feasible === elite.feasible).map(merit);
       const [low, high] = [Math.min(...peers), Math.max(...peers)];
       const share = high > low ? (merit(elite) - low) / (high - low) : 0.7;
-      const place = [across, up].map(({ metric }, axis) => `${metric} ${figure(elite.metrics[metric] ?? middle([across, up][axis], elite.cell[axis]))}`);
+      const place = [across, up].map((axis, at) => placeOn(axis, elite.cell[at], elite));
       const title = `${place.join(", ")}: ${elite.feasible ? "meets every target" : `fitness ${figure(elite.fitness)}`}`;
       const style = { "grid-area": `${up.bins - elite.cell[1]} / ${elite.cell[0] + 1}`, "--share": share };
       return this.#button(elite, scene, { title, style, "data-key": `cell ${elite.cell}`, tabindex: elite === current ? 0 : -1 });
@@ -59,15 +60,17 @@ export class Found {
     };
     const axis = (side, { metric, min, max }) => h(`p.axis.${side}`, h("span", figure(min)), h("b", metric), h("span", figure(max)));
     const style = { "--columns": across.bins, "--rows": up.bins };
+    const grid = h("div.cells", { style, onkeydown, role: "group", "aria-label": "Elites" }, cells);
     return [
       h("header", h("h3", "MAP-Elites"), h("ul.keys", h("li.tone-0", "on target"), h("li.short", "short"))),
-      h("div.grown.niches", axis("up", up), h("div.cells", { style, onkeydown, role: "group", "aria-label": "Elites" }, cells), axis("across", across)),
+      h("div.grown.niches", axis("up", up), grid, axis("across", across)),
     ];
   }
 }
 
-function middle({ min, max, bins }, bin) {
-  return min + ((bin + 0.5) * (max - min)) / bins;
+/** An expression's value is not among the metrics, so the middle of its bin stands for it. */
+function placeOn({ metric, min, max, bins }, bin, { metrics }) {
+  return `${metric} ${figure(metrics[metric] ?? min + ((bin + 0.5) * (max - min)) / bins)}`;
 }
 
 /** The nearest in the arrow's direction. The second axis runs up the screen. */

@@ -19,10 +19,12 @@ export class Measures {
           return row(target, value, rangeOf(min, max), mark);
         });
     const others = Object.entries(level.metrics).filter(([name]) => !level.targets.some(({ target }) => target === name));
+    const verdict = level.feasible ? h("h2", "Meets every target") : h("h2.refusal", `Misses ${counted(missed.length, "target")}`);
+    const fitness = level.feasible ? 1 : Math.min(level.fitness, 0.999); // A near miss is not rounded up to 1.
     fill(
       this.element,
-      h(level.feasible ? "h2" : "h2.refusal", level.feasible ? "Meets every target" : `Misses ${counted(missed.length, "target")}`),
-      h("p.muted", `Fitness ${figure(Math.floor(level.fitness * 1000) / 1000)}`, level.score != null && ` · score ${figure(level.score)}`),
+      verdict,
+      h("p.muted", `Fitness ${figure(fitness)}`, level.score != null && ` · score ${figure(level.score)}`),
       h("table.figures", h("tbody", rows(false), rows(true)), h("tbody.others", others.map(([name, value]) => row(name, value)))),
     );
   }

@@ -4,6 +4,7 @@ import { fill, h } from "../../frame/dom.js";
 import { ARROWS, refill, spaced } from "./parts.js";
 
 const KEYS = "Arrows move, and paint with Shift. Space paints, a tile's letter paints that tile, and Delete frees a cell.";
+const BOARD = { tabindex: 0, role: "application", "aria-label": "Fixed cells", "aria-description": KEYS };
 const LONG_SHAPE = 3;
 
 export class Painter {
@@ -11,7 +12,7 @@ export class Painter {
   #image = h("img", { alt: "" });
   #marks = h("div.marks");
   #cursor = h("span.cursor");
-  #cells = h("div.board", { tabindex: 0, role: "application", "aria-label": "Fixed cells", "aria-description": KEYS }, this.#marks, this.#cursor);
+  #cells = h("div.board", BOARD, this.#marks, this.#cursor);
   #status = h("span.spoken", { role: "status" });
   element = h("div.painter", this.#image, this.#cells, this.#status);
   #frame;
@@ -58,7 +59,8 @@ export class Painter {
     const framed = board.tiles["#"] === "wall"; // The picture of a walled level has half a tile of wall all round.
     const inset = (cells) => `${framed ? 50 / (cells + 1) : 0}%`;
     this.#cells.style.inset = `${inset(board.height)} ${inset(board.width)}`;
-    this.#cells.style.gridTemplate = `repeat(${board.height}, minmax(0, 1fr)) / ${widths.map((tiles) => `minmax(0, ${tiles}fr)`).join(" ")}`;
+    const columns = widths.map((tiles) => `minmax(0, ${tiles}fr)`).join(" ");
+    this.#cells.style.gridTemplate = `repeat(${board.height}, minmax(0, 1fr)) / ${columns}`;
     this.element.style.setProperty("--shape", width / height);
     this.element.classList.toggle("long", width / height > LONG_SHAPE);
     this.#image.src = url;
@@ -155,7 +157,8 @@ export class Painter {
     if (!this.#tileset) return h("span.sprite.lettered", { style }, String(letter));
     const { url, width, height } = this.#tileset;
     const [count, index] = [width / height, this.#board.queens ? 1 : Object.keys(this.#board.tiles).indexOf(letter)];
-    return h("span.sprite", { style: { ...style, background: `url(${url}) ${(100 * index) / (count - 1)}% / ${100 * count}% 100%` } });
+    const background = `url(${url}) ${(100 * index) / (count - 1)}% / ${100 * count}% 100%`;
+    return h("span.sprite", { style: { ...style, background } });
   }
 }
 

@@ -7,7 +7,8 @@ export class Progress {
   #button = h("button", { onclick: () => this.#press() });
   #chart = h("div.grown");
   #status = h("p.muted");
-  element = h("section.card.progress", { "aria-label": "Evolution" }, h("header", h("h3", "Evolution"), this.#button), this.#chart, this.#status);
+  #header = h("header", h("h3", "Evolution"), this.#button);
+  element = h("section.card.progress", { "aria-label": "Evolution" }, this.#header, this.#chart, this.#status);
   #frame;
   #run = null;
   /** The run that is under way and its goal, if there is one. It may not have begun to report. */
@@ -50,7 +51,8 @@ export class Progress {
     this.#button.hidden = found;
     if (!run?.history.length) {
       fill(this.#status);
-      return fill(this.#chart, h("p.aside", this.#going || run ? "Starting…" : "Nothing is bred while you look at DNA of your own."));
+      const why = this.#going || run ? "Starting…" : "Nothing is bred while you look at DNA of your own.";
+      return fill(this.#chart, h("p.aside", why));
     }
     const series = (name) => run.history.map((moment) => moment[name]);
     const least = (values, start) => values.reduce((low, value) => Math.min(low, value ?? low), start);
@@ -63,9 +65,10 @@ export class Progress {
       lines.push(line("score", "best_score", [low, high + (high - low) / 6]));
     }
     const { generation, evaluations } = run.history.at(-1);
-    const length = Math.max(this.#going?.goal ?? 0, generation) + 1;
+    const length = Math.max(Math.min(this.#going?.goal ?? 0, 2 * generation + 30), generation) + 1;
     fill(this.#chart, chart("Fitness by generation", lines, length));
-    const when = this.#going ? `Generation ${generation} of ${this.#going.goal}` : `${found ? "Found" : "Stopped"} at generation ${generation}`;
+    const ended = `${found ? "Found" : "Stopped"} at generation ${generation}`;
+    const when = this.#going ? `Generation ${generation} of ${this.#going.goal}` : ended;
     fill(this.#status, `${when} · ${counted(evaluations, "level")}`);
   }
 }

@@ -2,9 +2,10 @@
 // long request. So there are levels to look at on the way, and to keep when it is stopped.
 
 import { ApiError, send } from "../../frame/api.js";
+import { lingering } from "./answers.js";
 import { EVOLVE } from "./recipe.js";
 
-const LEG_MILLISECONDS = 700;
+const LEG_MILLISECONDS = 500;
 const MOST_GROWTH = 4;
 
 export class Run {
@@ -36,23 +37,22 @@ export class Run {
     const generations = Math.min(this.#leg, goal - Math.max(this.reached, 0));
     const json = { ...this.#request, generations, state: this.answer?.state, format: "events" };
     const started = performance.now();
+    const forget = () => (this.history.length = this.reached + 1); // What an unfinished leg has reported.
+    forget();
+    signal.addEventListener("abort", forget);
     let answer;
-    try {
-      for await (const [event, data] of eventsOf(await send({ route: EVOLVE, json }, signal))) {
-        signal.throwIfAborted();
-        if (event === "error") throw new ApiError(data.status, data);
-        if (event === "answer") answer = data;
-        if (event !== "progress") continue;
-        this.history.push(data);
-        onprogress();
-      }
-      signal.throwIfAborted();
-      if (!answer) throw new ApiError(0, { title: "The run was cut off", detail: "Is the service still running?" });
-      this.answer = answer;
-      this.reached = answer.history.at(-1).generation;
-    } finally {
-      this.history.length = this.reached + 1;
+    for await (const [event, data] of eventsOf(await send({ route: EVOLVE, json }, lingering(signal)))) {
+      if (signal.aborted) continue;
+      if (event === "error") throw new ApiError(data.status, data);
+      if (event === "answer") answer = data;
+      if (event !== "progress") continue;
+      this.history.push(data);
+      onprogress();
     }
+    signal.throwIfAborted();
+    if (!answer) throw new ApiError(0, { title: "The run was cut off", detail: "Is the service still running?" });
+    this.answer = answer;
+    this.reached = answer.history.at(-1).generation;
     const growth = Math.min(LEG_MILLISECONDS / (performance.now() - started), MOST_GROWTH);
     this.#leg = Math.max(Math.round(generations * growth), 1);
   }

@@ -2,9 +2,12 @@
 
 import { h, icon } from "../../frame/dom.js";
 
+export const EXPRESSION = { type: "text", list: "quantities", autocapitalize: "off" };
+const NUMBER = { type: "number", step: "any" };
+
 export class Targets {
   #list = h("ul");
-  #name = h("input", { type: "text", list: "quantities", autocapitalize: "off", placeholder: "A metric, or an expression", "aria-label": "New target" });
+  #name = h("input", { ...EXPRESSION, placeholder: "A metric, or an expression", "aria-label": "New target" });
   element = h("div.targets", this.#list, h("form", { onsubmit: (event) => this.#add(event) }, this.#name, h("button", "Add")));
   #frame;
   #meanings;
@@ -43,7 +46,7 @@ export class Targets {
   #row(name) {
     if (this.#rows.has(name)) return this.#rows.get(name);
     const boxes = Object.entries({ min: "Least", max: "Most" }).map(([end, word]) =>
-      h("input", { type: "number", step: "any", name: end, placeholder: end, "aria-label": `${word} ${name}`, "data-field": `targets.${name}` }),
+      h("input", { ...NUMBER, name: end, placeholder: end, "aria-label": `${word} ${name}`, "data-field": `targets.${name}` }),
     );
     const onchange = () => {
       const bounds = boxes.filter(({ value }) => value !== "").map((box) => [box.name, box.valueAsNumber]);
