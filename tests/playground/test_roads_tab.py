@@ -64,7 +64,15 @@ def test_a_designer_edits_mends_downloads_and_shares_a_town(roads):
     assert difference(seen(roads), seen(other)) == 0
 
 
-def test_every_format_is_a_download(roads):
+def test_the_starter_has_no_mistake_and_needs_its_loops(roads):
+    roads.press("New")
+    roads.bench.get_by_label("wander", exact=True).wait_for()
+    assert roads.settle().diagnostics.count() == 0
+    assert int(roads.stage.locator(".links").inner_text()) > 10
+
+
+def test_every_format_is_a_download(playground):
+    roads = playground.open_with("roads", source=TREE_OF_STREETS, options={"size": 500})
     assert json.loads(roads.download("GeoJSON"))["type"] == "FeatureCollection"
     assert roads.download("glTF mesh").startswith(b"glTF")
     assert roads.download("PNG map").startswith(b"\x89PNG")
@@ -87,8 +95,8 @@ def test_loops_are_counted_and_marked_and_can_be_switched_off(roads):
 
 def test_the_measures_stand_beside_a_real_citys_with_their_credit(roads):
     final = network(roads)["metrics"]["final"]
-    city = roads.stage.get_by_label("City to compare with")
-    assert city.locator("option:checked").inner_text() in ("≈ Chicago", "≈ Manhattan")
+    city = roads.stage.get_by_label("Beside")
+    assert city.locator("option:checked").inner_text() in ("Chicago (nearest)", "Manhattan (nearest)")
     city.select_option("Rome")
     assert measure(roads, "Circuity") == [f"{final['circuity']:.3f}", "1.070"]
     assert measure(roads, "Dead ends") == [f"{final['dead_ends']:.0%}", "16%"]
@@ -128,7 +136,8 @@ def test_hillside_opens_on_hills_and_has_a_contact_sheet(roads):
     heights = [node["z"] for node in network(roads.settle())["nodes"]]
     assert max(heights) - min(heights) > 50
 
-    roads.press("Contact sheet")
+    roads.bench.get_by_label("Size", exact=True).press("Home")
+    roads.settle().press("Contact sheet")
     tiles = roads.page.locator(".sheet .tile canvas")
     tiles.nth(11).wait_for()
     assert len(set(tiles.evaluate_all("tiles => tiles.map((tile) => tile.toDataURL())"))) == 12

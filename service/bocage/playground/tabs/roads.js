@@ -74,7 +74,8 @@ function mount(frame) {
 
     async preview(given, signal) {
       const request = { ...given, ...(given.library && siteFields(siteFor(given.library))), lots: undefined };
-      return thumbnailOf(traced(await postJson(ROUTE, request, signal), request));
+      // The library's are left to finish: cancelling a long one would cost the service a worker, just as one is picked.
+      return thumbnailOf(traced(await postJson(ROUTE, request, given.library ? undefined : signal), request));
     },
 
     call(request) {

@@ -110,7 +110,8 @@ class Trees {
   }
 
   async preview(request, signal) {
-    return picture(await postBlob(ROUTE, { ...request, format: "png" }, signal));
+    // The library's are left to finish: cancelling a long one would cost the service a worker, just as one is picked.
+    return picture(await postBlob(ROUTE, { ...request, format: "png" }, request.library ? undefined : signal));
   }
 
   #stage(model, generation) {

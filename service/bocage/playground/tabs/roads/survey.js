@@ -12,8 +12,9 @@ export class Survey {
   #totals = h("p.totals");
   #key = h("ul.key", { "aria-label": "Key" });
   #loops = h("div.loops-did");
+  #city = h("th.city");
   #rows = h("tbody");
-  #nearest = h("option", { value: "" }, "Nearest");
+  #nearest = h("option", { value: "" }, "The nearest city");
   #frame;
   #metrics = null;
 
@@ -29,7 +30,7 @@ export class Survey {
       this.#compare();
     };
     const names = [...CITIES.keys()].map((name) => h("option", { selected: name === state.options.city }, name));
-    const cities = h("select", { "aria-label": "City to compare with", onchange: compare }, this.#nearest, names);
+    const cities = h("select", { onchange: compare }, this.#nearest, names);
     this.element = h(
       "aside.survey",
       { "aria-label": "Measures" },
@@ -45,7 +46,8 @@ export class Survey {
       ),
       h(
         "section",
-        h("table.measures", h("thead", h("tr", h("td"), h("th.town", "Yours"), h("th.city", cities))), this.#rows),
+        h("label.compare", "Beside", cities),
+        h("table.measures", h("thead", h("tr", h("td"), h("th.town", "Yours"), this.#city)), this.#rows),
         h("p.credit", "Grey dots are the other cities. ", CREDIT),
       ),
     );
@@ -76,7 +78,8 @@ export class Survey {
     const { city } = this.#frame.state.options;
     const nearest = nearestCity(this.#metrics);
     const chosen = CITIES.has(city) ? city : nearest;
-    this.#nearest.textContent = `≈ ${nearest}`;
+    this.#nearest.textContent = `${nearest} (nearest)`;
+    this.#city.textContent = chosen;
     fill(this.#rows, MEASURES.map((measure, at) => measureRows(measure, at, this.#metrics[measure.key], chosen)));
   }
 }
