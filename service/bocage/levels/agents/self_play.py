@@ -29,7 +29,7 @@ class SelfPlaySettings(Options):
     """The share of moves that are made at random, to explore."""
     rate: float = Field(default=0.03, gt=0, le=1)
     """How far a value moves toward a game's result. A higher one lets a run of bad luck spoil the values."""
-    demonstrations: Sequence[Any] = ()
+    demonstrations: list[Any] = Field(default=[])
     """Recorded games, to learn from first."""
     tournament_games: int = Field(default=10, ge=1, le=10_000)
     """How many games each player starts against each other, in a tournament."""
