@@ -69,6 +69,18 @@ def test_a_short_job_that_is_abandoned_costs_no_worker_and_a_long_one_is_stopped
     assert works(strict)
 
 
+def test_a_waiting_job_that_is_abandoned_leaves_the_queue_and_never_starts(strict):
+    job, exits = "/v1/levels/problems", strict.metric("worker_exits_total")
+    with frozen(strict.worker("heavy")) as worker, sent(strict.port, job) as running:
+        wait_until(lambda: strict.metric("workers_busy") == 1)
+        with sent(strict.port, job):
+            wait_until(lambda: strict.metric("queue_jobs") == 1)
+        wait_until(lambda: strict.metric("queue_jobs") == 0)
+        worker.resume()
+        assert running.getresponse().status == 200
+    assert (strict.metric("workers_idle"), strict.metric("worker_exits_total")) == (2, exits)
+
+
 @linux_only
 def test_a_job_that_passes_the_memory_cap_is_stopped(strict):
     body = problem(strict.client.post("/v1/quests?count=1500&format=text", content=GREEDY), 422, "limit-exceeded")

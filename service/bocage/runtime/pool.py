@@ -6,6 +6,7 @@ priority, and take text too when they have nothing else to do.
 
 import asyncio
 from collections import Counter, deque
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, NamedTuple
 
@@ -64,7 +65,14 @@ class WorkerPool:
             keeper.cancel()
         await asyncio.gather(*self._keepers, return_exceptions=True)
 
-    async def run(self, job: Job, order: Order[Any], listener: Listener | None = None) -> Encoded:
+    async def run(
+        self,
+        job: Job,
+        order: Order[Any],
+        listener: Listener | None = None,
+        *,
+        on_begin: Callable[[], None] = lambda: None,
+    ) -> Encoded:
         lane = _lane_of(job, order)
         turn = self._join_queue(lane)
         try:
@@ -73,6 +81,7 @@ class WorkerPool:
                 raise NotReady("No worker has managed to start. The service's log has the details.")
             async with asyncio.timeout(self._settings.deadline):
                 worker = turn.result() if turn.done() else await self._wait_for(turn)
+                on_begin()
                 return await worker.run(job, order, listener)
         except TimeoutError:
             raise self._settings.refusal(

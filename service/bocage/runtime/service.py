@@ -18,8 +18,10 @@ from bocage.runtime.messages import Listener
 from bocage.runtime.pool import WorkerPool
 from bocage.runtime.settings import Settings
 
-_GRACE_SECONDS = 0.25
-"""How long a job may outlive its client. Most end by then, which is far cheaper than starting another worker."""
+_GRACE_SECONDS = 2
+"""How long a job that has begun may outlive its client. Most end by then, and starting another worker takes longer."""
+_GRACE_SECONDS_OF_A_STREAM = 0.25
+"""Whoever leaves a stream means to stop a long run."""
 _STOPPED = "The service stopped before the job could end; try again."
 
 
@@ -74,13 +76,14 @@ class Service:
             return encoded
         if self._is_cut_off:
             raise NotReady(_STOPPED)
-        work = asyncio.ensure_future(self.pool.run(job, order, listener))
+        begun = asyncio.Event()
+        work = asyncio.ensure_future(self.pool.run(job, order, listener, on_begin=begun.set))
         self._jobs.add(work)
         leaving = asyncio.ensure_future(client_leaves())
         try:
             await asyncio.wait([work, leaving], return_when=asyncio.FIRST_COMPLETED)
-            if not work.done():
-                await asyncio.wait([work], timeout=_GRACE_SECONDS)
+            if begun.is_set() and not work.done():
+                await asyncio.wait([work], timeout=_GRACE_SECONDS_OF_A_STREAM if listener else _GRACE_SECONDS)
             if not work.done():
                 raise Abandoned
             if work.cancelled():
