@@ -13,7 +13,7 @@ from tests.support.server import serving
 SCREENSHOT = Path(__file__).parents[2] / "docs" / "gallery" / "playground.jpg"
 
 WINDOW = {"width": 1280, "height": 760}
-WINDOW_FOR_INSETS = {"width": 1480, "height": 760}
+WINDOW_FOR_INSETS = {"width": 1560, "height": 760}
 INSET = (400, 250)
 GUTTER = 5
 DETAILS = {"quests": (".quest", 0), "roads": ("canvas", 0.5), "levels": (".level img", 0.5)}
