@@ -21,6 +21,15 @@ def test_a_state_whose_count_could_go_no_higher_is_refused(count):
         evolve(state=forged(evolve()["state"], **{count: 2**53 - 1}))
 
 
+def test_so_is_one_whose_annealing_could_grow_no_older():
+    def anneal(**fields):
+        request = bocage.SearchRequest(problem="queens", seed=1, algorithm="anneal", max_evaluations=20, **fields)
+        return bocage.search_levels(request)
+
+    with pytest.raises(bocage.InvalidField, match="`state`: It is damaged"):
+        anneal(state=forged(anneal()["state"], memory=[2**53 - 1]))
+
+
 @pytest.mark.parametrize(
     ("opening", "item", "refusal"),
     [

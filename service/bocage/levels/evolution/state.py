@@ -138,7 +138,7 @@ def resume(run: Run, state: State) -> Genomes | None:
 def _could_come_from(run: Run, state: State) -> bool:
     algorithm, members, waiting = run.algorithm, len(state.members.dna), len(state.candidates)
     return (
-        max(state.generation, state.evaluations, state.stale, state.starts) <= _LONGEST_RUN
+        max(state.generation, state.evaluations, state.stale, state.starts, *state.memory) <= _LONGEST_RUN
         and all(len(levels.scores) == len(levels.dna) * run.by_caller for levels in (state.members, state.hall))
         and (waiting > 0 and not state.judged if run.by_caller else not waiting and len(state.hall.dna) > 0)
         and len(state.hall.dna) <= run.hall.capacity
