@@ -36,6 +36,13 @@ def respond(order: Order[SolveRequest]) -> Encoded:
     return Encoded(to_json(solve_level(order.request, limits=order.limits)))
 
 
+def warm_up() -> None:
+    """Each solver takes a few steps, so that no request compiles a kernel."""
+    for name, problem in PROBLEMS.items():
+        if problem.has_solver():
+            solve_level(SolveRequest(problem=name, dna=problem.example, max_nodes=1))
+
+
 def solver_of(request: SolvingRequest, limits: Limits) -> Problem:
     key = Randomness(request.seed, "").below(2**64, b"solve")
     return objective_of(request, limits, request.dna, key=key).problem
