@@ -15,7 +15,7 @@ from tests.support.text import check
 
 OF_THE_SERVICE = {
     "max_body_bytes": "test_every_limit.py::test_a_body_may_reach_its_limit_and_not_pass_it",
-    "deadline": "runtime/test_workers.py::test_a_job_is_stopped_at_the_deadline",
+    "deadline": "runtime/test_pool.py::test_a_job_is_stopped_at_the_deadline",
     "max_queue": "runtime/test_workers.py::test_a_full_queue_is_429",
     "max_worker_bytes": "runtime/test_workers.py::test_a_job_that_passes_the_memory_cap_is_stopped",
     "max_cache_bytes": "test_every_limit.py::test_a_grammar_too_large_for_the_cache_gives_the_same_answer",
