@@ -68,8 +68,29 @@ def test_the_replay_has_a_frame_for_each_move(client):
         ({"problem": "queens", "dna": "2 4 1 3"}, "No agent plays `queens`."),
         ({"demonstrations": ["dd", "ddr"]}, "`demonstrations.1`: Move 3, `r`, is blocked"),
         ({"scoring": "count"}, "`q_learning` has no use for it. It is for `entropic`."),
+        ({"problem": "siege", "dna": "target 0 5 1 1"}, "It falls before any shot."),
+        ({"problem": "siege", "dna": "target 0 .5 1 1", "options": {"shots": [[10, 16, 0]]}}, "It must be an object."),
         ({"picture": "replay", "format": "png"}, "`replay` needs the `format` `gif`."),
     ],
 )
 def test_a_slip_is_named(client, fields, said):
     assert said in problem(client.post(ROUTE, json=CELLAR | fields), 422, "invalid-field")["detail"]
+
+
+@pytest.mark.parametrize(
+    ("fields", "codes", "figure"),
+    [
+        (CELLAR, [], None),
+        ({"problem": "dungeon", "dna": "@.."}, ["never-won"], "episodes_needed"),
+        ({"problem": "sticks", "dna": "21", "max_steps": 3}, ["cut-short"], "first_player_share"),
+        (
+            {"problem": "siege", "dna": "stone 0 25 50 50/target 26 .5 1 1", "simulations": 5},
+            ["never-won"],
+            "simulations_needed",
+        ),
+    ],
+)
+def test_play_that_tells_nothing_gives_a_warning_and_no_figure(client, fields, codes, figure):
+    answer = client.post(ROUTE, json=fields).json()
+    assert [warning["code"] for warning in answer["warnings"]] == codes
+    assert [name for name, value in answer.items() if value is None] == [figure] * bool(figure)

@@ -57,6 +57,9 @@ def test_a_level_that_misses_another_target_is_not_played(plays):
     level = evaluate(problem="maze", dna=WINDING, targets={"path": {"min": 99}, "success_rate": {"min": 0.5}})
     assert not plays
     assert {"target": "success_rate", "value": None, "min": 0.5} in level["missed"]
+    assert [warning["message"] for warning in level["warnings"]] == [
+        "No agent has played the level, since it misses `path`."
+    ]
 
 
 def test_a_level_that_cannot_be_played_misses_its_target():

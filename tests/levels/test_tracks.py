@@ -224,3 +224,10 @@ def test_what_cannot_be_driven_is_refused(dna, fields, message):
 def test_a_replay_is_animated():
     request = bocage.PlaytestRequest(problem="track", dna=SQUARE, agent="entropic", max_steps=5, format="gif", seed=0)
     assert Image.open(io.BytesIO(bocage.export_playtest(request))).n_frames == 6
+
+
+@pytest.mark.parametrize("dna", ["0 0 8/200 0 8/200 80 8/103 80 8/100 200 8/97 80 8/0 80 8", "0 0 8/100 0 8/50 1 8"])
+def test_going_straight_on_where_the_road_doubles_back_is_a_crash(dna):
+    answer = bocage.playtest_level(bocage.PlaytestRequest(problem="track", dna=dna, episodes=3, seed=1))
+    assert answer["success_rate"] == 0
+    assert all(-15 < x < 215 and -15 < y < 215 for x, y in answer["replay"]["trail"])

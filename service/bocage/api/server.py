@@ -10,6 +10,7 @@ from starlette.types import ASGIApp
 from bocage.core.version import ENGINE
 from bocage.runtime.logs import LOGGER
 from bocage.runtime.service import Service
+from bocage.runtime.settings import misspelt_variables
 
 _KEEP_ALIVE_SECONDS = 75
 """Longer than a proxy's (nginx has 60), so that it is never this end that closes a connection about to be reused."""
@@ -41,6 +42,9 @@ class Server(uvicorn.Server):
         host, port = self.servers[0].sockets[0].getsockname()[:2]
         address = f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
         LOGGER.info("Bocage %s is listening. The playground is at %s/ and the reference at /docs.", ENGINE, address)
+        LOGGER.info("Callers need %s key.", "an API" if self._service.settings.api_keys else "no API")
+        for warning in misspelt_variables():
+            LOGGER.warning("%s", warning)
 
     def handle_exit(self, sig: int, frame: FrameType | None) -> None:
         """Ctrl-C needs no notice, and a second one no drain. Unlike uvicorn's own, this leaves the exit code at 0."""

@@ -197,7 +197,8 @@ def _summarise(answer: RunAnswer) -> None:
         messages.note(f"{feasible} feasible, after {answer['evaluations']:,} evaluations")
         for miss in answer["best"]["missed"]:
             wanted = f"{miss.get('min', '')}..{miss.get('max', '')}"
-            messages.note(f"The best misses {miss['target']}={wanted}, with {miss['value']}.", "yellow")
+            value = "no value" if miss["value"] is None else miss["value"]
+            messages.note(f"The best misses {miss['target']}={wanted}, with {value}.", "yellow")
 
 
 def _plot(history: list[Moment], path: Path) -> None:

@@ -53,7 +53,7 @@ class Limits(BaseModel):
     max_evaluations: int = Field(default=100_000_000, ge=1, description="Levels scored in one request.")
     max_nodes: int = Field(default=10_000_000, ge=1, description="States that a solver may hold for one level.")
     max_episodes: int = Field(default=1_000_000, ge=1, description="Episodes that an agent plays on one level.")
-    max_play_work: int = Field(default=2_000_000_000, ge=1, description="Steps of play and learning on one level.")
+    max_play_work: int = Field(default=1_000_000_000, ge=1, description="Steps of play and learning on one level.")
     max_play_memory: int = Field(default=2_000_000, ge=1, description="States or steps that an agent remembers.")
     max_simulations: int = Field(default=100_000, ge=1, description="Shots simulated for one fort.")
 

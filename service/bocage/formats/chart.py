@@ -20,7 +20,9 @@ _TICKS, _MOST_DOTS = 5, 12
 _FARTHEST = 1e300
 
 
-def draw_charts(across: Sequence[float], caption: str, charts: Sequence[Chart], anchors: Chart | None = None) -> Drawing:
+def draw_charts(
+    across: Sequence[float], caption: str, charts: Sequence[Chart], anchors: Chart | None = None
+) -> Drawing:
     """`anchors` has, for some series, values that the axis must take in."""
     height = _PANEL * len(charts) + _BOTTOM
     marks = [mark for row, chart in enumerate(charts) for mark in _panel(across, chart, anchors or {}, row * _PANEL)]

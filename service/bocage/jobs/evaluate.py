@@ -1,5 +1,6 @@
 """One level, measured against its targets."""
 
+from bocage.core.diagnostics import TOP, diagnostic, listing
 from bocage.core.limits import Limits
 from bocage.core.version import ENGINE
 from bocage.jobs.level_setup import objective_of
@@ -13,6 +14,12 @@ def evaluate_level(request: EvaluateRequest, *, limits: Limits | None = None) ->
     objective = objective_of(request, prepare(request, limits=limits).limits, request.dna)
     [level] = objective.describe(objective.problem.genome.read([request.dna]), with_targets=True)
     answer: EvaluateAnswer = level | {"engine": ENGINE, "warnings": []}
+    others = {
+        target.quantity.text for target in objective.targets if target.quantity.needs.isdisjoint(objective.played)
+    }
+    if objective.played and (missed := [miss["target"] for miss in answer["missed"] if miss["target"] in others]):
+        message = f"No agent has played the level, since it misses {listing(missed)}."
+        answer["warnings"].append(diagnostic("warning", "not-played", message, TOP, "Remove a target with `null`."))
     return answer
 
 

@@ -1,7 +1,9 @@
 """How an agent fares on a level: as figures, or as a picture."""
 
+from collections.abc import Iterator
 from typing import NamedTuple, cast
 
+from bocage.core.diagnostics import TOP, Diagnostic, diagnostic
 from bocage.core.errors import InvalidField
 from bocage.core.limits import Limits
 from bocage.core.version import ENGINE
@@ -15,6 +17,7 @@ from bocage.jobs.render import png_within, require_pixels
 from bocage.jobs.schemas.playtest import PlaytestAnswer, PlaytestRequest
 from bocage.levels.agents.table import agents_for
 from bocage.levels.arenas.arena import Arena, Record
+from bocage.levels.pictures.heat import captioned
 from bocage.levels.problems import PROBLEMS
 from bocage.levels.trials import Trial, curve_of
 
@@ -69,7 +72,7 @@ def _play(order: Order[PlaytestRequest]) -> _Played:
 
 
 def _answer(order: Order[PlaytestRequest]) -> PlaytestAnswer:
-    trial, _, record = _play(order)
+    trial, _, record = played = _play(order)
     answer = {
         "agent": trial.agent.name,
         "episodes": len(record.won),
@@ -80,13 +83,26 @@ def _answer(order: Order[PlaytestRequest]) -> PlaytestAnswer:
         "failures": record.failures.tolist(),
         **record.extra,
     }
-    return cast(PlaytestAnswer, answer | {"seed": order.seed, "engine": ENGINE, "warnings": []})
+    return cast(PlaytestAnswer, answer | {"seed": order.seed, "engine": ENGINE, "warnings": [*_surprises(played)]})
+
+
+def _surprises(played: _Played) -> Iterator[Diagnostic]:
+    """Why the figures may not mean what they seem to."""
+    record, steps = played.record, f"`max_steps` is {played.trial.max_steps:,}"
+    if unfinished := record.extra.get("fairness", {}).get("unfinished"):
+        message = f"{unfinished:.0%} of the games were cut short, since {steps}."
+        yield diagnostic("warning", "cut-short", message, TOP, "Raise `max_steps`.")
+    elif not record.won.any():
+        hint = f"Unless the level cannot be won, give the agent more `episodes` or more steps: {steps}."
+        yield diagnostic("warning", "never-won", "No episode was won.", TOP, hint)
 
 
 def _still(played: _Played, picture: str) -> Drawing:
     record = played.record
-    if picture != "curve":
-        return played.arena.draw_heat(record.visits if picture == "heatmap" else record.failures)
+    if picture == "heatmap":
+        return captioned(played.arena.draw_heat(record.visits), "Visits")
+    if picture == "failures":
+        return captioned(played.arena.draw_heat(record.failures), "Lost episodes")
     curve = curve_of(record)
     charts = [{name.replace("_", " "): [point[name] for point in curve]} for name in ("success_rate", "mean_steps")]
     return draw_charts(

@@ -96,6 +96,7 @@ def read_options(model: type[Chosen], given: Mapping[str, Any], within: str) -> 
         error = refusal.errors(include_url=False, include_input=False)[0]
     place = (within + ".".join(excerpt(str(part)) for part in error["loc"])).rstrip(".")
     message = error["msg"].replace("Input should", "It must").removeprefix("Value error, ")
+    message = "It must be an object" if error["type"] == "model_type" else message
     raise InvalidField.named(place, message.partition(", unable to")[0].rstrip(".") + ".")
 
 

@@ -46,11 +46,11 @@ class Trial:
                 raise InvalidField.named(brief.within + name, message)
         self.agent = kind(read_options(kind.settings_model, brief.settings, brief.within), limits)
         self._problem, self._brief, self._limits = problem, brief, limits
+        self.max_steps = brief.max_steps or ARENAS[problem.name].usual_steps
         limits.require("max_episodes", brief.episodes or 1, "`episodes`")
 
     def arena_of(self, genes: Genomes) -> Arena:
-        kind = ARENAS[self._problem.name]
-        return kind(self._problem, genes, self._brief.max_steps or kind.usual_steps, self._limits)
+        return ARENAS[self._problem.name](self._problem, genes, self.max_steps, self._limits)
 
     def cost(self, arena: Arena) -> int:
         return self.agent.cost(arena, self._episodes(arena))

@@ -3,13 +3,15 @@
 import os
 import re
 import sys
+from collections.abc import Iterator
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Annotated, Any
 
 from pydantic import DirectoryPath, Field, SecretStr, field_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
-from bocage.core.limits import Limits
+from bocage.core.limits import Limits, setting
 from bocage.jobs.compiled import DEFAULT_CACHE_BYTES
 from bocage.runtime.cores import usable_cores
 from bocage.runtime.logs import Format, Level
@@ -85,6 +87,15 @@ class Settings(BaseSettings, ServiceLimits):
     @property
     def service_limits(self) -> ServiceLimits:
         return ServiceLimits(**self.model_dump(include=set(ServiceLimits.model_fields)))
+
+
+def misspelt_variables() -> Iterator[str]:
+    """A warning for each. They are not refused, as a platform may set its own with this prefix."""
+    known = [*map(setting, Settings.model_fields)]
+    for name in sorted(os.environ):
+        if name.upper().startswith("BOCAGE_") and name.upper() not in known:
+            for meant in get_close_matches(name.upper(), known, 1, 0.85):
+                yield f"{name} is not a setting, and is ignored. Did you mean {meant}?"
 
 
 def _split(listed: Any, form: re.Pattern[str], rule: str) -> Any:

@@ -1,5 +1,6 @@
 """Besieges a fort as `solve` does, several times over, to say how much searching a win takes."""
 
+from math import inf
 from random import Random
 from statistics import median
 from typing import Annotated, ClassVar
@@ -26,7 +27,7 @@ class Gunner(Agent[SiegeArena, GunnerSettings]):
     plays = SiegeArena
     settings_model = GunnerSettings
     figures: ClassVar = {
-        "simulations_needed": "The median number of shots that an episode simulated. A lost one counts as all it had.",
+        "simulations_needed": "The median number of shots that an episode simulated, if most episodes were won.",
         "targets_left": "The mean number of targets that an episode's best volley left.",
     }
     rehearsals = ({"simulations": 1},)
@@ -41,8 +42,9 @@ class Gunner(Agent[SiegeArena, GunnerSettings]):
         budget, random, visits = self._budget(arena), Random(key), arena.no_counts()
         arena.require_simulations(budget * episodes)
         attempts = [arena.problem.attack(arena.battery(visits), random, budget, arena.shots) for _ in range(episodes)]
+        needed = median(inf if attempt.targets_left else attempt.simulations for attempt in attempts)
         figures = {
-            "simulations_needed": median(attempt.simulations for attempt in attempts),
+            "simulations_needed": None if needed == inf else needed,
             "targets_left": sum(len(attempt.targets_left) for attempt in attempts) / episodes,
         }
         return arena.record(attempts, visits)._replace(figures=figures)

@@ -81,8 +81,9 @@ class SelfPlay(Agent[GameArena, SelfPlaySettings]):
     def _record(self, club: Club, champion: Version, heats: list[Standing], final: list[Standing]) -> Record:
         arena, log = club.arena, _joined(champion.logs)
         fairness = fairness_of(log.outcomes[-max(len(log.outcomes) // 10, 1) :])
+        lead, finished = fairness["first_wins"] - fairness["second_wins"], 1 - fairness["unfinished"]
         figures = {
-            "first_player_share": round((1 + fairness["first_wins"] - fairness["second_wins"]) / 2, 6),
+            "first_player_share": (1 + lead / finished) / 2 if finished else None,
             "draw_rate": fairness["draws"],
             "positions": int(np.count_nonzero(champion.player.visits)),
         }

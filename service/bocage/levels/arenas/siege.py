@@ -7,6 +7,7 @@ from random import Random
 
 import numpy as np
 
+from bocage.core.errors import InvalidField
 from bocage.core.limits import Limits
 from bocage.formats.drawing import Drawing, Paths, Points, Shapes
 from bocage.levels.arenas.arena import MOST_FRAMES, Arena, Counts, Record, Replay
@@ -49,6 +50,8 @@ class SiegeArena(Arena):
         return self.cost_of_shot * self.shots
 
     def play_at_random(self, key: int, episodes: int) -> Record:
+        if self.problem.given_shots:
+            raise InvalidField.named("options.shots", "`random` has no use for them. They are for `gunner`.")
         self.require_simulations(episodes * self.shots)
         visits, volleys = self.no_counts(), islice(at_random(self.site, Random(key), self.shots), episodes)
         return self.record([self.battery(visits).last_of(volley, self.shots) for volley in volleys], visits)

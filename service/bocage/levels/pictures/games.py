@@ -53,14 +53,17 @@ def draw_board_heat(level: TileMap, counts: NDArray[np.int64]) -> Drawing:
 def draw_piles(piles: Sequence[int], moves: Moves = ()) -> Drawing:
     """A row for each pile. Sticks that have been taken fade to the taker's colour, over the number of the move."""
     table, left = _Table(piles), list(piles)
+    takers = [np.full(size, -1) for size in piles]
     marks: list[Mark] = []
-    for number, (pile, taken) in enumerate(moves, 1):
-        left[pile - 1] -= taken
-        colour, sticks = SIDE_COLOURS[1 - number % 2], np.arange(taken) + left[pile - 1]
-        marks += table.sticks(pile - 1, sticks, mixed(colour, _PAPER, 0.72), mixed(colour, _PAPER, 0.4))
-        marks += table.caption(pile - 1, sticks.mean(), str(number), colour)
-    for pile, size in enumerate(left):
-        marks += [*table.sticks(pile, np.arange(size), _WOOD, _HEAD), table.count(pile, size)]
+    for number, (pile, taken) in enumerate(moves):
+        left[pile - 1] = first = left[pile - 1] - taken
+        takers[pile - 1][first : first + taken] = number % 2
+        marks += table.caption(pile - 1, first + (taken - 1) / 2, str(number + 1), SIDE_COLOURS[number % 2])
+    faded = [(mixed(colour, _PAPER, 0.72), mixed(colour, _PAPER, 0.4)) for colour in SIDE_COLOURS]
+    for pile, size in enumerate(piles):
+        for taker, (wood, head) in enumerate([(_WOOD, _HEAD), *faded], -1):
+            marks += table.sticks(pile, np.flatnonzero(takers[pile] == taker), wood, head)
+        marks.append(table.count(pile, size))
     return table.drawing(marks, "sticks")
 
 
@@ -96,6 +99,7 @@ class _Table:
     def sticks(self, pile: int, sticks: NDArray[np.intp], wood: Colour, head: Colour) -> list[Mark]:
         if not len(sticks):
             return []
+        sticks = sticks[np.unique(self._across(sticks).astype(int), return_index=True)[1]]  # One to a pixel.
         places = np.column_stack([self._across(sticks), np.full(len(sticks), _EDGE + pile * self.row)])[:, None]
         stems, heads = (places + np.array([[0, 5], [0, end]]) for end in (self.row - 24, 9))
         thickness = max(self.pitch / 4, 1)
@@ -103,8 +107,10 @@ class _Table:
 
     def caption(self, pile: int, stick: float, text: str, colour: Colour) -> list[Mark]:
         """Nothing, where the sticks are too close to write under."""
+        if self.pitch < 14:
+            return []
         at = float(self._across(np.array(stick))), _EDGE + (pile + 1) * self.row - 8
-        return [Label(text, at, colour, 11, "middle")] if self.pitch >= 14 else []
+        return [Label(text, at, colour, 11, "middle")]
 
     def count(self, pile: int, size: int) -> Label:
         return Label(f"{size:,}", (_LEFT - _EDGE, _EDGE + (pile + 0.5) * self.row - 4), INK, 16, "end")

@@ -21,7 +21,7 @@ RAMP: tuple[Colour, ...] = (
 )
 """From rare to common. It darkens steadily, so it reads in grey too."""
 
-_KEY_HEIGHT, _SWATCH, _DIGIT = 30, 14, 7
+_KEY_HEIGHT, _CAPTION_HEIGHT, _SWATCH, _DIGIT = 30, 20, 14, 7
 _PAPER: Colour = (250, 248, 242)
 
 
@@ -59,5 +59,12 @@ def with_key(drawing: Drawing, counts: NDArray[np.int64]) -> Drawing:
         marks += [Shapes(Paths.of([box(edges[n], top + 9, edges[n + 1], top + 21)]), c) for n, c in enumerate(RAMP)]
         marks += [Label(least, (8, top + 19), INK), Label(most, (edges[-1] + 5, top + 19), INK)]
     else:
-        marks.append(Label("None", (8, top + 19), INK))
+        marks.append(Label("0 everywhere", (8, top + 19), INK))
     return drawing._replace(height=top + _KEY_HEIGHT, marks=[*drawing.marks, *marks])
+
+
+def captioned(drawing: Drawing, caption: str) -> Drawing:
+    """Adds a strip below, which says what was counted."""
+    top, bottom = drawing.height, drawing.height + _CAPTION_HEIGHT
+    marks = Shapes(Paths.of([box(0, top, drawing.width, bottom)]), _PAPER), Label(caption, (8, bottom - 7), INK)
+    return drawing._replace(height=bottom, marks=[*drawing.marks, *marks])

@@ -137,6 +137,8 @@ class Siege(Problem):
             raise InvalidField.named("dna", f"{fault}. `x` and `y` are a piece's centre, and the ground is at 0.")
         if not _count(fort, TARGET):
             raise InvalidField.named("dna", "It has no target. Add one, as in `target 0 0.35 0.7 0.7`.")
+        if not self._stands(fort):
+            raise InvalidField.named("dna", "It falls before any shot. Rest each piece on the ground or on others.")
         return Site(fort, self.options)
 
 

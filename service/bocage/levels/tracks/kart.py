@@ -108,8 +108,10 @@ def _placed(race: Race, was: Kart, x: float, y: float, ahead_x: float, ahead_y: 
     past = _past(road, at, x, y)
     aside = _aside(road, at, x, y) - road.curvature[at] * past * past / 2
     has_spun = ahead_x * road.ahead_x[at] + ahead_y * road.ahead_y[at] < _WRONG_WAY
-    progress = station * race.length / stations + past
-    return Kart(x, y, ahead_x, ahead_y, speed, station, progress, abs(aside) > road.half_width[at] or has_spun)
+    spacing = race.length / stations
+    # Where the road doubles back between two stations, a kart that goes straight on never passes the next.
+    is_off = abs(aside) > road.half_width[at] or past > road.half_width[at] + spacing
+    return Kart(x, y, ahead_x, ahead_y, speed, station, station * spacing + past, is_off or has_spun)
 
 
 @inlined
