@@ -16,6 +16,7 @@ from bocage.levels.games.game import (
     WIN,
     Position,
     Rules,
+    advice,
     is_lost,
     next_action,
     place_of,
@@ -157,6 +158,10 @@ def _choose(rules: Rules, table: Table, player: Player, position: Position, dice
     """The action that leaves the other side worst off, and any of them if several do. To explore, all count alike."""
     dice.thrown[0] += 1
     explores = fraction(word(dice.key, dice.thrown[0])) < player.epsilon
+    if not explores:
+        advised, is_forced, _, _ = advice(rules, position)
+        if is_forced:  # Anyone blocks a line that lacks one piece, and a table would have to learn that of each.
+            return advised
     chosen, lowest, ties = NO_ACTION, np.inf, 0
     action = next_action(rules, position, NO_ACTION)
     while action != NO_ACTION:
