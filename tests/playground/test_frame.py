@@ -52,6 +52,28 @@ def test_an_empty_grammar_and_one_of_another_kind_are_explained(hunt):
     assert "read as a tree grammar" in hunt.write("kind: tree\naxiom: F").diagnostics.first.inner_text()
 
 
+def test_a_grammar_in_the_wrong_tab_is_opened_in_its_own(hunt):
+    koch = "axiom: F\nF -> F+F-F-F+F\n"
+    assert hunt.write(koch).diagnostics.count() == 1
+    hunt.press("Open it in Trees").page.locator(".workbench:visible .trees").wait_for()
+    assert (hunt.settle().editor.input_value(), hunt.banner.inner_text()) == (koch, "")
+
+
+def test_two_windows_on_one_draft_each_keep_their_text(hunt):
+    second = hunt.context.new_page()
+    second.goto(f"{hunt.url}#quests")
+    editor = second.get_by_label("Grammar", exact=True)
+    editor.fill(HUNT.replace("Slay", "Feed"))
+    hunt.page.wait_for_function("() => Object.values(localStorage).join().includes('Feed')")
+    hunt.write(HUNT.replace("Slay", "Tame"))
+    for page in (second, hunt.page):
+        page.reload()
+    assert "Feed" in editor.input_value()
+    assert "Tame" in hunt.settle().editor.input_value()
+    gists = hunt.press("Library").page.locator(".draft .gist").all_inner_texts()
+    assert [gist[:15] for gist in gists] == ['quest -> "Tame"', 'quest -> "Feed"']
+
+
 def test_each_let_has_a_control_and_a_value_outlasts_an_edit(playground):
     lets = 'let n = 2 in 1..9\nlet sky = "rain" in ["rain", "sun"]\nlet loud = false\nlet who = "Ada"\n'
     source = lets + 'kind: quest\nquest -> "{n} {sky} {loud} {who}"'

@@ -93,7 +93,7 @@ def test_a_designer_changes_a_target_mends_a_refusal_and_shares(opened):
     first = shown(levels)
     enter(levels, "Most route", 5)
     levels.excuse("422")
-    assert "It is 5, which is below min, 18" in levels.banner.inner_text()
+    assert "The least route, 18, is above the most, 5." in levels.banner.inner_text()
     assert control(levels, "Most route").get_attribute("aria-invalid") == "true"
     assert shown(levels) == first
 
@@ -149,6 +149,8 @@ def test_cells_painted_by_mouse_and_keyboard_are_kept_and_mirrored(opened):
 def test_a_queen_is_painted_by_touch_on_a_phone(opened):
     link = opened(problem="queens", view="paint", generations=200).link()
     phone = opened(problem="queens").afresh(link, viewport=PHONE, has_touch=True, color_scheme="dark")
+    assert control(phone, "New target").bounding_box()["y"] < phone.stage.bounding_box()["y"]
+    control(phone, "Fixed cells").scroll_into_view_if_needed()
     phone.page.touchscreen.tap(*centre(phone, 5, 2, 8, 8))
     phone.page.touchscreen.tap(*centre(phone, 0, 2, 8, 8))
     assert rows(phone.settle())[2] == "Q......."
@@ -203,6 +205,39 @@ def test_pasted_dna_is_measured_at_its_own_size_and_a_wrong_tile_is_placed(opene
     levels.settle().excuse("422")
     assert "it needs one start" in control(levels, "Playtest").inner_text()
     assert len(rows(levels.press("Back to breeding").settle())[0]) == 12
+
+
+def reopen(levels, gist):
+    levels.press("Drafts").page.locator(".draft", has_text=gist).click()
+    return levels.settle()
+
+
+def test_another_problem_leaves_targets_and_painted_cells_under_drafts(opened):
+    levels = opened(targets={"route": {"min": 21}}, fixed={"0,0": "@"})
+    for problem in ("Maze", "Queens"):
+        control(levels, "Problem").select_option(problem)
+    reopen(levels.settle(), "Dungeon, route 21.., 1 painted cell")
+    assert (control(levels, "Least route").input_value(), rows(levels)[0][0]) == ("21", "@")
+    assert levels.press("Drafts").page.locator(".draft").count() == 2  # The maze had no work to keep.
+
+
+def test_going_back_to_breeding_leaves_typed_dna_under_drafts(opened):
+    levels = opened(view="dna")
+    control(levels, "DNA").fill("@..K\n.#.X")
+    assert len(rows(levels.settle().press("Back to breeding").settle())) == 7
+    assert control(reopen(levels, "DNA of your own"), "DNA").input_value() == "@..K\n.#.X"
+
+
+def test_painting_a_start_moves_it(opened):
+    levels = opened(view="paint", fixed={"5,5": "@"})
+    control(levels, "Fixed cells").press("@")
+    level = "".join(rows(levels.settle()))
+    assert (level[0], level.count("@")) == ("@", 1)
+    assert "-o 'dungeon-7-solution.json'" in levels.curl("Solution")
+
+
+def test_a_playtest_that_is_never_won_says_so(opened):
+    assert "No episode was won." in control(opened(pasted="@.#K\n..#X", episodes=20), "Playtest").inner_text()
 
 
 def test_every_problem_is_bred_and_drawn(opened):

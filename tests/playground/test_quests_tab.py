@@ -71,8 +71,9 @@ def test_a_click_unfolds_the_derivation_whose_rows_lead_to_their_words_and_lines
 def test_a_pin_holds_and_can_be_taken_out_once_an_edit_has_broken_it(fears):
     assert {text.split()[1] for text in texts(fears)} == {"beggar", "queen"}
     assert set(texts(pin(fears, "giver", "beggar"))) == {"The beggar fears rats."}
-    assert "No alternative of giver is beggar" in fears.write(FEARS.replace("beggar", "monk")).diagnostics.inner_text()
-    assert {text.split()[1] for text in texts(fears.press("Unpin giver").settle())} == {"monk", "queen"}
+    assert "giver to “beggar” no longer fits" in fears.write(FEARS.replace("beggar", "monk")).banner.inner_text()
+    assert fears.bench.locator(".diagnostic.error").count() == 0
+    assert {text.split()[1] for text in texts(fears.press("Unpin").settle())} == {"monk", "queen"}
 
 
 def test_a_pick_with_no_fixed_text_is_pinned_by_its_id(playground):

@@ -85,10 +85,10 @@ def test_loops_are_counted_and_marked_and_can_be_switched_off(roads):
     roads.write(TREE_OF_STREETS)
     links = sum(edge["made_by"] == "loops" for edge in network(roads)["edges"])
     assert roads.stage.locator(".links").inner_text() == str(links)
-    assert share_of(seen(roads), is_link_red) > 0.001
-    assert share_of(seen(switch(roads, "Mark them")), is_link_red) == 0
+    assert share_of(seen(roads), is_link_red) == 0
+    assert share_of(seen(switch(roads, "Mark them")), is_link_red) > 0.001
 
-    switch(switch(roads, "Mark them"), "Loops")
+    switch(roads, "Loops")
     assert share_of(seen(roads), is_link_red) == 0
     assert network(roads)["metrics"]["final"]["loops"] == 0
 

@@ -100,10 +100,12 @@ def test_a_larger_error_gives_fewer_triangles_which_can_be_shown(terrain):
     assert difference(plain, seen(terrain)) > 0.01
 
 
-def test_the_lowest_height_pushes_the_highest(terrain):
+def test_the_lowest_height_takes_the_range_along_and_the_land_stays_in_view(terrain):
+    before, heights = seen(terrain), vertices(terrain)[:, 2]
     enter(terrain, "Lowest", 900)
-    assert terrain.bench.get_by_label("Highest, exactly").input_value() == "900"
-    assert set(vertices(terrain)[:, 2]) == {900}
+    assert terrain.bench.get_by_label("Highest, exactly").input_value() == "1380"
+    assert vertices(terrain)[:, 2].max() == pytest.approx(heights.max() + 900)
+    assert difference(before, seen(terrain)) < 0.05
 
 
 def test_a_number_may_be_beyond_its_sliders_ends(terrain):

@@ -106,6 +106,18 @@ def test_the_slider_goes_back_through_the_generations_and_a_link_keeps_its_place
     readings(other, Segments="3,125")
 
 
+def test_an_l_system_that_never_ends_is_stopped_at_a_modest_generation(playground):
+    trees = playground.open_with("trees", source="variables : F\nstart : F\nrules : (F → F+F-F-F+F)")
+    readings(trees, Segments="3,125")
+    slider = trees.stage.get_by_label("Generation", exact=True)
+    assert (slider.input_value(), trees.banner.inner_text()) == ("5", "")
+    assert "iterations: N" in trees.stage.inner_text()
+    assert len(skeleton(trees)["segments"]) == 3125
+    assert '"iterations":5' in trees.curl("PNG picture")
+    slider.press("ArrowRight")
+    readings(trees, Segments="15,625")
+
+
 def test_a_plant_from_a_book_fills_the_view_though_its_lines_are_thinner_than_a_pixel(playground):
     trees = playground.open_with("trees", source=BOOK)
     wood = (seen(trees) < 150).all(axis=2)

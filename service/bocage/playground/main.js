@@ -56,8 +56,8 @@ async function showTab(id, draft) {
   }
 }
 
-async function loadTab({ id, title, load }) {
-  const tab = { id, title, ...(await load()).default };
+async function loadTab({ load, ...listed }) {
+  const tab = { ...listed, ...(await load()).default };
   if (tab.style) {
     await new Promise((onload, onerror) => {
       document.head.append(h("link", { rel: "stylesheet", href: tab.style, onload, onerror }));

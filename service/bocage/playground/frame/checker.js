@@ -13,7 +13,10 @@ export class Checker {
     this.#kind = kind;
   }
 
-  /** The check's answer. It is not asked for again when only the seed has changed. */
+  /**
+   * The check's answer, with `otherKind` if the grammar belongs in another tab, and `mayBeEndless` if it has no
+   * `iterations` and was still growing. It is not asked for again when only the seed has changed.
+   */
   async check(request, signal) {
     const question = JSON.stringify(request);
     if (question !== this.#last.question) this.#last = { question, answer: await this.#ask(request, signal) };
@@ -21,18 +24,19 @@ export class Checker {
   }
 
   async #ask(request, signal) {
-    if (!request.grammar.trim()) return refusal({ params: [] }, "The grammar is empty.", "Write a rule: `a -> b | c`.");
+    if (!request.grammar.trim()) return refusal("The grammar is empty.", "Write a rule: `a -> b | c`.");
     const answer = await postJson("v1/grammars/check", { ...request, limits: BRIEF }, signal);
     if (answer.kind !== this.#kind) {
       const hint = `If it is meant for this tab, write \`kind: ${this.#kind}\` at its top.`;
-      return refusal(answer, `This is read as a ${answer.kind} grammar.`, hint);
+      return { ...refusal(`This is read as a ${answer.kind} grammar.`, hint), otherKind: answer.kind };
     }
     const cutShort = ({ code, message }) => code === "too-large" && message.includes("max_growth_work");
-    return { ...answer, diagnostics: answer.diagnostics.filter((found) => !cutShort(found)) };
+    const mayBeEndless = answer.diagnostics.some(({ code, hint }) => code === "too-large" && hint.startsWith("Set"));
+    return { ...answer, mayBeEndless, diagnostics: answer.diagnostics.filter((found) => !cutShort(found)) };
   }
 }
 
-function refusal(answer, message, hint) {
+function refusal(message, hint) {
   const found = { severity: "error", line: 1, column: 1, message, hint };
-  return { ...answer, valid: false, analysis: null, diagnostics: [found, ...(answer.diagnostics ?? [])] };
+  return { valid: false, params: [], analysis: null, diagnostics: [found] };
 }

@@ -7,10 +7,13 @@ const FIRST_SEED = 7;
 
 export class Draft {
   #warned = false;
+  /** The `savedAt` of the stored copy, as this window last saw it. */
+  #seenAt;
 
   /** `edited` says that it holds work of the user's own. Only such a draft is kept when another is opened. */
   constructor(tab, { state, edited = false, id = newId(), savedAt = Date.now() }) {
     Object.assign(this, { tab, id, edited, savedAt });
+    this.#seenAt = savedAt;
     this.state = { name: "", source: "", seed: FIRST_SEED, params: {}, options: {}, ...state };
   }
 
@@ -39,8 +42,20 @@ export class Draft {
     this.save();
   }
 
+  /** Leaves the stored copy as it is, and goes on as a new draft. */
+  fork() {
+    this.id = newId();
+  }
+
+  /** It never overwrites what another window has saved. */
   save() {
+    const stored = Draft.#read(this.tab, this.id);
+    if (stored && stored.savedAt !== this.#seenAt) {
+      this.fork();
+      if (stored.edited) notify("Another window has changed this draft. Both versions are kept.");
+    }
     const { state, edited, savedAt } = this;
+    this.#seenAt = savedAt;
     const saved = local.write(`draft:${this.tab}:${this.id}`, { state, edited, savedAt });
     for (const store of [session, local]) store.write(`current:${this.tab}`, this.id);
     if (!saved && !this.#warned) notify("The browser has no room for this draft. Copy a link to keep it.");

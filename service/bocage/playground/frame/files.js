@@ -21,7 +21,8 @@ export async function fileDraft(tab, file) {
   if (file.size > MOST_BYTES) throw new Error(`${file.name} is too large to edit here: it is over 4 MB.`);
   const source = decoded(new Uint8Array(await file.arrayBuffer())).replace(/\r\n?/g, "\n");
   if (source.includes("\0")) throw new Error(`${file.name} is not text, so it cannot be a grammar.`);
-  return new Draft(tab.id, { state: { name: file.name.replace(/\.\w+$/, ""), source }, edited: true });
+  const name = file.name.replace(/\.\w+$/, "");
+  return new Draft(tab.id, { state: { name, source, options: { ...tab.fresh } }, edited: true });
 }
 
 /** The encodings that the service reads. */

@@ -5,20 +5,23 @@ import { fill, h, icon } from "./dom.js";
 import { Draft } from "./drafts.js";
 import { withCode } from "./editor.js";
 import { chooseFile, fileDraft } from "./files.js";
+import { withDefaults } from "./link.js";
 import { notify, openDialog } from "./notices.js";
 
 const SEEDS_A_SHEET = 12;
+const GIST_CHARACTERS = 160;
 const PREVIEW_SEED = 7;
 const PREVIEWS_AT_ONCE = 2;
 const libraryPreviews = new Map();
 
 export async function libraryDraft(tab, name) {
   const { source } = await getJson(`v1/grammars/${encodeURIComponent(name)}`);
-  return new Draft(tab.id, { state: { name, source } });
+  return new Draft(tab.id, { state: { name, source, options: { ...tab.fresh } } });
 }
 
 export function starterDraft(tab) {
-  return new Draft(tab.id, { state: { name: tab.kind ? "untitled" : "", source: tab.starter ?? "" } });
+  const name = tab.kind ? "untitled" : "";
+  return new Draft(tab.id, { state: { name, source: tab.starter ?? "", options: { ...tab.fresh } } });
 }
 
 export async function openLibrary(bench) {
@@ -89,14 +92,23 @@ function drafts(bench, choose) {
       row.remove();
       notify("Draft deleted.");
     });
+    const words = [h("strong", name), h("span.gist", gistOf(bench.tab, draft.state)), h("span.muted", `Edited ${when}`)];
     const row = h(
       "li",
-      h("button.quiet.draft", { onclick: () => choose(draft) }, h("strong", name), h("span.muted", when)),
+      h("button.quiet.draft", { onclick: () => choose(draft) }, words),
       draft.id === bench.draft.id ? h("span.chip", "open now") : remove,
     );
     return row;
   });
   return rows.length > 0 && h("section.drafts", h("h3", "Your drafts, in this browser"), h("ul", rows));
+}
+
+/** A grammar's first rule, or what its tab says of its options. */
+function gistOf(tab, { source, options }) {
+  if (!tab.kind) return tab.summary(withDefaults(options, tab.options));
+  const lines = source.split("\n").filter((line) => !/^\s*(#|$)/.test(line));
+  const first = lines.findIndex((line) => /->|→/.test(line));
+  return lines.slice(Math.max(first, 0)).join(" ").replace(/\s+/g, " ").slice(0, GIST_CHARACTERS);
 }
 
 function tile({ onclick, title, about }, preview) {

@@ -1,12 +1,14 @@
 // One tab at work on one draft: its editor and controls, its stage, and the loop from a change to a new result.
 
+import { TABS } from "../tabs/index.js";
 import { ApiError, pause } from "./api.js";
 import { Checker } from "./checker.js";
 import { counted, fill, h, icon } from "./dom.js";
 import { Editor, withCode } from "./editor.js";
 import { fileDraft, takeDrops } from "./files.js";
 import { openLibrary, starterDraft } from "./gallery.js";
-import { withDefaults } from "./link.js";
+import { withDefaults, writeLink } from "./link.js";
+import { notify } from "./notices.js";
 import { Parameters } from "./parameters.js";
 import { toolbar } from "./toolbar.js";
 
@@ -69,6 +71,7 @@ export class Workbench {
       controls: this.controls,
       signal: this.#life.signal,
       setOptions: (changes, how) => this.#setOptions(changes, how),
+      keepDraft: () => this.#keepDraft(),
       refresh: () => this.refresh(),
       request: () => this.request(),
       fail: (error) => this.fail(error),
@@ -153,6 +156,11 @@ export class Workbench {
     if (refresh) this.refresh(DRAGGING_PAUSE);
   }
 
+  #keepDraft() {
+    this.draft.fork();
+    notify("What you had is kept, under Drafts.");
+  }
+
   #grammar() {
     return this.tab.kind ? { grammar: this.draft.state.source, params: this.#parameters.values() } : {};
   }
@@ -164,8 +172,26 @@ export class Workbench {
     signal.throwIfAborted();
     this.view.checked?.(answer);
     if (answer.valid) this.#editor.setDiagnostics(answer.diagnostics);
-    else this.#showMistakes(answer.diagnostics);
+    else await this.#explain(answer, signal);
     return answer.valid;
+  }
+
+  /** A check may fail though the grammar has no mistake: it is in the wrong tab, or an option no longer fits it. */
+  async #explain(answer, signal) {
+    const misfit = answer.otherKind ? this.#wrongTab(answer) : await this.view.misfit?.(answer, signal);
+    signal.throwIfAborted();
+    if (!misfit) return this.#showMistakes(answer.diagnostics);
+    this.#editor.setDiagnostics(misfit.diagnostics);
+    this.#say("warning", withCode(misfit.message), h("button", { onclick: misfit.onclick }, misfit.remedy));
+  }
+
+  #wrongTab({ otherKind, diagnostics }) {
+    const { id, title, load } = TABS.find(({ kind }) => kind === otherKind);
+    const onclick = async () => {
+      const { source, seed } = this.draft.state;
+      location.assign(await writeLink(id, { name: "untitled", source, seed, options: (await load()).default.fresh }));
+    };
+    return { message: `This grammar is for the ${title} tab.`, remedy: `Open it in ${title}`, onclick, diagnostics };
   }
 
   #showMistakes(diagnostics) {

@@ -10,6 +10,23 @@ import { Playtest } from "./levels/playtest.js";
 import { Progress } from "./levels/progress.js";
 import { EVOLVE, loadProblems, problems, Recipe } from "./levels/recipe.js";
 import { Run } from "./levels/run.js";
+import { reworded } from "./levels/targets.js";
+import { summaryOf } from "./levels/work.js";
+
+const FORMATS = [
+  { format: "png", extension: "png", label: "PNG picture" },
+  { format: "svg", extension: "svg", label: "SVG picture" },
+  { format: "text", extension: "txt", label: "Text" },
+  { format: "tmj", extension: "tmj", label: "Tiled map, JSON" },
+  { format: "tmx", extension: "tmx", label: "Tiled map, XML" },
+  { format: "tileset", extension: "png", label: "Tiled tileset" },
+  { format: "json", extension: "json", label: "The run's levels" },
+  { format: "solution", extension: "json", label: "Solution" },
+  { format: "playtest", extension: "json", label: "Playtest figures" },
+  { format: "heatmap", extension: "png", label: "Heat map" },
+  { format: "replay", extension: "gif", label: "Replay" },
+];
+const CONTENTS = { json: "levels", solution: "solution", playtest: "playtest", heatmap: "heatmap", replay: "replay" };
 
 export default {
   route: EVOLVE,
@@ -33,19 +50,8 @@ export default {
     pasted: "", // DNA of the user's own. While there is some, nothing is bred.
   },
   style: new URL("levels.css", import.meta.url),
-  formats: [
-    { format: "png", extension: "png", label: "PNG picture" },
-    { format: "svg", extension: "svg", label: "SVG picture" },
-    { format: "text", extension: "txt", label: "Text" },
-    { format: "tmj", extension: "tmj", label: "Tiled map, JSON" },
-    { format: "tmx", extension: "tmx", label: "Tiled map, XML" },
-    { format: "tileset", extension: "png", label: "Tiled tileset" },
-    { format: "json", extension: "json", label: "The run's levels" },
-    { format: "solution", extension: "json", label: "Solution" },
-    { format: "playtest", extension: "json", label: "Playtest figures" },
-    { format: "heatmap", extension: "png", label: "Heat map" },
-    { format: "replay", extension: "gif", label: "Replay" },
-  ],
+  formats: FORMATS,
+  summary: summaryOf,
   mount: (frame) => new Levels(frame),
 };
 
@@ -82,9 +88,16 @@ class Levels {
     return this.#scene?.recipe.offers(format) ?? true;
   }
 
-  /** Every download is of what is in view. */
-  call({ format }) {
+  /** Every download is of what is in view, and is named for it: "dungeon-7-solution.json". */
+  call({ format, seed }) {
     if (!this.#scene) return null;
+    const { problem, pasted } = this.#scene.recipe;
+    const { extension } = FORMATS.find((offered) => offered.format === format);
+    const filename = `${problem.name}-${pasted ? "own" : seed}-${CONTENTS[format] ?? "level"}.${extension}`;
+    return { filename, ...this.#callFor(format) };
+  }
+
+  #callFor(format) {
     const { recipe, dna } = this.#scene;
     if (format === "json") return this.#result.run?.call ?? recipe.evaluate(dna);
     if (format === "solution") return recipe.solve(dna);
@@ -110,7 +123,7 @@ class Levels {
       this.#progress.rest();
       this.#waiting.remove();
       if (this.#result) await this.#draw(signal);
-      throw error;
+      throw reworded(error, this.#frame.state.options.targets);
     }
     await this.#draw(signal);
   }

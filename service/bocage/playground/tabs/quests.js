@@ -36,7 +36,6 @@ fields: title
 
 export default {
   route: ROUTE,
-  kind: "quest",
   first: "village",
   starter: STARTER,
   options: { count: 6, mode: "weighted", start: "", pins: {}, view: "cards" },
@@ -82,6 +81,10 @@ class Quests {
 
   checked({ analysis }) {
     this.#checked = analysis;
+  }
+
+  misfit(answer, signal) {
+    return this.#pins.misfit(answer, signal);
   }
 
   async show(request, signal) {

@@ -31,10 +31,10 @@ Wait(n) -> Street
 
 export default {
   route: ROUTE,
-  kind: "roads",
   first: "grid",
   starter: STARTER,
   options: { size: 0, water: "river", hills: false, lots: false, loops: true, marksLoops: true, city: "" },
+  fresh: { marksLoops: false },
   style: new URL("roads.css", import.meta.url),
   formats: [
     { format: "geojson", extension: "geojson", label: "GeoJSON" },

@@ -3,9 +3,10 @@
 import { send } from "../frame/api.js";
 import { group, slider, toggle } from "../frame/controls.js";
 import { fill, h } from "../frame/dom.js";
+import { notify } from "../frame/notices.js";
 import { readGlb } from "../views/glb.js";
 import { bytes, fillReadings, metres, whole } from "../views/readings.js";
-import { radiusOf, sizeOf, somePointsOf } from "../views/vectors.js";
+import { middleOf, radiusOf, sizeOf, somePointsOf } from "../views/vectors.js";
 import { Viewer } from "../views/viewer.js";
 import { plinthUnder, wiresOf } from "./terrain/diorama.js";
 import { Source } from "./terrain/source.js";
@@ -19,6 +20,7 @@ export default {
   route: ROUTE,
   seeded: false,
   options: { sample: 1, file: "", image: "", shelf: "", minHeight: 0, maxHeight: 480, cellSize: 0, maxError: 1.5, wires: false },
+  summary: ({ file, sample, minHeight, maxHeight }) => `${file || `Sample ${sample}`}, ${minHeight} to ${maxHeight} m`,
   style: new URL("terrain.css", import.meta.url),
   formats: [
     { format: "glb", extension: "glb", label: "glTF mesh" },
@@ -36,6 +38,8 @@ class Terrain {
   #source;
   #sliders = {};
   #scene = null;
+  /** From Lowest to Highest, as it was before the slider that is being dragged was taken up. */
+  #range = 0;
 
   constructor(frame) {
     this.#frame = frame;
@@ -44,6 +48,7 @@ class Terrain {
     this.#viewer.element.append(this.#readings);
     fill(frame.stage, h("div.terrain", this.#viewer.element));
     fill(frame.controls, this.#source.element, this.#controls());
+    this.#noteRange();
   }
 
   fields() {
@@ -90,7 +95,8 @@ class Terrain {
     const view = { box: plinth.box, points: [land, plinth].flatMap(somePointsOf), ...ANGLES };
     const { framed } = this.#viewer;
     const growth = framed ? radiusOf(view.box) / radiusOf(framed.box) : 0;
-    if (growth < 0.75 || growth > 1.2) this.#viewer.frame(view, { keepAngles: true });
+    const rise = framed ? Math.abs(middleOf(view.box)[1] - middleOf(framed.box)[1]) / radiusOf(framed.box) : 0;
+    if (growth < 0.75 || growth > 1.2 || rise > 0.08) this.#viewer.frame(view, { keepAngles: true });
     this.#scene = { parts: [land, plinth], view, sun: SUN };
     return this.#draw();
   }
@@ -107,6 +113,7 @@ class Terrain {
       const control = (this.#sliders[name] = slider({ label, hint, value, min, max, step, onchange: (to) => this.#set(name, to) }));
       // Real land may be beyond the slider's ends, which then make way for the number that is typed.
       control.addEventListener("change", ({ target }) => stretch(control, target.valueAsNumber), { capture: true });
+      control.addEventListener("change", () => this.#noteRange());
       stretch(control, value);
       return control;
     };
@@ -129,13 +136,21 @@ class Terrain {
     ];
   }
 
-  /** White may not be below black, so each of the two pushes the other. */
+  #noteRange() {
+    const { minHeight, maxHeight } = this.#frame.state.options;
+    if (maxHeight > minHeight) this.#range = maxHeight - minHeight;
+  }
+
+  /** White may not be below black, so one that passes the other takes the whole range along. */
   #set(name, value) {
     const { minHeight, maxHeight } = this.#frame.state.options;
     const changes = { [name]: value };
-    if (name === "minHeight" && value > maxHeight) changes.maxHeight = value;
-    if (name === "maxHeight" && value < minHeight) changes.minHeight = value;
-    for (const pushed of Object.keys(changes).slice(1)) stretch(this.#sliders[pushed], value);
+    if (name === "minHeight" && value > maxHeight) changes.maxHeight = value + this.#range;
+    if (name === "maxHeight" && value < minHeight) changes.minHeight = value - this.#range;
+    for (const pushed of Object.keys(changes).slice(1)) {
+      stretch(this.#sliders[pushed], changes[pushed]);
+      notify(`The land now goes from ${changes.minHeight} to ${changes.maxHeight} m.`);
+    }
     this.#frame.setOptions(changes);
   }
 }

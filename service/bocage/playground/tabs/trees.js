@@ -8,11 +8,13 @@ import { fillReadings, metres, whole } from "../views/readings.js";
 import { radiusOf, sizeOf } from "../views/vectors.js";
 import { Viewer } from "../views/viewer.js";
 import { Generations, meshControls, meshFields, WallControls } from "./trees/controls.js";
+import { stopsFor } from "./trees/endless.js";
 import { stagePlant, viewOf } from "./trees/plant.js";
 import { boxOf, wallPart } from "./trees/wall.js";
 
 const ROUTE = "v1/trees";
 const PAUSE_BEFORE_COUNTING = 200;
+const ENDLESS = "This grammar never ends, so it is stopped at a generation. `iterations: N` sets which.";
 const [SMALLEST_IN_VIEW, LARGEST_IN_VIEW] = [0.25, 1.9];
 
 const STARTER = `# A limb forks in two, again and again, and ends in leaves. Change a number, and watch.
@@ -35,7 +37,6 @@ Limb(n, length, width) = false -> leaf(0.7)   # A limb that is blocked.
 
 export default {
   route: ROUTE,
-  kind: "tree",
   first: "oak",
   starter: STARTER,
   options: { generation: null, wall: null, maxTriangles: 0, lods: 1 },
@@ -63,6 +64,7 @@ class Trees {
   #shownGeneration = null;
   #isPlain = false;
   #counts = {};
+  #check = null;
 
   constructor(frame) {
     this.#frame = frame;
@@ -88,8 +90,12 @@ class Trees {
     };
   }
 
-  checked({ analysis }) {
-    if (analysis) this.#isPlain = !analysis.functional;
+  checked(answer) {
+    if (!answer.analysis || answer === this.#check) return;
+    this.#check = answer;
+    this.#isPlain = !answer.analysis.functional;
+    const stops = stopsFor(answer);
+    this.#generations.stops = stops?.unproved ? null : stops;
   }
 
   offers(format) {
@@ -97,6 +103,18 @@ class Trees {
   }
 
   async show(request, signal) {
+    await this.#grow(request, signal).catch((error) => this.#stopShort(error));
+  }
+
+  /** A refusal shows that a grammar which might have been endless is so, as far as this service can tell. */
+  #stopShort(error) {
+    const stops = error.problem?.iterations_that_fit != null && !this.#generations.stops && stopsFor(this.#check);
+    if (!stops) throw error;
+    this.#generations.stops = stops;
+    this.#frame.refresh();
+  }
+
+  async #grow(request, signal) {
     const file = await postBlob(ROUTE, { ...request, lods: undefined, format: "glb" }, signal);
     const model = await readGlb(await file.arrayBuffer());
     if (!this.#viewer.works) {
@@ -106,7 +124,7 @@ class Trees {
     this.#stage(model, request.iterations ?? null);
     this.#describe(model);
     await this.#draw();
-    this.#count(model, request, signal).catch(this.#frame.fail);
+    this.#count(model, request, signal).catch((error) => this.#stopShort(error)).catch(this.#frame.fail);
   }
 
   async preview(request, signal) {
@@ -163,7 +181,8 @@ class Trees {
     };
     this.#describe(model);
     const surprise = warnings.find(({ code }) => code === "no-room" || code === "nothing-grown");
-    fill(this.#note, surprise && request.iterations == null && withCode(surprise.message));
+    const note = this.#generations.stops ? (surprise?.message ?? ENDLESS) : request.iterations == null && surprise?.message;
+    fill(this.#note, note && withCode(note));
     await this.#generations.learn(request, stats, (whole) => postJson(ROUTE, whole, signal));
   }
 }

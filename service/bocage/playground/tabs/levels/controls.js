@@ -6,6 +6,7 @@ import { withCode } from "../../frame/editor.js";
 import { refill, titled } from "./parts.js";
 import { problems, Recipe } from "./recipe.js";
 import { EXPRESSION, Targets } from "./targets.js";
+import { setKeepingWork } from "./work.js";
 
 const ALGORITHMS = { genetic: "Genetic", steady_state: "Steady state", map_elites: "MAP-Elites" };
 const SYMMETRIES = { "": "None", left_right: "Left and right", top_bottom: "Top and bottom", both: "Both ways" };
@@ -104,9 +105,9 @@ export class Controls {
         axes: problem.axes.map((usual, at) => (at === index ? text : state.options.axes[at]) || usual),
       }));
     const cells = Object.keys(fixed).length;
-    const button = (label, changes) => h("button", { "data-key": "fixed", onclick: () => setOptions(changes) }, label);
-    const paint = button("Paint cells", { view: "paint", pasted: "" });
-    const clear = button(`Free ${counted(cells, "cell")}`, { fixed: {} });
+    const button = (label, onclick) => h("button", { "data-key": "fixed", onclick }, label);
+    const paint = button("Paint cells", () => setKeepingWork(this.#frame, { view: "paint", pasted: "" }));
+    const clear = button(`Free ${counted(cells, "cell")}`, () => setOptions({ fixed: {} }));
     this.#drawn = this.#breedingKey;
     refill(
       this.#breeding,
@@ -128,7 +129,7 @@ export class Controls {
   /** With `resets`, a choice changes the options that it gives too, and so which controls there are. */
   #select(label, name, offered, resets, value = this.#frame.state.options[name]) {
     const onchange = (to) => {
-      this.#frame.setOptions({ ...resets?.(to), [name]: to });
+      setKeepingWork(this.#frame, { ...resets?.(to), [name]: to });
       if (resets) this.#build();
     };
     const known = offered.some((choice) => choice.value === value); // A link may name what this service lacks.

@@ -6,6 +6,7 @@ import { withCode } from "../../frame/editor.js";
 import { refusal } from "./answers.js";
 import { Painter } from "./painter.js";
 import { titled } from "./parts.js";
+import { setKeepingWork } from "./work.js";
 
 const VIEWS = ["level", "solution", "replay", "heatmap", "failures", "paint", "dna"];
 const labelOf = (view) => ({ heatmap: "Heat map", dna: "DNA" })[view] ?? titled(view);
@@ -71,7 +72,7 @@ export class Easel {
   }
 
   #buttons(views) {
-    const onchange = (view) => this.#frame.setOptions(view === "paint" ? { view, pasted: "" } : { view });
+    const onchange = (view) => setKeepingWork(this.#frame, view === "paint" ? { view, pasted: "" } : { view });
     return segments({ label: "View", choices: views.map((value) => ({ value, label: labelOf(value) })), onchange });
   }
 }

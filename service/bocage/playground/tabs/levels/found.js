@@ -2,6 +2,7 @@
 
 import { h } from "../../frame/dom.js";
 import { ARROWS, figure, refill } from "./parts.js";
+import { setKeepingWork } from "./work.js";
 
 export class Found {
   strip = h("div.found", { role: "group", "aria-label": "Levels found" });
@@ -33,7 +34,7 @@ export class Found {
   }
 
   #invitation() {
-    const onclick = () => this.#frame.setOptions({ algorithm: "map_elites", pasted: "" });
+    const onclick = () => setKeepingWork(this.#frame, { algorithm: "map_elites", pasted: "" });
     const about = "It keeps the best level for each mix of two metrics, to show the range of what can be bred.";
     return [h("header", h("h3", "MAP-Elites")), h("div.aside", h("p", about), h("button", { onclick }, "Map the range"))];
   }

@@ -6,6 +6,8 @@ import { ARROWS, refill, spaced } from "./parts.js";
 const KEYS = "Arrows move, and paint with Shift. Space paints, a tile's letter paints that tile, and Delete frees a cell.";
 const BOARD = { tabindex: 0, role: "application", "aria-label": "Fixed cells", "aria-description": KEYS };
 const LONG_SHAPE = 3;
+/** Roles of which a level has only one, so that painting one moves it. */
+const SOLE = { start: "start", exit: "exit", player: "player", player_on_goal: "player" };
 
 export class Painter {
   brushes = h("div.brushes", { role: "group", "aria-label": "Brush" });
@@ -120,6 +122,10 @@ export class Painter {
     const letter = brush === "keep" ? this.#rows[y]?.[x] : brush;
     if (letter === "Q" && this.#board.queens) {
       for (let other = 0; other < this.#board.width; other++) delete fixed[[other, y]];
+    }
+    const sole = (tile) => SOLE[this.#board.tiles[tile]];
+    if (sole(letter)) {
+      for (const place in fixed) if (sole(fixed[place]) === sole(letter)) delete fixed[place];
     }
     if (letter in this.#board.tiles) fixed[[x, y]] = letter;
     else delete fixed[[x, y]];

@@ -5,6 +5,8 @@ import { withCode } from "../../frame/editor.js";
 import { refusal } from "./answers.js";
 import { chart, figure, spaced } from "./parts.js";
 
+const HEADROOM = 1.6; // So that steady steps do not lie under a steady success rate of 1.
+
 export class Playtest {
   #player = h("span.muted");
   #body = h("div.grown");
@@ -28,12 +30,13 @@ export class Playtest {
     const series = (name) => played.curve.map((point) => point[name]);
     const lines = [
       { name: "success rate", values: series("success_rate"), range: [0, 1] },
-      { name: "steps", values: series("mean_steps"), range: [0, Math.max(...series("mean_steps"))] },
+      { name: "steps", values: series("mean_steps"), range: [0, HEADROOM * Math.max(...series("mean_steps"))] },
     ];
     const figures = Object.entries(recipe.figures).map(([name, title]) =>
-      h("div", { title }, h("dt", spaced(name)), h("dd", figure(played[name]))),
+      h("div", { title }, h("dt", spaced(name)), h("dd", played[name] == null ? h("span.muted", "none") : figure(played[name]))),
     );
     fill(this.#player, `${played.agent}, ${counted(played.episodes, "episode")}`);
-    fill(this.#body, chart("Learning curve", lines, played.curve.length), h("dl", figures));
+    const warnings = played.warnings.map(({ message, hint }) => h("p.warning", { title: hint }, withCode(message)));
+    fill(this.#body, warnings, chart("Learning curve", lines, played.curve.length), h("dl", figures));
   }
 }

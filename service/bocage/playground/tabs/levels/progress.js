@@ -2,6 +2,7 @@
 
 import { counted, fill, h } from "../../frame/dom.js";
 import { chart, figure } from "./parts.js";
+import { setKeepingWork } from "./work.js";
 
 export class Progress {
   #button = h("button", { onclick: () => this.#press() });
@@ -39,7 +40,7 @@ export class Progress {
   #press() {
     const { state, setOptions } = this.#frame;
     if (this.#going) setOptions({ stopAt: Math.max(this.#going.run.reached, 0) });
-    else if (!this.#run) setOptions({ pasted: "" });
+    else if (!this.#run) setKeepingWork(this.#frame, { pasted: "" });
     else setOptions({ stopAt: Math.max(this.#run.reached, 0) + state.options.generations, selected: "" });
   }
 

@@ -5,6 +5,13 @@ import { h, icon } from "../../frame/dom.js";
 export const EXPRESSION = { type: "text", list: "quantities", autocapitalize: "off" };
 const NUMBER = { type: "number", step: "any" };
 
+/** A refusal of a target whose ends are the wrong way round, in the page's own words. Any other is left as it is. */
+export function reworded(error, targets) {
+  const blames = (name) => error.problem?.errors?.some(({ field }) => field === `targets.${name}.max`);
+  const [name, range] = Object.entries(targets).find(([name, range]) => blames(name) && range?.min > range?.max) ?? [];
+  return range ? new Error(`The least \`${name}\`, ${range.min}, is above the most, ${range.max}. Change one of them.`) : error;
+}
+
 export class Targets {
   #list = h("ul");
   #name = h("input", { ...EXPRESSION, placeholder: "A metric, or an expression", "aria-label": "New target" });

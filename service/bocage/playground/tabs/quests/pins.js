@@ -24,6 +24,20 @@ export class Pins {
     return h("button.pin", { onclick, "aria-pressed": pressed, "aria-label": label, title: label }, icon("pin"), contents);
   }
 
+  /** If the grammar would pass its check but for the pins: which of them no longer fit, and the way out. */
+  async misfit({ kind, diagnostics }, signal) {
+    const rules = Object.keys(this.#all);
+    if (!kind || !rules.length) return null;
+    const { grammar, params, start } = this.#frame.request();
+    const unpinned = await postJson("v1/grammars/check", { grammar, params, start }, signal);
+    if (!unpinned.valid) return null;
+    const named = rules.filter((rule) => diagnostics.some(({ message }) => message.startsWith(`\`pin.${rule}\``)));
+    const stale = named.length ? named : rules;
+    const listed = stale.map((rule) => `\`${rule}\` to “${textOf(this.#all[rule])}”`).join(" and ");
+    const message = `Pinning ${listed} no longer fits the grammar.`;
+    return { message, remedy: "Unpin", onclick: () => this.#free(...stale), diagnostics: unpinned.diagnostics };
+  }
+
   get #all() {
     return this.#frame.state.options.pins;
   }
@@ -39,8 +53,8 @@ export class Pins {
     notify(`“${text}” cannot be pinned: a pin takes a fixed or tagged alternative, in a grammar with no mistakes.`);
   }
 
-  #free(rule) {
-    this.#set(Object.fromEntries(Object.entries(this.#all).filter(([name]) => name !== rule)));
+  #free(...rules) {
+    this.#set(Object.fromEntries(Object.entries(this.#all).filter(([name]) => !rules.includes(name))));
   }
 
   #set(pins) {
@@ -51,12 +65,15 @@ export class Pins {
 
   #draw() {
     const chips = Object.entries(this.#all).map(([rule, pin]) => {
-      const text = pin instanceof Object ? Object.values(pin).join(", ") : String(pin);
       const attributes = { onclick: () => this.#free(rule), "aria-label": `Unpin ${rule}` };
-      return h("button.pin.held", attributes, icon("pin"), h("small", rule), h("span", text), icon("close"));
+      return h("button.pin.held", attributes, icon("pin"), h("small", rule), h("span", textOf(pin)), icon("close"));
     });
     fill(this.element, chips);
   }
+}
+
+function textOf(pin) {
+  return pin instanceof Object ? Object.values(pin).join(", ") : String(pin);
 }
 
 function waysToPin({ text, tags = {}, isFixed }) {

@@ -9,6 +9,7 @@ import { shelve, shelved } from "./shelf.js";
 const SAMPLE_PIXELS = 193;
 const MOST_BYTES_IN_A_LINK = 48_000;
 const TOO_LARGE = `Too large for a link, which holds up to ${bytes(MOST_BYTES_IN_A_LINK)}. Send the file with it.`;
+const REBUILT = "A link holds only this sample's seed, from which it is rebuilt.";
 const HEADER_BYTES = 24;
 
 export class Source {
@@ -84,7 +85,7 @@ export class Source {
     this.base64 = base64Of(content);
   }
 
-  #use(content, name, isInLink = fitsLink(content)) {
+  #use(content, name, isSample = false) {
     const header = new DataView(content.buffer);
     const file = (this.file = new File([content], name, { type: "image/png" }));
     this.pixels = [header.getUint32(16), header.getUint32(20)];
@@ -95,8 +96,8 @@ export class Source {
       h("span.muted", `${this.pixels.join(" × ")} pixels, ${bytes(file.size)}`),
       h("span.muted", "Drop a PNG anywhere here. White is high, and black is low."),
     );
-    if (!isInLink) this.#warn(TOO_LARGE);
-    else fill(this.#sharing, "A link holds this heightmap.").classList.remove("warning");
+    if (!isSample && !fitsLink(content)) this.#warn(TOO_LARGE);
+    else fill(this.#sharing, isSample ? REBUILT : "A link holds this heightmap.").classList.remove("warning");
     // The service says what is wrong with a file that the browser cannot show.
     picture(file).catch(() => null).then((image) => file === this.file && fill(this.#thumbnail, image));
   }

@@ -11,6 +11,8 @@ const LODS = [1, 2, 3, 4];
 
 /** A slider from the axiom to the last generation. At its end it sets nothing, and so follows the grammar. */
 export class Generations {
+  /** For a grammar that never ends, `{usual, last}`. */
+  stops = null;
   #frame;
   #last = null;
   #learntFrom = null;
@@ -18,20 +20,23 @@ export class Generations {
   constructor(frame) {
     this.#frame = frame;
     const value = this.chosen ?? 0;
-    const onchange = (number) => frame.setOptions({ generation: number >= this.#last ? null : Math.round(number) });
+    const onchange = (number) =>
+      frame.setOptions({ generation: number >= this.#last && !this.stops ? null : Math.round(number) });
     this.element = slider({ label: "Generation", value, min: 0, max: value, onchange });
     this.#enable(false);
   }
 
   get chosen() {
     const { generation } = this.#frame.state.options;
-    return Number.isInteger(generation) && generation >= 0 ? generation : null;
+    const asked = Number.isInteger(generation) && generation >= 0 ? generation : null;
+    return this.stops ? Math.min(asked ?? this.stops.usual, this.stops.last) : asked;
   }
 
   /** Finds the last generation. If the request stopped short of it, `grow` is asked for the whole tree, once. */
   async learn({ iterations, ...request }, stats, grow) {
     const tree = JSON.stringify(request);
-    if (iterations == null) this.#last = stats.iterations;
+    if (this.stops) this.#last = this.stops.last;
+    else if (iterations == null) this.#last = stats.iterations;
     else if (tree !== this.#learntFrom) this.#last = (await grow(request)).stats.iterations;
     this.#learntFrom = tree;
     this.element.update({ max: Math.max(this.#last, this.chosen ?? 0), value: this.chosen ?? this.#last });
