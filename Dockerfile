@@ -21,7 +21,7 @@ RUN /opt/builder/bin/hatchling build --target wheel \
 
 # The kernels are compiled here for any CPU of this architecture, so that no container has to at its start.
 ENV BOCAGE_KERNEL_CACHE=/opt/bocage/kernels NUMBA_CPU_NAME=generic
-RUN /opt/bocage/bin/python -c "from bocage.jobs.table import JOBS; [job.warm_up() for job in JOBS]" \
+RUN /opt/bocage/bin/python -c "from bocage.jobs.table import warm_up; warm_up()" \
     && chmod -R a+rX /opt/bocage/kernels
 
 # hadolint ignore=DL3006

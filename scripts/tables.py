@@ -28,7 +28,7 @@ def limits() -> str:
 
 def fields(job: str, *listed: str) -> str:
     """Without the fields that every job has, or that the `listed` jobs have."""
-    others = SeededRequest, GrammarRequest, *(_REQUESTS[name] for name in listed)
+    others: list[type[BaseModel]] = [SeededRequest, GrammarRequest, *(_REQUESTS[name] for name in listed)]
     own = {"algorithm", "format"}
     return _of_model("Field", _REQUESTS[job], {name for other in others for name in other.model_fields} - own)
 

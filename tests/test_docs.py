@@ -7,11 +7,14 @@ import os
 import re
 import subprocess
 import sys
+from contextlib import chdir
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 from PIL import Image
 
+from bocage.levels.problems import PROBLEMS
 from tests.support.server import wait_until_ready
 
 ROOT = Path(__file__).parent.parent
@@ -47,7 +50,8 @@ def test_the_examples_run_and_print_what_is_shown(page, server, tmp_path):
             command, _, shown = example.partition("\n")
             assert printed_by(command, tmp_path, server.port) == shown.rstrip("\n"), command
     for block in blocks(page, "python"):
-        assert subprocess.run([sys.executable, "-c", block["body"]], cwd=tmp_path).returncode == 0
+        with chdir(tmp_path), patch.dict(PROBLEMS):  # One example adds a problem.
+            exec(block["body"], {})
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -81,9 +81,9 @@ def test_text_never_loads_numba():
     code = """
 import sys, bocage, bocage.cli, bocage.runtime.worker_main
 from bocage.api.app import create_app
-from bocage.jobs.table import JOBS
+from bocage.jobs.table import warm_up
 create_app().openapi()
-[job.warm_up() for job in JOBS if job.lane == "text"]
+warm_up("text")
 bocage.list_grammars()
 bocage.check_grammar(bocage.CheckRequest(grammar="a -> b"))
 print("numba" in sys.modules)

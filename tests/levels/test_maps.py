@@ -49,6 +49,10 @@ def test_every_problem_is_drawn_and_no_two_of_its_tiles_look_alike(problem):
     assert plain.size == (int(svg.get("width")), int(svg.get("height")))
     if problem["solver"]:
         assert picture("png", *level, solution=True).tobytes() != plain.tobytes()
+    if problem["name"] in ("sticks", "track", "siege"):
+        with pytest.raises(bocage.BocageError, match="is not made of tiles"):
+            rendered("tileset", *level)
+        return
     sheet = picture("tileset", *level, options=options)
     count = len(problem["tiles"]) if problem["name"] == "sokoban" else sheet.width // 32
     assert len({sheet.crop((32 * x, 0, 32 * x + 32, 32)).tobytes() for x in range(count)}) == count

@@ -19,9 +19,8 @@ from tests.support.watched import frozen, sent, watched
 ALWAYS_COMPILING = """
 import sys
 from bocage.runtime import logs, worker_main as worker
-job = type("Job", (), {"lane": "heavy", "warm_up": lambda: print("bocage: compiling it", file=sys.stderr)})
-worker.JOBS = [job]
-worker.main("heavy", 0, logs.Log("plain", "info"))
+worker.warm_up = lambda lane, number: print("bocage: compiling it", file=sys.stderr)
+worker.main("heavy", 0, 0, logs.Log("plain", "info"))
 """
 
 

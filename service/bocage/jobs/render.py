@@ -29,9 +29,9 @@ def respond(order: Order[RenderRequest]) -> Encoded:
     genes = problem.genome.read([request.dna])[0]
     solution = solution_of(request, problem, limits, "solution") if request.solution else None
     level = problem.tile_map(genes, limits)
-    # A game's solution is no trail over tiles, so its problem draws it.
+    # A game's solution is no trail over tiles, so its problem draws it, at a size of its own.
     drawing = None
-    if not level or (solution and request.format in ("png", "svg")):
+    if not level or (request.format in ("png", "svg") and (solution or not request.tile_size)):
         drawing = problem.drawing(genes, solution)
     if drawing:
         body = _without_tiles(request, drawing, problem.genome.write(genes), limits)

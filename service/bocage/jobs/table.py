@@ -48,4 +48,12 @@ PLAYTEST = Job("playtest", "heavy", playtest.PlaytestRequest, playtest.PlaytestA
 EVOLVE = Job("evolve", "heavy", runs.EvolveRequest, runs.RunAnswer, runs.FORMATS)
 SEARCH = Job("search", "heavy", runs.SearchRequest, runs.RunAnswer, runs.FORMATS)
 
-JOBS = [QUESTS, CHECK, TREES, ROADS, TERRAIN, PROBLEMS, EVALUATE, RENDER, SOLVE, PLAYTEST, EVOLVE, SEARCH]
+JOBS = [QUESTS, CHECK, ROADS, TREES, TERRAIN, PROBLEMS, EVALUATE, RENDER, SOLVE, PLAYTEST, EVOLVE, SEARCH]
+"""Roads take the longest to compile, and so come first."""
+
+
+def warm_up(lane: str = "heavy", number: int = 0) -> None:
+    """Processes of odd and even `number` start at opposite ends, so that they share the compiling of a first start."""
+    for job in reversed(JOBS) if number % 2 else JOBS:
+        if lane in ("heavy", job.lane):
+            job.warm_up()

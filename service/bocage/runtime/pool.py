@@ -58,7 +58,7 @@ class WorkerPool:
 
     def start(self) -> None:
         lanes: list[Lane] = ["text", *[_LANES[1]] * self._settings.workers]
-        self._keepers = [asyncio.create_task(self._keep_a_worker(lane)) for lane in lanes]
+        self._keepers = [asyncio.create_task(self._keep_a_worker(lane, number)) for number, lane in enumerate(lanes)]
 
     async def stop(self) -> None:
         for keeper in self._keepers:
@@ -132,10 +132,10 @@ class WorkerPool:
                     return
         self._idle[worker.lane].append(worker)
 
-    async def _keep_a_worker(self, lane: Lane) -> None:
+    async def _keep_a_worker(self, lane: Lane, number: int) -> None:
         while True:
             try:
-                await self._see_through(await Worker.start(lane, self._settings))
+                await self._see_through(await Worker.start(lane, number, self._settings))
             except (OSError, WorkerDied):
                 LOGGER.error("A worker failed to start; trying again.")
                 self._first_start_ended[lane].set()

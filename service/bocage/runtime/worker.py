@@ -32,10 +32,10 @@ class Worker:
         self._over_memory = False
 
     @classmethod
-    async def start(cls, lane: Lane, settings: Settings) -> Self:
+    async def start(cls, lane: Lane, number: int, settings: Settings) -> Self:
         # -P keeps the working folder off the import path.
-        command = [sys.executable, "-P", "-m", "bocage.runtime.worker_main", lane, str(settings.max_cache_bytes)]
-        command += [settings.log_format, settings.log_level]
+        command = [sys.executable, "-P", "-m", "bocage.runtime.worker_main", lane, str(number)]
+        command += [str(settings.max_cache_bytes), settings.log_format, settings.log_level]
         pipe = asyncio.subprocess.PIPE
         process = await asyncio.create_subprocess_exec(
             *command, stdin=pipe, stdout=pipe, limit=_READ_BUFFER_BYTES, env=os.environ | _ONE_CORE

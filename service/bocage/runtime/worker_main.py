@@ -1,4 +1,4 @@
-"""The worker process: `python -m bocage.runtime.worker_main LANE CACHE_BYTES LOG_FORMAT LOG_LEVEL`.
+"""The worker process: `python -m bocage.runtime.worker_main LANE NUMBER CACHE_BYTES LOG_FORMAT LOG_LEVEL`.
 
 It ends when its input does.
 """
@@ -15,7 +15,7 @@ from typing import Any, BinaryIO, TextIO, cast
 from bocage.core.errors import BocageError, WorkerDied
 from bocage.jobs.compiled import CACHE
 from bocage.jobs.orders import Encoded, Order, to_json
-from bocage.jobs.table import JOBS, Job
+from bocage.jobs.table import Job, warm_up
 from bocage.runtime.logs import LOGGER, REQUEST_ID, Format, Level, Log
 from bocage.runtime.messages import HEADER, Progress, Reply, pack, unpack
 
@@ -23,7 +23,7 @@ _HEAVY_NICENESS = 10
 _STARTED_AFRESH = "_BOCAGE_STARTED_AFRESH"
 
 
-def main(lane: str, cache_bytes: int, log: Log) -> None:
+def main(lane: str, number: int, cache_bytes: int, log: Log) -> None:
     # The front process decides when a worker stops, so that a signal to the whole group lets running jobs finish.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_IGN)
@@ -32,7 +32,7 @@ def main(lane: str, cache_bytes: int, log: Log) -> None:
     answers = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
     CACHE.capacity = cache_bytes
-    if _warm_up(lane).has_compiled:
+    if _warm_up(lane, number).has_compiled:
         _start_afresh(answers)
     gc.freeze()
     # Only now, or on a busy machine a dead worker's queue would wait many times as long for its successor.
@@ -64,13 +64,11 @@ class _Logged(io.TextIOBase):
         return len(text)
 
 
-def _warm_up(lane: str) -> _Logged:
+def _warm_up(lane: str, number: int) -> _Logged:
     printed = _Logged()
     try:
         with redirect_stderr(cast(TextIO, printed)):
-            for job in JOBS:
-                if lane in ("heavy", job.lane):
-                    job.warm_up()
+            warm_up(lane, number)
     except Exception as error:  # Its message is safe to log, as no caller's text has come yet.
         LOGGER.exception("A worker cannot warm up: %s", error)
         sys.exit(1)
@@ -105,4 +103,4 @@ def _outcome(
 
 
 if __name__ == "__main__":
-    main(sys.argv[1], int(sys.argv[2]), Log(cast(Format, sys.argv[3]), cast(Level, sys.argv[4])))
+    main(sys.argv[1], int(sys.argv[2]), int(sys.argv[3]), Log(cast(Format, sys.argv[4]), cast(Level, sys.argv[5])))

@@ -46,7 +46,7 @@ class Memory(NamedTuple):
 
     positions: Indexes
     moves: Indexes
-    count: NDArray[np.int64]
+    total: NDArray[np.int64]
     """Its one element counts all the steps that were ever put in."""
 
 
@@ -126,10 +126,10 @@ def _learn(model: Model, atlas: Atlas, position: int, move: int, habits: Habits)
 @inlined
 def _remember(memory: Memory, position: int, move: int) -> int:
     """Puts a step in place of the oldest, and says how many are held."""
-    slot = memory.count[0] % len(memory.moves)
+    slot = memory.total[0] % len(memory.moves)
     memory.positions[slot], memory.moves[slot] = position, move
-    memory.count[0] += 1
-    return int(min(memory.count[0], len(memory.moves)))
+    memory.total[0] += 1
+    return int(min(memory.total[0], len(memory.moves)))
 
 
 @inlined
