@@ -14,7 +14,8 @@ import { boxOf, wallPart } from "./trees/wall.js";
 
 const ROUTE = "v1/trees";
 const PAUSE_BEFORE_COUNTING = 200;
-const ENDLESS = "This grammar keeps growing, so it is stopped at a generation. `iterations: N` sets which.";
+const ENDLESS =
+  "This grammar keeps growing, so it is stopped at a generation. `iterations: N` sets which. `draw: G` makes another letter draw as F does.";
 const [SMALLEST_IN_VIEW, LARGEST_IN_VIEW] = [0.25, 1.9];
 
 const STARTER = `# A limb forks in two, again and again, and ends in leaves. Change a number, and watch.
