@@ -1,7 +1,10 @@
 """The cache, the trampoline, and the words of a diagnostic."""
 
+import gc
+
 from bocage.core import trampoline
 from bocage.core.cache import SizedCache
+from bocage.core.collector import no_full_collections
 from bocage.core.diagnostics import did_you_mean, listing
 
 
@@ -40,3 +43,13 @@ def test_a_listing_reads_as_a_sentence_and_stays_short():
         "`a` and `b`",
         "`a`, `b`, `c` and 2 more",
     ]
+
+
+def test_the_collector_is_restored_however_the_pauses_overlap():
+    usual, first, second = gc.get_threshold(), no_full_collections(), no_full_collections()
+    first.__enter__()
+    second.__enter__()
+    assert gc.get_threshold() != usual
+    first.__exit__(None, None, None)
+    second.__exit__(None, None, None)
+    assert gc.get_threshold() == usual

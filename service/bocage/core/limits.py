@@ -55,7 +55,7 @@ class Limits(BaseModel):
     max_episodes: int = Field(default=1_000_000, ge=1, description="Episodes that an agent plays on one level.")
     max_play_work: int = Field(default=1_000_000_000, ge=1, description="Steps of play and learning on one level.")
     max_play_memory: int = Field(default=2_000_000, ge=1, description="States or steps that an agent remembers.")
-    max_simulations: int = Field(default=100_000, ge=1, description="Shots simulated for one fort.")
+    max_simulations: int = Field(default=20_000, ge=1, description="Shots simulated for one fort.")
 
     def lowered(self, wanted: Mapping[str, int]) -> Self:
         """These limits, with a request's lower ones in their place."""

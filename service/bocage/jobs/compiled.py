@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from bocage.core.cache import SizedCache
+from bocage.core.collector import no_full_collections
 from bocage.core.diagnostics import listing
 from bocage.core.errors import InvalidField
 from bocage.jobs.orders import Order
@@ -75,7 +76,8 @@ def _key(files: GrammarFiles) -> Hashable:
 def _compiled(files: GrammarFiles) -> _Compiled:
     compiled: _Compiled | None = CACHE.get(_key(files))
     if compiled is None:
-        compiled = _Compiled(compile_grammar(files), _LEAST_BYTES + files.size * _BYTES_A_BYTE)
+        with no_full_collections():
+            compiled = _Compiled(compile_grammar(files), _LEAST_BYTES + files.size * _BYTES_A_BYTE)
         CACHE.put(_key(files), compiled, compiled.size)
     return compiled
 

@@ -1,8 +1,10 @@
 """Quests, names and other text, from a text grammar."""
 
 from collections.abc import Callable
+from contextlib import nullcontext
 from typing import Generic, NamedTuple, TypeVar
 
+from bocage.core.collector import no_full_collections
 from bocage.core.diagnostics import TOP, Diagnostic, diagnostic
 from bocage.core.limits import Budget, Limits
 from bocage.core.streams import MAX_SEED
@@ -19,6 +21,7 @@ from bocage.quests.results import Quest, id_of, quest_of
 
 Result = TypeVar("Result")
 
+_MANY = 1000
 _OUT_OF_NUMBERS = diagnostic(
     "warning",
     "out-of-numbers",
@@ -74,7 +77,7 @@ def _page(
     request, limits = order.request, order.limits
     limits.require("max_count", request.count, "`count`")
     limits.require("max_steps", request.max_steps, "`max_steps`")
-    with text_variant(order) as variant:
+    with no_full_collections() if request.count > _MANY else nullcontext(), text_variant(order) as variant:
         start, budget = start_of(variant.program, request), Budget(limits, watch)
         deriver = Deriver(variant, start, order.randomness, budget, request.max_steps, with_tree=request.tree)
         excluded = set(request.exclude)

@@ -7,7 +7,7 @@ from bocage.core.errors import InvalidField
 from bocage.core.limits import Limits
 from bocage.core.streams import Randomness
 from bocage.core.version import ENGINE
-from bocage.jobs.level_setup import objective_of
+from bocage.jobs.level_setup import objective_of, problem_of
 from bocage.jobs.orders import Encoded, Order, prepare, to_json
 from bocage.jobs.schemas.solve import SolveAnswer, SolveRequest, SolvingRequest
 from bocage.levels.problem import Problem, Solution
@@ -45,6 +45,9 @@ def warm_up() -> None:
 
 def solver_of(request: SolvingRequest, limits: Limits) -> Problem:
     key = Randomness(request.seed, "").below(2**64, b"solve")
+    if not (request.targets or request.maximize is not None or request.playtest):
+        return problem_of(request, limits, request.dna, key=key)
+    # A solver has no use for those, but a slip in them is still refused.
     return objective_of(request, limits, request.dna, key=key).problem
 
 

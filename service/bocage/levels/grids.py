@@ -10,7 +10,7 @@ from pydantic import Field
 from bocage.core.limits import Limits
 from bocage.levels.draws import Draws
 from bocage.levels.genomes import Genomes, Grid, Locks, rows_of
-from bocage.levels.legends import Legend
+from bocage.levels.legends import legend_of
 from bocage.levels.problem import Problem, Setup, TileMap
 
 Roles: TypeAlias = NDArray[np.uint8]
@@ -36,7 +36,7 @@ class GridProblem(Problem):
     genome: Grid
 
     def lay_out(self, setup: Setup, width: int, height: int) -> None:
-        self.legend = legend = Legend(self.tiles, setup.legend, dict.fromkeys("-_" * self.is_xsb, "floor"))
+        self.legend = legend = legend_of(self.tiles, setup.legend, "-_" * self.is_xsb)
         if setup.sample is not None:
             setup.limits.require("max_cells", len(setup.sample) // 3, f"A third of the length of `{setup.field}`")
             rows = rows_of(setup.sample, legend.alphabet, self.is_xsb)

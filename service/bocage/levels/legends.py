@@ -1,6 +1,7 @@
 """A game's own letters for a problem's tiles."""
 
 from collections.abc import Mapping, Sequence
+from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,15 +22,13 @@ class Legend:
     Further letters of the game's follow, and last the problem's own that the game has replaced, which are only read.
     """
 
-    def __init__(
-        self, tiles: Sequence[Tile], given: Mapping[str, str], also_read: Mapping[str, str] | None = None
-    ) -> None:
+    def __init__(self, tiles: Sequence[Tile], given: Mapping[str, str], other_floors: str) -> None:
         roles = {letter: _role(tiles, letter, name) for letter, name in given.items()}
         if len(roles) > MOST_LETTERS:
             raise InvalidField.named("legend", f"It has {len(roles):,} letters, and may have {MOST_LETTERS}.")
         leading = [_leading_letter(tile, role, roles) for role, tile in enumerate(tiles)]
         usable = dict.fromkeys([*leading, *sorted(roles)])
-        others = {letter: _role(tiles, letter, name) for letter, name in (also_read or {}).items()}
+        others = {letter: _role(tiles, letter, "floor") for letter in other_floors}
         roles = {tile.letter: role for role, tile in enumerate(tiles)} | others | roles
         self.alphabet = "".join(usable | dict.fromkeys(roles))
         self.usable = len(usable)
@@ -62,6 +61,15 @@ class Legend:
         if before is None:
             return genomes
         return np.where((self._roles[before] == roles) & (rng.random(roles.shape) > _RESPELLING_RATE), before, genomes)
+
+
+def legend_of(tiles: tuple[Tile, ...], given: Mapping[str, str], other_floors: str = "") -> Legend:
+    return Legend(tiles, given, other_floors) if given else _own_legend(tiles, other_floors)
+
+
+@cache
+def _own_legend(tiles: tuple[Tile, ...], other_floors: str) -> Legend:
+    return Legend(tiles, {}, other_floors)
 
 
 def _role(tiles: Sequence[Tile], letter: str, name: str) -> int:

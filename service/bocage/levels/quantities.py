@@ -1,6 +1,7 @@
 """Expressions over a level's metrics, worked out for a whole population."""
 
 from collections.abc import Callable
+from functools import lru_cache
 from math import isnan, nan
 from typing import Any
 
@@ -36,7 +37,7 @@ class Quantity:
         if len(text) > _LONGEST:
             raise InvalidField.named(field, f"An expression may have {_LONGEST:,} characters.")
         try:
-            self._node = parse("expression", Fragment(Source(text), 0, mask(text)))
+            self._node = _parsed(text)
             self._formula = compile_expression(self._node, self._resolve)
         except InvalidGrammar as mistake:
             first = mistake.diagnostics[0]
@@ -103,3 +104,10 @@ class Quantity:
     def _input(self, read: Callable[[Genomes, Metrics], Any]) -> Formula:
         self._inputs.append(read)
         return register(len(self._inputs) - 1)
+
+
+@lru_cache(maxsize=128)
+def _parsed(text: str) -> syntax.Expression:
+    """Most requests have the same few targets, and parsing them takes longer than measuring a level."""
+    node: syntax.Expression = parse("expression", Fragment(Source(text), 0, mask(text)))
+    return node

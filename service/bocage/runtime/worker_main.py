@@ -34,6 +34,7 @@ def main(lane: str, number: int, cache_bytes: int, log: Log) -> None:
     CACHE.capacity = cache_bytes
     if _warm_up(lane, number).has_compiled:
         _start_afresh(answers)
+    gc.collect()
     gc.freeze()
     # Only now, or on a busy machine a dead worker's queue would wait many times as long for its successor.
     if lane == "heavy" and hasattr(os, "nice"):

@@ -11,7 +11,7 @@ from bocage.levels.dice import random_from
 from bocage.levels.draws import Draws
 from bocage.levels.genomes import BLANK, Genomes, Letters, Locks
 from bocage.levels.grids import Numbers, Roles, Side
-from bocage.levels.legends import Legend
+from bocage.levels.legends import legend_of
 from bocage.levels.problem import Axis, Metrics, Preset, Problem, Range, Setup, Solution, Tile, TileMap, exactly
 from bocage.levels.solvers import platformer
 
@@ -60,7 +60,7 @@ class Course(Problem):
             length = setup.size("length", length, len(setup.sample.rstrip("\r\n")))
         self._limits = setup.limits
         self._require_room(length)
-        self.legend = Legend(self.tiles, setup.legend)
+        self.legend = legend_of(self.tiles, setup.legend)
         self.genome = Letters(length, self.legend.alphabet, self.legend.usable)
         self.arcs = options.arcs()
 
