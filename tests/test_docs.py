@@ -5,6 +5,7 @@ A block fenced as `grammar NAME` is a file, a `console` block has commands with 
 
 import os
 import re
+import shlex
 import subprocess
 import sys
 from contextlib import chdir
@@ -13,7 +14,9 @@ from unittest.mock import patch
 
 import pytest
 from PIL import Image
+from typer.testing import CliRunner
 
+from bocage.cli import app
 from bocage.levels.problems import PROBLEMS
 from tests.support.server import wait_until_ready
 
@@ -33,6 +36,10 @@ def write_files(folder):
 
 
 def printed_by(command, folder, port):
+    if re.fullmatch(r"bocage [^|&;<>$*]*", command):  # No shell is needed, and a new process is slow to start.
+        with chdir(folder):
+            printed = CliRunner().invoke(app, shlex.split(command)[1:], catch_exceptions=False).output
+        return "\n".join(line.rstrip() for line in printed.splitlines())
     command = command.replace("curl ", "curl -sS --noproxy '*' ").replace("localhost:8000", f"127.0.0.1:{port}")
     environment = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
     ran = subprocess.run(
