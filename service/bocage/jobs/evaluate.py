@@ -14,9 +14,7 @@ def evaluate_level(request: EvaluateRequest, *, limits: Limits | None = None) ->
     objective = objective_of(request, prepare(request, limits=limits).limits, request.dna)
     [level] = objective.describe(objective.problem.genome.read([request.dna]), with_targets=True)
     answer: EvaluateAnswer = level | {"engine": ENGINE, "warnings": []}
-    others = {
-        target.quantity.text for target in objective.targets if target.quantity.needs.isdisjoint(objective.played)
-    }
+    others = {target.quantity.text for target in objective.prerequisites}
     if objective.played and (missed := [miss["target"] for miss in answer["missed"] if miss["target"] in others]):
         message = f"No agent has played the level, since it misses {listing(missed)}."
         answer["warnings"].append(diagnostic("warning", "not-played", message, TOP, "Remove a target with `null`."))

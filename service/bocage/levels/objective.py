@@ -71,6 +71,11 @@ class Objective:
         """The agents' figures that have been named."""
         return self.examiner.named if self.examiner else ()
 
+    @property
+    def prerequisites(self) -> list[Target]:
+        """The targets that a level must meet before an agent plays it."""
+        return [target for target in self.targets if target.quantity.needs.isdisjoint(self.played)]
+
     def quantity(self, text: str, field: str) -> Quantity:
         return Quantity(text, self.problem, field, self.examiner)
 
@@ -79,8 +84,8 @@ class Objective:
         wanted = self.needs.union(also)
         metrics = self.problem.measure(genomes, wanted.difference(self.played))
         if self.examiner and (figures := wanted.intersection(self.played)):
-            others = [target for target in self.targets if target.quantity.needs.isdisjoint(figures)]
-            metrics = metrics | self.examiner.measure(genomes, figures, _closeness(others, genomes, metrics)[1])
+            _, worthy = _closeness(self.prerequisites, genomes, metrics)
+            metrics = metrics | self.examiner.measure(genomes, figures, worthy)
         return metrics
 
     def judge(self, genomes: Genomes, also: Collection[str] = ()) -> Verdicts:
