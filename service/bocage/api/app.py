@@ -31,7 +31,7 @@ from bocage.runtime.settings import Settings
 _RESOURCES = (quests, trees, roads, terrain, levels, level_runs, files, grammars, status)
 _HEADERS_FOR_PAGES = (
     *("ETag", "Retry-After", "Server-Timing", "X-Engine", "X-Grammar-SHA256", "X-Next-Offset"),
-    *("X-Request-ID", "X-Seed", "X-Solution", "X-Stopped", "X-Warnings"),
+    *("X-Request-ID", "X-Seed", "X-Solution", "X-Stopped", "X-Warning-List", "X-Warnings"),
 )
 
 

@@ -2,7 +2,7 @@
 
 import difflib
 from collections.abc import Iterable
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, NotRequired
 
 from typing_extensions import TypedDict
 
@@ -21,6 +21,16 @@ class Place(NamedTuple):
 TOP = Place(1, 1)
 
 
+class Remedy(TypedDict):
+    """An edit that cures a diagnostic: `text` in place of the `length` characters that start at a line and column."""
+
+    title: str
+    line: int
+    column: int
+    length: int
+    text: str
+
+
 class Diagnostic(TypedDict):
     """An error or a warning about a grammar. Lines and columns count from 1."""
 
@@ -30,12 +40,27 @@ class Diagnostic(TypedDict):
     line: int
     column: int
     hint: str
+    remedy: NotRequired[Remedy]
 
 
-def diagnostic(severity: Severity, code: str, message: str, at: Place, hint: str) -> Diagnostic:
+def diagnostic(
+    severity: Severity, code: str, message: str, at: Place, hint: str, remedy: Remedy | None = None
+) -> Diagnostic:
     if at.within:
         message = f"In {at.within}: {message}"
-    return Diagnostic(severity=severity, code=code, message=message, line=at.line, column=at.column, hint=hint)
+    found = Diagnostic(severity=severity, code=code, message=message, line=at.line, column=at.column, hint=hint)
+    if remedy and not at.within:  # An included grammar is not the text that is being edited.
+        found["remedy"] = remedy
+    return found
+
+
+def replacing(at: Place, old: str, new: str) -> Remedy:
+    """`old` must be what the grammar has at that place."""
+    return Remedy(title=f"Write `{excerpt(new)}`", line=at.line, column=at.column, length=len(old), text=new)
+
+
+def adding(statement: str) -> Remedy:
+    return Remedy(title=f"Add `{statement}`", line=1, column=1, length=0, text=f"{statement}\n")
 
 
 def nearest(name: str, known: Iterable[str], cutoff: float = 0.6) -> str | None:

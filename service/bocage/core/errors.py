@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, ClassVar, Self
 
-from bocage.core.diagnostics import Diagnostic, Place, diagnostic
+from bocage.core.diagnostics import Diagnostic, Place, Remedy, diagnostic
 
 
 class BocageError(Exception):
@@ -26,8 +26,8 @@ class BocageError(Exception):
         return cls(f"Line {first['line']}, column {first['column']}: {first['message']}{more}", diagnostics)
 
     @classmethod
-    def at(cls, place: Place, code: str, message: str, hint: str) -> Self:
-        return cls.of([diagnostic("error", code, message, place, hint)])
+    def at(cls, place: Place, code: str, message: str, hint: str, remedy: Remedy | None = None) -> Self:
+        return cls.of([diagnostic("error", code, message, place, hint, remedy)])
 
 
 class UnreadableBody(BocageError):

@@ -1,3 +1,3 @@
 """The release, which every answer names as its `engine`."""
 
-ENGINE = "0.2.0"
+ENGINE = "0.3.0"

@@ -1,11 +1,13 @@
 """A request made ready to run anywhere: with its seed, its limits and all of its grammar's text."""
 
-from collections.abc import Callable
+import json
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Generic, TypeVar
 
 import orjson
 
+from bocage.core.diagnostics import Diagnostic, excerpt
 from bocage.core.errors import GrammarChanged, InvalidField
 from bocage.core.limits import Limits
 from bocage.core.streams import Randomness, draw_seed
@@ -21,6 +23,9 @@ Given = TypeVar("Given", bound=Request)
 
 DEFAULT_LIMITS = Limits()
 
+_MOST_BYTES_OF_WARNINGS = 2500
+"""nginx, by default, takes 4 KB of headers."""
+
 
 @dataclass(slots=True)
 class Order(Generic[Asked]):
@@ -30,6 +35,8 @@ class Order(Generic[Asked]):
     files: GrammarFiles | None
     report: Callable[[Any], None] | None = None
     """Takes a long job's progress, as plain data. A job calls it only once it has found the request valid."""
+    should_stop: Callable[[], bool] | None = None
+    """True once the deadline is near, or the client has left. A job that can answer with its best so far then does."""
 
     @property
     def grammar(self) -> GrammarFiles:
@@ -50,6 +57,19 @@ class Encoded:
     body: bytes
     headers: dict[str, str] = field(default_factory=dict)
     """What the format has no room for."""
+
+
+def warning_headers(warnings: Sequence[Diagnostic]) -> dict[str, str]:
+    """For a format that has no room for warnings: how many there are, and as many of them as fit."""
+    listed: list[str] = []
+    for warning in warnings:
+        brief = {name: excerpt(value, 180) if isinstance(value, str) else value for name, value in warning.items()}
+        brief.pop("remedy", None)
+        written = json.dumps(brief).replace("\x7f", "\\u007f")  # A header is printable ASCII.
+        if sum(map(len, listed)) + len(written) > _MOST_BYTES_OF_WARNINGS:
+            break
+        listed.append(written)
+    return {"X-Warnings": str(len(warnings))} | ({"X-Warning-List": f"[{','.join(listed)}]"} if listed else {})
 
 
 def prepare(request: Given, library: Library | None = None, limits: Limits | None = None) -> Order[Given]:

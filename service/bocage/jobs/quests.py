@@ -11,7 +11,7 @@ from bocage.core.streams import MAX_SEED
 from bocage.core.version import ENGINE
 from bocage.jobs.compiled import start_of, text_variant
 from bocage.jobs.library import Library
-from bocage.jobs.orders import Encoded, Order, prepare, to_json
+from bocage.jobs.orders import Encoded, Order, prepare, to_json, warning_headers
 from bocage.jobs.schemas.quests import QuestsAnswer, QuestsRequest
 from bocage.quests import english
 from bocage.quests.derivation import Scope
@@ -50,7 +50,7 @@ def respond(order: Order[QuestsRequest], watch: Callable[[], None] | None = None
         return Encoded(to_json(_answer(order, _page(order, quest_of, watch))))
     page = _page(order, _text_line if order.request.format == "text" else _json_line, watch)
     headers = {} if page.next_offset is None else {"X-Next-Offset": str(page.next_offset)}
-    return Encoded(b"".join(page.results), headers | {"X-Warnings": str(len(page.warnings))})
+    return Encoded(b"".join(page.results), headers | warning_headers(page.warnings))
 
 
 def warm_up() -> None:

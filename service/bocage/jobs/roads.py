@@ -14,7 +14,7 @@ from bocage.growth.engine import Growth, grow
 from bocage.growth.machine import Runner
 from bocage.jobs.growth_programs import growth_program, with_causes
 from bocage.jobs.library import Library
-from bocage.jobs.orders import Encoded, Order, prepare, to_json
+from bocage.jobs.orders import Encoded, Order, prepare, to_json, warning_headers
 from bocage.jobs.road_plans import plan_of
 from bocage.jobs.schemas.roads import Loops, RoadMetrics, RoadsAnswer, RoadsRequest, Stopped
 from bocage.roads import export
@@ -90,7 +90,7 @@ def encode(order: Order[RoadsRequest], roads: Grown) -> Encoded:
     else:
         options = {"show_loops": request.show_loops, "with_ground": request.with_ground}
         body = export.export(town, request.format, limits, lonlat=request.lonlat, **options)
-        headers = {"X-Stopped": str(roads.stopped), "X-Warnings": str(len(roads.warnings))}
+        headers = {"X-Stopped": str(roads.stopped)} | warning_headers(roads.warnings)
     limits.require("max_output_bytes", len(body), "The answer's size")
     return Encoded(body, headers)
 

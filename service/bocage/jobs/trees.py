@@ -17,7 +17,7 @@ from bocage.growth.program import Program
 from bocage.growth.spelling import spell
 from bocage.jobs.growth_programs import growth_program, with_causes
 from bocage.jobs.library import Library
-from bocage.jobs.orders import Encoded, Order, prepare
+from bocage.jobs.orders import Encoded, Order, prepare, warning_headers
 from bocage.jobs.schemas.trees import TreesAnswer, TreesRequest, TreeStats, Volume
 from bocage.trees import export
 from bocage.trees.description import describe
@@ -104,7 +104,7 @@ def encode(order: Order[TreesRequest], tree: Grown) -> Encoded:
         limits.require("max_output_bytes", len(body), "The answer's size")
     except LimitExceeded as refusal:
         raise tree.growth.with_advice(refusal, _most_segments(order), last_fits=False) from None
-    return Encoded(body, {"X-Warnings": str(len(tree.warnings))})
+    return Encoded(body, warning_headers(tree.warnings))
 
 
 def _json(order: Order[TreesRequest], tree: Grown) -> bytes:

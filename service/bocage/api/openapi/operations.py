@@ -33,12 +33,13 @@ HEADERS = {
     "X-Seed": {"description": "The seed that was given or drawn.", "schema": {"type": "integer"}},
     "X-Solution": {"description": "The solver's status, where `solution` was asked for.", "schema": _TEXT},
     "X-Stopped": {"description": "`stopped`, in a format other than JSON.", "schema": _TEXT},
+    "X-Warning-List": {"description": "The warnings as a JSON list, as many as fit in 2.5 KB.", "schema": _TEXT},
     "X-Warnings": {"description": "How many warnings, in a format other than JSON.", "schema": {"type": "integer"}},
 }
 _OWN_HEADERS = {
-    "quests": ("X-Next-Offset", "X-Warnings"),
-    "trees": ("X-Warnings",),
-    "roads": ("X-Stopped", "X-Warnings"),
+    "quests": ("X-Next-Offset", "X-Warning-List", "X-Warnings"),
+    "trees": ("X-Warning-List", "X-Warnings"),
+    "roads": ("X-Stopped", "X-Warning-List", "X-Warnings"),
     "render": ("X-Solution",),
 }
 
