@@ -6,6 +6,7 @@ import unicodedata
 import pytest
 
 import bocage
+from bocage.language.source import decode
 from tests.support.text import texts
 
 CLEAN = """\
@@ -54,3 +55,63 @@ def test_a_binary_file_is_refused(tmp_path):
     (tmp_path / "picture").write_bytes(b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\1")
     with pytest.raises(bocage.BocageError, match=r"binary|not valid"):
         bocage.read_grammar(tmp_path / "picture")
+
+
+@pytest.mark.parametrize(
+    ("encoding", "words"),
+    [
+        ("cp1251", "Найди волка"),
+        ("koi8-r", "Найди волка"),
+        ("shift_jis", "狼を探せ"),
+        ("gbk", "找到那只狼"),
+        ("big5", "找到那隻狼"),
+        ("euc-kr", "늑대를 찾아라"),
+        ("cp1250", "Znajdź żółtego wilka"),
+        ("cp1253", "Βρες τον λύκο"),
+        ("cp1254", "Kurdu bul, ışığı aç"),
+    ],
+)
+def test_a_file_in_its_languages_own_code_page_is_read(encoding, words):
+    assert decode(f'q -> "{words}"\n'.encode(encoding)) == f'q -> "{words}"\n'
+
+
+@pytest.mark.parametrize("words", ["£5", "½ a loaf", "niño", "Søren", "voilà", "naïve", "Þór", "wait…"])
+@pytest.mark.parametrize("name", ["village", "oak", "grid", "foothills"])
+def test_english_with_one_letter_of_windows_1252_keeps_it(name, words):
+    text = bocage.describe_grammar(name)["source"].encode("ascii", "ignore").decode() + f'x -> "{words}"\n'
+    assert decode(text.encode("cp1252")) == text
+
+
+BIRDS = {
+    "an export": '{"format": "tracery", "grammar": {"origin": ["#bird# sings"], "bird": ["a wren"]}}',
+    "an export with a title": '{"title": "Birds", "data": {"origin": ["#bird# sings"], "bird": ["a wren"]}}',
+    "a script": 'var grammar = {\n  "origin": ["#bird.a# sings"],\n  "bird": ["wren"],\n};\n',
+    "a module": "// Birds\nexport default {origin: `#bird# sings`, bird: ['a wren']}",
+    "a whole program": "const tracery = require('tracery-grammar');\nconst g = tracery.createGrammar({\n"
+    "'origin': ['#bird# sings'], 'bird': ['a wren']});\nconsole.log(g.flatten('#origin#'));",
+    "Python": "import tracery\n\nrules = {'origin': '#bird# sings', 'bird': ['a wren']}\n",
+    "JSON5": "{origin: '#bird# sings', bird: ['a wren'], other: 'it\\'s', }",
+    "YAML": '# Birds\norigin:\n  - "#bird# sings"\nbird:\n  - a wren\n',
+    "YAML on one line": "---\norigin: '#bird# sings'\nbird: [a wren]\n",
+}
+
+
+@pytest.mark.parametrize("form", BIRDS)
+def test_tracery_is_read_from_whatever_holds_it(form, client):
+    assert texts(BIRDS[form]) == ["a wren sings"]
+    assert client.post("/v1/quests?format=text", content=BIRDS[form]).text == "a wren sings\n"
+
+
+@pytest.mark.parametrize(
+    ("grammar", "words"),
+    [
+        ("origin:\n  - the #bird# sings\n", "Line 2, column 9: In YAML this `#` starts a comment"),
+        ('origin:\n  - "a\n', "YAML cannot be read"),
+        ("origin: &a\n  - x\nb:\n  - *a", "no aliases"),
+        ('{"origin": "a"}\n{"b": "c"}', "Line 2, column 1: .* closing"),
+        ("origin: greeting\ngreeting: hello | hi", "no setting `origin`"),
+    ],
+)
+def test_what_would_be_lost_from_such_a_file_is_an_error(grammar, words):
+    with pytest.raises(bocage.InvalidGrammar, match=words):
+        texts(grammar)

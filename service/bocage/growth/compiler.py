@@ -14,11 +14,12 @@ from bocage.growth.settings import NAMES, Settings, read_settings
 from bocage.growth.tabulation import Tabulator
 from bocage.growth.vocabulary import STEERING, Call, Vocabulary
 from bocage.language.expressions import constant
-from bocage.language.files import GrammarFiles, is_tracery, read_all
+from bocage.language.files import GrammarFiles, read_all
 from bocage.language.growth_document import read_growth_grammar
 from bocage.language.growth_syntax import GrowthDocument, LeftSide, Module, Pattern, Production, RightSide
 from bocage.language.parameters import ParameterSet
 from bocage.language.report import Report
+from bocage.language.tracery_files import is_tracery
 
 
 def compile_grammar(files: GrammarFiles, vocabulary: Vocabulary) -> Program:

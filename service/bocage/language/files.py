@@ -16,12 +16,12 @@ from bocage.language.pasted import respelled
 from bocage.language.report import Report
 from bocage.language.source import Source, composed
 from bocage.language.syntax import Kind
+from bocage.language.tracery_files import is_tracery
 
 Read = TypeVar("Read", bound=Document)
 
 _INCLUDE = re.compile(r'^[^\S\n]*+include[^\S\n]*+:?[^\S\n]*+["“„]([^"“”\n]*)["”“]', re.IGNORECASE | re.MULTILINE)
 _KIND = re.compile(r"^[^\S\n]*+kind[^\S\n]*+[:=][^\S\n]*+[\"“]?(\w+)(?!.*(?:->|→|=>))", re.IGNORECASE | re.MULTILINE)
-_TRACERY = re.compile(r"(?:\s++|//[^\n]*+|/\*.*?\*/)*+\{", re.DOTALL)
 _MOST_MISSING = 100
 """No more mistakes than this are reported, so no more names need be looked for."""
 
@@ -93,10 +93,6 @@ def read_all(files: GrammarFiles, read: Callable[[Source, Report], Read], report
                 seen.add(name)
                 unread.append(Source(files.included[name], files.bounds, name=name, included_at=Place(*include.at[:2])))
         yield document
-
-
-def is_tracery(text: str) -> bool:
-    return bool(_TRACERY.match(text))
 
 
 def declared_kind(text: str) -> Kind | None:

@@ -1,29 +1,41 @@
-"""JSON as people save it, with comments and trailing commas, and with the offset of every value."""
+"""JSON as people save it, with comments, trailing commas, bare keys and any quotes.
+
+A JSON5 library would not give the offset of every value, which the diagnostics need, and would drop the `\\` of `\\#`.
+"""
 
 import json
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 from typing import Any, Literal
 
 from lark import Lark, Token, Transformer, UnexpectedInput, UnexpectedToken, v_args
 
+from bocage.core.diagnostics import excerpt
 from bocage.core.errors import InvalidGrammar
+from bocage.language.report import Report
 from bocage.language.source import Source
 
 _NOTATION = r"""
-?start: object
+start: OPEN_OBJECT members "}" [REST]
 ?value: object | array | STRING -> string | LITERAL -> literal
-object: OPEN_OBJECT (member ("," member)* ","?)? "}"
-member: STRING ":" value
+object: OPEN_OBJECT members "}"
+members: (member ("," member)* ","?)?
+member: (STRING | KEY) ":" value
 array: OPEN_ARRAY (value ("," value)* ","?)? "]"
 
 OPEN_OBJECT: "{"
 OPEN_ARRAY: "["
-STRING: /"(?:[^"\\\n]++|\\.)*+"|“(?:[^”\\\n]++|\\.)*+”/
+STRING: /"(?:[^"\\\n]++|\\.)*+"|“(?:[^”\\\n]++|\\.)*+”|'(?:[^'\\\n]++|\\.)*+'|`(?:[^`\\$]++|\\.|\$(?!\{))*+`/
+KEY: /[\w$]+/
 LITERAL: /-?\d+(\.\d+)?([eE][-+]?\d+)?|true|false|null/
+REST: /(?!\/[\/*])\S[\s\S]*/
 %ignore /\s+|\/\/[^\n]*|\/\*(.|\n)*?\*\//
 """
+_TOKEN = re.compile(
+    r"""//.*|/\*(?s:.*?)(?:\*/|\Z)|[][{}]|(?P<key>"(?:[^"\\\n]|\\.)*+"?|[“'\w$][\w$]*+[”']?)(?P<colon>\s*+:)?"""
+)
 _ESCAPE = re.compile(r"\\u[dD][89abAB][0-9a-fA-F]{2}\\u[dD][c-fC-F][0-9a-fA-F]{2}|\\u[0-9a-fA-F]{4}|\\.")
 
 
@@ -52,6 +64,8 @@ class Node:
 
 
 def _character(escape: str) -> str:
+    if escape in ("\\'", "\\`"):
+        return escape[1]
     try:
         character: str = json.loads(f'"{escape}"')
     except ValueError:
@@ -59,13 +73,32 @@ def _character(escape: str) -> str:
     return "\ufffd" if "\ud800" <= character <= "\udfff" else character
 
 
-def parse_object(source: Source) -> Node:
+def parse_object(source: Source, start: int = 0, script: Report | None = None) -> Node:
+    """With `script`, code may follow the object, and is reported there."""
     try:
-        node: Any = _parser().parse(source.text)
+        parsed: Any = _parser().parse(" " * start + source.text[start:])
     except UnexpectedInput as surprise:
         raise _explained(source, surprise) from None
+    node, rest = parsed
+    if rest and not script:
+        message = f"`{excerpt(rest.split()[0], 20)}` stands after the grammar's closing `}}`."
+        raise InvalidGrammar.at(source.place(rest.start_pos), "invalid-json", message, "Take out one or the other.")
+    if rest and script and (code := rest.lstrip("); \n")):
+        at, hint = source.place(len(source.text) - len(code)), "Put any rules that it adds into the object."
+        script.warn(at, "not-read", "The script's object is the grammar, and this code is not run.", hint)
     assert isinstance(node, Node)
     return node
+
+
+def outer_keys(text: str) -> Iterator[tuple[str, ...]]:
+    """The paths of the members of the outer two levels. It does not parse, so no mistake stops it."""
+    depth, outer = 0, ""
+    for token in _TOKEN.finditer(text):
+        depth += (token[0] in "{[") - (token[0] in "}]")
+        if token["colon"] and depth == 1:
+            yield (outer := token["key"].strip("\"'“”"),)
+        elif token["colon"] and depth == 2:
+            yield outer, token["key"].strip("\"'“”")
 
 
 def _explained(source: Source, surprise: UnexpectedInput) -> InvalidGrammar:
@@ -73,10 +106,10 @@ def _explained(source: Source, surprise: UnexpectedInput) -> InvalidGrammar:
     found = source.text[offset : offset + 1]
     if isinstance(surprise, UnexpectedToken) and surprise.token.type == "$END":
         message, hint = "The JSON ends before its brackets are closed.", "Close each `[` and `{`."
-    elif found in ('"', "“") and isinstance(surprise, UnexpectedToken):
+    elif found in ('"', "“", "'") and isinstance(surprise, UnexpectedToken):
         message, hint = "A comma or a colon is missing before this text.", 'A quote inside text is written \\".'
-    elif found in ('"', "“"):
-        message, hint = "This quote is never closed.", 'End it with " on the same line.'
+    elif found in ('"', "“", "'"):
+        message, hint = "This quote is never closed.", "End it on the same line."
     else:
         message, hint = f"`{found}` cannot stand here in JSON.", 'A rule is written "name": ["text", "more text"].'
     return InvalidGrammar.at(source.place(offset), "invalid-json", message, hint)
@@ -91,13 +124,19 @@ class _Builder(Transformer[Token, Any]):
         return Node("literal", token.start_pos or 0, str(token))
 
     def member(self, key: Token, value: Node) -> tuple[Node, Node]:
-        return self.string(key), value
+        return self.string(key) if key.type == "STRING" else self.literal(key), value
+
+    def members(self, *members: tuple[Node, Node]) -> tuple[Node, ...]:
+        return tuple(node for member in members for node in member)
 
     def array(self, bracket: Token, *values: Node) -> Node:
         return Node("array", bracket.start_pos or 0, children=values)
 
-    def object(self, brace: Token, *members: tuple[Node, Node]) -> Node:
-        return Node("object", brace.start_pos or 0, children=tuple(node for member in members for node in member))
+    def object(self, brace: Token, members: tuple[Node, ...]) -> Node:
+        return Node("object", brace.start_pos or 0, children=members)
+
+    def start(self, brace: Token, members: tuple[Node, ...], rest: Token | None) -> tuple[Node, Token | None]:
+        return self.object(brace, members), rest
 
 
 @cache

@@ -1,56 +1,46 @@
 """A grammar's text, however it was saved, and the places in it."""
 
-import codecs
 import re
 import unicodedata
 from bisect import bisect_right
 
-from bocage.core.diagnostics import Place
+from bocage.core.diagnostics import Place, excerpt
 from bocage.core.errors import UnreadableBody
 from bocage.language.bounds import DEFAULT_BOUNDS, Bounds
 
-_MARKED_ENCODINGS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-)
+_UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-32")
+"""These show plainly in the bytes, so they win over a charset that a client declares out of habit."""
+_ODDS = {"Windows-1252": 1.5}
+"""English with one `£` or `ñ` fits other Latin code pages as well, and stored grammars were read in this one."""
 _LINE_END = re.compile("\r\r?\n|[\r\x85\u2028\u2029]")
-_MULTIBYTE_UTF8 = re.compile(rb"[\xc2-\xc3][\x80-\xbf]|\xe2[\x80-\xbf]{2}")
 
 
-def decode(data: bytes) -> str:
-    """The text of a file in UTF-8, UTF-16 or Windows-1252, with or without a byte order mark."""
-    encoding = _encoding_of(data)
+def decode(data: bytes, charset: str | None = None) -> str:
+    """The text of a file, in the charset that was declared for it, or else in the one that chardet finds."""
+    import chardet  # Library grammars and JSON need none of its tables.
+
+    try:
+        guesses = chardet.detect_all(
+            data,
+            ignore_threshold=True,
+            encoding_era=chardet.EncodingEra.ALL if charset else chardet.EncodingEra.MODERN_WEB,
+            max_bytes=len(data) + 1,
+            prefer_superset=True,
+            include_encodings=(charset, *_UNICODE) if charset else None,
+            no_match_encoding=charset or "utf-8",
+        )
+    except ValueError:
+        raise UnreadableBody(f"`{excerpt(charset or '')}` is not a known charset. Send the text as UTF-8.") from None
+    best = max(guesses, key=lambda guess: guess["confidence"] * _ODDS.get(guess["encoding"] or "", 1))
+    encoding = best["encoding"] or "utf-8"
     try:
         text = data.decode(encoding)
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise UnreadableBody(f"Line {line} is not valid {encoding} text. Save the file as UTF-8.") from None
     if "\0" in text:
-        raise UnreadableBody("This is a binary file, and a grammar is plain text. Save it as UTF-8 text.")
-    return text
-
-
-def _encoding_of(data: bytes) -> str:
-    for mark, encoding in _MARKED_ENCODINGS:
-        if data.startswith(mark):
-            return encoding
-    # Without a mark, UTF-16 shows in the zero half of each space, line end and ASCII character.
-    even, odd = data[:4096:2].count(0), data[1:4096:2].count(0)
-    if max(even, odd) > 4 * min(even, odd) + len(data[:4096]) // 16:
-        return "utf-16-be" if even > odd else "utf-16-le"
-    # A file that is partly UTF-8 is damaged, and reading it as Windows-1252 would hide that.
-    return "utf-8" if _is_utf8(data) or _MULTIBYTE_UTF8.search(data) else "windows-1252"
-
-
-def _is_utf8(data: bytes) -> bool:
-    try:
-        data.decode()
-    except UnicodeDecodeError:
-        return False
-    return True
+        raise UnreadableBody("This is a binary file, where text is wanted. Save it as UTF-8 text.")
+    return text.removeprefix("\ufeff")
 
 
 def composed(text: str) -> str:

@@ -7,10 +7,11 @@ from typing import Literal, NamedTuple
 from bocage.core.diagnostics import Place
 from bocage.language import syntax
 from bocage.language.document import Document
-from bocage.language.loose_json import Node, parse_object
+from bocage.language.loose_json import Node
 from bocage.language.report import Report
 from bocage.language.source import Source, composed
 from bocage.language.syntax import TextPart
+from bocage.language.tracery_files import read_rules
 
 _MARK = re.compile(r"\\.|[\[\]#]", re.DOTALL)
 _MARK_OR_COMMA = re.compile(r"\\.|[\[\]#,]", re.DOTALL)
@@ -21,10 +22,10 @@ _PROTECT = "For the character itself, put \\\\ before it."
 
 
 def read_tracery(source: Source, report: Report) -> Document:
-    members = parse_object(source).children
-    report.count_rules(len(members) // 2, source.bounds)
+    members = read_rules(source, report)
+    report.count_rules(len(members), source.bounds)
     rules: dict[str, syntax.Rule] = {}
-    for key, value in zip(members[::2], members[1::2], strict=True):
+    for key, value in members:
         head = syntax.Head(composed(key.unescaped()[0]), source.place(key.offset))
         if head.name in rules:
             message = f"`{head.name}` is given twice, and the first, on line {rules[head.name].head.at.line}, is lost."

@@ -5,12 +5,13 @@ from bocage.core.errors import InvalidGrammar
 from bocage.language import expressions, syntax
 from bocage.language.document import Document, read_text_grammar
 from bocage.language.expressions import Formula, compile_expression
-from bocage.language.files import GrammarFiles, is_tracery, read_all
+from bocage.language.files import GrammarFiles, read_all
 from bocage.language.functions import CONSTANTS
 from bocage.language.parameters import ParameterSet
 from bocage.language.report import Report
 from bocage.language.source import Source
 from bocage.language.tracery import read_tracery
+from bocage.language.tracery_files import is_tracery
 from bocage.quests import lint
 from bocage.quests.bodies import BodyCompiler, Style
 from bocage.quests.lint_context import warn_of_context
