@@ -11,7 +11,7 @@ serve: $(VENV)/.run
 # Kernels do not check their indexes, so the tests use a build that does. `test-node` uses the one that ships.
 test: lint
 	NUMBA_BOUNDSCHECK=1 $(BIN)/python -m scripts.compile_kernels
-	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest -q -n 2 --dist worksteal -m "not (node or browser or clients or install or deploy)" $(ARGS)
+	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest -q -n 2 --dist worksteal -m "not (node or browser or engines or clients or install or deploy)" $(ARGS)
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .

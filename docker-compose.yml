@@ -19,7 +19,9 @@ services:
           memory: ${BOCAGE_MEMORY:-5g}
     environment:
       BOCAGE_GRAMMARS: /grammars
-      BOCAGE_API_KEYS: ${BOCAGE_API_KEYS:-}
+      # With no value here, a variable is passed on only if it is set. The usual slip is too, to be refused.
+      BOCAGE_API_KEYS:
+      BOCAGE_API_KEY:
       BOCAGE_CORS_ORIGINS: ${BOCAGE_CORS_ORIGINS:-}
       # The replicas share this machine's cores.
       BOCAGE_WORKERS: ${BOCAGE_WORKERS:-2}
@@ -39,8 +41,6 @@ services:
     depends_on:
       bocage:
         condition: service_healthy
-        # nginx looks the replicas up when it starts.
-        restart: true
     ports:
       # This machine only. Drop the address to let others in.
       - "127.0.0.1:${BOCAGE_PORT:-8000}:8080"

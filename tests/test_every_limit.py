@@ -14,6 +14,7 @@ from tests.support.server import problem
 from tests.support.text import check
 
 OF_THE_SERVICE = {
+    "max_image_bytes": "api/test_bad_input.py::test_only_pictures_may_pass_the_limit_on_other_bodies",
     "max_body_bytes": "test_every_limit.py::test_a_body_may_reach_its_limit_and_not_pass_it",
     "deadline": "runtime/test_pool.py::test_a_job_is_stopped_at_the_deadline",
     "max_queue": "runtime/test_workers.py::test_a_full_queue_is_429",

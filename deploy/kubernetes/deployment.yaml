@@ -56,13 +56,12 @@ spec:
             # A worker must meet this cap before the pod meets its own, which would end every job in it.
             - name: BOCAGE_MAX_WORKER_BYTES
               value: "1073741824"
-            # With no such Secret, no key is needed.
+            # A pod does not start without this Secret. To need no key, take the variable out.
             - name: BOCAGE_API_KEYS
               valueFrom:
                 secretKeyRef:
                   name: bocage
                   key: api-keys
-                  optional: true
           resources:
             requests:
               cpu: "2"

@@ -160,8 +160,34 @@ def test_a_broken_form_is_400_and_is_never_half_read(client, options, body, word
 
 def test_a_body_that_is_not_text_is_400(client):
     assert "binary" in problem(client.post("/v1/quests", content=b"PK\3\4\0\0"), 400, "unreadable-body")["detail"]
-    zipped = client.post("/v1/quests", content=gzip.compress(b"a -> x"), headers={"content-encoding": "gzip"})
-    assert "compressed" in problem(zipped, 400, "unreadable-body")["detail"]
+
+
+@pytest.mark.parametrize(
+    ("coding", "body", "words"),
+    [("br", b"a -> x", "Use gzip"), ("gzip", b"a -> x", "not compressed"), ("gzip", gzip.compress(b"a")[:-4], "short")],
+)
+def test_a_body_that_cannot_be_inflated_is_400(client, coding, body, words):
+    answer = client.post("/v1/quests", content=body, headers={"content-encoding": coding})
+    assert words in problem(answer, 400, "unreadable-body")["detail"]
+
+
+def test_a_compressed_body_is_held_to_the_limit_as_it_inflates(client):
+    answer = client.post("/v1/quests", content=gzip.compress(b" " * (20 << 20)), headers={"content-encoding": "gzip"})
+    assert problem(answer, 413, "body-too-large")["limit"] == "max_body_bytes"
+
+
+def test_only_pictures_may_pass_the_limit_on_other_bodies(client):
+    large = b" " * (5 << 20)
+    for body in (
+        {"content": b"axiom: A" + large},
+        {"content": b'{"library": "grid"' + large + b"}"},
+        {"content": b'{"terrain": {"heightmap": ""}, "water": [' + b"[]," * (2 << 20) + b"[]]}"},
+        {"files": {"grammar": large}},
+    ):
+        assert problem(client.post("/v1/roads", **body), 413, "body-too-large")["limit"] == "max_body_bytes"
+    problem(client.post("/v1/terrain", content=b"\x89PNG" + large), 422, "invalid-field")
+    lowered = client.post("/v1/terrain?limits.max_image_bytes=9", content=b"\x89PNG" * 3)
+    assert problem(lowered, 413, "body-too-large")["limit"] == "max_image_bytes"
 
 
 def test_a_lone_surrogate_in_the_query_is_422(client):

@@ -1,10 +1,14 @@
 """The ways to give a grammar and its fields, and to ask for a format."""
 
+import gzip
 import json
+import zlib
 
 import pytest
 
 import bocage
+from bocage.api.negotiation import accepted_format
+from bocage.jobs.table import JOBS
 from tests.support.server import problem
 
 GRAMMAR = """let level = 1 in 1..20
@@ -12,6 +16,7 @@ errand -> "Take {some} {what} to café {level}."
 some -> 2..99
 what -> eggs | nails | figs
 """
+GZIP = {"content-encoding": "gzip"}
 TRACERY = {"origin": ["#colour# #colour# #colour#"], "colour": ["red", "teal", "ochre", "grey"]}
 
 
@@ -22,11 +27,18 @@ def texts(answer):
 
 def test_a_file_a_form_json_and_a_library_name_give_the_same_bytes(client):
     source, fields = client.get("/v1/grammars/names").json()["source"], {"seed": 7, "count": 5, "key": "día"}
+    saved = source.encode()
     answers = [
         client.get("/v1/quests/names", params=fields),
         client.post("/v1/quests", params=fields, content=source),
         client.post("/v1/quests", params=fields, files={"grammar": ("names.grammar", source)}),
         client.post("/v1/quests", data=fields, files={"grammar": (None, source)}),
+        client.post("/v1/quests", data={"grammar": source, **fields}),
+        client.post("/v1/quests", data={"library": "names", **fields}),
+        client.post(
+            "/v1/quests", params=fields, content=gzip.compress(saved[:99]) + gzip.compress(saved[99:]), headers=GZIP
+        ),
+        client.post("/v1/quests", params=fields, content=zlib.compress(saved), headers={"content-encoding": "deflate"}),
         client.post("/v1/quests", json={"grammar": source, **fields}),
         client.post("/v1/quests", json={"library": "names", **fields}),
         client.post("/v1/quests", params={"library": "names", **fields}),
@@ -50,6 +62,25 @@ def test_a_file_reads_the_same_however_it_was_saved_and_sent(client, encoding):
     assert texts(expected) == ["Señor’s café"]
     for body in ({"content": saved}, {"files": {"grammar": ("a", saved)}}, {"files": {"grammar": (None, saved)}}):
         assert client.post("/v1/quests?seed=1", **body).content == expected.content
+
+
+def test_a_declared_charset_is_used(client):
+    saved, declared = "q -> меч".encode("cp1251"), "text/plain; charset=windows-1251"
+    assert texts(client.post("/v1/quests", content=saved, headers={"content-type": declared})) == ["меч"]
+    assert texts(client.post("/v1/quests", files={"grammar": ("a", saved, declared)})) == ["меч"]
+    for charset, words in (("utf-8", "Line 1 is not valid"), ("punycode", "not a known charset")):
+        answer = client.post("/v1/quests", content=saved, headers={"content-type": f"text/plain; charset={charset}"})
+        assert words in problem(answer, 400, "unreadable-body")["detail"]
+
+
+def test_what_curl_labels_a_form_is_one_only_if_it_names_fields(client):
+    def post(body):
+        return client.post("/v1/quests", content=body, headers={"content-type": "application/x-www-form-urlencoded"})
+
+    assert texts(post("grammar=a -> yes&count=2")) == ["yes", "yes"]
+    assert texts(post("start=b\na -> no\nb -> yes")) == ["yes"]
+    assert "`seed`" in problem(post("sead=1&library=names"), 422, "invalid-field")["detail"]
+    assert "--data-urlencode" in problem(post("grammar=a -> 1+1"), 400, "unreadable-body")["detail"]
 
 
 def test_a_large_request_gives_what_the_function_gives(client):
@@ -131,3 +162,28 @@ def test_text_and_jsonl_hold_the_same_results_with_the_seed_in_a_header(client):
 def test_accept_picks_the_format_unless_format_is_given(client, accept, query, media_type):
     answer = client.get(f"/v1/quests/names?{query}", headers={"accept": accept})
     assert answer.headers["content-type"].partition(";")[0] == media_type
+
+
+@pytest.mark.parametrize(
+    "accept",
+    [
+        "application/json, text/plain, */*",
+        "text/html, image/gif, image/jpeg, *; q=.2, */*; q=.2",
+        "text/plain, application/json, application/*+json, */*",
+        "application/json, text/javascript, */*; q=0.01",
+        "text/html,application/xhtml+xml,application/xml;q=0.9,image/avif,image/webp,*/*;q=0.8",
+    ],
+    ids=["axios", "Java", "Spring", "jQuery", "a browser"],
+)
+@pytest.mark.parametrize("job", JOBS, ids=lambda job: job.name)
+def test_what_a_client_accepts_unasked_leaves_the_format_to_the_route(job, accept):
+    assert accepted_format(accept, job.formats) is None
+
+
+def test_warnings_can_be_read_in_any_format(client):
+    grammar = "a -> " + " ".join(f"//é{number}" for number in range(90))
+    listed = client.post("/v1/quests", content=grammar).json()["warnings"]
+    headers = client.post("/v1/quests?format=text", content=grammar).headers
+    first = json.loads(headers["x-warning-list"])
+    assert first == listed[: len(first)] and len(first) > 5
+    assert int(headers["x-warnings"]) == 90 and len(headers["x-warning-list"]) < 3000

@@ -100,3 +100,32 @@ def test_any_one_input_may_be_standard_input(run):
     assert Image.open(io.BytesIO(run("terrain", "-", "-f", "png", input=hill).stdout_bytes)).size == (9, 7)
     twice = run("roads", "-", "--terrain", "-", input=hill.hex())
     assert twice.exit_code == 2 and "Only one input" in twice.stderr
+
+
+@pytest.mark.parametrize("output", ["mine/hunt.grammar", "mine/beasts.grammar", "link.txt"])
+@pytest.mark.parametrize("given", ["hunt", "mine/hunt.grammar"])
+def test_no_input_is_written_over_however_it_is_named(run, given, output):
+    files = {Path("mine/hunt.grammar"): 'include "beasts"\nquest -> beast', Path("mine/beasts.grammar"): "beast -> elk"}
+    Path("mine").mkdir()
+    for path, text in files.items():
+        path.write_text(text)
+    Path("link.txt").hardlink_to("mine/hunt.grammar")
+    ran = run("quests", given, "--grammars", "mine", "-f", "text", "-o", output)
+    assert ran.exit_code == 2 and "would be lost" in " ".join(ran.stderr.replace("│", " ").split())
+    assert {path: path.read_text() for path in files} == files
+
+
+@pytest.mark.parametrize("held", ["read_bytes", "replace"])
+def test_a_file_that_another_program_holds_for_a_moment_is_waited_for(run, monkeypatch, held):
+    """As on Windows."""
+    usual, refusals = getattr(Path, held), [PermissionError(13, "Permission denied")] * 2
+
+    def once_released(path, *arguments):
+        if refusals:
+            raise refusals.pop()
+        return usual(path, *arguments)
+
+    Path("a.grammar").write_text("a -> x")
+    monkeypatch.setattr(Path, held, once_released)
+    assert run("quests", "a.grammar", "-o", "out.txt").exit_code == 0
+    assert Path("out.txt").read_text() == "x\n" and not refusals

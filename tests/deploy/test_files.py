@@ -27,7 +27,8 @@ def read(path):
 def settings_of(variables):
     """A variable that Bocage does not know would be ignored, so it fails here."""
     names = {setting(name): name for name in Settings.model_fields}
-    values = {names[name]: re.sub(r"\$\{\w+:-(.*)\}", r"\1", str(value)) for name, value in variables.items()}
+    given = {name: value for name, value in variables.items() if value is not None}
+    values = {names[name]: re.sub(r"\$\{\w+:-(.*)\}", r"\1", str(value)) for name, value in given.items()}
     return Settings(**{name: value for name, value in values.items() if value and name != "grammars"})
 
 

@@ -2,6 +2,7 @@ import asyncio
 import json
 import subprocess
 import sys
+import time
 from operator import itemgetter
 
 import pytest
@@ -43,6 +44,14 @@ def test_when_no_worker_can_start_a_job_is_refused_and_does_not_hang(monkeypatch
     monkeypatch.setattr(sys, "executable", str(tmp_path / "no-python"))
     with pytest.raises(NotReady):
         asyncio.run(ask())
+
+
+@pytest.mark.parametrize(("seconds", "ready"), [(1, True), (60, False)])
+def test_a_lane_that_stays_empty_makes_the_pool_not_ready(seconds, ready):
+    pool = WorkerPool(Settings(workers=1))
+    pool._warm = {"text", "heavy"}
+    pool._last_exit = dict.fromkeys(pool._warm, time.monotonic() - seconds)
+    assert pool.ready == ready
 
 
 def test_a_job_is_stopped_at_the_deadline_and_one_that_has_waited_for_half_of_it_is_429(tmp_path):

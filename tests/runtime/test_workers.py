@@ -1,6 +1,7 @@
 """What a server does when a job is slow, greedy or unwanted, and when a worker dies."""
 
 import json
+import socket
 import sys
 from contextlib import ExitStack
 
@@ -79,6 +80,20 @@ def test_a_waiting_job_that_is_abandoned_leaves_the_queue_and_never_starts(stric
         worker.resume()
         assert running.getresponse().status == 200
     assert (strict.metric("workers_idle"), strict.metric("worker_exits_total")) == (2, exits)
+
+
+def test_readiness_says_when_every_heavy_worker_is_down(strict):
+    strict.worker("heavy").kill()
+    wait_until(lambda: strict.metric("workers_starting", lane="heavy") == 1)
+    assert "No heavy worker" in strict.client.get("/readyz").json()["detail"]
+    wait_until(lambda: strict.client.get("/readyz").json()["status"] == "ready", 600)
+
+
+@pytest.mark.parametrize("address", ["127.0.0.1", "::1"])
+def test_both_loopbacks_are_listened_on(server, address):
+    if not any(one.address == address for own in psutil.net_if_addrs().values() for one in own):
+        pytest.skip("The machine has no such address.")
+    socket.create_connection((address, server.port), 60).close()
 
 
 @linux_only

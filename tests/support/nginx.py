@@ -23,15 +23,20 @@ class Proxy:
 
 
 @contextmanager
-def proxying(ports, folder):
-    """Only the two addresses are changed."""
-    assert NGINX, "These tests need nginx."
+def proxying(ports, folder, *, dns_port=None):
+    """Only the addresses are changed. With `dns_port`, the replicas are looked up there, which needs a newer nginx."""
+    nginx = os.environ["NGINX_WITH_RESOLVE"] if dns_port else NGINX
+    assert nginx, "These tests need nginx."
     port, text = free_port(), CONFIGURATION.read_text()
     upstream = next(line for line in text.splitlines() if "server bocage:8000" in line)
-    text = text.replace(upstream, "\n".join(upstream.replace("bocage:8000", f"127.0.0.1:{one}") for one in ports))
+    if dns_port:
+        text = text.replace("127.0.0.11", f"127.0.0.1:{dns_port}").replace("bocage:8000", f"bocage:{ports[0]}")
+    else:
+        fixed = (upstream.replace("bocage:8000 resolve", f"127.0.0.1:{one}") for one in ports)
+        text = text.replace(upstream, "\n".join(fixed))
     assert text.count("listen 8080;") == 1
     (folder / "nginx.conf").write_text(text.replace("listen 8080;", f"listen 127.0.0.1:{port};"))
-    command = [NGINX, "-p", folder, "-e", "stderr", "-c", folder / "nginx.conf"]
+    command = [nginx, "-p", folder, "-e", "stderr", "-c", folder / "nginx.conf"]
     if os.geteuid() == 0:  # Or its workers would be nobody, who cannot enter the folder.
         command += ["-g", "user root;"]
 

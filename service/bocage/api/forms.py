@@ -1,8 +1,13 @@
-"""Reads a multipart form into bytes.
+"""Reads a form, multipart or URL-encoded, into bytes.
 
 Starlette's own reader drops the last part of a form that was cut short, takes a field that is not UTF-8 for Latin-1,
 and spools to a disk that may be read-only.
 """
+
+import re
+from collections.abc import Container
+from typing import NamedTuple
+from urllib.parse import parse_qsl
 
 from python_multipart import MultipartParser
 from python_multipart.exceptions import FormParserError
@@ -11,11 +16,42 @@ from python_multipart.multipart import parse_options_header
 from bocage.core.errors import UnreadableBody
 
 _MOST_PARTS = 1000
+_NAME = re.compile(rb"(?:\A|&)([\w.]++)=")
 _NO_PARTS = "it is not laid out in parts, with the boundary that its `Content-Type` gives"
 
 
-def read_form(body: bytes, content_type: str) -> list[tuple[str, bytes]]:
-    """Each part's name and content, be it a field or a file."""
+class Part(NamedTuple):
+    """A field or a file."""
+
+    name: str
+    content: bytes
+    charset: str | None
+
+
+def charset_of(content_type: str | bytes) -> str | None:
+    return parse_options_header(content_type)[1].get(b"charset", b"").decode("latin-1") or None
+
+
+def is_urlencoded(body: bytes, fields: Container[str], file_field: str) -> bool:
+    """curl labels every body as such a form, so it is one only if it names a field, and is not a file's lines."""
+    if not _NAME.match(body):
+        return False
+    names = {name.decode().partition(".")[0] for name in _NAME.findall(body)}
+    return file_field in names or (b"\n" not in body.strip() and any(name in fields for name in names))
+
+
+def read_urlencoded(body: bytes, charset: str | None) -> list[Part]:
+    if b" " in body and b"+" in body:
+        raise UnreadableBody("The form has spaces, so its `+` may be a plus or a space. Use curl's `--data-urlencode`.")
+    written = body.rstrip(b"\r\n").decode("latin-1")
+    try:
+        pairs = parse_qsl(written, keep_blank_values=True, encoding="latin-1", max_num_fields=_MOST_PARTS)
+    except ValueError:
+        raise UnreadableBody(f"The form has more than {_MOST_PARTS:,} fields.") from None
+    return [Part(name.encode("latin-1").decode(errors="replace"), it.encode("latin-1"), charset) for name, it in pairs]
+
+
+def read_multipart(body: bytes, content_type: str) -> list[Part]:
     boundary = parse_options_header(content_type)[1].get(b"boundary")
     if not boundary:
         raise _unreadable("its `Content-Type` has no `boundary`")
@@ -28,15 +64,16 @@ def read_form(body: bytes, content_type: str) -> list[tuple[str, bytes]]:
         raise _unreadable(_NO_PARTS)
     if not form.is_whole:
         raise _unreadable("it ends before its closing boundary")
-    return [(name, bytes(content)) for name, content in form.parts]
+    return [Part(name, bytes(content), charset) for name, content, charset in form.parts]
 
 
 class _Form:
     def __init__(self) -> None:
-        self.parts: list[tuple[str, bytearray]] = []
+        self.parts: list[tuple[str, bytearray, str | None]] = []
         self.is_whole = False
         self._header, self._value = bytearray(), bytearray()
         self._name: bytes | None = None
+        self._charset: str | None = None
 
     def parser(self, boundary: bytes) -> MultipartParser:
         return MultipartParser(
@@ -54,6 +91,8 @@ class _Form:
     def _end_header(self) -> None:
         if self._header.lower() == b"content-disposition":
             self._name = parse_options_header(bytes(self._value))[1].get(b"name")
+        elif self._header.lower() == b"content-type":
+            self._charset = charset_of(bytes(self._value))
         self._header.clear()
         self._value.clear()
 
@@ -62,8 +101,8 @@ class _Form:
             raise _unreadable(f"part {len(self.parts) + 1} has no name")
         if len(self.parts) == _MOST_PARTS:
             raise _unreadable(f"it has more than {_MOST_PARTS:,} parts")
-        self.parts.append((self._name.decode(errors="replace"), bytearray()))
-        self._name = None
+        self.parts.append((self._name.decode(errors="replace"), bytearray(), self._charset))
+        self._name = self._charset = None
 
     def _end(self) -> None:
         self.is_whole = True

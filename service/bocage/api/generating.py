@@ -10,7 +10,8 @@ from fastapi import APIRouter, Request, Response
 
 from bocage.api import streaming
 from bocage.api.openapi.operations import operation
-from bocage.api.reading import read_body, read_fields, too_large
+from bocage.api.reading import read_fields
+from bocage.api.receiving import read_body, require_small, size_limit
 from bocage.api.sending import response_of
 from bocage.api.shortcut import Handler, JobRoute
 from bocage.core.version import ENGINE
@@ -52,7 +53,7 @@ def _handler(job: Job) -> Handler:
         if request.method != "POST":
             return await answer(request, b"", service)
         with Share(service.incoming) as share:
-            return await answer(request, await read_body(request, service.settings, share), service)
+            return await answer(request, await read_body(request, job, service.settings, share), service)
 
     async def answer(request: Request, body: bytes, service: Service) -> Response:
         started = perf_counter()
@@ -74,10 +75,10 @@ def _handler(job: Job) -> Handler:
 
 
 def _read_order(request: Request, body: bytes, job: Job, service: Service) -> Order[Any]:
-    asked = validated(job.request, read_fields(request, body, job), service.limits)
+    asked = validated(job.request, read_fields(request, body, job, service.limits), service.limits)
     order = prepare(asked, service.library, service.limits)
-    if len(body) > order.limits.max_body_bytes:  # The request has lowered it.
-        raise too_large(len(body), order.limits)
+    if asked.limits:
+        require_small(len(body), order.limits, size_limit(job, order.limits, lowered=asked.limits))
     return order
 
 

@@ -3,12 +3,14 @@
 import re
 from collections.abc import Mapping
 
-_QUALITY = re.compile(r"\bq=([01](?:\.\d*)?)")
+_QUALITY = re.compile(r"\bq=([01](?:\.\d*)?|\.\d+)")
+_HABITUAL = re.compile(r"\s*(?:text/plain\s*,\s*)?(?:application/json|text/html)\s*,.*\*/\*", re.IGNORECASE)
+"""What axios, Java, Spring, jQuery and browsers send unasked: JSON or HTML first, and then anything at all."""
 
 
 def accepted_format(accept: str, formats: Mapping[str, str]) -> str | None:
     """The format that `Accept` likes best, if it names any. Of equals: the most exactly named, then the first."""
-    if accept == "*/*":
+    if accept == "*/*" or _HABITUAL.match(accept):
         return None
     preferences: dict[str, tuple[float, int, int]] = {}
     for position, choice in enumerate(accept.lower().split(",")):

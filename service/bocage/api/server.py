@@ -1,7 +1,9 @@
 """uvicorn, with a greeting and an orderly end."""
 
+import errno
 import signal
 import socket
+import sys
 from types import FrameType
 
 import uvicorn
@@ -10,12 +12,13 @@ from starlette.types import ASGIApp
 from bocage.core.version import ENGINE
 from bocage.runtime.logs import LOGGER
 from bocage.runtime.service import Service
-from bocage.runtime.settings import misspelt_variables
 
 _KEEP_ALIVE_SECONDS = 75
 """Longer than a proxy's (nginx has 60), so that it is never this end that closes a connection about to be reused."""
 _LAST_WORDS_SECONDS = 1
 """For the refusals of the jobs that the drain cut short."""
+_CANNOT_LISTEN = 3
+_IPV4_LOCALHOST = ("127.0.0.1", "localhost", "0.0.0.0")
 
 
 class Server(uvicorn.Server):
@@ -38,13 +41,16 @@ class Server(uvicorn.Server):
         self._service = service
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        try:
+            sockets = _listen(self.config.host, self.config.port)
+        except OSError as error:
+            LOGGER.error("Cannot listen on %s, port %d: %s", self.config.host, self.config.port, error.strerror)
+            sys.exit(_CANNOT_LISTEN)
         await super().startup(sockets)
         host, port = self.servers[0].sockets[0].getsockname()[:2]
         address = f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
         LOGGER.info("Bocage %s is listening. The playground is at %s/ and the reference at /docs.", ENGINE, address)
         LOGGER.info("Callers need %s key.", "an API" if self._service.settings.api_keys else "no API")
-        for warning in misspelt_variables():
-            LOGGER.warning("%s", warning)
 
     def handle_exit(self, sig: int, frame: FrameType | None) -> None:
         """Ctrl-C needs no notice, and a second one no drain. Unlike uvicorn's own, this leaves the exit code at 0."""
@@ -60,3 +66,16 @@ class Server(uvicorn.Server):
         await super().shutdown(sockets)
         if self.force_exit:  # uvicorn would skip it, and it is what ends the workers.
             await self.lifespan.shutdown()
+
+
+def _listen(host: str, port: int) -> list[socket.socket]:
+    """Windows tries `localhost` as ::1 first, and takes seconds to give up, so that is listened on too."""
+    first = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    if host not in _IPV4_LOCALHOST:
+        return [first]
+    try:
+        return [first, socket.create_server(("::1", first.getsockname()[1]), family=socket.AF_INET6)]
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:  # `localhost` would lead to another program.
+            raise
+        return [first]  # The machine has no IPv6.

@@ -1,5 +1,7 @@
 """Health, readiness, the metrics and the limits in force."""
 
+from typing import NotRequired
+
 from fastapi import APIRouter, Request
 from fastapi.responses import PlainTextResponse
 from typing_extensions import TypedDict
@@ -15,6 +17,8 @@ class Status(TypedDict):
 
     status: str
     engine: str
+    detail: NotRequired[str]
+    """With the status `degraded`, which workers are down."""
 
 
 def add_routes(router: APIRouter) -> None:
@@ -29,8 +33,12 @@ def add_routes(router: APIRouter) -> None:
     )
     async def readiness(request: Request) -> Status:
         service = request.app.state.service
+        empty = " or ".join(service.pool.empty_lanes)
+        detail = f"No {empty} worker is running; one is starting." if empty else "The workers are still warming up."
         if not service.ready:
-            raise NotReady("The service is stopping." if service.is_draining else "The workers are still warming up.")
+            raise NotReady("The service is stopping." if service.is_draining else detail)
+        if empty:
+            return {"status": "degraded", "engine": ENGINE, "detail": detail}
         return {"status": "ready", "engine": ENGINE}
 
     @router.get("/metrics", operation_id="getMetrics", summary="For Prometheus", response_class=PlainTextResponse)

@@ -1,5 +1,6 @@
 """What a command reads, and the order that it makes of that."""
 
+import os
 import sys
 from collections.abc import Callable, Iterable
 from functools import cached_property, partial
@@ -25,17 +26,20 @@ from bocage.language.source import decode, normalise
 class Inputs:
     """It remembers what the last run read, so that `--watch` can tell a save from all else that happens in a folder."""
 
-    def __init__(self, folders: list[Path] | None, *, watched: bool) -> None:
+    def __init__(self, folders: list[Path] | None, *, watched: bool, output: Path | None = None) -> None:
+        """An order is refused if `output` is among its inputs, so that no work is spent on it."""
+        self._output = output
         self.settings = load_settings(grammars=folders)
         self.grammar: Grammar | None = None
         self._library = Library(self.settings.grammars)
         self._watched = watched
         self._seed = draw_seed()  # One for all runs, so that a result changes only as far as the edit changes it.
         self._files: list[Path] = []
+        self._from_library: list[Path] = []
         self._looks: list[tuple[Callable[[], object], object]] = []
 
     def forget(self) -> None:
-        self.grammar, self._files, self._looks = None, [], []
+        self.grammar, self._files, self._from_library, self._looks = None, [], [], []
 
     def read(self, file: Path) -> bytes:
         if file == STANDARD and file in self._files:
@@ -44,7 +48,7 @@ class Inputs:
         if file == STANDARD:
             return self._piped
         self._remember(partial(_stamp, file))
-        return file.read_bytes()
+        return outputs.when_released(file.read_bytes, file, for_ever=self._watched)
 
     def read_text(self, file: Path) -> str:
         return decode(self.read(file))
@@ -65,6 +69,9 @@ class Inputs:
         fields = from_text(job.request, assignments)
         merge(fields, {name: value for name, value in options.items() if value is not None})
         order = prepare(validated(job.request, fields), self._library, self.settings.job_limits)
+        named = [*(order.files.included if order.files else ()), fields.get("library") or ""]
+        self._from_library += (path for name in named for path in self._library.paths(name))
+        self.require_no_input(self._output)
         if _draws_its_seed(order):
             order.seed = self._seed
         return order
@@ -78,9 +85,15 @@ class Inputs:
 
     def write(self, body: bytes, output: Path | None, *, in_place: bool = False) -> None:
         """Only a command that mends a level may write `in_place`, and under `--watch` that would never end."""
-        if output and self._is_input(output) and (self._watched or not in_place):
-            raise typer.BadParameter(f"`{output}` is an input, and would be lost.", param_hint="--output")
-        outputs.write(body, output)
+        if self._watched or not in_place:
+            self.require_no_input(output)
+        outputs.write(body, output, patient=self._watched)
+
+    def require_no_input(self, *written: Path | None) -> None:
+        """By the file and not by its name, as a link, another case or `< FILE` is the same file."""
+        for output in (path for path in written if path and outputs.is_file(path) and path.is_file()):
+            if any(_is_same(output, file) for file in (*self._files, *self._from_library)):
+                raise typer.BadParameter(f"`{output}` is an input, and would be lost.")
 
     def folders(self) -> set[Path]:
         """Where a change could matter. Many editors save by renaming, so a file itself cannot be watched."""
@@ -101,10 +114,8 @@ class Inputs:
             self._files.append(Path(name))
             hint = did_you_mean(name, self._library.names())
             raise NotFound(f"`{name}` is neither a file nor a library grammar. {hint}")
+        self._from_library += self._library.paths(name)
         return text
-
-    def _is_input(self, path: Path) -> bool:
-        return path != STANDARD and path.is_file() and path.resolve() in map(Path.resolve, self._files)
 
     def _remember(self, look: Callable[[], object]) -> None:
         if self._watched:
@@ -113,6 +124,13 @@ class Inputs:
 
 def _draws_its_seed(order: Order[Any]) -> bool:
     return isinstance(order.request, SeededRequest) and order.request.seed is None
+
+
+def _is_same(output: Path, file: Path) -> bool:
+    try:
+        return os.path.samestat(output.stat(), os.fstat(sys.stdin.fileno()) if file == STANDARD else file.stat())
+    except OSError:
+        return False
 
 
 def _stamp(file: Path) -> object:

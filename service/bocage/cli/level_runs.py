@@ -160,7 +160,7 @@ def _run(
         if files.plot:
             _plot(answer["history"], files.plot)
 
-    running.run(work, files.output, watch=watch, folders=files.folders)
+    running.run(work, files.output, watch=watch, folders=files.folders, in_place=True)
 
 
 def _format_of(chosen: str | None, output: Path | None) -> str:

@@ -4,13 +4,20 @@ import errno
 import os
 import shutil
 import sys
-from collections.abc import Sequence
+import time
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
+from typing import TypeVar
 
 import typer
 
+from bocage.cli import messages
 from bocage.cli.common import STANDARD
 
+Result = TypeVar("Result")
+
+_TRIES, _PAUSE_SECONDS = 10, 0.1
 _BINARY = {"glb": ".glb", "png": ".png", "gif": ".gif", "tileset": ".png"}
 _OTHER_EXTENSIONS = {"text": [".txt"], "string": [".txt"], "jsonl": [".ndjson"], "tmj": [".json"]}
 
@@ -51,7 +58,22 @@ def require_folder(*outputs: Path | None) -> None:
             raise FileNotFoundError(errno.ENOENT, "There is no such folder", str(output.parent))
 
 
-def write(body: bytes, output: Path | None = None) -> None:
+def when_released(action: Callable[[], Result], file: Path, *, for_ever: bool) -> Result:
+    """On Windows, a file that an editor, a viewer or a virus scanner has open is refused to everyone else."""
+    attempt = 0
+    while True:
+        attempt += 1
+        try:
+            return action()
+        except PermissionError:
+            if attempt == _TRIES and not for_ever:
+                raise
+            if attempt == _TRIES:
+                messages.note(f"Waiting for `{file}`, which another program holds or protects.", "yellow")
+            time.sleep(_PAUSE_SECONDS)
+
+
+def write(body: bytes, output: Path | None = None, *, patient: bool = False) -> None:
     if not output or not is_file(output):
         sys.stdout.buffer.write(body)
         sys.stdout.buffer.write(b"\n" * (sys.stdout.isatty() and not body.endswith(b"\n")))
@@ -59,7 +81,7 @@ def write(body: bytes, output: Path | None = None) -> None:
         return
     try:
         if _is_replaceable(output):
-            _replace(output.resolve(), body)
+            when_released(partial(_replace, output.resolve(), body), output, for_ever=patient)
         else:
             output.write_bytes(body)
     except OSError as error:

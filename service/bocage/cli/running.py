@@ -16,10 +16,13 @@ REFUSED = 1
 Work = Callable[[Inputs], None]
 
 
-def run(work: Work, output: Path | None, *, watch: bool, folders: list[Path] | None = None) -> None:
+def run(
+    work: Work, output: Path | None, *, watch: bool, folders: list[Path] | None = None, in_place: bool = False
+) -> None:
+    """With `in_place`, the work itself decides which input the output may replace."""
     with refusals_shown():
         outputs.require_folder(output)
-        inputs = Inputs(folders, watched=watch)
+        inputs = Inputs(folders, watched=watch, output=None if in_place else output)
     if watch:
         with suppress(KeyboardInterrupt):
             _keep_running(work, inputs, output)

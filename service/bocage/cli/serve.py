@@ -6,6 +6,7 @@ import typer
 
 from bocage.cli.common import Folders, load_settings, number
 from bocage.cli.running import refusals_shown
+from bocage.runtime.settings import require_sound_environment
 
 
 def serve(
@@ -20,5 +21,6 @@ def serve(
     from bocage.api import app  # The other commands start faster without FastAPI.
 
     with refusals_shown():
+        require_sound_environment()
         settings = load_settings(host=host, port=port, workers=workers, grammars=grammars)
     app.serve(settings)

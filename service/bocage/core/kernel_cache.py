@@ -10,11 +10,12 @@ import re
 import shutil
 import sys
 import tempfile
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
+
+from filelock import FileLock, Timeout
 
 SETTING = "BOCAGE_KERNEL_CACHE"
 
@@ -62,21 +63,16 @@ def sources_of(module: str) -> set[Path]:
 @contextmanager
 def held(folder: Path) -> Iterator[None]:
     """One process at a time has a folder, so that one compiles and the others then load what it made."""
-    if sys.platform == "win32":
+    lock = FileLock(folder / "lock")
+    try:
+        lock.acquire(timeout=_QUIET_WAIT_SECONDS, poll_interval=_POLL_SECONDS)
+    except Timeout:
+        print("bocage: waiting for another process to compile a kernel", file=sys.stderr, flush=True)
+        lock.acquire(poll_interval=_POLL_SECONDS)
+    try:
         yield
-        return
-    import fcntl
-
-    folder.mkdir(parents=True, exist_ok=True)
-    with (folder / "lock").open("a") as lock:
-        for attempt in range(sys.maxsize):
-            with suppress(BlockingIOError):
-                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-                break
-            if attempt == round(_QUIET_WAIT_SECONDS / _POLL_SECONDS):
-                print("bocage: waiting for another process to compile a kernel", file=sys.stderr, flush=True)
-            time.sleep(_POLL_SECONDS)
-        yield
+    finally:
+        lock.release()
 
 
 def _wanted_root() -> Path:

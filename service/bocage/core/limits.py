@@ -23,6 +23,7 @@ class Limits(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     max_body_bytes: int = Field(default=4 << 20, ge=1, description="Bytes in a request's body.")
+    max_image_bytes: int = Field(default=96 << 20, ge=1, description="Bytes in a body with a heightmap or density map.")
     max_grammar_bytes: int = Field(default=1 << 20, ge=1, description="Bytes in a grammar, with all that it includes.")
     max_rules: int = Field(default=350_000, ge=1, description="Rules in a grammar, with all that it includes.")
     max_nesting: int = Field(

@@ -44,9 +44,17 @@ def nested(path: str, value: Any) -> dict[str, Any]:
     return {name: value}
 
 
-def takes_bytes(model: type[BaseModel], path: str) -> bool:
-    """Whether the field at a dotted path is a binary file."""
-    return bytes in _alternatives(_annotation_at(model, path))
+@cache
+def binary_fields(model: type[BaseModel]) -> tuple[str, ...]:
+    """The dotted paths of the fields that are binary files."""
+    paths = []
+    for name, field in model.model_fields.items():
+        for each in _alternatives(field.annotation):
+            if each is bytes:
+                paths.append(name)
+            elif isinstance(each, type) and issubclass(each, BaseModel):
+                paths += (f"{name}.{path}" for path in binary_fields(each))
+    return tuple(paths)
 
 
 def merge(fields: dict[str, Any], more: Mapping[str, Any], within: str = "") -> None:

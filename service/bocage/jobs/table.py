@@ -25,6 +25,8 @@ class Job:
     file_field: str = "grammar"
     """The field that a body fills when it is a file. A job that takes no body has none."""
     reads_tracery: bool = False
+    can_stop: bool = False
+    """Whether it heeds `Order.should_stop`."""
 
     def respond(self, order: Order[Any]) -> Encoded:
         encoded: Encoded = import_module(f"bocage.jobs.{self.name}").respond(order)
@@ -45,8 +47,8 @@ EVALUATE = Job("evaluate", "heavy", evaluate.EvaluateRequest, evaluate.EvaluateA
 RENDER = Job("render", "heavy", render.RenderRequest, render.TiledDocument, render.FORMATS, "dna")
 SOLVE = Job("solve", "heavy", solve.SolveRequest, solve.SolveAnswer, solve.FORMATS, "dna")
 PLAYTEST = Job("playtest", "heavy", playtest.PlaytestRequest, playtest.PlaytestAnswer, playtest.FORMATS, "dna")
-EVOLVE = Job("evolve", "heavy", runs.EvolveRequest, runs.RunAnswer, runs.FORMATS)
-SEARCH = Job("search", "heavy", runs.SearchRequest, runs.RunAnswer, runs.FORMATS)
+EVOLVE = Job("evolve", "heavy", runs.EvolveRequest, runs.RunAnswer, runs.FORMATS, can_stop=True)
+SEARCH = Job("search", "heavy", runs.SearchRequest, runs.RunAnswer, runs.FORMATS, can_stop=True)
 
 JOBS = [QUESTS, CHECK, ROADS, TREES, TERRAIN, PROBLEMS, EVALUATE, RENDER, SOLVE, PLAYTEST, EVOLVE, SEARCH]
 """Roads take the longest to compile, and so come first."""

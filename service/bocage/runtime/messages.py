@@ -8,6 +8,8 @@ from typing import Any, NamedTuple
 from bocage.core.cache import CacheUse
 
 HEADER = struct.Struct("<Q")
+STOP = b"."
+"""Follows each job that can stop, exactly once: when it is to stop, or else after its answer."""
 
 Listener = Callable[[bytes], None]
 

@@ -53,6 +53,7 @@ class Metrics(Collector):
             ("queue_jobs", "waiting", "Jobs that wait for a worker."),
             ("workers_busy", "busy", "Workers that have a job."),
             ("workers_idle", "idle", "Workers that are warm and have none."),
+            ("workers_starting", "starting", "Workers that are down or warming up."),
             ("workers_resident_bytes", "resident_bytes", "The warm workers' memory."),
             ("worker_exits_total", "exits", "Workers that died or were stopped."),
         ):

@@ -8,6 +8,7 @@ import asyncio
 from collections import Counter, deque
 from collections.abc import Callable
 from contextlib import suppress
+from time import monotonic
 from typing import Any, NamedTuple
 
 from bocage.core.cache import CacheUse
@@ -24,12 +25,17 @@ _LANES: tuple[Lane, ...] = ("text", "heavy")
 _PAUSE_AFTER_FAILED_START = 1.0
 _MOST_OF_DEADLINE_IN_QUEUE = 0.5
 """A job that started with little time left would only be killed, and under overload so would every worker in turn."""
+_STOP_AT = 0.9
+"""The share of its deadline at which a job is asked to stop, which leaves it time to write its answer."""
+_SECONDS_WITHOUT_WORKERS = 15
+"""A lane may be empty for this long and the service still ready. A worker is replaced in a few seconds."""
 
 
 class LaneCensus(NamedTuple):
     waiting: int
     busy: int
     idle: int
+    starting: int
     resident_bytes: int
     exits: int
     cache: CacheUse
@@ -47,6 +53,8 @@ class WorkerPool:
         self._waiting: dict[Lane, deque[asyncio.Future[Worker]]] = {lane: deque() for lane in _LANES}
         self._first_start_ended = {lane: asyncio.Event() for lane in _LANES}
         self._warm: set[Lane] = set()
+        self._sizes: dict[Lane, int] = {"text": 1, "heavy": settings.workers}
+        self._last_exit: dict[Lane, float] = {}
         self._workers: set[Worker] = set()
         self._exits: Counter[Lane] = Counter()
         self._past_use = dict.fromkeys(_LANES, CacheUse())
@@ -54,10 +62,17 @@ class WorkerPool:
 
     @property
     def ready(self) -> bool:
-        return self._warm.issuperset(_LANES)
+        return self._warm.issuperset(_LANES) and all(
+            monotonic() - self._last_exit[lane] < _SECONDS_WITHOUT_WORKERS for lane in self.empty_lanes
+        )
+
+    @property
+    def empty_lanes(self) -> list[Lane]:
+        """Those that have had a warm worker, and now have none."""
+        return sorted(self._warm - {worker.lane for worker in self._workers})
 
     def start(self) -> None:
-        lanes: list[Lane] = ["text", *[_LANES[1]] * self._settings.workers]
+        lanes = [lane for lane, size in self._sizes.items() for _ in range(size)]
         self._keepers = [asyncio.create_task(self._keep_a_worker(lane, number)) for number, lane in enumerate(lanes)]
 
     async def stop(self) -> None:
@@ -72,22 +87,28 @@ class WorkerPool:
         listener: Listener | None = None,
         *,
         on_begin: Callable[[], None] = lambda: None,
+        stop: asyncio.Event | None = None,
     ) -> Encoded:
-        lane = _lane_of(job, order)
+        """`stop` asks a job that can to answer with its best so far. The deadline does that too, in good time."""
+        lane, stop, timer = _lane_of(job, order), stop or asyncio.Event(), None
         turn = self._join_queue(lane)
         try:
             await self._first_start_ended[lane].wait()  # That warm-up is no part of any job's deadline.
             if lane not in self._warm:
                 raise NotReady("No worker has managed to start. The service's log has the details.")
+            if job.can_stop:
+                timer = asyncio.get_running_loop().call_later(self._settings.deadline * _STOP_AT, stop.set)
             async with asyncio.timeout(self._settings.deadline):
                 worker = turn.result() if turn.done() else await self._wait_for(turn)
                 on_begin()
-                return await worker.run(job, order, listener)
+                return await worker.run(job, order, stop, listener)
         except TimeoutError:
             raise self._settings.refusal(
                 "deadline", "The job was stopped, as it took too many seconds.", kind=DeadlinePassed
             ) from None
         finally:
+            if timer:
+                timer.cancel()
             if turn.done() and not turn.cancelled():
                 self._offer(turn.result())
             else:
@@ -102,7 +123,8 @@ class WorkerPool:
         workers, idle = [worker for worker in self._workers if worker.lane == lane], len(self._idle[lane])
         resident_bytes = sum(worker.resident_bytes() for worker in workers)
         cache = CacheUse(*map(sum, zip(self._past_use[lane], *(worker.cache for worker in workers), strict=True)))
-        return LaneCensus(len(self._waiting[lane]), len(workers) - idle, idle, resident_bytes, self._exits[lane], cache)
+        busy, starting = len(workers) - idle, self._sizes[lane] - len(workers)
+        return LaneCensus(len(self._waiting[lane]), busy, idle, starting, resident_bytes, self._exits[lane], cache)
 
     def _join_queue(self, lane: Lane) -> asyncio.Future[Worker]:
         turn: asyncio.Future[Worker] = asyncio.get_running_loop().create_future()
@@ -146,9 +168,9 @@ class WorkerPool:
             await worker.receive()
             was_ready = self.ready
             self._warm.add(worker.lane)
+            self._workers.add(worker)
             if self.ready and not was_ready:
                 LOGGER.info("Every generator is warm.")
-            self._workers.add(worker)
             self._first_start_ended[worker.lane].set()
             self._offer(worker)
             code = await worker.process.wait()
@@ -159,7 +181,9 @@ class WorkerPool:
 
     def _retire(self, worker: Worker) -> None:
         worker.kill()
-        self._workers.discard(worker)
+        if worker in self._workers:
+            self._workers.remove(worker)
+            self._last_exit[worker.lane] = monotonic()
         with suppress(ValueError):
             self._idle[worker.lane].remove(worker)
         self._exits[worker.lane] += 1

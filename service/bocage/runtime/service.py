@@ -20,8 +20,9 @@ from bocage.runtime.settings import Settings
 
 _GRACE_SECONDS = 2
 """How long a job that has begun may outlive its client. Most end by then, and starting another worker takes longer."""
-_GRACE_SECONDS_OF_A_STREAM = 0.25
-"""Whoever leaves a stream means to stop a long run."""
+_GRACE_SECONDS_TO_STOP = 10
+"""For a job that was asked to stop, and is finishing a generation."""
+_SECONDS_TO_ANSWER = 2
 _STOPPED = "The service stopped before the job could end; try again."
 
 
@@ -41,7 +42,7 @@ class Service:
         )
         self.is_draining = False
         self._is_cut_off = False
-        self._jobs: set[asyncio.Future[Encoded]] = set()
+        self._jobs: dict[asyncio.Future[Encoded], asyncio.Event] = {}
         self._inline = InlineRunner(self.limits)
         self._front_is_warm: Callable[[], bool] = lambda: False
 
@@ -61,8 +62,9 @@ class Service:
             self._inline.stop()
 
     def drain(self, seconds: float) -> None:
-        """From now on it is not ready, and the jobs that have not ended in that time are refused."""
+        """From now on it is not ready, and the jobs that have not ended in that time are stopped or refused."""
         self.is_draining = True
+        asyncio.get_running_loop().call_later(max(seconds - _SECONDS_TO_ANSWER, 0), self._ask_to_stop)
         asyncio.get_running_loop().call_later(seconds, self._cut_off)
 
     async def run(
@@ -76,26 +78,31 @@ class Service:
             return encoded
         if self._is_cut_off:
             raise NotReady(_STOPPED)
-        begun = asyncio.Event()
-        work = asyncio.ensure_future(self.pool.run(job, order, listener, on_begin=begun.set))
-        self._jobs.add(work)
+        begun, stop = asyncio.Event(), asyncio.Event()
+        work = asyncio.ensure_future(self.pool.run(job, order, listener, on_begin=begun.set, stop=stop))
+        self._jobs[work] = stop
         leaving = asyncio.ensure_future(client_leaves())
         try:
             await asyncio.wait([work, leaving], return_when=asyncio.FIRST_COMPLETED)
             if begun.is_set() and not work.done():
-                await asyncio.wait([work], timeout=_GRACE_SECONDS_OF_A_STREAM if listener else _GRACE_SECONDS)
+                stop.set()
+                await asyncio.wait([work], timeout=_GRACE_SECONDS_TO_STOP if job.can_stop else _GRACE_SECONDS)
             if not work.done():
                 raise Abandoned
             if work.cancelled():
                 raise NotReady(_STOPPED)
             encoded = work.result()
         finally:
-            self._jobs.remove(work)
+            del self._jobs[work]
             work.cancel()
             leaving.cancel()
         if job is QUESTS:
             self._inline.note_answered(order.grammar)
         return encoded
+
+    def _ask_to_stop(self) -> None:
+        for stop in self._jobs.values():
+            stop.set()
 
     def _cut_off(self) -> None:
         self._is_cut_off = True

@@ -3,7 +3,6 @@
 import os
 import re
 import sys
-from collections.abc import Iterator
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Annotated, Any
@@ -11,6 +10,7 @@ from typing import Annotated, Any
 from pydantic import DirectoryPath, Field, SecretStr, field_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
+from bocage.core.errors import InvalidField
 from bocage.core.limits import Limits, setting
 from bocage.jobs.compiled import DEFAULT_CACHE_BYTES
 from bocage.runtime.cores import usable_cores
@@ -18,6 +18,9 @@ from bocage.runtime.logs import Format, Level
 
 _KEY = re.compile(r"[!-~]+")
 _ORIGIN = re.compile(r"\*|[a-z][a-z\d+.-]*://[a-z\d.:\[\]_-]+")
+_SECRET = re.compile("KEY|TOKEN|SECRET|PASSWORD|AUTH")
+_SERVICE_LINK = re.compile(r"^\w*_(?:SERVICE_|PORT_\d|PORT=\w+://)")
+"""What Kubernetes sets for a Service whose name starts with `bocage`."""
 
 
 class ServiceLimits(Limits):
@@ -37,7 +40,7 @@ class ServiceLimits(Limits):
 class Settings(BaseSettings, ServiceLimits):
     model_config = SettingsConfigDict(env_prefix="BOCAGE_", env_ignore_empty=True, frozen=True, allow_inf_nan=False)
 
-    host: str = Field(default="127.0.0.1", description="The address to listen on.")
+    host: str = Field(default="127.0.0.1", description="The address to listen on. This one brings `::1` with it.")
     port: int = Field(default=8000, ge=0, le=65535, description="The port to listen on.")
     workers: int = Field(
         default_factory=lambda: min(usable_cores(), 8),
@@ -65,6 +68,12 @@ class Settings(BaseSettings, ServiceLimits):
     )
     drain_seconds: int = Field(default=20, ge=0, description="After that, how long running jobs have to finish.")
 
+    @field_validator("port", mode="before")
+    @classmethod
+    def _pass_over_a_service_link(cls, port: Any) -> Any:
+        """Kubernetes sets BOCAGE_PORT to the address of a Service named `bocage`."""
+        return cls.model_fields["port"].default if str(port).startswith("tcp://") else port
+
     @field_validator("grammars", mode="before")
     @classmethod
     def _split_folders(cls, folders: Any) -> Any:
@@ -89,13 +98,20 @@ class Settings(BaseSettings, ServiceLimits):
         return ServiceLimits(**self.model_dump(include=set(ServiceLimits.model_fields)))
 
 
-def misspelt_variables() -> Iterator[str]:
-    """A warning for each. They are not refused, as a platform may set its own with this prefix."""
-    known = [*map(setting, Settings.model_fields)]
-    for name in sorted(os.environ):
-        if name.upper().startswith("BOCAGE_") and name.upper() not in known:
-            for meant in get_close_matches(name.upper(), known, 1, 0.85):
-                yield f"{name} is not a setting, and is ignored. Did you mean {meant}?"
+def require_sound_environment() -> None:
+    """Refuses a variable that was meant as a setting and would be ignored: the service might start open to all.
+
+    Other names pass, as a platform or a game may set its own with this prefix.
+    """
+    given = {name.upper(): value for name, value in os.environ.items() if name.upper().startswith("BOCAGE")}
+    if given.get(setting("api_keys")) == "":
+        raise InvalidField.named(setting("api_keys"), "It is set, and empty. Give a key, or unset it to need none.")
+    known = [name.upper() for name in (*Settings.model_fields, "kernel_cache")]
+    for name in sorted(given.keys() - map(setting, known)):
+        own = name.removeprefix("BOCAGE").lstrip("_")
+        meant = ["API_KEYS"] if _SECRET.search(own) else get_close_matches(own, known, 1, 0.75)
+        if meant and setting(meant[0]) not in given and not _SERVICE_LINK.search(f"{name}={given[name]}"):
+            raise InvalidField.named(name, f"There is no such setting. Did you mean {setting(meant[0])}?")
 
 
 def _split(listed: Any, form: re.Pattern[str], rule: str) -> Any:

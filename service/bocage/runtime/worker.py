@@ -13,7 +13,7 @@ from bocage.core.errors import BocageError, WorkerDied
 from bocage.jobs.orders import Encoded, Order
 from bocage.jobs.table import Job, Lane
 from bocage.runtime.logs import REQUEST_ID
-from bocage.runtime.messages import HEADER, Listener, Progress, Reply, pack, unpack
+from bocage.runtime.messages import HEADER, STOP, Listener, Progress, Reply, pack, unpack
 from bocage.runtime.settings import Settings
 
 _MEMORY_CHECK_SECONDS = 0.05
@@ -42,13 +42,12 @@ class Worker:
         )
         return cls(lane, process, settings)
 
-    async def run(self, job: Job, order: Order[Any], listener: Listener | None = None) -> Encoded:
-        """If this is cancelled, the worker is killed: nothing else can stop a job that is under way."""
-        assert self.process.stdin
+    async def run(self, job: Job, order: Order[Any], stop: asyncio.Event, listener: Listener | None = None) -> Encoded:
+        """`stop` asks a job that can to end early. If this is cancelled, the worker is killed."""
+        self._send(pack((job, order, listener is not None, REQUEST_ID.get())))
         watch = asyncio.create_task(self._watch_memory())
+        stopping = asyncio.create_task(self._pass_on(stop)) if job.can_stop else None
         try:
-            with suppress(OSError, RuntimeError):  # A dead worker shows when its answer is read.
-                self.process.stdin.write(pack((job, order, listener is not None, REQUEST_ID.get())))
             reply: Reply | Progress = await self.receive()
             while isinstance(reply, Progress):
                 assert listener
@@ -59,6 +58,8 @@ class Worker:
             raise
         finally:
             watch.cancel()
+            if stopping and stopping.cancel():
+                self._send(STOP)
         self.cache = reply.cache
         outcome: Encoded | BocageError = reply.outcome
         if isinstance(outcome, BocageError):
@@ -85,6 +86,15 @@ class Worker:
             return int(Path(f"/proc/{self.process.pid}/statm").read_text().split()[1]) * mmap.PAGESIZE
         except OSError:  # Only Linux has /proc.
             return 0
+
+    def _send(self, message: bytes) -> None:
+        assert self.process.stdin
+        with suppress(OSError, RuntimeError):  # A dead worker shows when its answer is read.
+            self.process.stdin.write(message)
+
+    async def _pass_on(self, stop: asyncio.Event) -> None:
+        await stop.wait()
+        self._send(STOP)
 
     async def _watch_memory(self) -> None:
         while not self._over_memory:

@@ -8,8 +8,8 @@ import io
 import os
 import signal
 import sys
-from contextlib import redirect_stderr
-from functools import partial
+from contextlib import redirect_stderr, suppress
+from threading import Thread
 from typing import Any, BinaryIO, TextIO, cast
 
 from bocage.core.errors import BocageError, WorkerDied
@@ -17,7 +17,7 @@ from bocage.jobs.compiled import CACHE
 from bocage.jobs.orders import Encoded, Order, to_json
 from bocage.jobs.table import Job, warm_up
 from bocage.runtime.logs import LOGGER, REQUEST_ID, Format, Level, Log
-from bocage.runtime.messages import HEADER, Progress, Reply, pack, unpack
+from bocage.runtime.messages import HEADER, STOP, Progress, Reply, pack, unpack
 
 _HEAVY_NICENESS = 10
 _STARTED_AFRESH = "_BOCAGE_STARTED_AFRESH"
@@ -40,17 +40,10 @@ def main(lane: str, number: int, cache_bytes: int, log: Log) -> None:
     if lane == "heavy" and hasattr(os, "nice"):
         os.nice(_HEAVY_NICENESS)
 
-    outcome = None
-    while True:
-        try:
-            answers.write(pack(Reply(outcome, CACHE.use)))
-            answers.flush()
-        except BrokenPipeError:
-            return
-        outcome = None
-        if len(header := sys.stdin.buffer.read(HEADER.size)) < HEADER.size:
-            return
-        outcome = _outcome(answers, *unpack(sys.stdin.buffer.read(*HEADER.unpack(header))))
+    with suppress(BrokenPipeError):
+        _send(answers, Reply(None, CACHE.use))
+        while len(header := sys.stdin.buffer.read(HEADER.size)) == HEADER.size:
+            _run(answers, *unpack(sys.stdin.buffer.read(*HEADER.unpack(header))))
 
 
 class _Logged(io.TextIOBase):
@@ -83,17 +76,25 @@ def _start_afresh(answers: BinaryIO) -> None:
         os.execve(sys.executable, sys.orig_argv, os.environ | {_STARTED_AFRESH: "1"})
 
 
-def _report(answers: BinaryIO, progress: Any) -> None:
-    answers.write(pack(Progress(to_json(progress))))
+def _send(answers: BinaryIO, message: Reply | Progress) -> None:
+    answers.write(pack(message))
     answers.flush()
 
 
-def _outcome(
-    answers: BinaryIO, job: Job, order: Order[Any], is_followed: bool, request_id: str | None
-) -> Encoded | BocageError:
+def _run(answers: BinaryIO, job: Job, order: Order[Any], is_followed: bool, request_id: str | None) -> None:
     REQUEST_ID.set(request_id)
     if is_followed:
-        order.report = partial(_report, answers)
+        order.report = lambda progress: _send(answers, Progress(to_json(progress)))
+    if job.can_stop:
+        waiting = Thread(target=sys.stdin.buffer.read, args=[len(STOP)])
+        waiting.start()
+        order.should_stop = lambda: not waiting.is_alive()
+    _send(answers, Reply(_outcome(job, order), CACHE.use))
+    if job.can_stop:
+        waiting.join()
+
+
+def _outcome(job: Job, order: Order[Any]) -> Encoded | BocageError:
     try:
         return job.respond(order)
     except BocageError as refusal:

@@ -7,7 +7,7 @@ from fastapi import Response
 
 from bocage.api import problems, streaming
 from bocage.api.openapi.examples import ANSWERS, LIBRARY_NAMES, REQUESTS
-from bocage.jobs.fields import takes_bytes
+from bocage.jobs.fields import binary_fields
 from bocage.jobs.schemas.common import GrammarRequest, Request, SeededRequest
 from bocage.jobs.table import Job
 
@@ -102,7 +102,7 @@ def _schema_of(media_type: str) -> dict[str, Any]:
 def _body(job: Job) -> dict[str, Any]:
     """A file may have any media type. The one that is named here is the one that every generator knows."""
     examples = {name: {"value": one} for name, one in REQUESTS[job.name].items() if _suits(one, job)}
-    file = "A PNG" if takes_bytes(job.request, job.file_field) else f"The text of `{job.file_field}`"
+    file = "The file" if job.file_field in binary_fields(job.request) else f"The text of `{job.file_field}`"
     content = {
         "application/json": {"schema": {"$ref": REFERENCE.format(model=job.request.__name__)}, "examples": examples},
         ANY_FILE: {"schema": _BYTES | {"description": f"{file}, under any media type. Other fields go in the query."}},
