@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import bocage
-from tests.support.text import check, found, quests, refusal
+from tests.support.text import check, found, quests, refusal, remedied
 
 ERRORS = [
     ("", "no-rules", 1, 1),
@@ -54,6 +54,10 @@ ERRORS = [
     ("go -> a b\na -> x\nb -> y\npair a with b: x -> z", "unknown-alternative", 4, 21),
     ("go -> a b\na -> x {t: 1}\nb -> y {t: 2}\npair a with b by t", "nothing-fits", 4, 1),
     ("go -> a\na : 1 > 2 -> x", "no-alternative", 2, 1),
+    ("go -> b\na -> x {t: 1}\nb -> y {t: 1} | z {T: 2}\npair a with b by t", "likely-slip", 3, 17),
+    ('let l = 1\nq -> x\nt -> "A {a}"\na : l > 3 -> y\na : else -> a\nfields: t', "never-finishes", 4, 1),
+    ('q -> x\nt -> "A {a}"\na : else -> a\nfields: t', "never-finishes", 3, 1),
+    ("let n = 2.5 whole\ngo -> a", "bad-default", 1, 9),
     ("go -> a\na -> x a | y a2\na2 -> a\nkeep: a", "never-finishes", 2, 1),
 ]
 WARNINGS = [
@@ -75,6 +79,8 @@ WARNINGS = [
     ("go -> Slay [wolf|rat]", "likely-slip", 1, 12),
     ("go -> x\ngiver -> a\nidentity: giver", "likely-slip", 2, 1),
     ("go -> b\na -> x {wealth: 1}\nb -> y {wealth: 1} | z {welth: 2}\npair a with b by wealth", "likely-slip", 3, 22),
+    ("go -> kill(target = feo) foe\nfoe -> rat", "likely-slip", 1, 21),
+    ('go -> "Take the {w}."\nw -> sword, axe, bow', "likely-slip", 2, 6),
     ("go -> a | ...", "placeholder", 1, 11),
     ('go -> kill(target = foe) "Slay {foe}."\nfoe -> a | b', "drawn-again", 1, 33),
     ('go -> foe\nfoe -> a | b\ntitle -> "The {foe}"\nfields: title', "field-draws-again", 3, 16),
@@ -193,3 +199,23 @@ def test_any_text_is_either_run_or_explained(start, pieces):
     lines = grammar.split("\n")
     assert all(one["column"] <= len(lines[one["line"] - 1]) + 1 for one in answer["diagnostics"])
     assert answer["valid"] == all(one["severity"] == "warning" for one in answer["diagnostics"])
+
+
+@pytest.mark.parametrize(
+    ("slip", "cured"),
+    [
+        ('go -> "A {givr.a}"\ngiver -> x', 'go -> "A {giver.a}"\ngiver -> x'),
+        ('go -> "é {a.capitalise}"\na -> b', 'go -> "é {a.capitalize}"\na -> b'),
+        ('go -> "{a.plural}"\na -> b', 'go -> "{a.s}"\na -> b'),
+        ("go -> a\nkeeps: go", "go -> a\nkeep: go"),
+        ('include "name"\ngo -> a', 'include "names"\ngo -> a'),
+        ("go -> kill(target = feo)\nfoe -> rat", "go -> kill(target = foe)\nfoe -> rat"),
+        ('go -> "a, b", axe', 'go -> "a, b" | axe'),
+        ("go -> at 10:30", 'go -> at "10:30"'),
+        ('go -> "Find #item#"\nitem -> a', 'go -> "Find {item}"\nitem -> a'),
+        ('{"origin": "A #brid#", "bird": "x"}', '{"origin": "A #bird#", "bird": "x"}'),
+    ],
+)
+def test_an_obvious_cure_comes_as_an_edit(slip, cured):
+    assert remedied(slip) == cured
+    assert found(cured) == []

@@ -145,3 +145,15 @@ def test_a_branch_that_runs_away_and_never_ends_adds_nothing_to_the_count():
     answer = bocage.generate_quests(bocage.QuestsRequest(grammar=dead, mode="unique", count=5, seed=0))
     assert sorted(quest["text"] for quest in answer["quests"]) == ["a x", "b x"]
     assert check("origin -> f(0)\nf(n) : n % 50 == 49 -> a\nf(n) -> f(n + 1) x")["analysis"]["endless"]
+
+
+@pytest.mark.parametrize(
+    ("grammar", "results"),
+    [
+        ("origin -> f(0)\nf(n) -> x | f(n + 1) low(n)\nlow(n < 2) -> z", 3),
+        ("origin -> a | f(0) low(9)\nf(n) -> x | f(n + 1)\nlow(n < 2) -> z", 1),
+    ],
+)
+def test_a_branch_that_runs_away_adds_nothing_if_what_follows_it_is_a_dead_end(grammar, results):
+    assert check(grammar, max_steps=30)["analysis"]["results"] == str(results)
+    assert len(set(texts(grammar, 9, mode="unique", max_steps=30))) == results

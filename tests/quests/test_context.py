@@ -191,3 +191,28 @@ def test_a_count_says_when_it_is_only_a_bound():
     analysis = check("go -> w w\nw -> a | b | c\ndistinct: w")["analysis"]
     assert (analysis["results"], analysis["exact"]) == ("9", False)
     assert not check("go -> a | b b\nb -> c", max_steps=2)["analysis"]["exact"]
+
+
+CROWNS = """q -> g r
+g -> beggar {wealth: poor} | queen {wealth: rich}
+r -> crust {wealth: poor} | ring {wealth: rich}
+"""
+
+
+@pytest.mark.parametrize(
+    ("pairing", "rules", "words"),
+    [
+        (" by wealth", {"r": [{"text": "crown", "tags": {"Wealth": "rich"}}]}, "`crown` has the tag `Wealth`, and not"),
+        (" by wealth", {"g": [{"text": "tramp", "tags": {"welth": "poor"}}]}, "`tramp` has the tag `welth`, and not"),
+        (" by wealth", {"r": [{"text": "crown", "tags": {"wealth": "Rich"}}]}, "where the grammar has `rich`"),
+        (" where g.wealth == r.wealth", {"r": [{"text": "crown", "tags": {"wealth ": 1}}]}, "and not `wealth`"),
+        (": beggar -> crust", {"g": ["Beggar"]}, "`Beggar` is not `beggar`"),
+    ],
+)
+def test_a_thing_that_a_pairing_would_take_for_another_is_refused(pairing, rules, words):
+    assert words in refusal(bocage.InvalidField, f"{CROWNS}pair g with r{pairing}", rules=rules).detail
+
+
+def test_a_thing_may_have_tags_of_its_own_and_lack_those_of_by():
+    rules = {"r": [{"text": "apple", "tags": {"health": 5, "weight": 1}}]}
+    assert set(texts(f"{CROWNS}pair g with r by wealth", 20, rules=rules)) == {"beggar apple", "queen apple"}

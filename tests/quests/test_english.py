@@ -39,3 +39,31 @@ def test_the_designers_own_forms_win():
 
 def test_a_modifier_leaves_empty_text_empty():
     assert text('go -> "[{gap.a}{gap.s}{gap.ed}{gap.capitalize}]"\ngap -> nil') == "[]"
+
+
+@pytest.mark.parametrize(
+    "plural",
+    [
+        "servos",
+        "dynamos",
+        "burritos",
+        "dojos",
+        "egos",
+        "tangos",
+        "heroes",
+        "superheroes",
+        "potatoes",
+        "volcanoes",
+        "echoes",
+        "waltzes",
+        "mines",
+    ],
+)
+def test_a_plural_takes_es_only_where_english_does(plural):
+    word = plural.removesuffix("s") if plural.endswith(("os", "mines")) else plural.removesuffix("es")
+    assert texts(f'q -> "{{w.s}}"\nw -> {word}') == [plural]
+
+
+@pytest.mark.parametrize("text", ["#Rowing", "(Quietly)", "¿Qué?", "'Tis", "...And", "3 wolves", "<b>bold", "((name))"])
+def test_capitalize_finds_the_first_letter_behind_a_mark_and_leaves_markup(text):
+    assert texts(f'q -> "{{w.capitalize}}"\nw -> "{text.lower()}"') == [text]

@@ -6,6 +6,8 @@ from functools import cache
 import pytest
 
 import bocage
+from bocage.jobs.orders import prepare
+from bocage.jobs.table import QUESTS
 from tests.support.text import check, texts
 
 SEASONS = ["spring", "summer", "autumn", "winter"]
@@ -216,3 +218,27 @@ def test_what_a_favour_earns_is_used_next():
 def test_the_deepest_chain_can_be_all_of_one_motive(motive):
     (quest,) = library("motives", 1, params={"depth": 3}, pin={"motive": motive})
     assert [pick(link, "motive")["text"] for link in links(quest)] == [motive] * 4
+
+
+@pytest.mark.parametrize("mode", ["weighted", "unique"])
+def test_unique_ids_gives_a_hundred_different_quests_and_only_passes_others_over(mode):
+    def ids(count, **fields):
+        request = bocage.QuestsRequest(library="village", seed=1, count=count, mode=mode, **fields)
+        return [quest["id"] for quest in bocage.generate_quests(request)["quests"]]
+
+    assert ids(100, unique_ids=True) == list(dict.fromkeys(ids(200)))[:100]
+
+
+@pytest.mark.parametrize(("name", "parameter"), [("village", "level"), ("motives", "level"), ("motives", "depth")])
+def test_a_parameter_that_counts_is_whole(name, parameter):
+    assert next(one for one in bocage.describe_grammar(name)["params"] if one["name"] == parameter)["whole"]
+    with pytest.raises(bocage.InvalidField, match="must be a whole number"):
+        bocage.generate_quests(bocage.QuestsRequest(library=name, params={parameter: 2.5}))
+
+
+@pytest.mark.parametrize("limits", [{"max_output_bytes": 20_000_000}, {"max_work": 200_000}])
+def test_a_batch_that_cannot_fit_is_refused_from_its_first_results(limits):
+    request = bocage.QuestsRequest(library="village", seed=1, count=100_000, limits=limits)
+    with pytest.raises(bocage.LimitExceeded, match="would") as refused:
+        QUESTS.respond(prepare(request))
+    assert {refused.value.extra["limit"]} == limits.keys()

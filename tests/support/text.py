@@ -36,3 +36,11 @@ def refusal(kind, grammar, **fields):
     with pytest.raises(kind) as raised:
         quests(grammar, **fields)
     return raised.value
+
+
+def remedied(grammar):
+    """The grammar after the remedy of its one diagnostic."""
+    [remedy] = [one["remedy"] for one in check(grammar)["diagnostics"]]
+    lines = grammar.splitlines(keepends=True)
+    start = len("".join(lines[: remedy["line"] - 1])) + remedy["column"] - 1
+    return grammar[:start] + remedy["text"] + grammar[start + remedy["length"] :]

@@ -56,7 +56,8 @@ def diagnostic(
 
 def replacing(at: Place, old: str, new: str) -> Remedy:
     """`old` must be what the grammar has at that place."""
-    return Remedy(title=f"Write `{excerpt(new)}`", line=at.line, column=at.column, length=len(old), text=new)
+    title = f"Write `{excerpt(new)}`" if new else f"Take out `{excerpt(old)}`"
+    return Remedy(title=title, line=at.line, column=at.column, length=len(old), text=new)
 
 
 def adding(statement: str) -> Remedy:
@@ -70,9 +71,22 @@ def nearest(name: str, known: Iterable[str], cutoff: float = 0.6) -> str | None:
     return by_folded[matches[0]] if matches else None
 
 
+class Correction(str):
+    """A hint that one name should be another. A `Report`, which has the grammar's text, makes a remedy of it."""
+
+    old: str
+    new: str
+
+
+def correction(hint: str, old: str, new: str) -> str:
+    made = Correction(hint)
+    made.old, made.new = old, new
+    return made
+
+
 def did_you_mean(name: str, known: Iterable[str], otherwise: str = "") -> str:
     match = nearest(name, known)
-    return f"Did you mean `{match}`?" if match else otherwise
+    return correction(f"Did you mean `{match}`?", name, match) if match else otherwise
 
 
 def listing(names: Iterable[object], most: int = 8) -> str:

@@ -35,11 +35,13 @@ def _check(order: Order[CheckRequest]) -> CheckAnswer:
         notation=None,
         diagnostics=[],
         warnings=[],
-        params=parameters_of(files),
+        params=parameters_of(files, order.request.params),
         analysis=None,
         engine=ENGINE,
         grammar_sha256=files.sha256,
     )
+    if order.request.source:
+        answer["source"] = files.text
     report = Report()
     try:
         (_check_text if answer["kind"] == "quest" else _check_growth)(order, answer, report)

@@ -2,7 +2,9 @@
 
 from collections.abc import Callable
 from contextlib import nullcontext
-from typing import Generic, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
+
+import orjson
 
 from bocage.core.collector import no_full_collections
 from bocage.core.diagnostics import TOP, Diagnostic, diagnostic
@@ -16,8 +18,9 @@ from bocage.jobs.schemas.quests import QuestsAnswer, QuestsRequest
 from bocage.quests import english
 from bocage.quests.derivation import Scope
 from bocage.quests.deriver import Deriver
-from bocage.quests.modes import MODES
-from bocage.quests.results import Quest, id_of, quest_of
+from bocage.quests.forecast import BLOCK, Forecast
+from bocage.quests.modes import MODES, results_left
+from bocage.quests.results import id_of, quest_of
 
 Result = TypeVar("Result")
 
@@ -47,7 +50,8 @@ def generate_quests(
 
 def respond(order: Order[QuestsRequest], watch: Callable[[], None] | None = None) -> Encoded:
     if order.request.format == "json":
-        return Encoded(to_json(_answer(order, _page(order, quest_of, watch))))
+        page = _page(order, _json, watch)
+        return Encoded(to_json(_answer(order, page) | {"quests": orjson.Fragment(b"[%b]" % b",".join(page.results))}))
     page = _page(order, _text_line if order.request.format == "text" else _json_line, watch)
     headers = {} if page.next_offset is None else {"X-Next-Offset": str(page.next_offset)}
     return Encoded(b"".join(page.results), headers | warning_headers(page.warnings))
@@ -58,7 +62,7 @@ def warm_up() -> None:
     generate_quests(QuestsRequest(grammar="ready -> yes"))
 
 
-def _answer(order: Order[QuestsRequest], page: _Page[Quest]) -> QuestsAnswer:
+def _answer(order: Order[QuestsRequest], page: _Page[Any]) -> QuestsAnswer:
     return {
         "quests": page.results,
         "next_offset": page.next_offset,
@@ -82,19 +86,25 @@ def _page(
         deriver = Deriver(variant, start, order.randomness, budget, request.max_steps, with_tree=request.tree)
         excluded = set(request.exclude)
         results: list[Result] = []
-        characters = passed_over = 0
+        forecast = Forecast(budget)
+        size = passed_over = 0
         for number, scope, is_last in MODES[request.mode](deriver, request.offset):
-            if scope is None or (excluded and id_of(deriver, scope) in excluded):
+            identity = id_of(deriver, scope) if scope and (excluded or request.unique_ids) else ""
+            if scope is None or identity in excluded:
                 passed_over += 1
                 cause = f"After {len(results):,} results, {passed_over:,} were passed over as excluded or impossible."
                 deriver.search_effort.spend(
                     1 + deriver.expander.steps // 8, f"{cause} `unique` can tell if any are left."
                 )
                 continue
-            results.append(describe(deriver, scope, number))
-            characters += len(scope.text)
-            if characters > limits.max_output_bytes:
+            if request.unique_ids:
+                excluded.add(identity)
+            results.append(result := describe(deriver, scope, number))
+            size += len(result) if isinstance(result, bytes) else len(scope.text)
+            if size > limits.max_output_bytes:
                 raise limits.refusal("max_output_bytes", f"The answer is too large after {len(results):,} results.")
+            if len(results) % BLOCK == 0 and not excluded:
+                forecast.note(size, results_left(deriver, request.mode, request.count - len(results), number))
             if len(results) == request.count:
                 if is_last or number < MAX_SEED:
                     return _Page(results, None if is_last else number + 1, variant.program.warnings)
@@ -108,4 +118,8 @@ def _text_line(deriver: Deriver, scope: Scope, number: int) -> bytes:
 
 
 def _json_line(deriver: Deriver, scope: Scope, number: int) -> bytes:
-    return to_json(quest_of(deriver, scope, number)) + b"\n"
+    return _json(deriver, scope, number) + b"\n"
+
+
+def _json(deriver: Deriver, scope: Scope, number: int) -> bytes:
+    return to_json(quest_of(deriver, scope, number))

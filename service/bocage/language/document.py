@@ -15,6 +15,7 @@ from bocage.language.report import Report
 from bocage.language.scanner import Scanned, scan
 from bocage.language.source import Source
 from bocage.language.statements import ARROW, SETTING, Statement, is_damaged, split_statements
+from bocage.language.text_dialects import respell
 
 _INCLUDE = re.compile(r'include *+:? *+"(?P<name>[^"]*)"', re.IGNORECASE)
 _STRAY_BAR = re.compile(r"\|(?: *\n\s*)?\|")
@@ -53,6 +54,7 @@ def read_text_grammar(source: Source, report: Report) -> Document:
     scanned = scan(source, report)
     statements = list(split_statements(scanned))
     report.count_rules(sum(statement.sort == "rule" for statement in statements), source.bounds)
+    respell(scanned, statements, report)
     for statement in statements:
         fragment = fragment_of(statement, scanned)
         with report.recovering():

@@ -15,7 +15,7 @@ from bocage.language.parameters import ParameterInfo, ParameterSet
 from bocage.language.pasted import respelled
 from bocage.language.report import Report
 from bocage.language.source import Source, composed
-from bocage.language.syntax import Kind
+from bocage.language.syntax import Kind, Scalar
 from bocage.language.tracery_files import is_tracery
 
 Read = TypeVar("Read", bound=Document)
@@ -72,7 +72,7 @@ def gather(text: str, find: Callable[[str], str | None], names: Callable[[], lis
 
 def read_all(files: GrammarFiles, read: Callable[[Source, Report], Read], report: Report) -> Iterator[Read]:
     """The grammar's own document, then that of each grammar that it includes, once each."""
-    unread = [Source(files.text, files.bounds)]
+    unread, report.text = [Source(files.text, files.bounds)], files.text
     seen = {name for name, text in files.included.items() if text == files.text}
     while unread:
         document = read(source := unread.pop(0), report)
@@ -107,13 +107,14 @@ def kind_of(text: str) -> Kind:
     return declared_kind(text) or guess_kind(text)
 
 
-def parameters_of(files: GrammarFiles) -> list[ParameterInfo]:
+def parameters_of(files: GrammarFiles, given: Mapping[str, Scalar] | None = None) -> list[ParameterInfo]:
     """The parameters of a grammar, even of one that has mistakes elsewhere."""
     try:
         documents = list(
             read_all(files, read_parameters if kind_of(files.text) == "quest" else _read_defines, Report())
         )
-        return ParameterSet((let for document in documents for let in document.lets), Report()).described
+        lets = (let for document in documents for let in document.lets)
+        return ParameterSet(lets, Report()).described_under(given or {})
     except InvalidGrammar:
         return []
 

@@ -24,6 +24,7 @@ class ParameterInfo(TypedDict):
     default: bool | int | float | str
     min: NotRequired[int | float]
     max: NotRequired[int | float]
+    whole: NotRequired[bool]
     choices: NotRequired[list[bool | int | float | str]]
     description: NotRequired[str]
 
@@ -67,6 +68,14 @@ class ParameterSet:
                 raise InvalidField.named(f"params.{name}", complaint)
             values[name] = value
         return values
+
+    def described_under(self, given: Mapping[str, Scalar]) -> list[ParameterInfo]:
+        """With the defaults and ranges that follow from a request's values for the parameters before them."""
+        try:
+            values = self.bind(given)
+        except InvalidField:
+            return self.described
+        return [_describe(declared, values) for declared in self._declared.values()]
 
     def _declare(self, let: syntax.Let) -> None:
         if let.name in self._declared:
@@ -120,6 +129,9 @@ def _describe(declared: _Declared, earlier: Mapping[str, Scalar]) -> ParameterIn
     if declared.bounds:
         as_number(default, let.default.at)
         info["min"], info["max"] = (plain_number(as_number(bound((), earlier), let.at)) for bound in declared.bounds)
+    if let.whole:
+        as_number(default, let.default.at)
+        info["whole"] = True
     if declared.choices:
         info["choices"] = [_plain(choice) for choice in declared.choices((), earlier)]
     if let.description:
@@ -153,6 +165,8 @@ def _out_of_range(value: Scalar, info: ParameterInfo) -> str | None:
     number = comparable(value)
     if "choices" in info and number not in map(comparable, info["choices"]):
         return f"{shown}, and must be one of {listing(map(show, info['choices']), most=20)}."
+    if "whole" in info and (isinstance(number, str) or number % 1):
+        return f"{shown}, and must be a whole number."
     if "min" in info and (isinstance(number, str) or not info["min"] <= number <= info["max"]):
         return f"{shown}, and must be from {show(info['min'])} to {show(info['max'])}."
     return None

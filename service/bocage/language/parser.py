@@ -231,9 +231,9 @@ class _Builder(Transformer[Token, Any]):
         return syntax.Label(_unescaped(token), _at(token))
 
     def let(
-        self, name: Token, _equals: Token, default: Expression, _in: Token, allowed: Expression | None
+        self, name: Token, _equals: Token, default: Expression, _in: Token, allowed: Expression | None, whole: Token
     ) -> syntax.Let:
-        return syntax.Let(str(name), default, allowed, _at(name))
+        return syntax.Let(str(name), default, allowed, _at(name), whole=bool(whole))
 
     def pair_by(self, leader: syntax.Name, follower: syntax.Name, *tags: syntax.Name | Token) -> syntax.Pair:
         by = tuple(tag for tag in tags if isinstance(tag, syntax.Name))

@@ -1,10 +1,12 @@
 """Gathers the diagnostics of one pass over a grammar."""
 
+import re
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
+from functools import cached_property
 from typing import Any
 
-from bocage.core.diagnostics import Diagnostic, Place, Severity, diagnostic, did_you_mean
+from bocage.core.diagnostics import Correction, Diagnostic, Place, Remedy, Severity, diagnostic, did_you_mean, replacing
 from bocage.core.errors import InvalidGrammar
 from bocage.language.bounds import Bounds
 
@@ -17,6 +19,8 @@ class Report:
         self._found: dict[Severity, dict[tuple[int, int, str], Diagnostic]] = {"error": {}, "warning": {}}
         self._names_compared = self._rules = 0
         self._limit_passed: dict[str, Any] = {}
+        self.text = ""
+        """The grammar's own, in which a misspelt name is looked for."""
 
     @property
     def failed(self) -> bool:
@@ -28,17 +32,17 @@ class Report:
         found = self._found["error"] | self._found["warning"]
         return [found[key] for key in sorted(found)]
 
-    def error(self, at: Place, code: str, message: str, hint: str) -> None:
-        self.add(diagnostic("error", code, message, at, hint))
+    def error(self, at: Place, code: str, message: str, hint: str, remedy: Remedy | None = None) -> None:
+        self.add(diagnostic("error", code, message, at, hint, remedy))
 
-    def warn(self, at: Place, code: str, message: str, hint: str) -> None:
-        self.add(diagnostic("warning", code, message, at, hint))
+    def warn(self, at: Place, code: str, message: str, hint: str, remedy: Remedy | None = None) -> None:
+        self.add(diagnostic("warning", code, message, at, hint, remedy))
 
     def add(self, found: Diagnostic) -> None:
         """Raises once there are so many errors that the file is plainly no grammar."""
         alike = self._found[found["severity"]]
         if len(alike) < _MOST_OF_A_SEVERITY:
-            alike[found["line"], found["column"], found["message"]] = found
+            alike[found["line"], found["column"], found["message"]] = self._with_remedy(found)
         elif found["severity"] == "error":
             self.raise_errors()
 
@@ -76,6 +80,21 @@ class Report:
             mistakes = InvalidGrammar.of(self.diagnostics)
             mistakes.extra = self._limit_passed
             raise mistakes
+
+    def _with_remedy(self, found: Diagnostic) -> Diagnostic:
+        """A diagnostic points at the name, or at what holds it, so the name is the next on that line."""
+        hint, line, column = found["hint"], found["line"], found["column"]
+        if not isinstance(hint, Correction):
+            return found
+        found["hint"] = hint[:]
+        written = self._lines[line - 1] if line <= len(self._lines) else ""
+        if name := re.compile(rf"(?<!\w){re.escape(hint.old)}(?!\w)").search(written, column - 1):
+            found["remedy"] = replacing(Place(line, name.start() + 1), hint.old, hint.new)
+        return found
+
+    @cached_property
+    def _lines(self) -> list[str]:
+        return self.text.split("\n")
 
 
 def _subject(found: Diagnostic) -> tuple[int, int, str]:

@@ -178,6 +178,7 @@ class Let:
     allowed: Expression | None
     at: Place
     description: str = ""
+    whole: bool = False
 
 
 @dataclass(frozen=True, slots=True)

@@ -24,6 +24,7 @@ from bocage.quests.variant import Variant
 _SAMPLES = 200
 _MOST_SAMPLED_STEPS = 20_000
 _MOST_PAIRS_LISTED = 10_000
+_MOST_FITS_LISTED = 100_000
 
 
 class UnreachableAlternative(TypedDict):
@@ -45,13 +46,19 @@ class Variety(TypedDict):
 
 
 class PairingAnalysis(TypedDict):
-    """The pairs of picks that a pairing allows. `pairs` has the first 10,000 of the `allowed`."""
+    """The pairs of picks that a pairing allows. `pairs` has the first 10,000 of the `allowed`.
+
+    `fits` has a row for each of the `leaders`, with the positions of its `followers`, until 100,000 are listed.
+    """
 
     leader: str
     follower: str
     line: int
     allowed: int
     pairs: list[list[str]]
+    leaders: list[str]
+    followers: list[str]
+    fits: list[list[int]]
 
 
 class TextAnalysis(TypedDict):
@@ -161,10 +168,13 @@ def _pairs(deriver: Deriver, pairing: Pairing, reasons: dict[Alternative, str], 
     leader, follower = variant.rules[pairing.leader], variant.rules[pairing.follower]
     leaders, followers = list(leaves(variant.rules, leader.index)), list(leaves(variant.rules, follower.index))
     pairs: list[list[str]] = []
+    fits: list[list[int]] = []
     allowed, fitted = 0, set[Alternative]()
     for ours, tags in leaders:
         deriver.budget.spend(len(followers))
-        fitting = [theirs for theirs, their_tags in followers if pairing.fits(tags, their_tags, variant.parameters)]
+        row = [at for at, (_, theirs) in enumerate(followers) if pairing.fits(tags, theirs, variant.parameters)]
+        fitting = [followers[at][0] for at in row]
+        fits += [row] if allowed < _MOST_FITS_LISTED else []
         allowed += len(fitting)
         fitted.update(fitting)
         pairs += [[ours.label, theirs.label] for theirs in fitting[: _MOST_PAIRS_LISTED - len(pairs)]]
@@ -177,7 +187,14 @@ def _pairs(deriver: Deriver, pairing: Pairing, reasons: dict[Alternative, str], 
         message = f"No `{leader.name}` fits `{theirs.label}`, so it is never the `{follower.name}`."
         report.warn(theirs.at, "fits-nothing", message, f"Change its tags, or the pairing on line {pairing.at.line}.")
     return PairingAnalysis(
-        leader=leader.name, follower=follower.name, line=pairing.at.line, allowed=allowed, pairs=pairs
+        leader=leader.name,
+        follower=follower.name,
+        line=pairing.at.line,
+        allowed=allowed,
+        pairs=pairs,
+        leaders=[one.label for one, _ in leaders],
+        followers=[one.label for one, _ in followers],
+        fits=fits,
     )
 
 

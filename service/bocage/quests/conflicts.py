@@ -2,6 +2,7 @@
 
 from bocage.core.diagnostics import Diagnostic, diagnostic, listing
 from bocage.core.errors import BocageError, InvalidGrammar, LimitExceeded, NothingFits
+from bocage.quests.graphs import cycles
 from bocage.quests.lint import never_finishes, used_rules
 from bocage.quests.pools import Option
 from bocage.quests.program import Pairing, Rule
@@ -25,16 +26,18 @@ def explain_failure(search: Search, root: Option, fewest: int, max_steps: int) -
         so = f" So `{stuck[0].name}` has no result."
         return InvalidGrammar.of([never_finishes(group, "error", "" if stuck[0] in group else so) for group in groups])
     if fewest < NEVER // 2:
-        return _too_large(starts[0], fewest, max_steps)
+        return _too_large(starts[0], _guarded_recursion(variant, used), fewest, max_steps)
     conflicts = _conflicts(search) or _unmet_pins(variant, starts[0], used) or _guarded_out(variant, starts[0], used)
     return NothingFits.of(conflicts[:_MOST_CONFLICTS])
 
 
-def _too_large(start: Rule, fewest: int, max_steps: int) -> BocageError:
+def _too_large(start: Rule, suspects: list[Rule], fewest: int, max_steps: int) -> BocageError:
     needed = f"at least {fewest:,}" if fewest < _VERY_MANY else f"more than {_VERY_MANY:,}"
     message = f"`{start.name}` needs {needed} rule expansions, and `max_steps` is {max_steps:,}."
     hint = "Raise `max_steps` in the request, up to the limit (BOCAGE_MAX_STEPS), or make the result smaller."
-    error = LimitExceeded.at(start.at, "too-large", message, hint)
+    if suspects:
+        message += f" It uses {listing(rule.name for rule in suspects)}, whose guards may never let a recursion end."
+    error = LimitExceeded.at((suspects or [start])[0].at, "too-large", message, hint)
     error.extra = {"limit": "max_steps", "value": max_steps, "setting": "BOCAGE_MAX_STEPS"}
     return error
 
@@ -131,5 +134,16 @@ def _guarded_out(variant: Variant, start: Rule, used: set[int]) -> list[Diagnost
     rules = [variant.rules[index] for index in sorted(used)]
     if empty := [rule for rule in rules if not list(variant.may_offer(rule))]:
         return [_no_alternative(variant, rule) for rule in empty]
-    message = f"`{start.name}` never finishes, since guards or zero weights rule out every way to end."
-    return [diagnostic("error", "never-finishes", message, start.at, "Check the parameters and the weights.")]
+    blamed = [group[0] for group in endless_loops(variant.rules, variant.may_offer) if group[0].index in used]
+    cause, hint = "guards or zero weights rule out every way to end", "Check the parameters and the weights."
+    return [
+        diagnostic("error", "never-finishes", f"`{rule.name}` never finishes, since {cause}.", rule.at, hint)
+        for rule in blamed or _guarded_recursion(variant, used) or [start]
+    ]
+
+
+def _guarded_recursion(variant: Variant, used: set[int]) -> list[Rule]:
+    rules = variant.rules
+    called = {index: {call.rule for one in variant.may_offer(rules[index]) for call in one.calls()} for index in used}
+    recursive = (rules[index] for group in cycles(called) for index in group)
+    return sorted((rule for rule in recursive if any(one.guard for one in rule.clauses)), key=lambda rule: rule.index)

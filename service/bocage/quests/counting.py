@@ -33,10 +33,6 @@ class _Counted(NamedTuple):
     room: int | None
 
 
-class _TooDeep(Exception):
-    """Recursion goes on past the size budget, and still has results there."""
-
-
 class Counter:
     def __init__(self, outliner: Outliner, effort: Effort, max_steps: int) -> None:
         self.outliner = outliner
@@ -50,20 +46,25 @@ class Counter:
         self._open: set[Hashable] = set()
         self._assumed: dict[Hashable, _Outcomes] = {}
         """What is taken, for now, to be the outcomes of each call that leads back to itself."""
+        self._ran_away = False
+        """Some recursion goes on past the size budget, and still has results there."""
+        self._is_hasty = False
+        """Once one has, only the smallest results of other calls are counted: enough to show most grammars endless."""
 
     def total(self, root: Option) -> int | None:
         """The number of derivations; None if there is no end to them. A recursion is counted until it settles."""
+        self._is_hasty, self._ran_away = True, False
         passes = 0
         while True:
             passes += 1
             self._calls.clear()
-            try:
-                total = self._of_root(root, None).get(0, 0)
-            except _TooDeep:
-                return None
+            total = self._of_root(root, None).get(0, 0)
             if total == ENDLESS:
                 return None
-            if not self._revise_assumptions(passes):
+            if self._is_hasty and self._ran_away:  # It led to no result, so what was passed over counts after all.
+                self._is_hasty = False
+            elif not self._revise_assumptions(passes):
+                self._is_hasty = False
                 return total
 
     def by_size(self, root: Option, room: int) -> list[tuple[int, int]]:
@@ -143,10 +144,11 @@ class Counter:
         if room is None:
             if key in self._open:
                 return _Counted(self._assumed.setdefault(key, {}), 0, None)
-            if len(self._open) > 2 * self._max_steps:  # A call may open twice, if it has leaders to draw first.
-                if (yield self._can_finish(descent, matters_after)):
-                    raise _TooDeep
-                return _Counted({}, 0, None)
+            too_deep = len(self._open) > 2 * self._max_steps  # A call may open twice, if it has leaders to draw first.
+            if too_deep or (self._is_hasty and self._ran_away):
+                smallest: _Outcomes = yield self._smallest(descent, matters_after)
+                self._ran_away |= bool(smallest)
+                return _Counted({outcome: {0: ENDLESS if too_deep else 1} for outcome in smallest}, 0, None)
             self._open.add(key)
         outcomes: _Outcomes = {}
         longest = 0
@@ -160,12 +162,13 @@ class Counter:
         self._calls[key] = _Counted(outcomes, longest, room)
         return self._calls[key]
 
-    def _can_finish(self, descent: Descent, matters_after: int) -> Recursion[bool]:
-        """Within the size budget. Small rooms come first, as they are cheap, and are enough for most calls that can."""
+    def _smallest(self, descent: Descent, matters_after: int) -> Recursion[_Outcomes]:
+        """The outcomes in the least room that has any, within the size budget."""
         for halvings in reversed(range(self._max_steps.bit_length())):
-            if (yield self._of_call(descent, matters_after, self._max_steps >> halvings)).outcomes:
-                return True
-        return False
+            counted: _Counted = yield self._of_call(descent, matters_after, self._max_steps >> halvings)
+            if counted.outcomes:
+                break
+        return counted.outcomes
 
     def _returns(self, descent: Descent, live: int, outcomes: _Outcomes) -> Iterator[tuple[tuple[Task, State], Tally]]:
         """Where the waiting task stands after each of a call's outcomes."""

@@ -106,6 +106,10 @@ class Deriver:
         return Counter(outliner, self._counting_effort, self.max_steps)
 
     @cached_property
+    def total(self) -> int | None:
+        return self.counter.total(self.root)
+
+    @cached_property
     def numbering(self) -> NumberedGuide:
         return NumberedGuide(self.counter, self._counting_effort)
 

@@ -19,22 +19,25 @@ _WORD = re.compile(r"[^\W_]+(?:['’][^\W_]+)*")
 _BEFORE_PREPOSITION = re.compile(
     r"(?<=\w)[ -](?:of|in|at|from|with|for|on|to|de)[ -]|(?<=\w)(?: \(|[ -]errant\b)", re.IGNORECASE
 )
+_OPENING_MARKS = re.compile(r"""^(?!\(\()[ #"'“‘„«‹(¿¡*.…–—-]*""")
 _IRISH_NAME = re.compile(r"^O['’](?!clock|er\b)\w")
 _SAID_WITH_A_VOWEL = re.compile(r"8|(?:11|18)(?:\d{3})*(?!\d)")
 _DOUBLES_ITS_END = re.compile(r"(?:[^aeiou]*|.*qu)[aeiou][bdgklmnprtvz]")
-_ENDS_IN_A_HARD_CH = re.compile(r"(?:[dinortx]arch|igarch|epoch|loch|stomach|eunuch|tech|mech)$(?<!starch)")
+_ENDS_IN_A_HARD_CH = re.compile(r"(?:[dinortx]arch|igarch|epoch|loch|stomach|eunuch|tech|mech|tych)$(?<!starch)")
 _LIGATURES = str.maketrans({"Æ": "Ae", "æ": "ae", "Œ": "Oe", "œ": "oe", "Ø": "O", "ø": "o"})
 _LONGEST_WORD = 40
 
 # Where the libraries are wrong, or take the rarer sense.
 _PLURALS = {"thief": "thieves", "hoof": "hooves", "scarf": "scarves", "elk": "elk", "cactus": "cacti"}
 _PLURALS |= {"cyclops": "cyclopes", "magus": "magi", "undead": "undead", "swine": "swine", "bison": "bison"}
+_PLURALS |= {"mine": "mines", "passerby": "passersby", "standby": "standbys", "brahman": "brahmans", "no": "noes"}
 _PAST_TENSES = {"lie": "lay", "wind": "wound", "weave": "wove", "quit": "quit"}
 
 
 class _WordList(NamedTuple):
     past_tenses: dict[str, str]
     plural_only: frozenset[str]
+    o_takes_es: frozenset[str]
 
 
 def with_article(text: str, own: Mapping[str, str]) -> str:
@@ -72,7 +75,9 @@ def past(text: str, own: Mapping[str, str]) -> str:
 
 
 def capitalize(text: str) -> str:
-    return text[:1].title() + text[1:]
+    """The first letter, after any quote or mark that opens the text. Markup, such as `<b>`, keeps its case."""
+    at = 0 if text[:1].isalnum() else len(_OPENING_MARKS.findall(text[:20])[0])
+    return text[:at] + text[at : at + 1].title() + text[at + 1 :]
 
 
 def capitalize_all(text: str) -> str:
@@ -119,7 +124,9 @@ def _plural(word: str) -> str:
         return word
     if word[-1].isdecimal() or len(word) == 1 or _ENDS_IN_A_HARD_CH.search(word):
         return word + "s"
-    changed = str(_inflect().plural_noun(word))
+    changed = re.sub("(?<=[lnt])zzes$", "zes", str(_inflect().plural_noun(word)))
+    if changed == word + "es" and word.endswith("o") and not (word.endswith("hero") or word in _word_list().o_takes_es):
+        return word + "s"
     return word + "es" if word.endswith("s") and changed == word + "s" else changed
 
 
@@ -158,4 +165,5 @@ def _word_list() -> _WordList:
     past_tenses = dict(re.findall(r"^([a-z]+),verb,([a-z]+)", table, re.MULTILINE))
     nouns = dict(re.findall(r"^([a-z]+),noun,([a-z]*)", table, re.MULTILINE))
     plural_only = {many for one, many in nouns.items() if many.endswith("s") and nouns.get(many, many) == many != one}
-    return _WordList(past_tenses | {"be": "was"}, frozenset(plural_only))
+    o_takes_es = re.findall(r"^([a-z]+o),noun,(?:[a-z]+/)*\1es\b", table, re.MULTILINE)
+    return _WordList(past_tenses | {"be": "was"}, frozenset(plural_only), frozenset(o_takes_es))

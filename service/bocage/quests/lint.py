@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from bocage.core.diagnostics import Diagnostic, Severity, diagnostic, excerpt, listing, nearest
+from bocage.core.diagnostics import Diagnostic, Severity, correction, diagnostic, excerpt, listing, nearest
 from bocage.language import syntax
 from bocage.language.report import Report
 from bocage.quests.bodies import Style
@@ -17,7 +17,7 @@ _HOLE = re.compile(r"\{=? *(\w+)")
 _TRACERY_TAG = re.compile(r"#(\w+)(?:\.\w+)*#")
 _FOREIGN_MARK = re.compile(r"^//|^\[\w+$|^'\w{2,}$(?<!tis)(?<!em)|^'.+'$|^#\w[\w.]*#|\d\.\.\.\d")
 _MOST_UNUSED_COMPARED = 20_000
-_MODIFIER_HINTS = {"plural": "Write `.s`.", "past": "Write `.ed`.", "an": "Write `.a`, which picks a or an."}
+_OTHER_SPELLINGS = {"plural": "s", "past": "ed", "an": "a"}
 _MOST_SIZE_WORK = 500_000
 
 
@@ -39,7 +39,8 @@ def check_tags_read(names: Names) -> None:
             continue
         message = f"`{tag}` is neither a modifier nor a tag of any alternative."
         hint = names.report.suggest(tag, [*names.tags, *names.modifiers], f"Give the alternatives `{{{tag}: ...}}`.")
-        hint = _MODIFIER_HINTS.get(tag, hint)
+        if ours := _OTHER_SPELLINGS.get(tag):
+            hint = correction(f"Write `.{ours}`.", tag, ours)
         if rule or not names.broken:
             names.report.error(at, "unknown-modifier", message, hint)
 
@@ -47,9 +48,11 @@ def check_tags_read(names: Names) -> None:
 def warn_of_slips(program: Program, style: Style, report: Report) -> None:
     used = used_rules(program.rules, [program.start, *program.fields])
     unused = [rule.name for rule in program.rules if rule.index not in used and not rule.at.within]
-    by_letters = {_letters(rule.name): rule.name for rule in program.rules if len(rule.name) > 3 and not rule.at.within}
+    by_letters = {_letters(rule.name): rule.name for rule in program.rules if len(rule.name) > 2 and not rule.at.within}
     by_deletion = {short: name for name in by_letters.values() if 5 < len(name) < 40 for short in _deletions(name)}
     words = [*style.terminals, *(syntax.Word(action.name, action.at) for action in style.actions)]
+    values = (argument.value for action in style.actions for argument in action.arguments)
+    arguments = {syntax.Word(value.name, value.at) for value in values if isinstance(value, syntax.Name)}
     for word in words:
         text = word.text
         if text in ("...", "…", "args"):
@@ -58,13 +61,17 @@ def warn_of_slips(program: Program, style: Style, report: Report) -> None:
             )
         elif text in program.parameters.names:
             message = f"`{text}` is read as a word, and not as the parameter."
-            report.warn(word.at, "likely-slip", message, f'For its value, write "{{{text}}}"; for the word, "{text}".')
+            hint = correction(f'For its value, write "{{{text}}}"; for the word, "{text}".', text, f'"{{{text}}}"')
+            report.warn(word.at, "likely-slip", message, hint)
         elif len(text) > 2:
             compared = unused if len(unused) * len(words) < _MOST_UNUSED_COMPARED else []
             meant = by_letters.get(_letters(text)) or by_deletion.get(text) or _nearly(text, compared)
+            if not meant and word in arguments and len(arguments) * len(by_letters) < _MOST_UNUSED_COMPARED:
+                meant = nearest(text, by_letters.values(), cutoff=0.8)
             if meant:
                 message = f"`{text}` has no rule, and looks like a slip for `{meant}`."
-                report.warn(word.at, "likely-slip", message, f'Write `{meant}`, or "{text}" if the word is meant.')
+                hint = correction(f'Write `{meant}`, or "{text}" if the word is meant.', text, meant)
+                report.warn(word.at, "likely-slip", message, hint)
 
 
 def _letters(name: str) -> str:
@@ -104,7 +111,8 @@ def warn_of_other_habits(program: Program, style: Style, report: Report) -> None
     for text in style.texts:
         for name in (name for part in text.parts if isinstance(part, str) for name in _TRACERY_TAG.findall(part)):
             if name in program.by_name:
-                report.warn(text.at, "likely-slip", f"`#{name}#` is printed as it stands.", f"Write `{{{name}}}`.")
+                hint = correction(f"Write `{{{name}}}`.", f"#{name}#", f"{{{name}}}")
+                report.warn(text.at, "likely-slip", f"`#{name}#` is printed as it stands.", hint)
     for action in style.actions:
         match action.arguments:
             case [syntax.Argument(None, syntax.Name("s" | "es" as ending))] if ending not in program.by_name:

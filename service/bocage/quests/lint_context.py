@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from bocage.core.diagnostics import nearest
+from bocage.core.diagnostics import correction, nearest
 from bocage.language.report import Report
 from bocage.quests.aliases import leaves
 from bocage.quests.graphs import reachable
@@ -105,9 +105,12 @@ def _warn_of_misspelt_tags(program: Program, report: Report) -> None:
         sides = [*leaves(program.rules, pairing.leader), *leaves(program.rules, pairing.follower)]
         uses = Counter(name for _, tags in sides for name in tags.values)
         for leaf, tags in sides:
-            for name in (name for name in tags.values if uses[name] == 1 and name not in pairing.tags):
-                if meant := nearest(name, pairing.tags - tags.values.keys(), cutoff=0.8):
+            lacking = pairing.tags - tags.values.keys()
+            for name in sorted(tags.values.keys() - pairing.tags) if lacking else ():
+                recased = next((tag for tag in lacking if tag.casefold() == name.casefold()), None)
+                if meant := recased or (uses[name] == 1 and nearest(name, lacking, cutoff=0.8)):
                     message = (
                         f"The tag `{name}` looks like a slip for `{meant}`, without which `{leaf.label}` fits all."
                     )
-                    report.warn(leaf.at, "likely-slip", message, f"Write `{meant}`.")
+                    say = report.error if recased else report.warn
+                    say(leaf.at, "likely-slip", message, correction(f"Write `{meant}`.", name, meant))

@@ -12,6 +12,8 @@ Mode = Literal["weighted", "uniform", "unique", "ordered"]
 
 _UNIFORM, _UNIQUE = b"u", b"q"
 _FIRST_ROOM = 16
+_AMPLE = 10
+"""A total is only a bound, as `distinct` and the size budget rule some derivations out."""
 
 
 class Numbered(NamedTuple):
@@ -63,11 +65,18 @@ def _sizes(deriver: Deriver) -> Iterator[tuple[int, int]]:
 
 def _total(deriver: Deriver, mode: Mode) -> int:
     deriver.require_a_result()
-    total = deriver.counter.total(deriver.root)
+    total = deriver.total
     if total is None:
         message = f"The grammar is endless, so `{mode}` has no whole to draw from. Use `weighted` or `ordered`."
         raise InvalidField.named("mode", message)
     return total
+
+
+def results_left(deriver: Deriver, mode: Mode, wanted: int, number: int) -> int:
+    """How many of the results that are wanted after this number can be counted on."""
+    if mode in ("weighted", "uniform"):
+        return wanted
+    return wanted if mode == "unique" and deriver.total and deriver.total - number > _AMPLE * wanted else 0
 
 
 MODES: dict[Mode, Callable[[Deriver, int], Iterator[Numbered]]] = {

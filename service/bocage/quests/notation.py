@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterator
 from dataclasses import replace
 
-from bocage.core.diagnostics import Place, listing
+from bocage.core.diagnostics import Place, correction, listing
 from bocage.language import syntax
 from bocage.language.document import Document
 from bocage.language.report import Report
@@ -14,6 +14,7 @@ from bocage.quests.program import Notation
 EMPTY_WORDS = ("nil", "Nil", "NIL", "ε")
 
 _LOOKS_LIKE_A_WORD = re.compile(r"[A-Z]?[a-z]{3,}|[A-Z][a-z]*[aeiou][a-z]+|[A-Z][aeiou][a-z]")
+_BRACKETED = re.compile(r"<([\w-]++)>")
 _NAME_AMID_PUNCTUATION = re.compile(r"(?P<name>\w+(?:\.\w+)*)(?P<ending>[.!?;…]*|['’]s[.!?;]?)")
 
 
@@ -34,6 +35,7 @@ class SymbolReader:
         self._guessed = guessed
         self._names = names
         self._lengths = sorted({len(name) for name in names if name}, reverse=True)
+        self._is_bnf = any(map(_BRACKETED.fullmatch, names))
         self._report = report
         self._doubted_line = 0
 
@@ -63,7 +65,7 @@ class SymbolReader:
             if word.text == "(" or not self._report.failed:
                 self._report.error(word.at, "syntax", "Parentheses do not group symbols.", hint)
             return []
-        if run := self._spelled_run(word):
+        if run := self._spelled_run(word) or self._bracketed_names(word):
             return run
         self._doubt_word(word)
         return self._name_with_more(word, values) or [word]
@@ -107,6 +109,24 @@ class SymbolReader:
             symbols.append(Word(text[start : next_start[start]], _shifted(word.at, start)))
             start = next_start[start]
         return symbols
+
+    def _bracketed_names(self, word: Word) -> list[Piece]:
+        """In BNF, `<head><tail>` is two rules with nothing between them."""
+        if "<" not in word.text:
+            return []
+        parts: list[syntax.TextPart] = []
+        done = 0
+        for found in _BRACKETED.finditer(word.text):
+            at = _shifted(word.at, found.start())
+            if found[1] in self._names and found[0] not in self._names:
+                hint = correction(
+                    f'For the rule, write `{found[1]}`. For text, write "{found[0]}".', *found.group(0, 1)
+                )
+                self._report.error(at, "ambiguous", f"`{found[0]}` may be the rule `{found[1]}`, or text.", hint)
+            elif self._is_bnf:
+                parts += (word.text[done : found.start()], syntax.Hole(syntax.Name(found[0], at), (), at))
+                done = found.end()
+        return [syntax.Text(tuple(filter(None, [*parts, word.text[done:]])), word.at)] if parts else []
 
     def _name_with_more(self, word: Word, values: Collection[str]) -> list[Piece]:
         """`giver.title`, `place.` and `hero's` are names with something after them, and not terminals."""

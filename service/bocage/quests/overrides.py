@@ -1,16 +1,17 @@
 """What a request changes in a grammar: its own `rules`, and its pins."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from typing import NamedTuple
 
-from bocage.core.diagnostics import did_you_mean, listing
+from bocage.core.diagnostics import did_you_mean, listing, nearest
 from bocage.core.errors import InvalidField
 from bocage.language.source import composed
 from bocage.language.syntax import TagValue
 from bocage.language.values import Tags, members, show
 from bocage.quests.aliases import leaves
-from bocage.quests.program import Alternative, Clause, Program, Reads, Rule
+from bocage.quests.program import Alternative, Clause, Pairing, Program, Reads, Rule
 
 
 class Thing(NamedTuple):
@@ -61,14 +62,41 @@ def with_things(program: Program, things: Mapping[str, Sequence[Thing]]) -> list
         rules[rule.index] = replace(rule, clauses=[Clause(alternatives)], consults=[], controls=Reads())
 
     for pairing in program.pairings if given else ():
-        for side, tag in pairing.required:
-            for leaf, tags in leaves(rules, side):
-                if leaf in given and tag not in tags.values:
-                    message = (
-                        f"`{leaf.label}` has no tag `{tag}`, which `{pairing.written}` reads on line {pairing.at.line}."
-                    )
-                    raise InvalidField.named(given[leaf], message)
+        for leaf, mistake in _mistakes(rules, pairing, given):
+            raise InvalidField.named(given[leaf], mistake)
     return rules
+
+
+def _mistakes(
+    rules: Sequence[Rule], pairing: Pairing, given: Container[Alternative]
+) -> Iterator[tuple[Alternative, str]]:
+    """What keeps a pairing from seeing a thing as it was meant. Under `by` or a table, it would then fit everything."""
+    sides = {side: list(leaves(rules, side)) for side in (pairing.leader, pairing.follower)}
+    own = [tags for side in sides.values() for leaf, tags in side if leaf not in given]
+    own_tags = {tag for tags in own for tag in tags.values}
+    values = {tag: {one for tags in own for one in members(tags.values.get(tag, ()))} for tag in pairing.tags}
+    folded = {tag: {_folded(one): one for one in known if isinstance(one, str)} for tag, known in values.items()}
+    labels = {_folded(name): name for name in pairing.names}
+    meant_by = cache(
+        lambda tag: nearest(tag, (one for one in pairing.tags if _folded(one)[:1] == _folded(tag)[:1]), 0.8)
+    )
+    reads = f"which `{pairing.written}` reads on line {pairing.at.line}"
+    for side, leaf, tags in ((side, *one) for side, listed in sides.items() for one in listed if one[0] in given):
+        for tag in tags.values.keys() - own_tags - pairing.tags:
+            if (meant := meant_by(tag)) and meant not in tags.values:
+                yield leaf, f"`{leaf.label}` has the tag `{tag}`, and not `{meant}`, {reads}."
+        for tag in (tag for owner, tag in pairing.required if owner == side and tag not in tags.values):
+            yield leaf, f"`{leaf.label}` has no tag `{tag}`, {reads}."
+        for tag in pairing.tags & tags.values.keys():
+            for value in members(tags.values[tag]) - values[tag]:
+                if isinstance(value, str) and (meant := folded[tag].get(_folded(value))):
+                    yield leaf, f"`{leaf.label}` has `{tag}: {value}`, where the grammar has `{meant}`."
+        if pairing.names.isdisjoint(tags.names) and (meant := labels.get(_folded(leaf.label))):
+            yield leaf, f"`{leaf.label}` is not `{meant}`, {reads}."
+
+
+def _folded(name: str) -> str:
+    return name.strip().casefold()
 
 
 def read_pins(program: Program, rules: Sequence[Rule], wanted: Mapping[str, Pin]) -> dict[int, Pin]:

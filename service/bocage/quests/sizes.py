@@ -59,16 +59,16 @@ def can_finish(
     return [steps < NEVER for steps in fewest]
 
 
-def endless_loops(rules: Sequence[Rule]) -> list[list[Rule]]:
+def endless_loops(
+    rules: Sequence[Rule], offered: Callable[[Rule], Iterable[Alternative]] = Rule.alternatives
+) -> list[list[Rule]]:
     """The groups of rules that only ever lead back to one another. Rules that merely use them are not to blame."""
-    finishes = can_finish(rules)
-    stuck = {rule.index: {call.rule for call in rule.calls()} for rule in rules}
+    finishes = can_finish(rules, offered)
+    stuck = {rule.index: {call.rule for one in offered(rule) for call in one.calls()} for rule in rules}
     stuck = {index: called for index, called in stuck.items() if not finishes[index]}
     blamed = []
     for group in cycles(stuck):
         inside = set(group)
-        if all(
-            any(call.rule in inside for call in one.calls()) for index in group for one in rules[index].alternatives()
-        ):
+        if all(any(call.rule in inside for call in one.calls()) for index in group for one in offered(rules[index])):
             blamed.append([rules[index] for index in group])
     return blamed

@@ -1,6 +1,6 @@
 """`POST /v1/grammars/check`"""
 
-from typing import Literal
+from typing import Literal, NotRequired
 
 from typing_extensions import TypedDict
 
@@ -20,6 +20,8 @@ class CheckRequest(TextRequest):
 
     iterations: Iterations | None = None
     """For a growth grammar, how many generations, in place of its own."""
+    source: bool = False
+    """Adds the grammar's text as it was read, whatever its encoding and line ends were."""
 
 
 class CheckAnswer(TypedDict):
@@ -35,3 +37,4 @@ class CheckAnswer(TypedDict):
     analysis: TextAnalysis | GrowthAnalysis | None
     engine: str
     grammar_sha256: str
+    source: NotRequired[str]

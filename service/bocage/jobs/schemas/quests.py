@@ -97,6 +97,8 @@ class QuestsRequest(TextRequest, SeededRequest):
     """At the written odds; uniformly; as a shuffle that never repeats; or all in order, the smallest first."""
     exclude: list[Annotated[str, Field(pattern="^[0-9a-f]{16}$")]] = Field(default_factory=list)
     """The `id`s of quests to pass over."""
+    unique_ids: bool = False
+    """Passes over a quest whose `id` is already in this answer."""
     tree: bool = False
     """Adds each result's derivation."""
     format: Literal["json", "jsonl", "text"] = "json"
