@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support.text import text
+from tests.support.text import text, texts
 
 CASES = {
     "a": "an hour; a useful map; an heirloom; a unicorn; an urn; a one-eyed cat; "
