@@ -178,7 +178,8 @@ def test_a_road_does_not_pass_over_a_hill_between_level_ends():
 )
 def test_a_sensor_reads_the_map_where_the_turtle_stands(reading, expected):
     people = {"centers": [{"x": -400, "y": 0, "radius": 400}]}
-    town = grown(f"axiom: face(30) A({reading})\nA(value) -> face(0) road(200 + value)", terrain=RAMP, density=people)
+    grammar = f"axiom: face(30) A({reading})\nA(value) : density(0) > 0 -> face(0) road(200 + value)"
+    town = grown(grammar, terrain=RAMP, density=people)
     assert town["edges"][0]["length"] - 200 == pytest.approx(expected, abs=0.1)
 
 

@@ -72,3 +72,12 @@ def test_a_block_of_any_size_has_only_sound_lots(side, area):
 def test_too_many_lots_are_refused(most):
     with pytest.raises(LimitExceeded, match=r"lots\.area.*max_lots"):
         lots_of(town(SQUARE).blocks, SQUARE, 400, Limits(max_lots=most))
+
+
+def test_lots_are_refused_before_any_is_cut_and_never_when_they_would_fit(monkeypatch):
+    built = town(*irregular(2))
+    count = len(built.lots.block)
+    assert len(lots_of(built.blocks, built.network, 400, Limits(max_lots=count)).block) == count
+    monkeypatch.setattr("bocage.roads.lots.Kerbs", None)
+    with pytest.raises(LimitExceeded, match="max_lots"):
+        lots_of(built.blocks, built.network, 400, Limits(max_lots=count * 2 // 3))

@@ -35,4 +35,4 @@ def test_a_stifled_start_is_told_of_the_likely_causes():
 def test_a_misnamed_png_is_told_which_parts_take_one(client):
     answer = client.post("/v1/roads?library=grid", files={"heightmap": png_of([[0, 1], [1, 0]])})
     assert answer.is_client_error
-    assert "Name it `terrain.heightmap` or `density.image`." in answer.json()["detail"]
+    assert all(home in answer.json()["detail"] for home in ("`terrain.heightmap`", "`density.image`"))

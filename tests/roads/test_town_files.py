@@ -19,11 +19,11 @@ from bocage import Limits
 from bocage.core.streams import Randomness
 from bocage.jobs.orders import prepare
 from bocage.jobs.schemas.terrain import TerrainRequest
-from bocage.jobs.terrain import ground_of, respond
+from bocage.jobs.terrain import respond
 from bocage.roads.export import encoded_parts_of, export, parts_of
 from bocage.roads.metrics import measure
 from bocage.roads.model import LIFT
-from tests.support.heightmaps import jacksboro, png_of
+from tests.support.heightmaps import ground_of, jacksboro, png_of
 from tests.support.meshes import assert_engines_accept, primitives_of
 from tests.support.towns import irregular, network_of, town
 
@@ -33,7 +33,7 @@ EMPTY = network_of([], [])
 
 @pytest.fixture(scope="module")
 def hilly():
-    return town(*irregular(1, terrain=ground_of(HILLS, Limits())))
+    return town(*irregular(1, terrain=ground_of(HILLS)))
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -70,7 +70,9 @@ def test_netconvert_reads_every_road_of_the_osm(hilly, tmp_path):
     read = {
         edge.get("id").strip("-").partition("#")[0] for edge in ElementTree.parse(tmp_path / "net.xml").iter("edge")
     }
-    assert {way.get("id") for way in ElementTree.parse(tmp_path / "town.osm").iter("way")} <= read
+    assert {way.get("id") for way in ElementTree.parse(tmp_path / "town.osm").iterfind("way/tag[@k='highway']/..")} == {
+        name for name in read if name.isdigit()
+    }
 
 
 def test_geojson_is_in_degrees_with_outer_rings_anticlockwise(hilly):
@@ -89,7 +91,8 @@ def test_the_encoded_parts_are_the_python_ones(hilly):
 
 
 def test_road_surfaces_face_up_lie_on_the_terrain_and_have_no_gap_or_overlap(hilly):
-    meshes = [mesh for (name, _), mesh in primitives_of(export(hilly, "glb", Limits())).items() if name != "bridges"]
+    primitives = primitives_of(export(hilly, "glb", Limits()))
+    meshes = [mesh for (name, _), mesh in primitives.items() if name not in ("bridges", "lots")]
     corners = np.concatenate([mesh["POSITION"][mesh["triangles"]] for mesh in meshes])[..., [0, 2, 1]] * (1.0, -1, 1)
     middles = corners.mean(axis=1)
     assert np.allclose(middles[:, 2], hilly.site.terrain.heights_at(middles) + LIFT, atol=0.001)
@@ -129,3 +132,40 @@ def test_engines_accept_the_roads_and_the_terrain(hilly):
     towns = {"hilly": hilly, "flat": town(*irregular(2)), "empty": town(EMPTY)}
     glbs = {name: export(each, "glb", Limits(), with_ground=True) for name, each in towns.items()}
     assert_engines_accept(glbs | {"terrain": respond(prepare(HILLS)).body})
+
+
+def test_graphml_has_no_false_that_is_true_and_each_edge_has_an_id_of_its_own(hilly):
+    bridges = hilly.network.bridge.sum() * 2
+    for typed, load in ((False, lambda text: osmnx.load_graphml(graphml_str=text)), (True, nx.parse_graphml)):
+        text = export(hilly, "graphml", Limits(), typed=typed).decode()
+        edges = [data for *_, data in load(text).edges(data=True)]
+        assert sum(bool(edge.get("bridge")) for edge in edges) == bridges > 0
+        assert {(edge["oneway"], type(edge["length"])) for edge in edges} == {(False, float)}
+        assert sum(int(edge["lots"]) for edge in edges) == 2 * (hilly.lots.edge >= 0).sum()
+        assert len({edge.get("id") for edge in ElementTree.fromstring(text).iterfind(".//{*}edge")}) == len(edges)
+
+
+def test_the_lots_are_in_the_osm_and_the_glb(hilly):
+    osm, area = ElementTree.fromstring(export(hilly, "osm", Limits())), shapely.area(hilly.lots.polygons)
+    at = {node.get("id"): (float(node.get("lon")), float(node.get("lat"))) for node in osm.iter("node")}
+    rings = [[at[node.get("ref")] for node in way.iter("nd")] for way in osm.iterfind("way/tag[@v='plot']/..")]
+    assert [shapely.Polygon(ring).area * 111_195**2 for ring in rings] == pytest.approx(area, rel=1e-3)
+    meshes = [mesh for (name, _), mesh in primitives_of(export(hilly, "glb", Limits())).items() if name == "lots"]
+    corners = np.concatenate([mesh["POSITION"][mesh["triangles"]] for mesh in meshes])[..., [0, 2]]
+    assert shapely.area(shapely.polygons(corners)).sum() == pytest.approx(0.94 * area.sum(), rel=0.02)
+
+
+@pytest.mark.parametrize("longitude", [179.999, -180])
+def test_a_town_astride_the_antimeridian_is_wrapped_and_cut_there(longitude):
+    flat = town(*irregular(1, size=8))
+
+    def shapes(at):
+        features = json.loads(export(flat, "geojson", Limits(), lonlat=(at, -17)))["features"]
+        return [shapely.geometry.shape(feature["geometry"]) for feature in features]
+
+    astride, whole = shapes(longitude), shapes(0)
+    assert np.abs(shapely.get_coordinates(astride)[:, 0]).max() == 180
+    assert shapely.area(astride) == pytest.approx(shapely.area(whole), rel=1e-3)
+    assert shapely.length(astride).max() < 0.1
+    osm = ElementTree.fromstring(export(flat, "osm", Limits(), lonlat=(longitude, -17)))
+    assert all(179.9 < abs(float(node.get("lon"))) <= 180 for node in osm.iter("node"))

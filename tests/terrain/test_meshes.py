@@ -5,11 +5,11 @@ import pytest
 from matplotlib.tri import LinearTriInterpolator, Triangulation
 from pydelatin import Delatin
 
-from bocage import LimitExceeded, Limits
+from bocage import LimitExceeded
 from bocage.jobs.schemas.terrain import TerrainRequest
-from bocage.jobs.terrain import ground_of, mesh_terrain
+from bocage.jobs.terrain import mesh_terrain
 from bocage.terrain.ground import cross
-from tests.support.heightmaps import JACKSBORO, jacksboro, png_of
+from tests.support.heightmaps import JACKSBORO, ground_of, jacksboro, png_of
 
 
 def meshed(samples, **fields):
@@ -87,7 +87,7 @@ def test_too_many_triangles_are_refused(max_error):
 
 @pytest.fixture(scope="module")
 def ground():
-    return ground_of(TerrainRequest(heightmap=png_of(jacksboro()[:81, :81]), max_error=10, **JACKSBORO), Limits())
+    return ground_of(TerrainRequest(heightmap=png_of(jacksboro()[:81, :81]), max_error=10, **JACKSBORO))
 
 
 def test_heights_are_those_of_the_mesh_and_go_on_level_beyond_it(ground):

@@ -8,6 +8,7 @@ import typer
 from bocage.cli import common, messages, outputs, running
 from bocage.cli.common import Fields, File, Folders, Key, Output, Params, Seed, Watch, input_file
 from bocage.cli.inputs import Inputs
+from bocage.cli.terrain import told_by_name
 from bocage.jobs.table import ROADS
 
 _FORMATS = tuple(ROADS.formats)
@@ -24,15 +25,21 @@ def roads(
     loops: Annotated[bool | None, typer.Option(help="Close loops.", show_default="as the grammar says")] = None,
     lots: Annotated[bool, typer.Option("--lots", help="Cut the blocks into lots.")] = False,
     show_loops: Annotated[bool, typer.Option("--show-loops", help="Draw the added loops in red.")] = False,
-    terrain: Annotated[Path | None, input_file("A heightmap. Scale it with --set terrain.cell_size=30.", "PNG")] = None,
-    density: Annotated[Path | None, input_file("Where people live.", "PNG")] = None,
+    terrain: Annotated[Path | None, input_file("A heightmap. Scale it with --set terrain.cell_size=30.")] = None,
+    density: Annotated[Path | None, input_file("A picture of where people live.")] = None,
+    boundary: Annotated[Path | None, input_file("GeoJSON: the map's outline, in place of --size.")] = None,
+    water: Annotated[list[Path] | None, input_file("GeoJSON: what only a bridge may cross.")] = None,
+    no_build: Annotated[list[Path] | None, input_file("GeoJSON: what no road may enter.")] = None,
+    existing: Annotated[list[Path] | None, input_file("GeoJSON: roads that are there already.")] = None,
+    units: Annotated[str | None, common.choice("Of the GeoJSON: metres or degrees.", default="metres")] = None,
+    lonlat: Annotated[str | None, typer.Option(metavar="LON,LAT", help="Where the origin is on the Earth.")] = None,
     field: Fields = None,
     format: Annotated[str | None, common.formats(_FORMATS)] = None,
     output: Output = None,
     watch: Watch = False,
     grammars: Folders = None,
 ) -> None:
-    """Grow a town from a road grammar. Give polygons as JSON: --set 'water=[...]'."""
+    """Grow a town from a road grammar."""
     options: dict[str, Any] = {
         "seed": seed,
         "key": key,
@@ -41,21 +48,31 @@ def roads(
         "loops": None if loops is None else {"enabled": loops},
         "lots": {"enabled": True} if lots else None,
         "show_loops": show_loops or None,
+        "units": units,
+        "lonlat": lonlat and lonlat.split(","),
     }
 
     def work(inputs: Inputs) -> None:
-        files = {
+        assignments = common.assignments(field, params=param)
+        files: dict[str, Any] = {
             "grammar": inputs.read_grammar(file),
-            "terrain": terrain and {"heightmap": inputs.read(terrain)},
+            "terrain": terrain
+            and {"heightmap": inputs.read(terrain), **told_by_name(terrain, assignments, "terrain.")},
             "density": density and {"image": inputs.read(density)},
+            "boundary": boundary and inputs.read_text(boundary),
         }
-        order = inputs.order(ROADS, options | files, common.assignments(field, params=param))
+        for name, paths in (("water", water), ("no_build", no_build), ("existing", existing)):
+            texts = [inputs.read_text(path) for path in paths or ()]
+            files[name] = texts[0] if len(texts) == 1 else texts or None
+        order = inputs.order(ROADS, options | files, assignments)
         with messages.working("Growing"):
             from bocage.jobs import roads as job  # The other commands start faster without numba.
 
             town = job.grown(order)
             encoded = job.encode(order, town)
-        inputs.show(order, town.warnings)
+        inputs.show(order, [one for one in town.warnings if one not in town.plan.warnings])
+        for warning in town.plan.warnings:
+            messages.note(f"warning: {warning['message']} {warning['hint']}", "yellow")
         if town.stopped == "max_segments":
             messages.note(f"Growth ended at `max_segments`, {order.request.max_segments:,}.")
         inputs.write(encoded.body, output)

@@ -1,5 +1,6 @@
 """`bocage terrain`"""
 
+import re
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -11,11 +12,16 @@ from bocage.cli.inputs import Inputs
 from bocage.jobs.table import TERRAIN
 
 _FORMATS = tuple(TERRAIN.formats)
+_SRTM_NAME = re.compile(r"([NS])(\d\d)[EW]\d{3}", re.IGNORECASE)
 
 Heightmap = Annotated[
     Path,
     typer.Argument(
-        metavar="FILE", help="A PNG, or - for standard input.", exists=True, dir_okay=False, allow_dash=True
+        metavar="FILE",
+        help="A PNG, TIFF, WebP, JPEG, .asc, .r16 or .hgt, or - for standard input.",
+        exists=True,
+        dir_okay=False,
+        allow_dash=True,
     ),
 ]
 
@@ -28,9 +34,12 @@ def terrain(
     file: Heightmap,
     min_height: Annotated[float | None, _metres("The height of black.", "0")] = None,
     max_height: Annotated[float | None, _metres("The height of white.", "100")] = None,
-    cell_size: Annotated[float | None, _metres("From a pixel to the next.", "1")] = None,
+    cell_size: Annotated[float | None, _metres("From a pixel to the next.", "the file's, or 1")] = None,
     center: Annotated[str | None, typer.Option(metavar="X,Y", help="Where its middle is.", show_default="0,0")] = None,
-    max_error: Annotated[float | None, _metres("How far the mesh may miss; 0 keeps every pixel.", "0.5")] = None,
+    max_error: Annotated[
+        float | None, _metres("How far the mesh may miss; 0 keeps every pixel.", "0.5 or more")
+    ] = None,
+    encoding: Annotated[str | None, common.choice("terrain-rgb, terrarium, luma, or a raw file's type.")] = None,
     field: Fields = None,
     format: Annotated[str | None, common.formats(_FORMATS)] = None,
     output: Output = None,
@@ -43,13 +52,30 @@ def terrain(
         "cell_size": cell_size,
         "center": center and center.split(","),
         "max_error": max_error,
+        "encoding": encoding,
         "format": outputs.format_of(_FORMATS, format, output),
     }
 
     def work(inputs: Inputs) -> None:
-        order = inputs.order(TERRAIN, options | {"heightmap": inputs.read(file)}, common.assignments(field))
+        from bocage.jobs import terrain as job
+
+        assignments = common.assignments(field)
+        told = {} if encoding else told_by_name(file, assignments)
+        order = inputs.order(TERRAIN, options | told | {"heightmap": inputs.read(file)}, assignments)
         with messages.working("Meshing"):
-            encoded = TERRAIN.respond(order)
+            encoded, warnings = job.answered(order)
+        for warning in warnings:
+            messages.note(f"warning: {warning['message']} {warning['hint']}", "yellow")
         inputs.write(encoded.body, output)
 
     running.run(work, output, watch=watch)
+
+
+def told_by_name(file: Path, assignments: list[tuple[str, str]], within: str = "") -> dict[str, Any]:
+    """The fields that a raw file's name gives, and its bytes cannot. What the user sets comes first."""
+    told: dict[str, Any] = {}
+    if (suffix := file.suffix.lower()) in (".hgt", ".r32"):
+        told["encoding"] = suffix[1:]
+    if suffix == ".hgt" and (corner := _SRTM_NAME.search(file.name)):
+        told["latitude"] = int(corner[2]) * (1 if corner[1].upper() == "N" else -1) + 0.5
+    return {name: value for name, value in told.items() if within + name not in dict(assignments)}

@@ -1,4 +1,4 @@
-"""Writes GraphML as OSMnx reads it: directed, with whole numbers for ids, and every attribute typed as a string."""
+"""Writes directed GraphML, with whole numbers for ids."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from html import escape
@@ -6,30 +6,35 @@ from io import BytesIO
 
 Attributes = Mapping[str, object]
 
+_TYPES = {bool: "boolean", int: "long", float: "double", str: "string"}
+
 
 def encode_graphml(
-    graph: Attributes, nodes: Iterable[Attributes], edges: Iterable[tuple[int, int, Attributes]]
+    graph: Attributes, nodes: Iterable[Attributes], edges: Iterable[tuple[int, int, Attributes]], *, typed: bool
 ) -> bytes:
-    """A node's id is its index."""
-    keys: dict[tuple[str, str], str] = {}
+    """An id is an index. Unless it is `typed`, every value is declared a string, since OSMnx fails on any other."""
+    keys: dict[tuple[str, str], tuple[str, str]] = {}
 
     def data(owner: str, attributes: Attributes) -> str:
-        return "".join(
-            f'<data key="{keys.get((owner, name)) or keys.setdefault((owner, name), f"d{len(keys)}")}">'
-            f"{escape(value) if isinstance(value, str) else value}</data>"
-            for name, value in attributes.items()
-        )
+        written = []
+        for name, value in attributes.items():
+            if (owner, name) not in keys:
+                keys[owner, name] = f"d{len(keys)}", _TYPES[type(value)] if typed else "string"
+            text = escape(value) if isinstance(value, str) else str(value).lower() if typed else value
+            written.append(f'<data key="{keys[owner, name][0]}">{text}</data>')
+        return "".join(written)
 
     def elements() -> Iterator[str]:
         yield f'<graph edgedefault="directed">{data("graph", graph)}\n'
         for number, attributes in enumerate(nodes):
             yield f'<node id="{number}">{data("node", attributes)}</node>\n'
-        for source, target, attributes in edges:
-            yield f'<edge source="{source}" target="{target}" id="0">{data("edge", attributes)}</edge>\n'
+        for number, (source, target, attributes) in enumerate(edges):
+            yield f'<edge source="{source}" target="{target}" id="{number}">{data("edge", attributes)}</edge>\n'
         yield "</graph>\n</graphml>\n"
 
     body = BytesIO()
     body.writelines(map(str.encode, elements()))
     head = ['<?xml version="1.0" encoding="UTF-8"?>\n<graphml xmlns="http://graphml.graphdrawing.org/xmlns">\n']
-    head += [f'<key id="{keys[of, name]}" for="{of}" attr.name="{name}" attr.type="string"/>\n' for of, name in keys]
+    for (owner, name), (key, kind) in keys.items():
+        head.append(f'<key id="{key}" for="{owner}" attr.name="{name}" attr.type="{kind}"/>\n')
     return "".join(head).encode() + body.getbuffer()

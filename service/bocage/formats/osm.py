@@ -1,4 +1,4 @@
-"""Writes OpenStreetMap XML, version 0.6."""
+"""Writes OpenStreetMap XML, version 0.6. The elevations are those of the first nodes."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from html import escape
@@ -22,11 +22,11 @@ def encode_osm(lonlats: NDArray[np.float64], elevations: NDArray[np.float64] | N
 
 def _lines(lonlats: NDArray[np.float64], elevations: NDArray[np.float64] | None, ways: Iterable[Way]) -> Iterator[str]:
     yield '<?xml version="1.0" encoding="UTF-8"?>\n<osm version="0.6" generator="Bocage" upload="never">\n'
-    if len(lonlats):
+    if len(lonlats) and np.ptp(lonlats[:, 0]) < 180:  # Bounds cannot lie across the antimeridian.
         (west, south), (east, north) = lonlats.min(axis=0), lonlats.max(axis=0)
         yield f'<bounds minlat="{south:.9f}" minlon="{west:.9f}" maxlat="{north:.9f}" maxlon="{east:.9f}"/>\n'
     for index, (longitude, latitude) in enumerate(lonlats.tolist()):
-        tags = "" if elevations is None else _tags({"ele": f"{elevations[index]:.2f}"})
+        tags = "" if elevations is None or index >= len(elevations) else _tags({"ele": f"{elevations[index]:.2f}"})
         yield f'<node id="{index + 1}" version="1" lat="{latitude:.9f}" lon="{longitude:.9f}">{tags}</node>\n'
     for number, way in enumerate(_within_the_limit(ways), 1):
         nodes = "".join(f'<nd ref="{node + 1}"/>' for node in way.nodes)

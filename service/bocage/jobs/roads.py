@@ -1,34 +1,38 @@
 """Road networks, from a growth grammar."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 import orjson
 
 from bocage.core.diagnostics import TOP, Diagnostic, diagnostic
-from bocage.core.errors import LimitExceeded
+from bocage.core.errors import InvalidField, LimitExceeded
 from bocage.core.limits import Limits
+from bocage.core.streams import Randomness
 from bocage.core.version import ENGINE
 from bocage.growth.engine import Growth, grow
 from bocage.growth.machine import Runner
+from bocage.growth.program import Bound, Program
 from bocage.jobs.growth_programs import growth_program, with_causes
 from bocage.jobs.library import Library
 from bocage.jobs.orders import Encoded, Order, prepare, to_json, warning_headers
 from bocage.jobs.road_plans import plan_of
 from bocage.jobs.schemas.roads import Loops, RoadMetrics, RoadsAnswer, RoadsRequest, Stopped
 from bocage.roads import export
+from bocage.roads.districts import fresh_starts
 from bocage.roads.loops import close_loops
 from bocage.roads.metrics import measure
 from bocage.roads.network import MADE_BY, Network
-from bocage.roads.site import Site
+from bocage.roads.plan import Plan
 from bocage.roads.street_map import StreetMap
 from bocage.roads.town import town_of
-from bocage.roads.vocabulary import ROADS, Rules, classes_of, rules_of
+from bocage.roads.vocabulary import ROADS, Rules, classes_of, follows_density, rules_of
 
 
 class Grown(NamedTuple):
-    site: Site
+    plan: Plan
     before_loops: Network
     network: Network
     stopped: Stopped
@@ -61,35 +65,75 @@ def grown(order: Order[RoadsRequest]) -> Grown:
     request, limits, program = order.request, order.limits, growth_program(order.grammar, ROADS)
     bound = program.bind(request.params)
     rules, classes = rules_of(program, bound), classes_of(program)
+    _require_an_effect(request, program, rules)
     plan = plan_of(request, [one.road_class.name for one in classes], limits)
-    street_map, growth = StreetMap(plan, rules, classes, limits), Growth()
-    runner = Runner(program, bound, street_map, order.randomness, limits)
-    try:
-        grow(runner, bound.iterations, growth, most_segments=limits.max_roads)
-    except LimitExceeded as refusal:
-        if bound.iterations is None and growth.sizes:
-            raise with_causes(refusal, program) from None
-        raise
+    street_map = StreetMap(plan, rules, classes, limits)
+    growth = _grow_everywhere(order, program, bound, plan, street_map)
+    export.require_room_for_roads(street_map.size, request.format, limits)
     street_map.end_growth()
     network = before_loops = street_map.network()
     if detour := _detour(request.loops, rules):
         close_loops(street_map, detour, request.loops.max_length, limits)
         network = street_map.network()
-    warnings = [*map(Diagnostic.copy, program.warnings), *_if_stifled(growth, network)]
-    return Grown(plan.site, before_loops, network, _why_it_stopped(growth, bound.iterations), warnings)
+    warnings = [*map(Diagnostic.copy, program.warnings), *plan.warnings, *_if_stifled(growth, network)]
+    return Grown(plan, before_loops, network, _why_it_stopped(growth, bound.iterations), warnings)
+
+
+def _require_an_effect(request: RoadsRequest, program: Program, rules: Rules) -> None:
+    if request.density and not follows_density(program):
+        hint = "Guard its streets, as in `Street : density(0) > 0.1 -> road Street`, or steer them with `seek`."
+        raise InvalidField.named("density", f"The grammar never reads it, so it would have no effect. {hint}")
+    loops = request.loops
+    if loops.enabled is None and loops.max_length != Loops().max_length and not _detour(loops, rules):
+        raise InvalidField.named("loops.max_length", "The grammar has `loops: 0`. Give `loops.enabled` too.")
+
+
+def _grow_everywhere(
+    order: Order[RoadsRequest], program: Program, bound: Bound, plan: Plan, street_map: StreetMap
+) -> Growth:
+    """From the start, and then afresh in each district that it could not reach. The runs share one budget."""
+    limits, spent = order.limits, 0
+
+    def run(randomness: Randomness) -> Growth:
+        nonlocal spent
+        runner, growth = Runner(program, bound, street_map, randomness, limits), Growth()
+        runner.spend(spent)
+        before = int(runner.state["work_left"])
+        try:
+            grow(runner, bound.iterations, growth, most_segments=limits.max_roads)
+        except LimitExceeded as refusal:
+            if bound.iterations is None and growth.sizes:
+                raise with_causes(refusal, program) from None
+            raise
+        spent += before - int(runner.state["work_left"])
+        return growth
+
+    first = run(order.randomness)
+    if not first.cut_short and len(first.sizes) > 1 and (first.blocked or order.request.density):
+        for number, point in enumerate(fresh_starts(plan, street_map)):
+            street_map.start_again(point)
+            first.cut_short = run(Randomness(order.seed, f"{order.request.key}\0district {number}")).cut_short
+            if first.cut_short:
+                break
+    return first
 
 
 def encode(order: Order[RoadsRequest], roads: Grown) -> Encoded:
     request, limits = order.request, order.limits
     lot_area = request.lots.area if request.lots and request.lots.enabled else None
     town = town_of(
-        roads.network, roads.site, limits, lot_area=lot_area, with_blocks=request.format in export.WITH_BLOCKS
+        roads.network,
+        roads.plan.site,
+        limits,
+        lot_area=lot_area,
+        with_blocks=bool(lot_area) or request.format in export.WITH_BLOCKS,
+        foresee=partial(export.require_room_for_lots, format=request.format, limits=limits),
     )
     if request.format == "json":
         body, headers = to_json({**export.encoded_parts_of(town), **_summary(order, roads)}), {}
     else:
-        options = {"show_loops": request.show_loops, "with_ground": request.with_ground}
-        body = export.export(town, request.format, limits, lonlat=request.lonlat, **options)
+        options = {"show_loops": request.show_loops, "with_ground": request.with_ground, "typed": request.typed}
+        body = export.export(town, request.format, limits, lonlat=roads.plan.lonlat, **options)
         headers = {"X-Stopped": str(roads.stopped)} | warning_headers(roads.warnings)
     limits.require("max_output_bytes", len(body), "The answer's size")
     return Encoded(body, headers)
@@ -105,7 +149,7 @@ def _summary(order: Order[RoadsRequest], roads: Grown) -> dict[str, object]:
         "engine": ENGINE,
         "grammar_sha256": order.grammar.sha256,
         "warnings": roads.warnings,
-    }
+    } | ({"lonlat": roads.plan.lonlat} if order.request.units == "degrees" else {})
 
 
 def _detour(loops: Loops, rules: Rules) -> float:

@@ -20,9 +20,27 @@ from bocage.roads.town import Town
 Format = Literal["geojson", "graphml", "osm", "svg", "png", "glb"]
 
 WITH_BLOCKS = frozenset({"json", "geojson", "svg", "png"})
-"""The formats that show blocks and lots."""
+"""The formats that show blocks, even with no lots."""
 
-_IN_DEGREES = {"geojson": geojson_of, "graphml": graphml_of, "osm": osm_of}
+_IN_DEGREES = {"geojson": geojson_of, "osm": osm_of}
+_FEWEST_BYTES_AN_EDGE = {"json": 110, "geojson": 220, "graphml": 480, "osm": 40}
+_FEWEST_BYTES_A_LOT = {"json": 140, "geojson": 230, "osm": 380, "glb": 100}
+
+
+def require_room_for_roads(edges: int, format: str, limits: Limits) -> None:
+    """Before the slow passes, refuses what is too large already."""
+    if edges * _FEWEST_BYTES_AN_EDGE.get(format, 0) > limits.max_output_bytes:
+        raise limits.refusal("max_output_bytes", f"{edges:,} edges are too many for `{format}`. Lower `max_segments`.")
+    if format == "glb" and edges > limits.max_triangles:
+        raise limits.refusal("max_triangles", f"{edges:,} edges need too many triangles. Lower `max_segments`.")
+
+
+def require_room_for_lots(lots: float, format: str, limits: Limits) -> None:
+    cause = f"Over {lots:,.0f} lots are too many for `{format}`; raise `lots.area`, or turn `lots` off."
+    if lots * _FEWEST_BYTES_A_LOT.get(format, 0) > limits.max_output_bytes:
+        raise limits.refusal("max_output_bytes", cause)
+    if format == "glb" and 2 * lots > limits.max_triangles:
+        raise limits.refusal("max_triangles", cause)
 
 
 def parts_of(town: Town) -> TownParts:
@@ -43,8 +61,11 @@ def export(
     lonlat: Sequence[float] = (0, 0),
     show_loops: bool = False,
     with_ground: bool = False,
+    typed: bool = False,
 ) -> bytes:
     """`show_loops` colours the added loops on a map. `with_ground` adds the terrain and the water to a GLB."""
+    if format == "graphml":
+        return graphml_of(town, lonlat, typed=typed)
     if format in _IN_DEGREES:
         return _IN_DEGREES[format](town, lonlat)
     if format == "glb":

@@ -9,7 +9,7 @@ from bocage.roads.network import MADE_BY
 from bocage.roads.placing import node_at
 from bocage.roads.plane import crossing, nearest, norm, times, unit
 from bocage.roads.rules import HAIR, elbow_room, is_allowed
-from bocage.roads.tables import MapArrays, MapCall
+from bocage.roads.tables import MapArrays
 
 LINK = row_type(to=complex, length=float, source=int)
 SECTORS = 8
@@ -54,7 +54,7 @@ def find_links(town: MapArrays, links: Table, longest: float) -> None:
 
 
 @kernel
-def lay_next_link(town: MapArrays, links: Table, first: int, longest: float, keep_last: bool) -> int:
+def lay_next_link(town: MapArrays, links: Table, first: int, longest: float, kind: int, keep_last: bool) -> int:
     """Lays the first link from `first` on that the rules allow, as the last line, and gives its number.
 
     The link that the last call laid is taken back, unless it is to be kept.
@@ -70,8 +70,8 @@ def lay_next_link(town: MapArrays, links: Table, first: int, longest: float, kee
         target = node_at(town, links[number].to, HAIR, max(state.snap, state.clearance))
         if target != NONE and norm(town.nodes[target].at - town.nodes[source].at) <= longest:
             search(town, town.nodes[source].at, town.nodes[target].at, elbow_room(state))
-            if is_allowed(town, source, target, MapCall.ROAD.value, _COSINE):
-                add_road(town, source, target, MapCall.ROAD.value, _LOOPS, NONE)
+            if is_allowed(town, source, target, kind, _COSINE):
+                add_road(town, source, target, kind, _LOOPS, NONE)
                 return number
         undo(town)
     return len(links)

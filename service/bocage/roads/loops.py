@@ -1,21 +1,27 @@
 """Closes loops: links the places whose way by road is a long detour, as a greedy spanner does."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import NamedTuple
 
 import networkx as nx
 import numpy as np
+import shapely
 
 from bocage.core.errors import BocageError
 from bocage.core.limits import Limits
 from bocage.growth.tables import NoRoom, Table
+from bocage.roads.crossings import crossings
 from bocage.roads.linking import LINK, SECTORS, find_links, lay_next_link
 from bocage.roads.street_map import StreetMap
+from bocage.roads.tables import MapCall
 
 _STRAIGHT_ON = 0.6
 """A link that carries a dead end straight on ranks as this much shorter, since it makes one street of the two."""
 _WORK_A_VISIT = 125
 _ROUNDING = 1e-6
+_LEAST_SAVED = 1500
+"""Metres by road that a further link between two districts must save, since it is a long one."""
 
 
 class _Link(NamedTuple):
@@ -26,12 +32,15 @@ class _Link(NamedTuple):
 
 
 def close_loops(street_map: StreetMap, detour: float, max_length: float, limits: Limits) -> None:
-    """From the shortest up, adds each link that the rules allow and whose way by road is over `detour` times it."""
+    """From the shortest up, adds each link that the rules allow and whose way by road is over `detour` times it.
+
+    Then districts, and parts that water keeps apart, are joined, by the class in use that can bridge the furthest.
+    """
     ways = _Ways(street_map, limits)
 
-    def is_wanted(link: _Link, end: complex) -> bool:
+    def is_wanted(link: _Link, end: complex, least: float = _ROUNDING) -> bool:
         ways.reach(link, end)
-        if ways.is_within(link.source, link.target, detour * abs(end - ways.places[link.source]) + _ROUNDING):
+        if ways.is_within(link.source, link.target, detour * abs(end - ways.places[link.source]) + least):
             ways.forget(link)
             return False
         ways.add(link)
@@ -39,7 +48,13 @@ def close_loops(street_map: StreetMap, detour: float, max_length: float, limits:
 
     state = street_map.state
     state["work"], state["most_work"] = 0, min(limits.max_growth_work, 2**62)
-    _offer(street_map, _candidates(street_map, max_length), max_length, is_wanted)
+    _offer(street_map, _candidates(street_map, max_length), max_length, MapCall.ROAD, is_wanted)
+    if street_map.size and (street_map.has_districts or not shapely.is_empty(street_map.water)):
+        network = street_map.network()
+        used = {kind: network.classes[kind] for kind in np.unique(network.road_class).tolist()}
+        kind = max(used, key=lambda kind: (used[kind].bridge, -used[kind].width))
+        links = crossings(network, street_map.water, used[kind].bridge, overland=street_map.has_districts)
+        _offer(street_map, links, np.inf, MapCall.ROAD + kind, partial(is_wanted, least=_LEAST_SAVED))
     if state["work"] > state["most_work"]:
         raise _too_much_work(limits)
 
@@ -53,12 +68,14 @@ def _candidates(street_map: StreetMap, max_length: float) -> Table:
     return np.ascontiguousarray(links[is_near][rank[is_near].argsort(kind="stable")])
 
 
-def _offer(street_map: StreetMap, links: Table, longest: float, is_wanted: Callable[[_Link, complex], bool]) -> None:
+def _offer(
+    street_map: StreetMap, links: Table, longest: float, kind: int, is_wanted: Callable[[_Link, complex], bool]
+) -> None:
     """Lays each link that the rules allow, and takes it back unless it is wanted."""
     number, keep, nodes = 0, True, len(street_map.nodes)
     while True:
         try:
-            number = lay_next_link(street_map.arrays, links, number, float(longest), keep) + 1
+            number = lay_next_link(street_map.arrays, links, number, float(longest), int(kind), keep) + 1
         except NoRoom:
             street_map.make_room()
             keep = False

@@ -1,5 +1,6 @@
 """Lots: each row of a block is cut at right angles to its street, into oblongs of about the area asked for."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -8,7 +9,7 @@ import shapely
 from bocage.core.limits import Limits
 from bocage.roads.frontages import Kerbs, Parcels, lay_out
 from bocage.roads.network import Network
-from bocage.roads.polygons import Geometries, pieces_of, placed
+from bocage.roads.polygons import Geometries, inset, pieces_of, placed
 from bocage.terrain.buckets import spread
 from bocage.terrain.heightmap import Floats, Indices
 
@@ -21,6 +22,7 @@ _LARGEST_CORE = 100
 """In lots. More land than this, with no road to it, is left open."""
 _ON_THE_KERB = 0.1
 _BLOCKS_AT_ONCE = 1000
+_SURE = 0.8
 
 
 class Lots(NamedTuple):
@@ -35,17 +37,30 @@ class Lots(NamedTuple):
 NO_LOTS = Lots(np.empty(0, object), np.empty(0, int), np.empty(0, int))
 
 
-def lots_of(blocks: Geometries, network: Network, area: float, limits: Limits) -> Lots:
-    """`area` is in square metres."""
+def lots_of(
+    blocks: Geometries, network: Network, area: float, limits: Limits, foresee: Callable[[float], None] | None = None
+) -> Lots:
+    """`area` is in square metres. `foresee` is told how many lots there will be at least."""
     depth = np.sqrt(area * _DEPTH_OVER_WIDTH)
-    # Far fewer than there will be, so that this refuses early only what would be refused in the end.
-    _require_room(np.minimum(shapely.area(blocks), shapely.length(blocks) * depth).sum() / area / 3, limits)
+    fewest = _fewest(blocks, area, depth)
+    _require_room(fewest, limits)
+    if foresee:
+        foresee(fewest)
     kerbs, batches, total = Kerbs(network), [NO_LOTS], 0
     for start in range(0, len(blocks), _BLOCKS_AT_ONCE):
         lots = _subdivided(blocks[start : start + _BLOCKS_AT_ONCE], kerbs, area, depth)
         batches.append(lots._replace(block=lots.block + start))
         _require_room(total := total + len(lots.block), limits)
     return Lots(*map(np.concatenate, zip(*batches, strict=True)))
+
+
+def _fewest(blocks: Geometries, area: float, depth: float) -> float:
+    """From the land that will be cut up: a row along each kerb, and the cores that are small."""
+    some = blocks[:: len(blocks) // _BLOCKS_AT_ONCE + 1]
+    cores = shapely.area(pieces_of(inset(some, depth))[0])
+    areas = shapely.area(some)
+    share = (areas[areas > area].sum() - cores[cores > _LARGEST_CORE * area].sum()) / areas.sum()
+    return float(_SURE * share * shapely.area(blocks).sum() / area)
 
 
 def _require_room(lots: float, limits: Limits) -> None:

@@ -6,7 +6,9 @@ import shapely
 from bocage.core.limits import Limits
 from bocage.formats.mesh import Material, Mesh, Node
 from bocage.roads.bridges import bridges_of, deck_corners
+from bocage.roads.lots import INTERIOR, Lots
 from bocage.roads.network import Network
+from bocage.roads.polygons import inset
 from bocage.roads.site import Site
 from bocage.roads.surfaces import surfaces_of, triangles_of
 from bocage.roads.town import Town
@@ -21,6 +23,8 @@ _METRES_A_TEXTURE = 8
 _LIGHT_ASPHALT, _DARK_ASPHALT = (112, 112, 116), (74, 75, 80)
 _DECK, _CONCRETE = Material("deck", _DARK_ASPHALT), Material("concrete", (198, 194, 184))
 _GRASS, _WATER = Material("ground", (150, 174, 120)), Material("water", (96, 150, 190), roughness=0.3)
+_LOT, _YARD = Material("lot", (206, 192, 168)), Material("yard", (176, 192, 144))
+_LOT_GAP = 0.6
 
 
 def model_of(town: Town, limits: Limits, *, with_ground: bool = False) -> Node:
@@ -34,6 +38,8 @@ def model_of(town: Town, limits: Limits, *, with_ground: bool = False) -> Node:
         nodes.append(Node(name, [_mesh(_draped(triangles, ground, LIFT), asphalt)]))
     if network.bridge.any():
         nodes.append(_bridges(network, ground))
+    if len(town.lots.polygons):
+        nodes.append(_lots(town.lots, ground))
     if with_ground:
         nodes += _surroundings(town.site)
     total = sum(len(mesh.triangles) for node in nodes for mesh in node.meshes)
@@ -63,6 +69,15 @@ def _bridges(network: Network, ground: Ground | None) -> Node:
         heights = np.where(is_ashore, ground.heights_at(deck_corners(network)), heights)
     decks, structure = bridges_of(network, heights)
     return Node("bridges", [_mesh(_draped(decks, ground, 1.5 * LIFT), _DECK), _mesh(structure, _CONCRETE)])
+
+
+def _lots(lots: Lots, ground: Ground | None) -> Node:
+    """A gap between neighbours shows each apart, and lets an engine split the mesh into them."""
+    polygons = inset(lots.polygons, _LOT_GAP / 2)
+    kinds = ((lots.edge != INTERIOR, _LOT), (lots.edge == INTERIOR, _YARD))
+    return Node(
+        "lots", [_mesh(_draped(triangles_of(polygons[chosen]), ground, LIFT), paint) for chosen, paint in kinds]
+    )
 
 
 def _surroundings(site: Site) -> list[Node]:

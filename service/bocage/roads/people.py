@@ -4,11 +4,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bocage.terrain.heightmap import Floats
+from bocage.terrain.heightmap import Floats, Heightmap
 
 Bounds = tuple[float, float, float, float]
 
 _PIXELS_A_SIDE = 513
+FEWEST = 0.001
+"""A map whose densest place is under this is empty."""
+SETTLED = 0.15
+"""The share of the greatest density at which a place should have streets."""
 
 
 class People(NamedTuple):
@@ -18,6 +22,18 @@ class People(NamedTuple):
     """(rows, columns), from the north-west."""
     bounds: Bounds
     """West, south, east and north: where the outermost pixels stand."""
+
+    def at(self, points: Floats) -> Floats:
+        (west, south, east, north), (rows, columns) = self.bounds, self.pixels.shape
+        cell = (east - west) / (columns - 1), (north - south) / (rows - 1)
+        return Heightmap(self.pixels, cell, ((west + east) / 2, (south + north) / 2)).at(points)
+
+    def densest(self) -> tuple[float, float]:
+        """Of the pixels that tie, the one nearest their middle."""
+        (west, south, east, north), (rows, columns) = self.bounds, self.pixels.shape
+        tied = np.argwhere(self.pixels == self.pixels.max())
+        row, column = tied[np.abs(tied - tied.mean(axis=0)).sum(axis=1).argmin()]
+        return west + (east - west) * column / (columns - 1), north - (north - south) * row / (rows - 1)
 
 
 EVERYWHERE = People(np.ones((2, 2)), (0, 0, 1, 1))

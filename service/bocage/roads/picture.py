@@ -88,7 +88,7 @@ def _filled(areas: Any, colour: Colour, sheet: _Sheet, edging: Colour | None = N
 def _land_use(town: Town, sheet: _Sheet) -> Iterator[Mark]:
     polygons, _, edge = town.lots
     if not len(polygons) or np.median(shapely.area(polygons)) ** 0.5 * sheet.scale < _NARROWEST_LOT_DRAWN:
-        yield from _filled(town.blocks, _BLOCK, sheet)
+        yield from _filled(town.blocks, _LOT if len(polygons) else _BLOCK, sheet)
         return
     yield from _filled(town.blocks, _YARD, sheet)
     yield from _filled(polygons[edge == INTERIOR], _YARD, sheet, mixed(_YARD, _FENCE, 0.5))
@@ -103,7 +103,7 @@ def _relief(heightmap: Heightmap, boundary: shapely.Geometry, sheet: _Sheet) -> 
     )
     heights = heightmap.at(np.dstack([x, y]))
     low, high = float(heights.min()), float(heights.max())
-    light = _blurred(lighting(heights, step), min(round(heightmap.cell_size * sheet.scale / 2), 40))
+    light = _blurred(lighting(heights, (step, step)), min(round(max(heightmap.cell) * sheet.scale / 2), 40))
     colours = (tints(heights, (low, high)) * 0.6 + 102) * light[..., None]
     if high - low > 1:
         levels = heights / _round_below((high - low) / 10) + 0.001

@@ -1,10 +1,12 @@
 """All that a request adds to a road grammar."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 import shapely
 
+from bocage.core.diagnostics import Diagnostic
 from bocage.roads.existing import NO_ROADS, Existing
 from bocage.roads.people import EVERYWHERE, People
 from bocage.roads.site import Site
@@ -12,6 +14,7 @@ from bocage.terrain.heightmap import Floats
 
 _INSETS = (15.0, 5.0, 0.5)
 """Metres from the edge of the land at which to start, from the best to the least that will do."""
+_DESERTED = 0.1
 
 
 class Plan(NamedTuple):
@@ -23,6 +26,8 @@ class Plan(NamedTuple):
     """Degrees anticlockwise from north, if the request says."""
     max_segments: int | None = None
     """Growth ends when it has added so many edges."""
+    lonlat: tuple[float, float] = (0, 0)
+    warnings: Sequence[Diagnostic] = ()
 
     def starting_point(self, clearance: float) -> Floats:
         """By default the middle or, where an existing road leaves no room there, the nearest point of that road."""
@@ -39,8 +44,10 @@ class Plan(NamedTuple):
         return self.site.terrain.heights_at(points) if self.site.terrain else np.zeros(len(points))
 
     def _middle(self) -> shapely.Geometry:
-        """The point nearest the middle at which there is room for a road."""
+        """The point with room for a road that is nearest the middle or, if that is deserted, the most people."""
         land, middle = self.site.buildable(), shapely.centroid(shapely.envelope(self.site.boundary))
+        if self.people.at(shapely.get_coordinates(middle))[0] < _DESERTED * self.people.pixels.max():
+            middle = shapely.Point(self.people.densest())
         if shapely.contains(land, middle) and shapely.distance(shapely.boundary(land), middle) >= _INSETS[0]:
             return middle
         inner = (shapely.buffer(land, -inset, quad_segs=2) for inset in _INSETS)

@@ -15,6 +15,8 @@ HAIR = 1e-3
 """Metres within which two places are one."""
 
 _PARTING = math.sin(math.radians(SHARPEST)) - 1e-9
+_SQUARE = math.sin(math.radians(44))
+"""A bridge meets a straight bank at this angle or more, which lets a diagonal avenue across."""
 _GRADE_RUN = 20.0
 _MOST_GRADE_RUNS = 1000.0
 
@@ -35,6 +37,8 @@ def is_allowed(town: MapArrays, source: int, target: int, kind: int, cosine: flo
     if state.barriers_near and not _keeps_to_land(town, start, end, rules):
         return False
     if state.buckets.columns and not _keeps_grade(town, start, end, rules.grade):
+        return False
+    if state.barriers_near and rules.bridge and not _goes_across(town, start, end):
         return False
     return bool(town.nodes[source].is_inland) or _is_inland(town, start + times(unit(end - start), HAIR))
 
@@ -143,6 +147,24 @@ def _keeps_to_land(town: MapArrays, start: complex, end: complex, rules: Record)
         # A road that starts at the very edge may still lead away from it.
         if room < min(rules.width / 2, distance(start, line.start, line.end)) - HAIR:
             return False
+    return True
+
+
+@helper
+def _goes_across(town: MapArrays, start: complex, end: complex) -> bool:
+    """The middle of a span that runs along its water is much nearer to a shore than to its own ends."""
+    length, direction = norm(end - start), unit(end - start)
+    bank = next_barrier(town, SHORE, start, direction, HAIR)
+    if bank <= length:
+        search(town, start, end, length * _SQUARE / 2)
+    while bank <= length:
+        far_bank = next_barrier(town, SHORE, start, direction, bank)
+        middle, room = start + times(direction, (bank + far_bank) / 2), (far_bank - bank) / 2 * _SQUARE
+        for place in range(town.maps[0].barriers_near):
+            line = town.lines[town.near[place].barrier]
+            if line.kind == SHORE and distance(middle, line.start, line.end) < room:
+                return False
+        bank = next_barrier(town, SHORE, start, direction, far_bank)
     return True
 
 

@@ -31,7 +31,8 @@ class StreetMap:
     drivers = placing.DRIVERS
 
     def __init__(self, plan: Plan, rules: Rules, classes: Sequence[ClassRules], limits: Limits) -> None:
-        self._plan, self._limits = plan, limits
+        self._plan, self._limits, self.water = plan, limits, plan.site.water
+        self.has_districts = False
         self._start, self._heading = start_of(plan, rules.clearance)
         self._classes = tuple(one.road_class for one in classes)
         nodes, lines = _given(plan.site, plan.existing)
@@ -60,6 +61,10 @@ class StreetMap:
         return self.arrays.nodes[: self.state["now"]["nodes"]]
 
     @property
+    def points(self) -> Floats:
+        return _points(self.nodes["at"])
+
+    @property
     def roads(self) -> Table:
         return self.arrays.lines[self._first_road : self.state["now"]["lines"]]
 
@@ -68,6 +73,11 @@ class StreetMap:
         cosine, sine = round(math.cos(angle), 15), round(math.sin(angle), 15)
         turtle["position"] = (*self._start, *self._plan.heights_at(self._start[None]))
         turtle["heading"], turtle["left"] = (-sine, cosine, 0), (-cosine, -sine, 0)
+
+    def start_again(self, point: Floats) -> None:
+        """For another run of the grammar, on the same map."""
+        self.has_districts = True
+        self._start, self._heading = start_of(self._plan._replace(start=(point[0], point[1])), self.state["clearance"])
 
     def reserve(self, segments: int) -> None:
         """Most of a plain grammar's roads may fail, so its size says little."""
@@ -91,10 +101,10 @@ class StreetMap:
         self._last_line = None
 
     def network(self) -> Network:
-        points, roads = _points(self.nodes["at"]), self.roads
+        points, roads = self.points, self.roads
         edges = np.column_stack([roads["source"], roads["target"]])
         road_class, made_by = roads["kind"] - np.int32(MapCall.ROAD), roads["made_by"].copy()
-        water, bridge = self._plan.site.water, np.zeros(len(roads), bool)
+        water, bridge = self.water, np.zeros(len(roads), bool)
         if not shapely.is_empty(water):
             may_bridge = np.array([one.bridge > 0 for one in self._classes])[road_class]
             may_bridge |= made_by == MADE_BY.index("request")

@@ -8,6 +8,7 @@ from bocage.core.diagnostics import did_you_mean, excerpt
 from bocage.core.errors import InvalidGrammar
 from bocage.growth.bytecode import Assembler
 from bocage.growth.program import Bound, Program
+from bocage.growth.tables import Op
 from bocage.growth.vocabulary import Call, Sensor, Vocabulary
 from bocage.language.document import Setting
 from bocage.language.parser import Fragment, parse
@@ -56,6 +57,11 @@ def rules_of(program: Program, bound: Bound) -> Rules:
 def classes_of(program: Program) -> list[ClassRules]:
     """In the order of their calls, from `road` on."""
     return [call.data for call in program.calls[MapCall.ROAD :]]
+
+
+def follows_density(program: Program) -> bool:
+    sensors = {slot for op, slot, _ in program.code.instructions if op == Op.SENSE}
+    return bool(sensors & {MapSensor.DENSITY, MapSensor.SEEK})
 
 
 def _read_settings(written: Sequence[Setting], report: Report) -> dict[str, Expression]:

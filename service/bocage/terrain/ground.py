@@ -21,6 +21,8 @@ class Ground:
     """(n, 3): x east, y north, z up."""
     triangles: Indices
     """(m, 3), anticlockwise from above."""
+    max_error: float
+    """No pixel is further than this above or below the mesh."""
 
     def heights_at(self, points: Floats) -> Floats:
         """The mesh's height at each (x, y) of an array of any shape. Beyond an edge, it is the height at that edge."""

@@ -8,34 +8,51 @@ import numpy as np
 from numpy.typing import NDArray
 from pydelatin import Delatin
 
-from bocage.core.limits import Limits
 from bocage.terrain.ground import Ground
 from bocage.terrain.heightmap import Floats, Heightmap, Indices
+from bocage.terrain.sizing import fewest_triangles
 
 _Mesh = tuple[Indices, Indices]
 """Each vertex's row and column, and the triangles."""
 
 _SINGLE_PRECISION = 5e-7
 """pydelatin measures errors in 32 bits, and may be out by this share of the heights."""
+_ON_EARTH = (0, 10_000)
+"""The span for a file with its own heights. It is not taken from them, since tiles must agree on it."""
+_USUAL_ERROR = 0.5
+_USUAL_TRIANGLES = 1_000_000
+"""What an engine can draw, and every format can hold."""
 
 
-def mesh_of(heightmap: Heightmap, max_error: float, limits: Limits) -> Ground:
-    """No pixel is further above or below the mesh than `max_error`. With 0, every pixel is a vertex."""
-    heights = heightmap.heights
+class TooManyTriangles(Exception):
+    pass
+
+
+def mesh_of(heightmap: Heightmap, max_error: float | None, most: int) -> Ground:
+    """No pixel is further above or below the mesh than `max_error`. With 0, every pixel is a vertex.
+
+    With None it is half a metre, or the file's step so as not to trace its terraces, or what the usual number of
+    triangles can reach. `most` never changes the mesh: past it, this raises `TooManyTriangles`.
+    """
+    heights, (low, high) = heightmap.heights, heightmap.span or _ON_EARTH
     if max_error == 0:
-        _require_room(2 * (heights.shape[0] - 1) * (heights.shape[1] - 1), limits)
+        require_room_for_every_pixel(len(heights), heights.shape[1], most)
         pixels, triangles = _every_pixel(*heights.shape)
-    else:
-        low, high = heightmap.span
-        tolerance = max(max_error - (high - low) * _SINGLE_PRECISION, 0)
-        pixels, triangles = _seamless(heights, low, tolerance, limits)
-        _require_room(len(triangles), limits)
-    return Ground(heightmap, pixels, heightmap.positions(*pixels.T), triangles)
+        return Ground(heightmap, pixels, heightmap.positions(*pixels.T), triangles, 0)
+    bound, rounding = max_error or max(_USUAL_ERROR, heightmap.step), (high - low) * _SINGLE_PRECISION
+    tolerance, enough = max(bound - rounding, 0), most + 1 if max_error else min(most + 1, _USUAL_TRIANGLES)
+    if most < min(enough, 2 * heights.size) and fewest_triangles(heights, tolerance) > most:
+        raise TooManyTriangles
+    (pixels, triangles), error = _seamless(heights, low, tolerance, enough)
+    if len(triangles) > most:
+        raise TooManyTriangles
+    reached = error + rounding if len(triangles) >= enough else 0
+    return Ground(heightmap, pixels, heightmap.positions(*pixels.T), triangles, max(bound, reached))
 
 
-def _require_room(triangles: int, limits: Limits) -> None:
-    if triangles > limits.max_triangles:
-        raise limits.refusal("max_triangles", "The terrain needs too many triangles; raise `max_error`.")
+def require_room_for_every_pixel(rows: int, columns: int, most: int) -> None:
+    if 2 * (rows - 1) * (columns - 1) > most:
+        raise TooManyTriangles
 
 
 def _every_pixel(rows: int, columns: int) -> _Mesh:
@@ -44,17 +61,18 @@ def _every_pixel(rows: int, columns: int) -> _Mesh:
     return np.indices((rows, columns), np.int32).reshape(2, -1).T, (north_west + corners).reshape(-1, 3)
 
 
-def _seamless(heights: Floats, base: float, tolerance: float, limits: Limits) -> _Mesh:
+def _seamless(heights: Floats, base: float, tolerance: float, enough: int) -> tuple[_Mesh, float]:
+    """The mesh, and its error inland, which is over the tolerance only if it has `enough` triangles."""
     rim = _rim(heights, tolerance)
     if len(rim) == 4:  # Straight sides are within the bound already, so greedy insertion leaves them alone.
-        return _greedy(heights, base, tolerance, limits)
+        return _greedy(heights, base, tolerance, enough)
     rows, columns = heights.shape
     if min(rows, columns) == 2:
         along = int(rows == 2)
         near, far = (_in_order(rim, rim[:, 1 - along] == line, along) for line in (0, 1))
-        return rim, _stitched(rim, near, far, along)
+        return (rim, _stitched(rim, near, far, along)), 0
 
-    inner, triangles = _greedy(heights[1:-1, 1:-1], base, tolerance, limits)
+    (inner, triangles), error = _greedy(heights[1:-1, 1:-1], base, tolerance, enough)
     pixels = np.concatenate([inner + 1, rim])
     is_inner = np.arange(len(pixels)) < len(inner)
     strips = [triangles]
@@ -63,18 +81,19 @@ def _seamless(heights: Floats, base: float, tolerance: float, limits: Limits) ->
             outer = _in_order(pixels, pixels[:, across] == outside, 1 - across)
             within = _in_order(pixels, (pixels[:, across] == inside) & is_inner, 1 - across)
             strips.append(_stitched(pixels, outer, within, 1 - across))
-    return pixels, np.concatenate(strips, dtype=np.int32)
+    return (pixels, np.concatenate(strips, dtype=np.int32)), error
 
 
-def _greedy(heights: Floats, base: float, tolerance: float, limits: Limits) -> _Mesh:
+def _greedy(heights: Floats, base: float, tolerance: float, enough: int) -> tuple[_Mesh, float]:
     if min(heights.shape) == 1:
         kept = _simplified(heights.ravel(), tolerance)
-        return np.column_stack(np.unravel_index(kept, heights.shape)).astype(np.int32), np.empty((0, 3), np.int32)
+        pixels = np.column_stack(np.unravel_index(kept, heights.shape)).astype(np.int32)
+        return (pixels, np.empty((0, 3), np.int32)), 0
     relative = np.subtract(heights, base, out=np.empty(heights.shape, np.float32))
-    mesh = Delatin(relative, max_error=tolerance, max_triangles=min(limits.max_triangles + 1, 2**31 - 1))
+    mesh = Delatin(relative, max_error=tolerance, max_triangles=min(enough, 2**31 - 1))
     vertices = mesh.vertices
     pixels = np.column_stack([len(heights) - 1 - vertices[:, 1], vertices[:, 0]]).astype(np.int32)
-    return pixels, mesh.triangles.view(np.int32)
+    return (pixels, mesh.triangles.view(np.int32)), mesh.error
 
 
 def _rim(heights: Floats, tolerance: float) -> Indices:

@@ -8,17 +8,19 @@ from bocage.terrain.ground import Ground
 from bocage.terrain.heightmap import Floats
 from bocage.terrain.relief import tints
 
-_GROUND = Material("ground", roughness=1)
-_SHADES = to_linear(tints(np.arange(256.0), (0, 255))).astype(np.float32)
+_EARTH, _SEA_BED = (200, 190, 156), (112, 160, 200)
+"""Many viewers ignore the colours of vertices, so the material has a colour, and they only darken it."""
 
 
 def model_of(ground: Ground) -> Node:
     """Tinted by height. Its UVs stretch a picture of the whole heightmap over it."""
-    heightmap = ground.heightmap
-    low, high = heightmap.span
-    shade = np.clip((ground.vertices[:, 2] - low) * (255 / ((high - low) or 1)), 0, 255).astype(np.uint8)
+    heightmap, heights = ground.heightmap, ground.vertices[:, 2]
+    material = Material("ground", _SEA_BED if heights.max() < 0 else _EARTH, roughness=1)
+    colours = tints(heights, heightmap.span)
+    colours /= np.maximum((colours / material.colour).max(axis=1, keepdims=True), 1)  # Keeps the hue.
+    shades = to_linear(colours) / to_linear(material.colour)
     uvs = (ground.pixels[:, ::-1] + 0.5) / heightmap.heights.shape[::-1]
-    mesh = Mesh(y_up(ground.vertices), ground.triangles, _GROUND, y_up(_normals(ground)), uvs, tints=_SHADES[shade])
+    mesh = Mesh(y_up(ground.vertices), ground.triangles, material, y_up(_normals(ground)), uvs, tints=shades)
     return Node("terrain", [mesh])
 
 
@@ -32,7 +34,6 @@ def _normals(ground: Ground) -> Floats:
     heights, (row, column) = ground.heightmap.heights, ground.pixels.T
     north, south = np.maximum(row - 1, 0), np.minimum(row + 1, heights.shape[0] - 1)
     west, east = np.maximum(column - 1, 0), np.minimum(column + 1, heights.shape[1] - 1)
-    x = (heights[row, west] - heights[row, east]) / (east - west)
-    y = (heights[south, column] - heights[north, column]) / (south - north)
-    z = np.full(len(row), float(ground.heightmap.cell_size))
-    return np.asarray(np.column_stack([x, y, z]) / np.sqrt(x * x + y * y + z * z)[:, None])
+    x = (heights[row, west] - heights[row, east]) / ((east - west) * ground.heightmap.cell[0])
+    y = (heights[south, column] - heights[north, column]) / ((south - north) * ground.heightmap.cell[1])
+    return np.asarray(np.column_stack([x, y, np.ones(len(row))]) / np.sqrt(x * x + y * y + 1)[:, None])

@@ -1,0 +1,73 @@
+"""Files with no header: the RAW of Unity and Unreal, and SRTM's `.hgt`."""
+
+import re
+from math import isqrt
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bocage.formats.degrees import METRES_A_DEGREE
+from bocage.terrain.readers.colours import samples_of
+from bocage.terrain.readers.samples import (
+    Georeference,
+    Samples,
+    SizeCheck,
+    Unreadable,
+    floats_in,
+    heights_in,
+    roughness,
+)
+
+RAW_TYPES = {"r8": "u1", "r16": "<u2", "r16-be": ">u2", "r32": "<f4", "hgt": ">i2"}
+
+_SRTM_SIDES = (1201, 3601)
+_ENGINE_SIDES = [2**power + 1 for power in range(5, 14)]
+_SMOOTHER = 4
+_TEXT_OR_ARCHIVE = re.compile(rb"[\t\n\r -~]{64}|[\t\n\r -~]*\Z|PK\x03\x04|\x1f\x8b\x08")
+
+
+def read_raw(file: bytes, check: SizeCheck, encoding: str | None, columns: int | None) -> Samples:
+    if encoding == "luma" or not encoding:
+        encoding = _encoding_of(file, columns)
+    elif encoding not in RAW_TYPES:
+        raise Unreadable(f"`{encoding}` is for a picture in 8-bit colour, and this is not one.", "encoding")
+    numbers = _grid(file, encoding, columns)
+    if numbers is None:
+        shape = f"rows of {columns:,}" if columns else "a square. If it is oblong, give `columns`"
+        raise Unreadable(f"As `{encoding}`, its {len(file):,} bytes do not make {shape}.")
+    check(*numbers.shape)
+    if encoding == "hgt":  # A tile is a degree across. Only its name says how far from the equator it is.
+        cell = METRES_A_DEGREE / max(len(numbers) - 1, 1)
+        return heights_in(numbers)._replace(georeference=Georeference((cell, cell), None, in_degrees=True))
+    return floats_in(numbers) if encoding == "r32" else samples_of(numbers, "luma")
+
+
+def _grid(file: bytes, encoding: str, columns: int | None) -> NDArray[Any] | None:
+    size = np.dtype(RAW_TYPES[encoding]).itemsize
+    width = columns or isqrt(len(file) // size)
+    rows = len(file) // size // columns if columns else width
+    if not rows or rows * width * size != len(file):
+        return None
+    return np.frombuffer(file, RAW_TYPES[encoding]).reshape(rows, width)
+
+
+def _encoding_of(file: bytes, columns: int | None) -> str:
+    """The size gives the depth. Read in the wrong byte order, ground is noise."""
+    little = _grid(file, "r16", columns)
+    if little is not None and little.size > 1 and not _is_other_data(file):
+        if _SMOOTHER * roughness(little.view(">i2")) < roughness(little.view("<i2")):
+            return "hgt" if len(little) in _SRTM_SIDES and not columns else "r16-be"
+        return "hgt" if len(little) in _SRTM_SIDES and not columns and not little.any() else "r16"
+    for encoding in ("r8", "r32"):
+        if (numbers := _grid(file, encoding, None)) is not None and len(numbers) in _ENGINE_SIDES:
+            return encoding
+    raise Unreadable(
+        f"It is not a PNG, TIFF, WebP, JPEG or ASCII grid, and its {len(file):,} bytes are not a square of 16-bit "
+        "heights. Unpack an archive first. For other raw data, give `encoding`, and `columns` if it is oblong."
+    )
+
+
+def _is_other_data(file: bytes) -> bool:
+    """Level ground may happen to spell letters, but a whole heightmap does not."""
+    return bool(_TEXT_OR_ARCHIVE.match(file)) and len(set(file[:64])) > 8
