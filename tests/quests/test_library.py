@@ -238,7 +238,7 @@ def test_a_parameter_that_counts_is_whole(name, parameter):
 
 @pytest.mark.parametrize("limits", [{"max_output_bytes": 20_000_000}, {"max_work": 200_000}])
 def test_a_batch_that_cannot_fit_is_refused_from_its_first_results(limits):
-    request = bocage.QuestsRequest(library="village", seed=1, count=100_000, limits=limits)
+    request = bocage.QuestsRequest(library="village", seed=1, count=50_000, limits=limits)
     with pytest.raises(bocage.LimitExceeded, match="would") as refused:
         QUESTS.respond(prepare(request))
     assert {refused.value.extra["limit"]} == limits.keys()

@@ -1,8 +1,10 @@
 """The trees job: its answer, and the three ways to reach it."""
 
 import io
+import re
 import subprocess
 import sys
+from collections import defaultdict
 
 import numpy as np
 import pytest
@@ -12,6 +14,7 @@ from pydantic import ConfigDict, TypeAdapter
 
 import bocage
 from tests.support.growth import box, column, request, tree
+from tests.support.meshes import loaded, primitives_of
 
 BUSH = """let age = 4 in 1..9
 axiom: trunk(1, 0.3) A(age)
@@ -120,13 +123,13 @@ def test_endless_growth_is_refused_with_its_likely_causes(client):
 @pytest.mark.parametrize("format", ["glb", "obj", "svg", "png"])
 def test_a_mesh_or_a_picture_warns_when_it_scales_widths_down(client, format):
     def warnings(width):
-        return client.post(f"/v1/trees?format={format}", content=f"width: {width}\n{WEED}").headers["x-warnings"]
+        return client.post(f"/v1/trees?format={format}", content=f"ω: F\nwidth: {width}\n{WEED}").headers["x-warnings"]
 
     assert (warnings(0.1), warnings(50)) == ("0", "1")
 
 
 def test_the_command_says_that_it_scaled_widths_down_and_the_json_has_no_cause_to(tmp_path):
-    grammar = f"width: 50\n{WEED}"
+    grammar = f"ω: F\nwidth: 50\n{WEED}"
     command = [sys.executable, "-m", "bocage", "trees", "-", "-o", "weed.svg"]
     run = subprocess.run(command, cwd=tmp_path, input=grammar, capture_output=True, text=True, check=True)
     assert "widths-scaled" in run.stderr
@@ -140,3 +143,23 @@ def test_the_command_writes_the_format_that_the_extension_names(tmp_path):
     assert (tmp_path / "bush.glb").read_bytes() == bocage.export_tree(
         request(BUSH, seed=3, params={"age": 2}, format="glb")
     )
+
+
+def test_outside_a_books_notation_a_width_is_in_metres_in_every_format():
+    stump = "axiom: !(1.2) F(0.05) A(39)\nA(n > 0) -> F(0.05) A(n - 1)"
+    bark = primitives_of(bocage.export_tree(request(stump, format="glb")))["tree_LOD0", "bark"]["POSITION"]
+    assert 2 * np.hypot(bark[:, 0], bark[:, 2]).max() == pytest.approx(1.2)
+    assert 2 * tree(stump)["segments"][0]["start_radius"] == 1.2
+
+
+def test_a_viewer_shows_one_level_of_detail_and_the_others_are_in_the_file():
+    glb = bocage.export_tree(bocage.TreesRequest(library="bush", seed=1, format="glb", lods=3))
+    scene = loaded(glb)
+    heights = defaultdict(float)
+    for node in scene.graph.nodes_geometry:
+        transform, name = scene.graph[node]
+        level = re.match(r"tree_[a-zA-Z]+\d?", name)[0]
+        heights[level] = max(heights[level], scene.geometry[name].copy().apply_transform(transform).extents[1])
+    assert heights["tree_LOD0"] > 1 and 0 < max(heights["tree_LOD1"], heights["tree_LOD2"]) < 0.001
+    with pytest.raises(ValueError, match="every level at once"):
+        bocage.TreesRequest(library="bush", format="obj", lods=2)

@@ -40,6 +40,8 @@ class _Document:
 
     def add_node(self, node: Node) -> int:
         entry: Json = {"name": node.name}
+        if node.scale != 1:
+            entry["scale"] = [node.scale] * 3
         if primitives := [self._primitive(mesh) for mesh in node.drawn]:
             entry["mesh"] = self.add("meshes", {"name": node.name, "primitives": primitives})
         if node.children:
@@ -103,6 +105,10 @@ class _Document:
                 colour = to_linear(material.colour).round(5).tolist()
                 surface["baseColorFactor"] = [*colour, 0 if material.invisible else 1]
             entry = {"name": material.name, "pbrMetallicRoughness": surface, "doubleSided": material.double_sided}
+            if material.emission and material.texture:
+                entry |= {"emissiveTexture": surface["baseColorTexture"], "emissiveFactor": [material.emission] * 3}
+            elif material.emission:
+                entry["emissiveFactor"] = [round(material.emission * channel, 5) for channel in colour]
             if material.cut_out or material.invisible:
                 # Below a half, because thin shapes fade in the smaller mipmaps.
                 entry |= {"alphaMode": "MASK", "alphaCutoff": 0.35}

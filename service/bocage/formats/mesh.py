@@ -25,6 +25,8 @@ class Material:
     double_sided: bool = False
     invisible: bool = False
     roughness: float = 0.9
+    emission: float = 0
+    """The share of its colour that it shows with no light on it."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,6 +53,7 @@ class Node:
     name: str
     meshes: Sequence[Mesh] = ()
     children: Sequence["Node"] = ()
+    scale: float = 1
 
     @property
     def drawn(self) -> list[Mesh]:

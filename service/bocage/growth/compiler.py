@@ -5,7 +5,7 @@ from functools import partial
 
 from bocage.core.diagnostics import TOP, Place
 from bocage.core.errors import InvalidGrammar
-from bocage.growth import lint
+from bocage.growth import foreign, lint
 from bocage.growth.alphabet import Alphabet
 from bocage.growth.bytecode import Assembler
 from bocage.growth.notation import SymbolReader, guess_notation
@@ -13,6 +13,7 @@ from bocage.growth.program import NumberSetting, Program
 from bocage.growth.settings import NAMES, Settings, read_settings
 from bocage.growth.tabulation import Tabulator
 from bocage.growth.vocabulary import STEERING, Call, Vocabulary
+from bocage.language import syntax
 from bocage.language.expressions import constant
 from bocage.language.files import GrammarFiles, read_all
 from bocage.language.growth_document import read_growth_grammar
@@ -43,6 +44,12 @@ def compile_grammar(files: GrammarFiles, vocabulary: Vocabulary) -> Program:
     ignored = {module.name for module in readers[0].symbols(settings.symbols["ignore"])}
     rules = list(_rules(documents, readers))
     productions = [_axiom(settings, readers[0], rules, report), *rules]
+    dialect = documents[0].dialect
+    if dialect == "wikipedia" and not drawn:
+        drawn = foreign.drawn_on_wikipedia(rules, productions[0].alternatives[0].modules)
+    if dialect == "fractint" and (parts := settings.numbers.get("angle")):
+        settings.numbers["angle"] = syntax.Operation("/", (syntax.Number(360, parts.at), parts), parts.at)
+    foreign.check_odds(rules, dialect, report)
     functional = _is_functional(productions, calls)
     lint.forbid_misplaced(productions, report, functional=functional)
     if vocabulary.flat:
@@ -55,6 +62,9 @@ def compile_grammar(files: GrammarFiles, vocabulary: Vocabulary) -> Program:
     own_settings = vocabulary.read_settings(settings.own, report)
     report.raise_errors()
     lint.warn_of_slips(productions, alphabet, ignored, report)
+    undrawable = [*foreign.unread_signs(productions, alphabet, dialect)]
+    if dialect == "wikipedia" and "angle" not in settings.numbers:
+        undrawable += foreign.unset_angle(productions, alphabet)
     return Program(
         tables=tables,
         code=assembler.code,
@@ -69,6 +79,8 @@ def compile_grammar(files: GrammarFiles, vocabulary: Vocabulary) -> Program:
         tropism=tropism,
         own_settings=own_settings,
         warnings=report.diagnostics,
+        undrawable=undrawable,
+        from_a_book=dialect == "book",
     )
 
 

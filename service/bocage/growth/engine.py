@@ -5,7 +5,7 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from bocage.core.errors import LimitExceeded
+from bocage.core.errors import InvalidGrammar, LimitExceeded
 from bocage.growth.contexts import link
 from bocage.growth.machine import Runner
 from bocage.growth.substitution import Substitution, measure, substituted, substitution_of
@@ -63,6 +63,8 @@ def grow(runner: Runner, iterations: int | None, growth: Growth, *, most_segment
     With no `iterations`, it goes on until no rule applies. `most_segments` is what the caller could make use of, and
     only bears on the advice in a refusal. A plain grammar need not be `drawn`.
     """
+    if drawn and runner.program.undrawable:
+        raise InvalidGrammar.of(runner.program.undrawable)
     driver: _Driver = _TipDriver(runner, growth) if runner.program.functional else _StringDriver(runner, growth)
     finishing = False
     try:

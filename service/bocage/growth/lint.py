@@ -1,8 +1,8 @@
 """What a growth grammar may not do, and what it probably does not mean."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 
-from bocage.core.diagnostics import excerpt
+from bocage.core.diagnostics import adding, excerpt
 from bocage.growth.alphabet import Alphabet, Symbol
 from bocage.growth.tables import Action
 from bocage.language.growth_syntax import Module, Production
@@ -28,14 +28,14 @@ def forbid_misplaced(productions: Sequence[Production], report: Report, *, funct
         elif bracket := next((pattern for pattern in head.left if pattern.name in _BRACKETS), None):
             hint = "A left context climbs to the parent by itself."
             report.error(bracket.at, "not-allowed-here", "A left context has no brackets.", hint)
-        for module in _modules(production):
+        for module in production.modules:
             if module.name == "%" and functional:
                 report.error(module.at, "not-allowed-here", "A functional grammar has no `%`.", _PLACING)
 
 
 def keep_flat(productions: Sequence[Production], report: Report) -> None:
     """On a map, a pitch would shorten every later road, and a roll would bend or mirror every later turn."""
-    for module in (module for production in productions for module in _modules(production)):
+    for module in (module for production in productions for module in production.modules):
         if module.name in ("&", "^", "/", "\\"):
             hint = "Turn with `+`, `-` or `face`. Heights come from `terrain`, and a comment starts with `#`."
             report.error(module.at, "not-allowed-here", f"On a map, the turtle has no `{module.name}`.", hint)
@@ -49,7 +49,7 @@ def warn_of_slips(
 ) -> None:
     """For a grammar that has no error. Its first production makes the axiom."""
     reached = _reached(productions, alphabet, report)
-    modules = [module for production in reached for module in _modules(production)]
+    modules = [module for production in reached for module in production.modules]
     _unknown_words(productions, modules, alphabet, report)
     _borrowed_names(productions, alphabet, report)
     for pattern in (one for production in productions for one in (*production.head.left, *production.head.right)):
@@ -60,7 +60,9 @@ def warn_of_slips(
     drawing = [module for module in modules if (call := alphabet.call(module.name)) and call.draws]
     if not drawing and not any(module.name == "{" or _places(module, alphabet) for module in modules):
         hint = "`F` draws. To draw with other symbols, name them: `draw: A B`."
-        report.warn(productions[0].head.subject.at, "draws-nothing", "Nothing in this grammar draws.", hint)
+        variables = " ".join(dict.fromkeys(one.head.subject.name for one in reached[1:9]))
+        remedy = adding(f"draw: {variables}") if variables else None
+        report.warn(productions[0].head.subject.at, "draws-nothing", "Nothing in this grammar draws.", hint, remedy)
     if drawing:
         _undrawn_edges(reached, alphabet, report)
     branching = next((module for module in modules if module.name == "["), None)
@@ -79,7 +81,7 @@ def _reached(productions: Sequence[Production], alphabet: Alphabet, report: Repo
     reached = waiting.pop(Symbol("", 0))
     arities: dict[str, int] = {}
     for production in reached:
-        for module in _modules(production):
+        for module in production.modules:
             arities[module.name] = len(alphabet.arguments(module))
             reached += waiting.pop(Symbol(module.name, arities[module.name]), ())
     for (name, arity), (first, *_) in waiting.items():
@@ -112,21 +114,25 @@ def _unknown_words(
 
 
 def _undrawn_edges(productions: Sequence[Production], alphabet: Alphabet, report: Report) -> None:
-    """`G -> GG` is of use only where `G` draws."""
+    """`G` draws in most other tools, and `A -> AA` is of use only where `A` draws."""
     heads = [production.head for production in productions]
     used = {pattern.name for head in heads for pattern in (*head.left, *head.right)}
     used |= {production.head.subject.name for production in productions if production.interprets}
+    doubts = {module.name: module.at for one in productions for module in one.modules if module.name == "G"}
     for production in productions:
-        name, made = production.head.subject.name, [module.name for module in _modules(production)]
-        if len(made) > 1 and set(made) == {name} and name not in used and alphabet.action(name) == Action.NOTHING:
-            message = f"`{excerpt(name)}` only multiplies, and draws nothing."
-            report.warn(production.head.subject.at, "undrawn-symbol", message, f"Add `draw: {excerpt(name)}`.")
+        name, made = production.head.subject.name, [module.name for module in production.modules]
+        if len(made) > 1 and set(made) == {name}:
+            doubts[name] = production.head.subject.at
+    for name, at in doubts.items():
+        if name not in used and alphabet.action(name) == Action.NOTHING:
+            message, cure = f"`{excerpt(name)}` draws nothing, and looks as if it should.", f"draw: {excerpt(name)}"
+            report.warn(at, "undrawn-symbol", message, f"Add `{cure}`.", adding(cure))
 
 
 def _borrowed_names(productions: Sequence[Production], alphabet: Alphabet, report: Report) -> None:
     """A classic L-system may have a rule of its own named `leaf`, and not mean to be functional."""
-    placing = [one for rule in productions if not rule.interprets for one in _modules(rule) if _places(one, alphabet)]
-    defined = {production.head.subject.name for production in productions if any(_modules(production))}
+    placing = [one for rule in productions if not rule.interprets for one in rule.modules if _places(one, alphabet)]
+    defined = {production.head.subject.name for production in productions if any(production.modules)}
     if placing and all(module.name in defined and not module.called for module in placing):
         name = placing[0].name
         hint = f"For a classic L-system, give your rule another name. To place one, write `{name}()`."
@@ -142,7 +148,3 @@ def _steers(module: Module, alphabet: Alphabet) -> bool:
     """A world's call that places nothing may turn the turtle."""
     call = alphabet.call(module.name)
     return call is not None and len(call.name) > 1 and not call.places
-
-
-def _modules(production: Production) -> Iterator[Module]:
-    return (module for alternative in production.alternatives for module in alternative.modules)

@@ -54,6 +54,9 @@ class Program:
     tropism: tuple[NumberSetting, ...]
     own_settings: Any
     warnings: list[Diagnostic]
+    undrawable: list[Diagnostic]
+    """Errors that bear only on the turtle, and so leave the derived string as it is."""
+    from_a_book: bool
 
     def bind(self, given: Mapping[str, Scalar]) -> Bound:
         return self._bind(given) if given else self._by_default

@@ -17,6 +17,7 @@ from bocage.language.report import Report
 from bocage.language.syntax import Expression
 
 _ALIASES = {"start": "axiom", "ω": "axiom", "n": "iterations", "derivation length": "iterations", "δ": "angle"}
+_ALIASES |= {"premise": "axiom", "generations": "iterations"}
 _NUMBERS = ("iterations", "angle", "step", "width")
 _LISTS = ("ignore", "draw")
 _REMARKS = ("variables", "constants", "alphabet")

@@ -14,7 +14,7 @@ from bocage.growth.machine import Runner
 from bocage.growth.program import Bound, Program
 from bocage.growth.vocabulary import Vocabulary
 from bocage.growth.world import World
-from bocage.jobs.growth_programs import growth_program
+from bocage.jobs.growth_programs import growth_program, iterations_remedy
 from bocage.jobs.orders import Order
 from bocage.jobs.road_plans import plan_of
 from bocage.jobs.schemas.check import CheckAnswer, CheckRequest
@@ -22,6 +22,7 @@ from bocage.jobs.schemas.roads import RoadsRequest
 from bocage.language.report import Report
 from bocage.language.syntax import Kind
 from bocage.language.values import plain_number
+from bocage.quests.program import DEFAULT_MAX_STEPS
 from bocage.roads.street_map import StreetMap
 from bocage.roads.vocabulary import ROADS, classes_of, rules_of
 from bocage.trees.space import Space
@@ -54,7 +55,8 @@ _Sizes = Sequence[tuple[float, float]]
 
 def check_growth(order: Order[CheckRequest], answer: CheckAnswer, report: Report) -> None:
     request = order.request
-    if given := next((name for name in ("start", "pin", "rules") if getattr(request, name)), None):
+    of_text = {"start": None, "pin": {}, "rules": {}, "max_steps": DEFAULT_MAX_STEPS}
+    if given := next((name for name, default in of_text.items() if getattr(request, name) != default), None):
         raise InvalidField.named(given, f"It is for text grammars, and this is read as a {answer['kind']} grammar.")
     vocabulary, empty_world = _KINDS[answer["kind"]]
     program = growth_program(order.grammar, vocabulary)
@@ -97,7 +99,8 @@ def _try(
             if refusal.extra["limit"] != "max_growth_work" or work_left == limits.max_growth_work:
                 at = program.numbers["iterations"].at if "iterations" in program.numbers else TOP
                 hint = "Lower `iterations`." if bound.iterations else "Set `iterations:`, or end the rules with guards."
-                report.warn(at, "too-large", refusal.detail, hint)
+                remedy = iterations_remedy(refusal) if bound.iterations is None else None
+                report.warn(at, "too-large", refusal.detail, hint, remedy)
             elif trials:
                 break
             return [*trials, growth.sizes], False

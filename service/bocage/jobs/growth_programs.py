@@ -1,5 +1,6 @@
 """This process's compiled growth grammars, by their hashes."""
 
+from bocage.core.diagnostics import TOP, Remedy, adding, diagnostic
 from bocage.core.errors import LimitExceeded
 from bocage.growth.compiler import compile_grammar
 from bocage.growth.program import Program
@@ -9,6 +10,7 @@ from bocage.language.files import GrammarFiles
 
 _BYTES_A_BYTE = 400
 _LEAST_BYTES = 20_000
+_USUAL_ITERATIONS = 5
 
 
 def growth_program(files: GrammarFiles, vocabulary: Vocabulary) -> Program:
@@ -26,4 +28,10 @@ def with_causes(refusal: LimitExceeded, program: Program) -> LimitExceeded:
     doubts = (one for one in program.warnings if one["code"] in ("doubtful-notation", "unknown-symbol"))
     if doubt := next(doubts, None):
         causes.append(f"Line {doubt['line']}: {doubt['message']} {doubt['hint']}")
-    return LimitExceeded(" ".join([refusal.detail, *causes]), **refusal.extra)
+    hint = "Set `iterations:`, or end the rules with guards."
+    endless = diagnostic("error", "no-iterations", causes[0], TOP, hint, iterations_remedy(refusal))
+    return LimitExceeded(" ".join([refusal.detail, *causes]), [endless], **refusal.extra)
+
+
+def iterations_remedy(refusal: LimitExceeded) -> Remedy:
+    return adding(f"iterations: {max(1, min(refusal.extra.get('iterations_that_fit', 1), _USUAL_ITERATIONS))}")

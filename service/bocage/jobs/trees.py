@@ -20,8 +20,9 @@ from bocage.jobs.library import Library
 from bocage.jobs.orders import Encoded, Order, prepare, warning_headers
 from bocage.jobs.schemas.trees import TreesAnswer, TreesRequest, TreeStats, Volume
 from bocage.trees import export
+from bocage.trees.clearance import Clearance
 from bocage.trees.description import describe
-from bocage.trees.plant import has_pen_widths
+from bocage.trees.plant import without_pen_widths
 from bocage.trees.skeleton import Skeleton
 from bocage.trees.space import Space
 from bocage.trees.vocabulary import TREES
@@ -29,6 +30,13 @@ from bocage.trees.volumes import Prism, Sphere, Volumes, lay_out
 
 _BYTES_A_SEGMENT = {"json": 200, "glb": 600, "obj": 1500, "svg": 150, "png": 1}
 """Generous guesses, which bear only on the advice in a refusal."""
+_WIDTHS_SCALED = diagnostic(
+    "warning",
+    "widths-scaled",
+    "This is a book's notation, and its widths are too large for metres, so they are taken for points and scaled down.",
+    TOP,
+    "A width is a diameter in metres, as a length is. Make the widths smaller, or the steps longer.",
+)
 
 
 class Grown(NamedTuple):
@@ -36,6 +44,7 @@ class Grown(NamedTuple):
     growth: Growth
     skeleton: Skeleton
     warnings: list[Diagnostic]
+    clearance: Clearance
 
 
 def grow_tree(request: TreesRequest, *, library: Library | None = None, limits: Limits | None = None) -> TreesAnswer:
@@ -60,7 +69,8 @@ def warm_up() -> None:
     export_tree(TreesRequest(grammar="axiom: F", format="string"))
     grow_tree(TreesRequest(grammar="axiom: F"))
     grow_tree(TreesRequest(grammar="axiom: trunk"))
-    export.warm_up()
+    ball = Volume.model_validate({"sphere": {"center": [9, 0, 0], "radius": 1}})
+    export_tree(TreesRequest(grammar="axiom: trunk leaf", obstacles=[ball], format="glb"))
 
 
 def grown(order: Order[TreesRequest]) -> Grown:
@@ -69,7 +79,8 @@ def grown(order: Order[TreesRequest]) -> Grown:
         message = "Only a plain grammar has a string. This one has a placing call, so it is functional."
         raise InvalidField.named("format", message)
     bound = program.bind(request.params)
-    space, growth = Space(*_volumes(order), order.limits), Growth()
+    volumes = _volumes(order)
+    space, growth = Space(*volumes, order.limits), Growth()
     iterations = bound.iterations if request.iterations is None else request.iterations
     runner = Runner(program, bound, space, order.randomness, order.limits)
     try:
@@ -78,8 +89,13 @@ def grown(order: Order[TreesRequest]) -> Grown:
         if iterations is None and growth.sizes:
             raise with_causes(refusal, program) from None
         raise
-    tree = Grown(program, growth, space.skeleton(), [*map(Diagnostic.copy, program.warnings)])
+    skeleton, clearance = space.skeleton(), Clearance(*volumes, order.limits)
+    if clearance:
+        skeleton = clearance.skeleton(skeleton, program.own_settings)
+    tree = Grown(program, growth, skeleton, [*map(Diagnostic.copy, program.warnings)], clearance)
     tree.warnings.extend(_surprises(tree, request.format))
+    if program.from_a_book and request.format not in ("json", "string") and (scaled := without_pen_widths(skeleton)):
+        return tree._replace(skeleton=scaled, warnings=[*tree.warnings, _WIDTHS_SCALED])
     return tree
 
 
@@ -100,6 +116,7 @@ def encode(order: Order[TreesRequest], tree: Grown) -> Encoded:
                 lods=request.lods,
                 max_triangles=request.max_triangles,
                 limits=limits,
+                clearance=tree.clearance,
             )
         limits.require("max_output_bytes", len(body), "The answer's size")
     except LimitExceeded as refusal:
@@ -137,10 +154,6 @@ def _surprises(tree: Grown, format: str) -> Iterator[Diagnostic]:
     elif empty and format != "string" and all(one["code"] != "draws-nothing" for one in tree.warnings):
         hint = "Give it more `iterations`, or see that a guard holds for the axiom's arguments."
         yield diagnostic("warning", "nothing-grown", "Growth ended with nothing drawn.", TOP, hint)
-    if format not in ("json", "string") and has_pen_widths(segments):
-        message = "The wood is thicker than half the plant's extent, so all its widths are scaled down."
-        hint = "A width is a diameter in metres, as a length is. Make the widths smaller, or the steps longer."
-        yield diagnostic("warning", "widths-scaled", message, TOP, hint)
 
 
 def _volumes(order: Order[TreesRequest]) -> tuple[Volumes, Volumes]:

@@ -9,6 +9,7 @@ from bocage.core.diagnostics import excerpt
 from bocage.core.errors import InvalidGrammar
 from bocage.language.alternatives import cut_at_bars, parse_each
 from bocage.language.document import Setting, fragment_of, read_shared_statement
+from bocage.language.growth_dialects import dialect_of, translated
 from bocage.language.growth_parser import ODDS_HINT, parse_left_side, parse_right_side
 from bocage.language.growth_syntax import GrowthDocument, Production
 from bocage.language.parser import Fragment
@@ -37,8 +38,8 @@ def read_growth_grammar(
     source: Source, report: Report, *, settings: Collection[str], keywords: Collection[str] = ()
 ) -> GrowthDocument:
     """`settings` names those that this kind of grammar has, and `keywords` the statements of its own."""
-    document = GrowthDocument()
-    scanned = _scanned(source, report)
+    document = GrowthDocument(dialect=dialect_of(source.text))
+    scanned = _scanned(translated(source, document.dialect), report)
     arrow = ARROW if ARROW.search(scanned.masked) else _EQUALS
     statements = _worth_reading(list(split_statements(scanned)), scanned.masked)
     bare_axiom = _bare_axiom(statements, scanned.masked)

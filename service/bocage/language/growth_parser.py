@@ -37,7 +37,8 @@ def parse_right_side(fragment: Fragment) -> RightSide:
     written, weight = _parse("right_side", fragment)
     _check_brackets(written, fragment)
     modules = tuple(_module(one, fragment) for one in written)
-    return RightSide(modules, fragment.place(), parse("expression", _after_colon(weight, fragment)) if weight else None)
+    odds = parse("expression", _after_colon(weight, fragment)) if weight else None
+    return RightSide(modules, fragment.place(), odds, fragment.masked.partition(":")[0].strip())
 
 
 def parse_left_side(fragment: Fragment) -> tuple[LeftSide, Expression | None]:

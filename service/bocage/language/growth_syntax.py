@@ -1,9 +1,11 @@
 """The parsed form of a growth grammar."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from bocage.core.diagnostics import Place
 from bocage.language.document import Document
+from bocage.language.growth_dialects import Dialect
 from bocage.language.parser import Fragment
 from bocage.language.syntax import Argument, Expression
 
@@ -46,6 +48,8 @@ class RightSide:
     modules: tuple[Module, ...]
     at: Place
     weight: Expression | None = None
+    written: str = ""
+    """Its symbols, as they stand in the file."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,9 +59,14 @@ class Production:
     interprets: bool = False
     """Whether its arrow is `~>`."""
 
+    @property
+    def modules(self) -> Iterator[Module]:
+        return (module for alternative in self.alternatives for module in alternative.modules)
+
 
 @dataclass
 class GrowthDocument(Document):
+    dialect: Dialect = "ours"
     productions: list[Production] = field(default_factory=list)
     declarations: list[tuple[str, Fragment]] = field(default_factory=list)
     """Statements that start with a keyword of one kind of grammar: the keyword, and what follows it."""

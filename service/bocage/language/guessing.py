@@ -21,7 +21,8 @@ _TEXT = re.compile(
 _GROWTH = re.compile(
     "|".join(
         [
-            _setting("axiom|ω|iterations|derivation length|angle|δ|step|width|tropism|draw|ignore|variables"),
+            r"^ *+(?i:axiom) ++[^\s:=>→-]",
+            _setting("axiom|premise|ω|iterations|derivation length|angle|δ|step|width|tropism|draw|ignore|variables"),
             r"^ *+(?:n *+[:=] *+\d++ *+(?:$|,)|#define |#ignore|rules *+: *+\()",
             r"~>|\) *+= *+false *+(?:-+>|→|=>)",
             r"\[ *+[-+&^/\\]++ *+(?:\(|[A-Z])|F-*+\+[-+]*+F|F\[",

@@ -42,4 +42,4 @@ def respelled(source: Source) -> tuple[Source, int | None]:
         return re.sub(".", " ", whole) if found["blanked"] else whole
 
     text = _HABIT.sub(respell, source.text).translate(_PRIMES)
-    return Source(text, source.bounds, name=source.name, included_at=source.included_at), next(iter(unclosed), None)
+    return source.respelled(text), next(iter(unclosed), None)

@@ -65,6 +65,10 @@ class Source:
         self.included_at = included_at
         self._line_starts = [0, *(end.end() for end in re.finditer("\n", text))]
 
+    def respelled(self, text: str) -> "Source":
+        """The same file, with other characters at the same offsets."""
+        return Source(text, self.bounds, name=self.name, included_at=self.included_at)
+
     def place(self, offset: int) -> Place:
         line = bisect_right(self._line_starts, offset)
         if self.included_at:

@@ -5,13 +5,14 @@ from typing import NamedTuple
 import numpy as np
 
 from bocage.formats.mesh import Material, Mesh
-from bocage.trees.appearance import Foliage
+from bocage.trees.appearance import Appearance, Foliage
 from bocage.trees.leaf_shapes import figure_of
 from bocage.trees.skeleton import Floats
 from bocage.trees.vectors import UP, Flags, Whole, cross, dot, extent, norm, scattered, unit
 
 _MOST_ENLARGEMENT = 2.5
 _RECTANGLE = np.array([(-0.5, 0), (0.5, 0), (0.5, 1), (-0.5, 1)])
+_QUAD = np.array([0, 1, 2, 0, 2, 3], np.uint32)
 _KITE = np.array([(0, 0), (0.5, 0.45), (0, 1), (-0.5, 0.45)])
 """For a card with no texture to cut a leaf out of it."""
 
@@ -68,6 +69,17 @@ def crossed(crown: Crown) -> Crown:
     return both._replace(normal=np.concatenate([crown.normal, cross(crown.direction, crown.normal)]))
 
 
+def card_triangles(position: Floats, length: Floats, normal: Floats, foliage: Whole, appearance: Appearance) -> Floats:
+    """(leaves, 4, 3, 3): each leaf's card, and the one across it or else the same again."""
+    breadth = np.array([figure_of(one.shape, one.spray).width for one in appearance.foliages])[foliage, None]
+    is_crossed = np.array([one.cards == "crossed" for one in appearance.foliages])[foliage, None]
+    width = cross(length, normal) * breadth
+    widths = np.stack([width, np.where(is_crossed, normal * norm(width)[:, None], width)], axis=1)[:, :, None]
+    x, y = _RECTANGLE[_QUAD].T[..., None]
+    corners: Floats = position[:, None, None] + x * widths + y * length[:, None, None]
+    return corners.reshape(-1, 4, 3, 3)
+
+
 def cards(crown: Crown, foliage: Foliage, material: Material, longest_reach: float) -> Mesh:
     crown = crossed(crown) if foliage.cards == "crossed" else crown
     count = len(crown.size)
@@ -82,7 +94,7 @@ def cards(crown: Crown, foliage: Foliage, material: Material, longest_reach: flo
     positions = crown.position.astype(np.float32) + x * width.astype(np.float32) + y * length.astype(np.float32)
     wind = np.empty((4, count, 2), np.float32)
     wind[..., 0], wind[..., 1] = crown.reach / longest_reach, y[..., 0]
-    quad = np.array([0, 1, 2, 0, 2, 3], np.uint32) * count
+    quad = _QUAD * count
     return Mesh(
         positions.reshape(-1, 3),
         (np.arange(count, dtype=np.uint32)[:, None] + quad).reshape(-1, 3),

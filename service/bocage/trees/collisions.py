@@ -9,7 +9,7 @@ from bocage.growth.vectors import Vector, blend, dot, load, minus
 from bocage.trees.volumes import Volumes
 
 _TOUCHING = 1e-9
-_NO_MORE = 0
+NO_MORE = 0
 
 
 @helper
@@ -18,16 +18,16 @@ def strikes(obstacles: Volumes, start: Vector, end: Vector, radius: float, state
 
     Where it starts nearer than its radius, as a trunk does on the ground, it may go on at that distance.
     """
-    node = _next_near(obstacles.nodes, _NO_MORE, start, end, radius, state)
-    while node != _NO_MORE:
+    node = next_near(obstacles.nodes, NO_MORE, start, end, radius, state)
+    while node != NO_MORE:
         shape = obstacles.shapes[obstacles.nodes[node].shape]
-        margin = min(radius, max(_gap(obstacles.corners, shape, start, state), 0.0)) - _TOUCHING
+        margin = min(radius, max(gap(obstacles.corners, shape, start, state), 0.0)) - _TOUCHING
         first, last = _stretch_within(shape, start, end, margin)
         if first <= last:
             a, b = blend(start, 1 - first, end, first), blend(start, 1 - last, end, last)
             if shape.radius or _strikes_outline(obstacles.corners, shape.outline, a, b, margin, state):
                 return True
-        node = _next_near(obstacles.nodes, node, start, end, radius, state)
+        node = next_near(obstacles.nodes, node, start, end, radius, state)
     return False
 
 
@@ -38,25 +38,25 @@ def stays_within(inside: Volumes, start: Vector, end: Vector, state: Record) -> 
     while before < reached < 1:
         before = reached
         point = blend(start, 1 - before, end, before)
-        node = _next_near(inside.nodes, _NO_MORE, point, point, 4 * _TOUCHING, state)
-        while node != _NO_MORE and reached < 1:
+        node = next_near(inside.nodes, NO_MORE, point, point, 4 * _TOUCHING, state)
+        while node != NO_MORE and reached < 1:
             shape = inside.shapes[inside.nodes[node].shape]
             first, last = _stretch_within(shape, start, end, _TOUCHING)
             if first <= before < last:
                 if not shape.radius:
                     last = _leaves_at(inside.corners, shape.outline, start, end, before, last, 1.0, state)
                 reached = max(reached, last)
-            node = _next_near(inside.nodes, node, point, point, 4 * _TOUCHING, state)
+            node = next_near(inside.nodes, node, point, point, 4 * _TOUCHING, state)
     return reached >= 1
 
 
 @helper
-def _next_near(nodes: Table, after: int, a: Vector, b: Vector, margin: float, state: Record) -> int:
+def next_near(nodes: Table, after: int, a: Vector, b: Vector, margin: float, state: Record) -> int:
     """The next leaf of the hierarchy whose box is within a margin of a segment's."""
     low = min(a[0], b[0]) - margin, min(a[1], b[1]) - margin, min(a[2], b[2]) - margin
     high = max(a[0], b[0]) + margin, max(a[1], b[1]) + margin, max(a[2], b[2]) + margin
-    node, visited = (1 if after == _NO_MORE else _past(after)), 0
-    while node != _NO_MORE:
+    node, visited = (1 if after == NO_MORE else _past(after)), 0
+    while node != NO_MORE:
         visited += 1
         if not (_at_most(load(nodes[node].low), high) & _at_most(low, load(nodes[node].high))):
             node = _past(node)
@@ -72,7 +72,7 @@ def _next_near(nodes: Table, after: int, a: Vector, b: Vector, margin: float, st
 def _past(node: int) -> int:
     while node & 1:
         node >>= 1
-    return node + 1 if node else _NO_MORE
+    return node + 1 if node else NO_MORE
 
 
 @inlined
@@ -81,11 +81,11 @@ def _at_most(a: Vector, b: Vector) -> bool:
 
 
 @inlined
-def _gap(corners: Table, shape: Record, point: Vector, state: Record) -> float:
+def gap(corners: Table, shape: Record, point: Vector, state: Record) -> float:
     if shape.radius:
         offset = minus(point, load(shape.center))
         return float(math.sqrt(dot(offset, offset)) - shape.radius)
-    return float(max(shape.bottom - point[1], point[1] - shape.top, _outside_by(corners, shape.outline, point, state)))
+    return float(max(shape.bottom - point[1], point[1] - shape.top, outside_by(corners, shape.outline, point, state)))
 
 
 @helper
@@ -115,9 +115,9 @@ def _strikes_outline(corners: Table, outline: Record, a: Vector, b: Vector, marg
         return False
     # Two lines that do not cross are nearest at an end of one of them.
     for at in range(outline.first, outline.end):
-        if _square_distance(_on_ground(corners[at]), a, b) < margin * margin:
+        if _square_distance(on_ground(corners[at]), a, b) < margin * margin:
             return True
-    return min(_outside_by(corners, outline, a, state), _outside_by(corners, outline, b, state)) < margin
+    return min(outside_by(corners, outline, a, state), outside_by(corners, outline, b, state)) < margin
 
 
 @helper
@@ -129,26 +129,26 @@ def _leaves_at(
     while reached < last:
         crossing = last
         for at in range(outline.first, outline.end - 1):
-            corner, following = minus(_on_ground(corners[at]), a), minus(_on_ground(corners[at + 1]), a)
+            corner, following = minus(on_ground(corners[at]), a), minus(on_ground(corners[at + 1]), a)
             edge = minus(following, corner)
             slant = _turn(way, edge)
             if slant:
                 along_edge, along_way = _turn(corner, way) / slant, _turn(corner, edge) / slant
                 if -_TOUCHING <= along_edge <= 1 + _TOUCHING and reached < along_way < crossing:
                     crossing = along_way
-        if side * _outside_by(corners, outline, blend(a, 1.0, way, (reached + crossing) / 2), state) > _TOUCHING:
+        if side * outside_by(corners, outline, blend(a, 1.0, way, (reached + crossing) / 2), state) > _TOUCHING:
             break
         reached = crossing
     return reached
 
 
 @helper
-def _outside_by(corners: Table, outline: Record, point: Vector, state: Record) -> float:
+def outside_by(corners: Table, outline: Record, point: Vector, state: Record) -> float:
     """A point's distance from an outline, seen from above. It is negative inside."""
     spend(state, 2 * (outline.end - outline.first))
     nearest, inside = math.inf, False
     for at in range(outline.first, outline.end - 1):
-        a, b = _on_ground(corners[at]), _on_ground(corners[at + 1])
+        a, b = on_ground(corners[at]), on_ground(corners[at + 1])
         nearest = min(nearest, _square_distance(point, a, b))
         if (a[2] > point[2]) != (b[2] > point[2]):
             inside ^= point[0] < a[0] + (point[2] - a[2]) / (b[2] - a[2]) * (b[0] - a[0])
@@ -164,7 +164,7 @@ def _square_distance(point: Vector, a: Vector, b: Vector) -> float:
 
 
 @inlined
-def _on_ground(corner: Record) -> Vector:
+def on_ground(corner: Record) -> Vector:
     return corner.x, 0.0, corner.z
 
 

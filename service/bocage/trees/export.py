@@ -7,12 +7,12 @@ from bocage.formats.glb import encode_glb
 from bocage.formats.obj import encode_obj
 from bocage.formats.png import encode_png
 from bocage.formats.svg import encode_svg
-from bocage.trees.appearance import Appearance, Bark, Foliage
+from bocage.trees.appearance import Appearance
+from bocage.trees.clearance import Clearance
 from bocage.trees.model import model_of
 from bocage.trees.picture import picture_of
 from bocage.trees.plant import plant_of
 from bocage.trees.skeleton import Skeleton
-from bocage.trees.textures import bark_texture, leaf_texture
 
 Format = Literal["glb", "obj", "svg", "png"]
 
@@ -26,6 +26,7 @@ def export(
     lods: int,
     max_triangles: int | None,
     limits: Limits,
+    clearance: Clearance | None = None,
 ) -> bytes:
     """`lods` counts the levels of detail, from 1. `max_triangles` is the budget of the finest, or None for none."""
     plant = plant_of(skeleton, appearance)
@@ -34,14 +35,14 @@ def export(
         file = encode_svg(drawing) if format == "svg" else encode_png(drawing)
     else:
         model = model_of(
-            plant, name=name, lods=lods, max_triangles=max_triangles, limits=limits, textured=format == "glb"
+            plant,
+            name=name,
+            lods=lods,
+            max_triangles=max_triangles,
+            limits=limits,
+            textured=format == "glb",
+            clearance=clearance,
         )
         file = encode_glb(model) if format == "glb" else encode_obj(model)
     limits.require("max_output_bytes", len(file), "The size of the file, in bytes,")
     return file
-
-
-def warm_up() -> None:
-    """Loads what the first export would otherwise wait for."""
-    bark_texture(Bark())
-    leaf_texture(Foliage())

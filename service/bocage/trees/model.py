@@ -7,6 +7,7 @@ from bocage.core.errors import InvalidField
 from bocage.core.limits import Limits
 from bocage.formats.mesh import Material, Mesh, Node
 from bocage.trees.cards import cards
+from bocage.trees.clearance import Clearance
 from bocage.trees.collider import COLLIDER_TRIANGLES, collider_of
 from bocage.trees.facets import facet_mesh
 from bocage.trees.plant import Level, Plant, in_full, within_budget
@@ -16,12 +17,23 @@ from bocage.trees.tubes import sweep
 SMALLEST_BUDGET = 8
 """One capped tube of three sides."""
 _EACH_LEVEL = 0.35
+_TRANSLUCENCY = 0.2
+"""Engines light the back of a leaf as its shaded side, which is black under one sun. A real leaf lets light through."""
+_UNSEEN = 1e-4
+"""glTF has no way to hide a node that every viewer knows, so the coarser levels are shrunk into the trunk's foot."""
 _FEWEST_BYTES_A_TRIANGLE = 26
 _SMALLEST_BUDGET_WITH_COLLIDER = 100
 
 
 def model_of(
-    plant: Plant, *, name: str, lods: int, max_triangles: int | None, limits: Limits, textured: bool = True
+    plant: Plant,
+    *,
+    name: str,
+    lods: int,
+    max_triangles: int | None,
+    limits: Limits,
+    textured: bool = True,
+    clearance: Clearance | None = None,
 ) -> Node:
     if max_triangles is not None and max_triangles < SMALLEST_BUDGET:
         raise InvalidField.named("max_triangles", f"The simplest tube takes {SMALLEST_BUDGET} triangles.")
@@ -33,7 +45,11 @@ def model_of(
         levels.append(within_budget(plant, full, max(int(levels[-1].triangles * _EACH_LEVEL), SMALLEST_BUDGET)))
     _require_room(sum(level.triangles for level in levels) + COLLIDER_TRIANGLES * bool(collides), limits)
 
-    nodes = [Node(f"{name}_LOD{number}", list(_meshes(plant, level, textured))) for number, level in enumerate(levels)]
+    finest, *coarser = (
+        Node(f"{name}_LOD{number}", _clear_meshes(plant, level, textured, clearance))
+        for number, level in enumerate(levels)
+    )
+    nodes = [finest, Node(f"{name}_coarser", children=coarser, scale=_UNSEEN)] if coarser else [finest]
     if collides:
         nodes.append(Node(f"{name}_trunk-convcolonly", [collider_of(plant.limbs)]))
     return Node(name, children=nodes)
@@ -47,13 +63,24 @@ def _require_room(triangles: int, limits: Limits) -> None:
         raise limits.refusal("max_output_bytes", cause)
 
 
+def _clear_meshes(plant: Plant, level: Level, textured: bool, clearance: Clearance | None) -> list[Mesh]:
+    if not clearance:
+        return list(_meshes(plant, level, textured))
+    crown = level.crown  # Thinning has made its leaves larger.
+    fit = clearance.fit(crown.position, crown.direction, crown.normal, crown.size, crown.foliage, plant.appearance)
+    level = level._replace(crown=crown._replace(direction=fit.direction, size=fit.size).only(fit.kept))
+    return list(map(clearance.mesh, _meshes(plant, level, textured)))
+
+
 def _meshes(plant: Plant, level: Level, textured: bool) -> Iterator[Mesh]:
     for index, bark in enumerate(plant.appearance.barks):
         if (chosen := level.limbs.bark == index).any():
             material = Material(_numbered("bark", index), bark.colour, bark_texture(bark) if textured else None)
             yield sweep(level.limbs.only(chosen), level.sides[chosen], material, plant.longest_reach)
     for index, foliage in enumerate(plant.appearance.foliages):
-        plain = Material(_numbered("leaves", index), foliage.colour, double_sided=True, roughness=1)
+        plain = Material(
+            _numbered("leaves", index), foliage.colour, double_sided=True, roughness=1, emission=_TRANSLUCENCY
+        )
         if (chosen := level.crown.foliage == index).any():
             material = replace(plain, texture=leaf_texture(foliage), repeats=False, cut_out=True) if textured else plain
             yield cards(level.crown.only(chosen), foliage, material, plant.longest_reach)

@@ -9,7 +9,7 @@ from bocage.trees.appearance import Appearance
 from bocage.trees.cards import Crown, crown_of, triangles_a_leaf
 from bocage.trees.facets import Facets, facets_of
 from bocage.trees.limbs import Limbs, cut_at_corners, join_segments, simplified
-from bocage.trees.skeleton import Segments, Skeleton
+from bocage.trees.skeleton import Skeleton
 from bocage.trees.tubes import sides_of, triangles_of
 from bocage.trees.vectors import Flags, Whole, extent
 
@@ -48,11 +48,6 @@ class Level(NamedTuple):
 def plant_of(skeleton: Skeleton, appearance: Appearance) -> Plant:
     segments, leaves, polygons = skeleton
     size = _size_of(skeleton)
-    if has_pen_widths(segments):
-        factor = size * _TRUNK_FOR_PEN_WIDTHS / (2 * segments.start_radius.max())
-        segments = segments._replace(
-            start_radius=segments.start_radius * factor, end_radius=segments.end_radius * factor
-        )
     limbs, reach, limb = join_segments(segments, size, len(appearance.barks))
     reach, limb = np.append(reach, 0), np.append(limb, -1)  # For the index -1: what grows from no segment.
     foliages = len(appearance.foliages)
@@ -66,12 +61,17 @@ def plant_of(skeleton: Skeleton, appearance: Appearance) -> Plant:
     return Plant(limbs, crown, facets, appearance, size, max(float(reach.max()), _SMALLEST))
 
 
-def has_pen_widths(segments: Segments) -> bool:
+def without_pen_widths(skeleton: Skeleton) -> Skeleton | None:
     """Books give widths in points on the page: `!(10) F(1)`. Taken as metres, they bury the plant in its own trunk."""
+    segments = skeleton.segments
     if len(segments.start) < _FEWEST_FOR_PEN_WIDTHS:
-        return False
+        return None
     low, high = extent(segments.end)
-    return bool(0 < (high - low).max() < 4 * segments.start_radius.max())
+    if not 0 < (high - low).max() < 4 * segments.start_radius.max():
+        return None
+    factor = _size_of(skeleton) * _TRUNK_FOR_PEN_WIDTHS / (2 * segments.start_radius.max())
+    radii = {"start_radius": segments.start_radius * factor, "end_radius": segments.end_radius * factor}
+    return skeleton._replace(segments=segments._replace(**radii))
 
 
 def in_full(plant: Plant) -> Level:

@@ -98,11 +98,19 @@ class TreesRequest(GrammarRequest, SeededRequest):
     inside: list[Volume] = Field(default_factory=list)
     """Volumes to stay within. A branch may pass from one into another."""
     lods: Whole = Field(default=1, ge=1, le=MOST_LODS)
-    """Levels of detail in a mesh file."""
+    """Levels of detail in a `glb`."""
     max_triangles: Annotated[int, Field(ge=1, lt=2**63), _NUMBER] | None = None
     """A budget for the finest level of detail."""
     format: Literal["json", "glb", "obj", "svg", "png", "string"] = "json"
     """The skeleton, a mesh, a picture, or a plain grammar's derived string."""
+
+    @model_validator(mode="after")
+    def _shows_one_tree(self) -> Self:
+        if self.lods > 1 and self.format == "obj":
+            raise invalid(
+                "An OBJ would show every level at once. Ask for `glb`, or for each by `max_triangles`.", "lods"
+            )
+        return self
 
 
 class TreeSegment(TypedDict):
