@@ -3,29 +3,28 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/uv pip install -q --python $(BIN)/python
 
-.PHONY: serve test lint test-node test-browser test-clients test-install test-deploy image-test fuzz bench generated requirements
+.PHONY: serve test lint test-node test-browser test-engines test-clients test-install test-deploy
+.PHONY: image-test fuzz bench generated requirements
 
-serve: $(VENV)/.run
-	$(BIN)/bocage serve $(ARGS)
-
-# Kernels do not check their indexes, so the tests use a build that does. `test-node` uses the one that ships.
-test: lint
-	NUMBA_BOUNDSCHECK=1 $(BIN)/python -m scripts.compile_kernels
-	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest -q -n 2 --dist worksteal -m "not (node or browser or engines or clients or install or deploy)" $(ARGS)
-
-lint: $(VENV)/.dev
-	$(BIN)/ruff check .
-	$(BIN)/ruff format --check .
-	$(BIN)/mypy
-	$(BIN)/lint-imports
+# These work without make too, as on Windows.
+serve test lint:
+	VENV=$(VENV) $(PYTHON) tasks.py $@ $(ARGS)
 
 # The checks whose judges come from npm.
 test-node: $(VENV)/.dev tests/node/node_modules
 	$(BIN)/pytest -q -m node $(ARGS)
 
-# The playground in Chromium; generated clients; installs on other Pythons; nginx before two replicas.
+# The playground in Chromium and Firefox; generated clients; installs on other Pythons; nginx before two replicas.
 test-browser test-clients test-install test-deploy: test-%: $(VENV)/.outside tests/node/node_modules
 	$(BIN)/pytest -q -m $* $(ARGS)
+
+# Our files in Blender, Tiled and three.js. Blender's module needs Python 3.11, and a numpy of its own.
+test-engines: $(VENV)/.dev $(VENV)/blender tests/node/node_modules
+	$(BIN)/pytest -q -m engines $(ARGS)
+
+$(VENV)/blender: | $(VENV)/.dev
+	$(BIN)/uv venv -q --python 3.11 $@
+	$(BIN)/uv pip install -q --python $@ 'bpy==4.5.*' || (rm -r $@; false)
 
 # Builds the image, with Docker or else with buildah, and calls every generator in it.
 image-test: $(VENV)/.dev
@@ -50,21 +49,8 @@ requirements:
 	$(PIN) --extra dev --extra outside -c requirements-dev.txt -o requirements-outside.txt
 	echo hatchling | $(subst pyproject.toml,-,$(PIN)) -o deploy/requirements-build.txt
 
-$(BIN)/pip:
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Bocage needs Python 3.11 or later: make PYTHON=python3.12")'
-	$(PYTHON) -m venv $(VENV)
-
-$(VENV)/.run: requirements.txt pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install -q --require-hashes -r requirements.txt
-	$(BIN)/pip install -q --no-deps -e .
-	touch $@
-
-# uv takes seconds where pip takes a minute. `serve` keeps to pip, which is the one that knows of a studio's own mirror.
-$(VENV)/.dev: requirements-dev.txt pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install -q $$(grep -o '^uv==[^ ]*' $<)
-	$(INSTALL) --require-hashes -r $<
-	$(INSTALL) --no-deps -e .
-	touch $@ $(VENV)/.run
+$(VENV)/.dev: requirements-dev.txt pyproject.toml
+	VENV=$(VENV) $(PYTHON) tasks.py install
 
 $(VENV)/.outside: requirements-outside.txt $(VENV)/.dev
 	$(INSTALL) --require-hashes -r $<

@@ -44,6 +44,7 @@ class Game:
             "seed": WORLD_SEED,
             "key": name,  # Each player has a shuffle of their own.
             "mode": "unique",  # It ends with an empty list when the player has had them all.
+            "unique_ids": True,  # With a `count`, none comes twice in one answer either.
             "params": {"level": player.level},
             "rules": {"place": PLACES},  # Our map, in place of the grammar's.
             "pin": {"giver": {"trade": villager}},

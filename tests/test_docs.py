@@ -40,6 +40,8 @@ def printed_by(command, folder, port):
         with chdir(folder):
             printed = CliRunner().invoke(app, shlex.split(command)[1:], catch_exceptions=False).output
         return "\n".join(line.rstrip() for line in printed.splitlines())
+    if sys.platform == "win32":
+        pytest.skip("The manual's commands are for a POSIX shell.")
     command = command.replace("curl ", "curl -sS --noproxy '*' ").replace("localhost:8000", f"127.0.0.1:{port}")
     environment = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
     ran = subprocess.run(

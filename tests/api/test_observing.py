@@ -3,7 +3,6 @@
 import asyncio
 import logging
 import os
-import pty
 import subprocess
 import sys
 from datetime import datetime
@@ -90,7 +89,7 @@ def test_a_librarys_message_is_left_out_as_it_may_quote_a_body(capsys):
 
 
 def test_on_a_terminal_it_greets_a_person_with_the_playgrounds_address():
-    ours, theirs = pty.openpty()
+    ours, theirs = pytest.importorskip("pty").openpty()
     command = [sys.executable, "-m", "bocage", "serve", "--port", "0", "--workers", "1"]
     with subprocess.Popen(command, stderr=theirs) as process, os.fdopen(ours) as terminal:
         os.close(theirs)

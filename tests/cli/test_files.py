@@ -73,6 +73,7 @@ def test_a_full_disk_leaves_the_output_as_it_was(run, monkeypatch):
     assert (Path("out.txt").read_text(), set(Path().iterdir())) == ("precious", before)
 
 
+@pytest.mark.skipif(os.name != "posix", reason="it needs links and pipes")
 def test_an_output_keeps_its_mode_and_its_link(run):
     Path("real.txt").touch(0o600)
     Path("link.txt").symlink_to("real.txt")
@@ -80,6 +81,7 @@ def test_an_output_keeps_its_mode_and_its_link(run):
     assert (Path("real.txt").read_text(), Path("real.txt").stat().st_mode & 0o777) == ("hello\n", 0o600)
 
 
+@pytest.mark.skipif(os.name != "posix", reason="it needs links and pipes")
 def test_an_output_may_be_a_named_pipe(run):
     os.mkfifo("pipe.txt")
     with os.fdopen(os.open("pipe.txt", os.O_RDONLY | os.O_NONBLOCK)) as pipe:

@@ -16,6 +16,7 @@ def save_by_renaming(name, text):
     Path("swap").replace(name)
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="it sends a signal")
 def test_each_save_runs_again_and_a_broken_one_keeps_the_last_result(run):
     Path("mine").mkdir()
     Path("mine/beasts.grammar").write_text("beast -> wolves")

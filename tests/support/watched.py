@@ -10,6 +10,7 @@ from http.client import HTTPConnection
 
 import httpx
 import psutil
+import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
 from tests.support.server import free_port, wait_until
@@ -21,13 +22,15 @@ class Watched:
     """It has a process group of its own, and can be stopped and started again on its port."""
 
     def __init__(self, folder, **settings):
-        self.port = free_port()
+        settings = {"workers": 1, "host": "127.0.0.1", "port": free_port()} | settings
+        self.port = settings["port"]
         self.log_path = folder / f"{self.port}.log"
-        self.client = httpx.Client(base_url=f"http://127.0.0.1:{self.port}", timeout=120, trust_env=False)
-        settings = {"workers": 1, "host": "127.0.0.1", "port": self.port} | settings
+        self.client = httpx.Client(base_url=f"http://{settings['host']}:{self.port}", timeout=120, trust_env=False)
         self._variables = {f"BOCAGE_{name.upper()}": str(value) for name, value in settings.items()}
 
     def start(self):
+        if sys.platform == "win32":
+            pytest.skip("Windows has no process groups.")
         with self.log_path.open("ab") as log:
             command = [sys.executable, "-m", "bocage", "serve"]
             self.process = subprocess.Popen(command, env=os.environ | self._variables, stderr=log, process_group=0)

@@ -10,6 +10,7 @@ import trimesh
 from bocage.core.errors import InvalidField, LimitExceeded
 from bocage.core.limits import Limits
 from bocage.trees.appearance import Appearance, Bark, BarkStyle, Foliage, LeafShape
+from bocage.trees.plant import without_pen_widths
 from tests.support.meshes import (
     assert_engines_accept,
     assert_sound,
@@ -94,7 +95,7 @@ def test_odd_skeletons_give_sound_files(name):
 def test_widths_meant_for_a_pen_are_scaled_down_but_a_stump_is_left_alone():
     def girth(steps):
         tree = chain([(0, y, 0) for y in np.linspace(0, 5, steps + 1)], radius=5)
-        return np.ptp(wood(exported(tree))["POSITION"][:, 0])
+        return np.ptp(wood(exported(without_pen_widths(tree) or tree))["POSITION"][:, 0])
 
     assert girth(100) == pytest.approx(5 / 28, rel=0.05)
     assert girth(3) == pytest.approx(10, rel=0.05)

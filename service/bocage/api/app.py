@@ -30,7 +30,7 @@ from bocage.runtime.settings import Settings
 
 _RESOURCES = (quests, trees, roads, terrain, levels, level_runs, files, grammars, status)
 _HEADERS_FOR_PAGES = (
-    *("ETag", "Retry-After", "Server-Timing", "X-Engine", "X-Grammar-SHA256", "X-Next-Offset"),
+    *("ETag", "Retry-After", "Server-Timing", "X-Engine", "X-Grammar-SHA256", "X-Max-Error", "X-Next-Offset"),
     *("X-Request-ID", "X-Seed", "X-Solution", "X-Stopped", "X-Warning-List", "X-Warnings"),
 )
 

@@ -23,8 +23,10 @@ def from_text(model: type[BaseModel], pairs: Iterable[tuple[str, str]]) -> dict[
         name, *members = path.split(".", _MOST_DOTS)
         shape = shapes.get(name, "text")
         value: Any = text
-        if shape != "text" and text.startswith(("{", "[")) and not (members and name == "params"):
+        if shape != "text" and text.lstrip().startswith(("{", "[")) and not (members and name == "params"):
             value = _json(path, text)
+            if shape == "list" and isinstance(value, dict) and not members:  # So that several files add up.
+                value = [value]
         elif shape == "list" and not members:
             value = [item.strip() for item in text.split(",") if item.strip()]
         if shape == "list" and isinstance(value, list) and isinstance(fields.get(name), list):

@@ -19,7 +19,7 @@ _WORD = re.compile(r"[^\W_]+(?:['’][^\W_]+)*")
 _BEFORE_PREPOSITION = re.compile(
     r"(?<=\w)[ -](?:of|in|at|from|with|for|on|to|de)[ -]|(?<=\w)(?: \(|[ -]errant\b)", re.IGNORECASE
 )
-_OPENING_MARKS = re.compile(r"""^(?!\(\()[ #"'“‘„«‹(¿¡*.…–—-]*""")
+_OPENING_MARKS = re.compile(r"""^(?:[ #"'“‘„«‹¿¡*.…–—-]|(?<!\()\((?!\())*""")
 _IRISH_NAME = re.compile(r"^O['’](?!clock|er\b)\w")
 _SAID_WITH_A_VOWEL = re.compile(r"8|(?:11|18)(?:\d{3})*(?!\d)")
 _DOUBLES_ITS_END = re.compile(r"(?:[^aeiou]*|.*qu)[aeiou][bdgklmnprtvz]")

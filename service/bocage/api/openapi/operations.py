@@ -29,6 +29,7 @@ HEADERS = {
     "Retry-After": {"description": "Seconds to wait.", "schema": {"type": "integer"}},
     "X-Engine": {"description": "The release that answered.", "schema": _TEXT},
     "X-Grammar-SHA256": {"description": "The grammar's hash, for `grammar_sha256`.", "schema": _TEXT},
+    "X-Max-Error": {"description": "`max_error`, in a format other than JSON.", "schema": {"type": "number"}},
     "X-Next-Offset": {"description": "`next_offset`, in a format other than JSON.", "schema": {"type": "integer"}},
     "X-Seed": {"description": "The seed that was given or drawn.", "schema": {"type": "integer"}},
     "X-Solution": {"description": "The solver's status, where `solution` was asked for.", "schema": _TEXT},
@@ -40,6 +41,7 @@ _OWN_HEADERS = {
     "quests": ("X-Next-Offset", "X-Warning-List", "X-Warnings"),
     "trees": ("X-Warning-List", "X-Warnings"),
     "roads": ("X-Stopped", "X-Warning-List", "X-Warnings"),
+    "terrain": ("X-Max-Error", "X-Warning-List", "X-Warnings"),
     "render": ("X-Solution",),
 }
 
