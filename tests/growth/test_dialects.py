@@ -42,6 +42,7 @@ def test_it_gives_the_plant(theirs, ours):
         (SPRIG.format("A --> _(0.1)F\n"), (6, 7), ["L-Py", "!(width)"]),
         ("axiom: BB\nB=[+F]:0.3", (2, 8), ["B -> [+F] : 0.3 | B : 0.7"]),
         ("axiom: B\nB (0.3) → F\nB (0.2) → FF", (2, 3), ["B -> F : 0.3 | … | B : 0.5"]),
+        ("F -> F[+F] // doubles", (1, 6), ["comment", "`/ /`"]),
         (DRAGON, (4, 15), ["no angle", "angle: 90"]),
     ],
 )

@@ -45,6 +45,7 @@ def test_probabilities_in_brackets_are_weights():
         ("go -> pebble^9 | ruby^1", ["`: 9`", '"^9"']),
         ("go -> she says line\nline -> 'Begone!'", ['"Begone!"', "\"'Begone!'\""]),
         ("go -> <head>ton\nhead -> Bel", ["`head`", '"<head>"']),
+        ("go -> hello // a greeting", ["`#`", '"//"']),
         ("go ::= item+\nitem ::= x", ["more -> item more", '"{item}+"']),
         ('go ::= "a" [ "b" ]', ["maybe -> part | nil", '"["']),
         ('go ::= "a" more ;\nmore ::= "b" ;', ["take it out", '";"']),

@@ -49,6 +49,7 @@ def compile_grammar(files: GrammarFiles, vocabulary: Vocabulary) -> Program:
         drawn = foreign.drawn_on_wikipedia(rules, productions[0].alternatives[0].modules)
     if dialect == "fractint" and (parts := settings.numbers.get("angle")):
         settings.numbers["angle"] = syntax.Operation("/", (syntax.Number(360, parts.at), parts), parts.at)
+    foreign.check_remarks(rules, names, report)
     foreign.check_odds(rules, dialect, report)
     functional = _is_functional(productions, calls)
     lint.forbid_misplaced(productions, report, functional=functional)

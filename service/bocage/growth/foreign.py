@@ -1,9 +1,10 @@
 """What the turtle would draw otherwise than the tool that a grammar comes from."""
 
+import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 
-from bocage.core.diagnostics import Diagnostic, adding, diagnostic, excerpt, listing
+from bocage.core.diagnostics import Diagnostic, adding, correction, diagnostic, excerpt, listing
 from bocage.growth.alphabet import Alphabet
 from bocage.growth.tables import Action
 from bocage.growth.vocabulary import STEERING
@@ -28,6 +29,7 @@ _HOUDINI_LETTERS = {
     "T": "for gravity, add `tropism: 0, -1, 0, 0.2`",
     **dict.fromkeys("JKM", "for a leaf, write `leaf(0.3)`"),
 }
+_REMARK = re.compile(r"\s//\s*+([A-Za-z]?[a-z]{2,}+\b)(?!\()")
 _TURNS = (Action.TURN, Action.PITCH, Action.ROLL)
 
 
@@ -62,6 +64,14 @@ def unset_angle(productions: Sequence[Production], alphabet: Alphabet) -> Iterat
     if turn := next((one for one in modules if alphabet.action(one.name) in _TURNS and not one.arguments), None):
         message, hint = f"`{turn.name}` turns, and no angle is given.", "Add the source's, as in `angle: 90`."
         yield diagnostic("error", "no-angle", message, turn.at, hint, adding("angle: 90"))
+
+
+def check_remarks(rules: Sequence[Production], names: Container[str], report: Report) -> None:
+    """`// a remark` would be two rolls, and then its letters."""
+    for side in (side for rule in rules for side in rule.alternatives):
+        if (found := _REMARK.search(side.written)) and found[1] not in names:
+            hint = correction("A comment starts with `#`. For two rolls, write `/ /`.", "//", "#")
+            report.error(side.at, "ambiguous", "`//` may start a comment, or be two rolls.", hint)
 
 
 def check_odds(rules: Sequence[Production], dialect: Dialect, report: Report) -> None:

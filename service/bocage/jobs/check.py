@@ -1,5 +1,7 @@
 """A grammar's mistakes, and what a designer may want to know of it."""
 
+from copy import deepcopy
+
 from bocage.core.diagnostics import TOP, diagnostic
 from bocage.core.errors import InvalidField, InvalidGrammar, LimitExceeded, NothingFits
 from bocage.core.limits import Budget, Limits
@@ -51,7 +53,7 @@ def _check(order: Order[CheckRequest]) -> CheckAnswer:
         report.supersede(
             refusal.diagnostics or [diagnostic("error", refusal.slug, refusal.detail, TOP, "Make it smaller.")]
         )
-    answer["valid"], answer["diagnostics"] = not report.failed, [found.copy() for found in report.diagnostics]
+    answer["valid"], answer["diagnostics"] = not report.failed, deepcopy(report.diagnostics)
     answer["warnings"] = [found for found in answer["diagnostics"] if found["severity"] == "warning"]
     return answer
 

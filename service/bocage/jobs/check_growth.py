@@ -55,7 +55,7 @@ _Sizes = Sequence[tuple[float, float]]
 
 def check_growth(order: Order[CheckRequest], answer: CheckAnswer, report: Report) -> None:
     request = order.request
-    of_text = {"start": None, "pin": {}, "rules": {}, "max_steps": DEFAULT_MAX_STEPS}
+    of_text: dict[str, object] = {"start": None, "pin": {}, "rules": {}, "max_steps": DEFAULT_MAX_STEPS}
     if given := next((name for name, default in of_text.items() if getattr(request, name) != default), None):
         raise InvalidField.named(given, f"It is for text grammars, and this is read as a {answer['kind']} grammar.")
     vocabulary, empty_world = _KINDS[answer["kind"]]

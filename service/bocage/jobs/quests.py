@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import nullcontext
+from copy import deepcopy
 from typing import Any, Generic, NamedTuple, TypeVar
 
 import orjson
@@ -69,7 +70,7 @@ def _answer(order: Order[QuestsRequest], page: _Page[Any]) -> QuestsAnswer:
         "seed": order.seed,
         "engine": ENGINE,
         "grammar_sha256": order.grammar.sha256,
-        "warnings": [warning.copy() for warning in page.warnings],
+        "warnings": [*map(deepcopy, page.warnings)],
     }
 
 

@@ -28,6 +28,7 @@ _ODDS = re.compile(
 _CLOCK = re.compile(r"(?<![\w.:])\d\d?:[0-5]\d(?::[0-5]\d)?(?![\d.])")
 _THOUSANDS = re.compile(r"(?<![\w,])(?<!\d\.)[1-9]\d{0,2}(?:,\d{3})++(?![\d,])")
 _REPEATED = re.compile(r"(?<![^\s|])[\w<>-]++(?=[*+](?![^\s|]))")
+_SLASHES = re.compile(r"(?<=\s)//(?= ++\w)")
 _OPTIONAL = re.compile(r"(?<![^\s|])\[")
 
 
@@ -46,6 +47,9 @@ def respell(scanned: Scanned, statements: Sequence[Statement], report: Report) -
     _read_odds(scanned, rules, report)
     for rule in rules:
         _refuse_split_numbers(scanned, rule, report)
+        for found in _SLASHES.finditer(scanned.masked, rule.start, rule.end):
+            hint = 'A comment starts with `#`. For text, write "//".'
+            _refuse(scanned, found.span(), "may start a comment, or be printed.", hint, "#", report)
     _refuse_ebnf(scanned, rules, names, report)
     if not any(statement.sort == "include" for statement in statements):
         _warn_of_commas(scanned, rules, names, report)
@@ -59,7 +63,7 @@ def _rules(masked: str, statements: Sequence[Statement]) -> Iterator[_Rule]:
 
 
 def _overwrite(scanned: Scanned, edits: Sequence[tuple[int, str]]) -> None:
-    pieces, done = [], 0
+    pieces, done = list[str](), 0
     for start, text in sorted(edits):
         pieces += (scanned.masked[done:start], text)
         done = start + len(text)
