@@ -63,15 +63,15 @@ def test_an_error_in_the_middle_of_a_stream_is_its_last_event(client):
     assert (len(progress), name, error["status"], error["limit"]) == (3, "error", 422, "max_output_bytes")
 
 
-def test_a_client_that_leaves_a_stream_stops_the_work(server):
+def test_a_client_that_leaves_a_stream_stops_the_work_and_the_worker_lives(server):
     endless = MAZES | {"population": 900, "generations": 100_000}
     with server.client.stream("POST", EVOLVE, json=endless, headers=STREAM) as answer:
         lines = answer.iter_lines()
         assert next(lines) == "event: progress"
         (busy,) = (child for child in psutil.Process(server.process.pid).children() if "heavy" in child.cmdline())
-    wait_until(lambda: not busy.is_running())
     wait_until(lambda: 'bocage_workers_idle{lane="heavy"} 1.0' in server.client.get("/metrics").text, 600)
     assert server.client.post(EVOLVE, json={"problem": "queens"}).json()["best"]["feasible"]
+    assert busy.is_running()
 
 
 @pytest.mark.parametrize(("path", "budget"), [(EVOLVE, {"generations": 30}), (SEARCH, {"max_evaluations": 3000})])

@@ -98,7 +98,7 @@ def test_search_says_where_a_genetic_algorithm_belongs(run):
 @pytest.mark.parametrize("problem", ["dungeon", "maze", "sokoban", "platformer", "course", "queens"])
 def test_several_evolved_levels_are_read_back(run, problem):
     run("levels", "evolve", problem, "-n", "2", "--seed", "1", "-o", "two.txt")
-    evolved = [level["dna"] for level in evolve(problem=problem, count=2, seed=1)["levels"]]
+    evolved = [level.get("xsb", level["dna"]) for level in evolve(problem=problem, count=2, seed=1)["levels"]]
     assert [
         json.loads(line)["dna"] for line in run("levels", "evaluate", problem, "two.txt").stdout.splitlines()
     ] == evolved
@@ -111,6 +111,69 @@ def test_a_level_is_mended_in_place_or_from_standard_input(run):
     run("levels", "search", "queens", "--seed", "1", "--dna", "board.txt", "-o", "board.txt")
     assert Path("board.txt").read_text() == piped.stdout
     assert checkers.queens_metrics(piped.stdout) == {"conflicts": 0}
+
+
+CELLARS = (
+    b"; Mine\r\nFirst\r\n@..K..X\r\n.e...e.\r\n\r\nSecond\r\n@.K.X..\r\n.......\r\n.......\r\n\r\nThird\r\n@KX\r\n"
+)
+MEND = ("levels", "search", "dungeon", "--seed", "1", "--dna", "d.txt", "--level", "2", "--max-evaluations", "3000")
+
+
+def test_a_level_is_not_replaced_by_one_that_misses_its_targets(run):
+    Path("d.txt").write_bytes(CELLARS)
+    ran = run(*MEND, "-t", "route=500..600", "-o", "d.txt")
+    assert ran.exit_code == 1 and "`d.txt` is as it was" in ran.stderr
+    assert Path("d.txt").read_bytes() == CELLARS
+
+
+def test_mending_a_level_keeps_the_rest_of_its_file(run):
+    Path("d.txt").write_bytes(CELLARS)
+    mended = run(*MEND).stdout
+    assert run(*MEND, "-o", "./d.txt").exit_code == 0 and checkers.dungeon_metrics(mended.strip())["route"] >= 10
+    old = b"@.K.X..\r\n.......\r\n.......\r\n"
+    assert Path("d.txt").read_bytes() == CELLARS.replace(old, mended.replace("\n", "\r\n").encode())
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "evolve course --grammar g.txt -o g.txt",
+        "evolve course --grammar g.txt --state g.txt",
+        "evolve maze --fixed f.txt -o f.txt",
+        "evolve maze --fixed f.svg --plot f.svg",
+        "evolve maze --state run -o run",
+        "evolve maze --state new.svg --plot new.svg",
+        "search maze --dna d.txt --fixed f.txt -o f.txt",
+        "search maze --dna d.txt --state d.txt",
+        "search maze --dna d.txt -o d.txt -f json",
+        "search maze --dna d.txt -o d.txt -n 2",
+        "search maze --dna d.txt -o d.txt --set scoring=caller",
+        "search sokoban --dna s.slc -o s.slc",
+        "evaluate maze d.txt -f json -o d.txt",
+        "solve maze d.txt -f json -o d.txt",
+        "playtest maze d.txt -f json -o d.txt",
+        "render maze d.txt -o d.txt",
+    ],
+)
+def test_no_input_is_lost(run, words):
+    files = {"g.txt": 'c -> "___"', "f.txt": "??\n??", "f.svg": "??\n??", "d.txt": "..\n..", "run": "bocage1"}
+    files["s.slc"] = "<SokobanLevels><Level><L>#@$.#</L></Level></SokobanLevels>"
+    for name, text in files.items():
+        Path(name).write_text(text)
+    assert run("levels", *words.split()).exit_code == 2
+    assert {path.name: path.read_text() for path in Path().iterdir()} == files
+
+
+def test_an_evolved_puzzle_is_walled_in_and_outlives_an_editor_that_trims_spaces(run):
+    run("levels", "evolve", "sokoban", "-n", "5", "--seed", "1", "-o", "five.xsb")
+    puzzles = [puzzle.split("\n") for puzzle in Path("five.xsb").read_text().strip().split("\n\n")]
+    assert {tile for rows in puzzles for tile in rows[0] + rows[-1] + "".join(row[0] + row[-1] for row in rows)} == {
+        "#"
+    }
+    solved = [json.loads(line)["length"] for line in run("levels", "solve", "sokoban", "five.xsb").stdout.splitlines()]
+    assert solved == [level["metrics"]["moves"] for level in evolve(problem="sokoban", count=5, seed=1)["levels"]]
+    run("levels", "render", "sokoban", "-", "-o", "one.xsb", input="+ $ \n    \n")
+    assert Path("one.xsb").read_text() == "######\n#+ $ #\n#    #\n######\n"
 
 
 def test_a_games_own_extension_gets_text_and_a_word_of_warning(run):

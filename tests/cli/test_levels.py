@@ -9,7 +9,6 @@ import pytest
 from PIL import Image
 
 import bocage
-from bocage.cli import level_files
 from bocage.levels.problems import PROBLEMS
 
 MAZE = "...\n##.\n...\n"
@@ -39,8 +38,8 @@ def test_evolved_levels_are_piped_to_the_other_commands(run, problem):
 
 
 @pytest.mark.parametrize("problem", PROBLEMS)
-def test_a_problems_example_is_one_level(problem):
-    assert len(level_files.split(f"{PROBLEMS[problem].example}\n", problem)) == 1
+def test_a_problems_example_is_one_level(run, problem):
+    assert len(answers(run("levels", "evaluate", problem, "-", input=f"{PROBLEMS[problem].example}\n"))) == 1
 
 
 @pytest.mark.parametrize(

@@ -44,13 +44,8 @@ def maze_metrics(dna, diagonal=False):
     def around(cell):
         return [(cell[0] + x, cell[1] + y) for x, y in steps if (cell[0] + x, cell[1] + y) in floor]
 
-    seen, regions, path = set(), 0, 0
-    for cell in floor:
-        if cell not in seen:
-            region = distances(cell, around)
-            farthest = min(region, key=lambda one: (-region[one], one[1], one[0]))
-            seen, regions, path = seen | region.keys(), regions + 1, max(path, *distances(farthest, around).values())
-    return {"regions": regions, "path": path}
+    reach = [distances(cell, around) for cell in floor]
+    return {"regions": len(set(map(frozenset, reach))), "path": max((max(one.values()) for one in reach), default=0)}
 
 
 def shape_metrics(dna):
@@ -160,6 +155,11 @@ def platformer_moves(rows, arcs):
     def is_open(x, y):
         return 0 <= x < len(rows[0]) and 0 <= y < len(rows) - 1 and rows[y][x] not in SOLID
 
+    def has_way(x, y, to_x, to_y):
+        """By side steps, each of which comes nearer."""
+        nearer = {(x + (to_x > x) - (to_x < x), y), (x, y + (to_y > y) - (to_y < y))} - {(x, y)}
+        return not nearer or any(is_open(*cell) and has_way(*cell, to_x, to_y) for cell in nearer)
+
     def successors(state):
         x, y, rest = state
         moves = [((*rest[0], rest[1:]), 0)] if rest else []
@@ -169,22 +169,39 @@ def platformer_moves(rows, arcs):
             moves += [((*flight[0], flight[1:]), 1) for flight in flights]
         else:
             moves += [((x + dx, y + dy, ()), 0) for dx, dy in [(0, 1), (1, 1), (-1, 1), (1, 2), (-1, 2)]]
-        return [(after, cost) for after, cost in moves if is_open(*after[:2])]
+        return [(after, cost) for after, cost in moves if has_way(x, y, *after[:2])]
 
     return successors
+
+
+def platformer_start(rows):
+    def footing(x):
+        return max((y for y in range(len(rows) - 1) if rows[y][x] not in SOLID and rows[y + 1][x] in SOLID), default=-1)
+
+    first = next((x for x in range(len(rows[0])) if footing(x) >= 0), None)
+    if first is None:
+        return 0, 0
+    x, y = first, footing(first)
+    for beside in range(first + 1, min(first + 3, len(rows[0]))):
+        lower = footing(beside)
+        if lower > y and (y < 2 or any(row[beside] in SOLID for row in rows[: min(y + 2, lower)])):
+            x, y = beside, lower
+    return x, y
 
 
 def platformer_metrics(dna, arcs=ARCS):
     rows, cells = rows_of(dna), cells_of(dna)
     successors, jumps = platformer_moves(rows, arcs), {}
-    queue = deque([((2, 2, ()), 0)] if rows[2][2] not in SOLID else [])
+    x, y = platformer_start(rows)
+    queue = deque([((x, y, ()), 0)] if rows[y][x] not in SOLID else [])
     while queue:
         state, spent = queue.popleft()
         if state not in jumps:
             jumps[state] = spent
             for after, cost in successors(state):
                 (queue.append if cost else queue.appendleft)((after, spent + cost))
-    farthest = max((x for x, _, _ in jumps), default=-1)
+    reached = [(x - (x == len(rows[0]) - 1 and rows[y + 1][x] not in SOLID), cost) for (x, y, _), cost in jumps.items()]
+    farthest = max((x for x, _ in reached), default=-1)
 
     def is_whole(x, y, tile):
         way, half = {"<": (1, ">"), ">": (-1, "<"), "[": (1, "]"), "]": (-1, "[")}[tile]
@@ -193,7 +210,7 @@ def platformer_metrics(dna, arcs=ARCS):
 
     return {
         "progress": (farthest + 1) / len(rows[0]),
-        "jumps": min((spent for state, spent in jumps.items() if state[0] == farthest), default=0),
+        "jumps": min((spent for x, spent in reached if x == farthest), default=0),
         "gaps": sum(not is_solid for is_solid, _ in groupby(tile in SOLID for tile in rows[-1])),
         "enemies": dna.count("E"),
         "floating_enemies": sum(tile == "E" and cells.get((x, y + 1)) not in SOLID for (x, y), tile in cells.items()),
@@ -205,11 +222,12 @@ def platformer_metrics(dna, arcs=ARCS):
 
 def finishes_platformer(dna, moves, arcs=ARCS):
     rows = rows_of(dna)
-    successors, states, x, y = platformer_moves(rows, arcs), {(2, 2, ())}, 2, 2
+    x, y = platformer_start(rows)
+    successors, states = platformer_moves(rows, arcs), {(x, y, ())}
     for dx, dy in moves:
         x, y = x + dx, y + dy
         states = {after for state in states for after, _ in successors(state) if after[:2] == (x, y)}
-    return bool(states) and x == len(rows[0]) - 1
+    return bool(states) and x == len(rows[0]) - 1 and rows[y + 1][x] in SOLID
 
 
 def course_level(dna):

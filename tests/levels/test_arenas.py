@@ -140,7 +140,7 @@ def test_a_replay_shows_things_used_and_moved(name, dna, moves, left, monkeypatc
         ("maze", "##/##", "some floor"),
         ("dungeon", "@.@X", "one start"),
         ("sokoban", " $.", "one player"),
-        ("platformer", "XXXX/XXXX/XXXX/XXXX", "row 3, column 3"),
+        ("platformer", "XXXX/XXXX/XXXX/XXXX", "some ground"),
     ],
 )
 def test_a_level_that_cannot_be_played_is_refused(problem, dna, cause):

@@ -20,7 +20,7 @@ def playtest(**fields):
 def plays(monkeypatch):
     """The name of the agent, for each level that is played."""
     names, play = [], Trial.play
-    monkeypatch.setattr(Trial, "play", lambda trial, arena: names.append(trial.agent.name) or play(trial, arena))
+    monkeypatch.setattr(Trial, "play", lambda trial, *given: names.append(trial.agent.name) or play(trial, *given))
     return names
 
 
@@ -28,7 +28,21 @@ def test_a_level_is_bred_to_a_difficulty_that_playtest_confirms():
     best = evolve(problem="maze", targets={"episodes_needed": {"min": 35, "max": 45}}, seed=1)["best"]
     assert best["feasible"]
     assert 35 <= best["metrics"]["episodes_needed"] <= 45
-    assert playtest(problem="maze", dna=best["dna"], seed=0)["episodes_needed"] == best["metrics"]["episodes_needed"]
+    assert 35 <= playtest(problem="maze", dna=best["dna"], seed=0)["episodes_needed"] <= 45
+
+
+def test_the_figure_of_a_bred_level_holds_on_other_seeds():
+    """So few episodes make luck count for much, and breeding finds it."""
+    agent = {"agent": "random", "episodes": 10, "max_steps": 100}
+    fields = {"problem": "maze", "options": {"width": 7, "height": 7}, "playtest": agent, "population": 30}
+    errors = {"reported": [], "bred on": []}
+    for seed in range(6):
+        best = evolve(**fields, maximize="success_rate", generations=15, seed=seed)["best"]
+        level = {"problem": "maze", "dna": best["dna"], **agent}
+        truth = playtest(**level | {"episodes": 2000}, seed=1)["success_rate"]
+        errors["reported"].append(best["metrics"]["success_rate"] - truth)
+        errors["bred on"].append(playtest(**level, seed=0)["success_rate"] - truth)
+    assert abs(sum(errors["reported"])) / 6 < 0.04 and sum(errors["bred on"]) / 6 > 0.05
 
 
 def test_a_search_raises_a_figure():
@@ -46,9 +60,12 @@ def test_two_agents_may_be_named_and_the_settings_are_those_of_the_requests_own(
     assert metrics["random.mean_steps"] == playtest(**level, agent="random", seed=5)["mean_steps"]
 
 
-def test_no_agent_plays_unless_its_figure_is_named(plays):
-    assert "success_rate" not in evolve(problem="maze", playtest={"agent": "random"}, seed=1)["best"]["metrics"]
+def test_no_agent_plays_unless_it_is_asked_for(plays):
+    assert "success_rate" not in evolve(problem="maze", seed=1)["best"]["metrics"]
     assert not plays
+    assert "success_rate" in evolve(problem="maze", playtest={"agent": "random"}, seed=1)["best"]["metrics"]
+    assert plays == ["random"] * 3
+    plays.clear()
     evaluate(problem="maze", dna=WINDING, maximize="random.success_rate + random.mean_steps")
     assert plays == ["random"]
 

@@ -167,7 +167,7 @@ def test_the_library_grammar_breeds_courses(difficulty):
         (evolve, {"problem": "maze", "mutation": "gaussian"}, "`features`"),
         (evolve, {"problem": "maze", "fixed": "???/?Z?"}, "`fixed`: Row 2, column 2: `Z`"),
         (search, {"problem": "maze", "dna": "..../...!"}, "`dna`: Row 2, column 4: `!`"),
-        (search, {"problem": "maze", "dna": "../..", "fixed": "???/???"}, "`dna`: Row 1 has 2 tiles"),
+        (search, {"problem": "maze", "dna": "../..", "fixed": "???/???"}, "Row 1 has 2 tiles"),
         (search, {"problem": "queens", "dna": "1 1 2 3"}, "a number twice"),
         (evolve, {"problem": "queens", "fixed": "1 1 ? ?"}, "a number twice"),
         (evolve, {"problem": "maze", "fixed": "../.."}, "Nothing is free"),

@@ -133,7 +133,7 @@ def test_a_value_that_is_not_proved_is_never_fair():
     [
         ("xx./.../...", False, "2 `x` and 0 `o`"),
         ("o../.../...", False, "0 `x` and 1 `o`"),
-        (".../.x./...", True, "Row 2, column 2: the piece has nothing under it"),
+        (".../.x./...", True, "Row 2, column 2: The piece has nothing under it"),
         ("xxx/oo./o..", False, "the other side has moved since"),
         ("xxx/ooo/x..", False, "the other side has moved since"),
         ("xxx.o/oo.oo/xxx..", False, "play went on"),

@@ -86,7 +86,8 @@ def test_a_dungeon_may_have_more_keys_than_a_word_has_bits():
 def test_a_dungeon_is_not_called_free_of_softlocks_without_proof():
     dna = "@KDX/##../##../##../##../##.."
     assert evaluated("dungeon", dna)["metrics"]["softlock"] == 0
-    assert evaluated("dungeon", dna, options={"search_nodes": 10})["metrics"]["softlock"] == 1
+    unproved = evaluated("dungeon", dna, options={"search_nodes": 10})
+    assert {"target": "softlock", "value": None, "min": 0, "max": 0} in unproved["missed"]
 
 
 def test_a_sokoban_solution_counts_its_pushes_and_its_changes_of_crate():

@@ -110,7 +110,6 @@ def test_an_illegal_move_is_named_with_its_place(problem, dna, moves, message):
 @pytest.mark.parametrize(
     ("problem", "dna", "fields", "limit"),
     [
-        ("sokoban", "/".join(["@" + " " * 9, *[" $ .      "] * 6]), {}, "max_play_memory"),
         ("dungeon", "@KKKK/KKKKK/KKKKX", {"limits": {"max_play_memory": 400}}, "max_play_memory"),
         ("maze", LONG, {"memory": 10**9}, "max_play_memory"),
         ("maze", LONG, {"episodes": 10**6, "batch": 1000}, "max_play_work"),

@@ -1,8 +1,10 @@
 """The routes and the commands for one level, and what they refuse."""
 
 import json
+from xml.etree import ElementTree
 
 import pytest
+from PIL import Image
 from typer.testing import CliRunner
 
 import bocage
@@ -31,7 +33,7 @@ def test_a_picture_says_whether_it_has_a_solution(client):
     ("job", "fields", "said"),
     [
         ("evaluate", {"dna": "../.Z"}, "Row 2, column 2: `Z` is not a tile"),
-        ("evaluate", {"dna": ".\t"}, "U+0009"),
+        ("evaluate", {"dna": ".\t."}, "U+0009"),
         ("evaluate", {"dna": "../."}, "Row 2 has 1 tiles"),
         ("evaluate", {"dna": ""}, "empty"),
         ("evaluate", {"dna": "." * 70_000}, "max_cells"),
@@ -112,10 +114,13 @@ def test_a_puzzle_without_a_player_keeps_its_number_in_a_collection(run):
     assert json.loads(run("solve", "sokoban", "-", "--level", "2", input=collection).stdout)["moves"] == "R"
 
 
-def test_a_tileset_that_is_there_is_kept_with_a_warning_if_it_does_not_fit(run, tmp_path):
-    render = ("render", "sokoban", "two.xsb", "--level", "1", "-o", "one.tmx")
-    run(*render)
-    tileset = (tmp_path / "sokoban-tiles.png").read_bytes()
-    assert "does not fit" not in run(*render).stderr
-    assert "does not fit" in run(*render, "--tile-size", "16").stderr
-    assert (tmp_path / "sokoban-tiles.png").read_bytes() == tileset
+def test_a_tileset_that_is_there_is_kept_and_a_map_that_it_does_not_fit_gets_its_own(run, tmp_path):
+    def tileset_of(*flags):
+        run("render", "sokoban", "two.xsb", "--level", "1", "-o", "one.tmx", *flags)
+        return tmp_path / ElementTree.parse(tmp_path / "one.tmx").find("tileset/image").get("source")
+
+    painted = tileset_of().read_bytes() + b"painted"
+    (tmp_path / "sokoban-tiles.png").write_bytes(painted)
+    assert tileset_of().read_bytes() == painted
+    assert Image.open(tileset_of("--tile-size", "16")).height == 16
+    assert (tmp_path / "sokoban-tiles.png").read_bytes() == painted

@@ -133,7 +133,7 @@ def test_the_metrics(dna, expected):
 
 def test_dna_is_read_as_people_save_it():
     saved = "\ufeff# A hut\r\n\r\n" + HUT.replace("\n", "  # a piece\r\n").replace(" 0.7", "\t.70").title() + "\r\n"
-    assert evaluate(saved) == evaluate(HUT)
+    assert evaluate(saved) == evaluate(HUT) | {"title": "A hut"}
     assert evaluate(HUT)["dna"] == HUT
 
 
@@ -141,10 +141,10 @@ def test_dna_is_read_as_people_save_it():
     ("fields", "said"),
     [
         ({"dna": "# Nothing\n"}, "It is empty"),
-        ({"dna": HUT + "\nblok 5 1 1 2"}, "Line 5: `blok` is not a kind of piece. Did you mean `block`?"),
-        ({"dna": "block,0,1,1,2"}, "Line 1: `block,0,1,1,2` is not a piece"),
-        ({"dna": "block 0 nan 1 2"}, "Line 1: `y` is `nan`"),
-        ({"dna": "block 0 1 0 2"}, "Line 1: `w` is `0`"),
+        ({"dna": HUT + "\nblok 5 1 1 2"}, "Line 5, column 1: `blok` is not a kind of piece. Did you mean `block`?"),
+        ({"dna": "block,0,1,1,2"}, "Line 1, column 1: `block,0,1,1,2` is not a piece"),
+        ({"dna": "block 0 nan 1 2"}, "Line 1, column 9: `y` is `nan`"),
+        ({"dna": "block 0 1 0 2"}, "Line 1, column 11: `w` is `0`"),
         ({"dna": "block 0 1 1 2\n" * 201}, "200 pieces at most"),
         ({"dna": "block 0 1 1 2"}, "It has no target"),
         ({"dna": "target 0 0 1 1"}, "Piece 1 is in the ground"),

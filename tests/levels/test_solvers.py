@@ -5,13 +5,18 @@ import json
 import pytest
 
 import bocage
-from bocage.levels.xsb import read_collection
+from bocage.levels.files.reading import entries_in
+from bocage.levels.problem import Setup
 from tests.levels import checkers
 from tests.support.corpus import corpus
 
 
 def solved(problem, dna, **fields):
     return bocage.solve_level(bocage.SolveRequest(problem=problem, dna=dna, **fields))
+
+
+def read_collection(text):
+    return [entry.dna for entry in entries_in("sokoban", Setup(sample=text))]
 
 
 def test_every_known_puzzle_is_solved_in_its_fewest_moves():

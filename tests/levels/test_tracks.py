@@ -109,9 +109,9 @@ def test_an_absurd_track_is_measured_and_drawn(dna):
     ("dna", "message"),
     [
         ("", "from 3 to 1,000 points, and this has 0"),
-        ("0 0 8\n9 0\n9 9 8", "Line 2 must have 3 numbers"),
-        ("0 0 8\n9 nan 8\n9 9 8", "Line 2: `y` is `nan`"),
-        ("0 0 8\n9 0 8\n9 9 0", "Line 3: `width` is `0`"),
+        ("0 0 8\n9 0\n9 9 8", "Line 2, column 1: A point has 3 numbers"),
+        ("0 0 8\n9 nan 8\n9 9 8", "Line 2, column 3: `y` is `nan`"),
+        ("0 0 8\n9 0 8\n9 9 0", "Line 3, column 5: `width` is `0`"),
         ("0,0,8\n9,0,8\n9,9,8", "comma"),
     ],
 )
@@ -134,6 +134,7 @@ def test_a_preset_is_met(preset):
 @pytest.mark.parametrize("algorithm", ["genetic", "steady_state", "map_elites"])
 def test_evolution_fits_a_wide_road_into_the_plot(algorithm):
     fields = {"algorithm": algorithm, "options": {"road_width": 16}, "population": 20, "seed": 0}
+    fields |= {"stop_early": True}
     assert_is_a_circuit(bocage.evolve_levels(bocage.EvolveRequest(problem="track", **fields))["best"])
 
 

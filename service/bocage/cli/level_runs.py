@@ -1,16 +1,14 @@
 """`bocage levels evolve` and `bocage levels search`"""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from functools import partial
 from importlib import import_module
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple
 
 import typer
-from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 
-from bocage.cli import common, level_files, messages, outputs, running
+from bocage.cli import common, level_files, level_reports, messages, outputs, running
 from bocage.cli.common import (
     Fields,
     Folders,
@@ -28,14 +26,18 @@ from bocage.cli.common import (
     number,
 )
 from bocage.cli.inputs import Inputs
-from bocage.jobs.orders import to_json
-from bocage.jobs.schemas.runs import Moment, RunAnswer
+from bocage.core.errors import NothingFits
+from bocage.jobs.orders import Order, to_json
+from bocage.jobs.schemas.runs import RunAnswer, SearchRequest
 from bocage.jobs.table import EVOLVE, JOBS, SEARCH, Job
 from bocage.language.source import decode
 
 _FORMATS = ("text", "json")
-_TEXT_EXTENSIONS = ("", ".txt", ".text", ".dna", ".xsb", ".sok")
+TEXT_EXTENSIONS = ("", ".txt", ".text", ".dna", ".xsb", ".sok")
 
+Number = Annotated[
+    int | None, typer.Option("--level", metavar="N", min=1, help="Only this level of the file, counted from 1.")
+]
 Count = Annotated[int | None, number("How many different levels.", "--count", "-n", default="1")]
 Maximize = Annotated[str | None, typer.Option(metavar="EXPRESSION", help="What to raise among the feasible levels.")]
 Fixed = Annotated[Path | None, input_file("A template, in which ? is free.")]
@@ -110,6 +112,7 @@ def search(
     param: Params = None,
     algorithm: Annotated[str | None, choice("hill_climb, anneal or gradient.", default="anneal")] = None,
     dna: Annotated[Path | None, input_file("The level to start from.")] = None,
+    level: Number = None,
     max_evaluations: Annotated[int | None, number("The most levels to score.")] = None,
     field: Fields = None,
     state: State = None,
@@ -122,7 +125,7 @@ def search(
     """Find levels that meet their targets, by local search."""
     fields: dict[str, Any] = {"problem": problem, "count": count, "seed": seed, "key": key, "preset": preset}
     fields |= {"fixed": fixed, "symmetry": symmetry, "targets": common.targets(target), "maximize": maximize}
-    fields |= {"algorithm": algorithm, "dna": dna, "max_evaluations": max_evaluations}
+    fields |= {"algorithm": algorithm, "dna": dna, "level": level, "max_evaluations": max_evaluations}
     assignments = partial(common.assignments, field, options=option, params=param)
     _run(SEARCH, fields, assignments, _Files(grammar, grammars, state, plot, output), format, watch)
 
@@ -141,26 +144,65 @@ def _run(
     if watch and files.state:
         raise typer.BadParameter("A run cannot go on from its state once an input has changed.", param_hint="--watch")
 
+    written = [path.resolve() for path in (files.output, files.state, files.plot) if path and outputs.is_file(path)]
+    if len(set(written)) < len(written):
+        raise typer.BadParameter("--output, --state and --plot each need a file of their own.")
+    mended = given["dna"] if _is_same(given.get("dna"), files.output) and chosen == "text" and not watch else None
+
     def work(inputs: Inputs) -> None:
         outputs.require_folder(files.state, files.plot)
-        options = {name: inputs.read_text(one) if isinstance(one, Path) else one for name, one in given.items()}
+        options = dict(given)
+        options["fixed"] = given["fixed"] and inputs.read_text(given["fixed"])
         options["grammar"] = files.grammar and inputs.read_grammar(files.grammar)
-        options["state"] = decode(files.state.read_bytes()) if files.state and files.state.exists() else None
+        inputs.require_no_input(files.output)
+        start = inputs.read(given["dna"]) if given.get("dna") else None
+        options["dna"] = None if start is None else decode(start)
         order = inputs.order(job, options, assignments())
-        with _progress_bar() as order.report:
-            answer: RunAnswer = import_module(f"bocage.jobs.{job.name}").answer_to(order)
+        inputs.require_no_input(files.state, files.plot, None if mended else files.output)
+        if files.state and files.state.exists():
+            order = inputs.order(job, options | {"state": inputs.read_text(files.state)}, assignments())
+        with level_files.level_as_a_flag():
+            rows = _rows_to_replace(order) if mended else []
+            with level_reports.progress_bar() as order.report:
+                answer: RunAnswer = import_module(f"bocage.jobs.{job.name}").answer_to(order)
         order.seed = answer["seed"]  # A state has its own.
         inputs.show(order, answer["warnings"])
-        _summarise(answer)
-        dnas = answer.get("candidates") or [level["dna"] for level in answer["levels"]]
-        body = to_json(answer) if chosen == "json" else level_files.join(dnas, given["problem"]).encode()
-        inputs.write(body, files.output, in_place=True)
+        for warning in () if inputs.grammar else answer["warnings"]:
+            messages.note(f"{warning['message']} {warning['hint']}", "yellow")
+        level_reports.summarise(answer)
+        texts = answer.get("candidates") or [*map(level_files.text_of, answer["levels"])]
+        if not mended or start is None:
+            body = to_json(answer) if chosen == "json" else level_files.join(texts, given["problem"]).encode()
+            inputs.write(body, files.output)
+        elif answer["best"]["feasible"]:
+            inputs.write(level_files.with_rows_replaced(start, rows, texts[0]), mended, in_place=True)
         if files.state:
-            outputs.write(f"{answer['state']}\n".encode(), files.state)
+            inputs.write(f"{answer['state']}\n".encode(), files.state, in_place=True)
         if files.plot:
-            _plot(answer["history"], files.plot)
+            inputs.write(level_reports.plot(answer["history"], files.plot), files.plot)
+        if mended and not answer["best"]["feasible"]:
+            raise NothingFits(f"No level that was found meets the targets, so `{mended}` is as it was.")
 
-    running.run(work, files.output, watch=watch, folders=files.folders, in_place=True)
+    running.run(work, files.output, watch=watch, folders=files.folders, in_place=bool(mended))
+
+
+def _is_same(file: Path | None, output: Path | None) -> bool:
+    return bool(file and output and file.is_file() and output.is_file() and file.samefile(output))
+
+
+def _rows_to_replace(order: Order[SearchRequest]) -> list[int]:
+    from bocage.jobs.level_files import entries_of  # The other commands start faster without numba.
+
+    request = order.request
+    [entry] = entries_of(request, order.limits, only_one=True).values()
+    faults = {
+        "one level can only be replaced by one": request.count > 1,
+        "the candidates have not been scored yet": request.scoring == "caller" or request.problem == "custom",
+        "it is XML": request.problem == "sokoban" and (request.dna or "").lstrip().startswith("<"),
+    }
+    if fault := next((words for words, holds in faults.items() if holds), None):
+        raise typer.BadParameter(f"It is an input, and {fault}. Write to another file.", param_hint="--output")
+    return [row.number for row in entry.rows]
 
 
 def _format_of(chosen: str | None, output: Path | None) -> str:
@@ -169,46 +211,6 @@ def _format_of(chosen: str | None, output: Path | None) -> str:
     if extension[1:] in {name for job in JOBS for name in job.formats} - set(_FORMATS) and not chosen:
         hint = "`bocage levels render` makes a picture or a map of a level."
         raise typer.BadParameter(f"It writes text or json, not `{extension}`. {hint}", param_hint="--output")
-    if not chosen and extension not in (".json", *_TEXT_EXTENSIONS):
+    if not chosen and extension not in (".json", *TEXT_EXTENSIONS):
         messages.note(f"No format has the extension `{extension}`, so the levels are written as text.", "yellow")
     return outputs.own_format_of(_FORMATS, chosen or ("json" if extension == ".json" else "text"), output)
-
-
-@contextmanager
-def _progress_bar() -> Iterator[Callable[[Moment], None]]:
-    """The bar is the best fitness so far, since a run mostly ends when that is full, long before its budget."""
-    columns = BarColumn(), TextColumn("{task.description}"), TimeElapsedColumn()
-    with Progress(*columns, console=messages.errors, transient=True, disable=not messages.errors.is_terminal) as bar:
-        task = bar.add_task("starting", total=None)
-
-        def show(moment: Moment) -> None:
-            score = "" if moment["best_score"] is None else f", score {moment['best_score']:g}"
-            words = f"generation {moment['generation']:,}: fitness {moment['best']:.3f}{score}"
-            bar.update(task, description=words, completed=moment["best"], total=1.001)  # A full bar stops its clock.
-
-        yield show
-
-
-def _summarise(answer: RunAnswer) -> None:
-    if answer["stopped"] == "scoring":
-        messages.note("Score these candidates, and go on with --state and --set scores=1,2,...")
-    elif answer["stopped"] == "budget":
-        feasible = sum(level["feasible"] for level in answer["levels"])
-        messages.note(f"{feasible} feasible, after {answer['evaluations']:,} evaluations")
-        for miss in answer["best"]["missed"]:
-            wanted = f"{miss.get('min', '')}..{miss.get('max', '')}"
-            value = "no value" if miss["value"] is None else miss["value"]
-            messages.note(f"The best misses {miss['target']}={wanted}, with {value}.", "yellow")
-
-
-def _plot(history: list[Moment], path: Path) -> None:
-    from bocage.formats import chart, png, svg  # The other commands start faster without numpy.
-
-    def series(*names: str) -> chart.Chart:
-        rows: list[Any] = history
-        return {name.replace("_", " "): [moment[name] for moment in rows] for name in names}
-
-    has_scores = any(moment["best_score"] is not None for moment in history)
-    charts = [series("best", "mean", "diversity"), *[series("best_score", "mean_score")] * has_scores]
-    drawing = chart.draw_charts([moment["generation"] for moment in history], "generation", charts)
-    outputs.write(png.encode_png(drawing) if path.suffix.lower() == ".png" else svg.encode_svg(drawing), path)

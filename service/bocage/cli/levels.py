@@ -1,5 +1,10 @@
 """`bocage levels`"""
 
+from collections.abc import Iterator
+from dataclasses import replace
+from hashlib import sha256
+from importlib import import_module
+from itertools import count
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -9,8 +14,10 @@ import typer
 from bocage.cli import common, help_pages, level_files, level_runs, messages, outputs, running
 from bocage.cli.common import Fields, Key, Options, Output, Preset, Problem, Seed, Targets, Watch, choice, number
 from bocage.cli.inputs import Inputs
-from bocage.core.errors import BocageError, InvalidField
-from bocage.jobs.orders import Encoded, prepare
+from bocage.cli.level_runs import Number
+from bocage.core.errors import InvalidField
+from bocage.jobs.orders import Encoded, Order, prepare, to_json
+from bocage.jobs.schemas.render import RenderRequest
 from bocage.jobs.table import EVALUATE, PLAYTEST, PROBLEMS, RENDER, SOLVE, Job
 
 _ANSWERS = ("jsonl", "json")
@@ -25,9 +32,6 @@ LevelFile = Annotated[
     typer.Argument(
         metavar="FILE", help="One level or several, a Sokoban collection, or - for standard input.", readable=False
     ),
-]
-Number = Annotated[
-    int | None, typer.Option("--level", metavar="N", min=1, help="Only this level of the file, counted from 1.")
 ]
 
 
@@ -64,8 +68,8 @@ def evaluate(
     options = {"problem": problem, "preset": preset, "targets": common.targets(target)}
 
     def work(inputs: Inputs) -> None:
-        levels = _levels_in(inputs, file, problem, level, only_one=chosen == "json")
-        _answer_each(inputs, EVALUATE, levels, options, common.assignments(field, options=option), output)
+        given = options | {"dna": inputs.read_text(file), "level": level, "format": chosen}
+        _answer_each(inputs, EVALUATE, given, common.assignments(field, options=option), output)
 
     running.run(work, output, watch=watch)
 
@@ -87,8 +91,8 @@ def solve(
     options = {"problem": problem, "preset": preset, "max_nodes": max_nodes}
 
     def work(inputs: Inputs) -> None:
-        levels = _levels_in(inputs, file, problem, level, only_one=chosen == "json")
-        _answer_each(inputs, SOLVE, levels, options, common.assignments(field, options=option), output)
+        given = options | {"dna": inputs.read_text(file), "level": level, "format": chosen}
+        _answer_each(inputs, SOLVE, given, common.assignments(field, options=option), output)
 
     running.run(work, output, watch=watch)
 
@@ -107,23 +111,21 @@ def render(
     watch: Watch = False,
 ) -> None:
     """Draw a level. A Tiled map gets its tileset beside it, unless that file is there already."""
-    chosen = outputs.format_of(_RENDERINGS, format, output)
+    is_text = output and output.suffix.lower() in level_runs.TEXT_EXTENSIONS[1:]
+    chosen = outputs.format_of(_RENDERINGS, format or ("text" if is_text else None), output)
     options = {"problem": problem, "preset": preset, "solution": solution or None, "tile_size": tile_size}
 
     def work(inputs: Inputs) -> None:
-        [dna] = _levels_in(inputs, file, problem, level, only_one=True).values()
-
-        def drawn_as(format: str) -> Encoded:
-            given = options | {"dna": dna, "format": format}
-            with messages.working("Drawing"):
-                return RENDER.respond(inputs.order(RENDER, given, common.assignments(field, options=option)))
-
-        encoded = drawn_as(chosen)
+        given = options | {"dna": inputs.read_text(file), "level": level, "format": chosen}
+        order = inputs.order(RENDER, given, common.assignments(field, options=option))
+        with level_files.level_as_a_flag(), messages.working("Drawing"):
+            if output and outputs.is_file(output) and chosen in ("tmj", "tmx"):
+                encoded = _map_with_tileset(inputs, order, output)
+            else:
+                encoded = RENDER.respond(order)
         inputs.write(encoded.body, output)
         if (status := encoded.headers.get("X-Solution", "solved")) != "solved":
             messages.note(f"No solution is drawn: the solver says `{status}`.", "yellow")
-        if output and outputs.is_file(output) and chosen in ("tmj", "tmx"):
-            _put_tileset_beside(output, problem, drawn_as("tileset").body)
 
     running.run(work, output, watch=watch)
 
@@ -153,10 +155,9 @@ def playtest(
     options |= {"episodes": episodes, "picture": picture, "seed": seed, "key": key}
 
     def work(inputs: Inputs) -> None:
-        levels = _levels_in(inputs, file, problem, level, only_one=chosen != "jsonl")
         given = options | {"demonstrations": [*map(_moves, demonstration)] if demonstration else None}
-        given["format"] = "json" if chosen in _ANSWERS else chosen
-        _answer_each(inputs, PLAYTEST, levels, given, common.assignments(field, options=option), output)
+        given |= {"dna": inputs.read_text(file), "level": level, "format": chosen}
+        _answer_each(inputs, PLAYTEST, given, common.assignments(field, options=option), output)
 
     running.run(work, output, watch=watch)
 
@@ -173,42 +174,35 @@ app = help_pages.group(
 )
 
 
-def _levels_in(inputs: Inputs, file: Path, problem: str, number: int | None, *, only_one: bool) -> dict[int, str]:
-    """By their numbers in the file."""
-    levels = dict(enumerate(level_files.split(inputs.read_text(file), problem), 1))
-    if number and number > len(levels):
-        raise InvalidField.named("--level", f"It is {number:,}, and the file has {len(levels):,}.")
-    if only_one and not number and len(levels) > 1:
-        raise InvalidField.named("--level", f"The file has {len(levels):,} levels. Choose one for this format.")
-    return {number: levels[number]} if number else levels
-
-
 def _answer_each(
-    inputs: Inputs,
-    job: Job,
-    levels: dict[int, str],
-    options: dict[str, Any],
-    assignments: list[tuple[str, str]],
-    output: Path | None,
+    inputs: Inputs, job: Job, options: dict[str, Any], assignments: list[tuple[str, str]], output: Path | None
 ) -> None:
     """Standard output gets each answer as it comes, and a file gets all or none."""
-    bodies = []
-    for position, dna in levels.items():
-        order = inputs.order(job, options | {"dna": dna}, assignments)
-        try:
-            with messages.working(f"Level {position:,} of {len(levels):,}" if len(levels) > 1 else "Working"):
-                body = job.respond(order).body + b"\n" * (options.get("format", "json") == "json")
-        except BocageError as refusal:
-            if len(levels) > 1:
-                refusal.add_note(f"level {position:,}")
-            raise
-        if outputs.is_file(output):
-            bodies.append(body)
-        else:
-            outputs.write(body)
+    order, bodies = inputs.order(job, options, assignments), []
+    with level_files.level_as_a_flag():
+        for body in _bodies(job, order):
+            if outputs.is_file(output):
+                bodies.append(body)
+            else:
+                inputs.write(body, None)
     inputs.show(order)
     if bodies:
         inputs.write(b"".join(bodies), output)
+
+
+def _bodies(job: Job, order: Order[Any]) -> Iterator[bytes]:
+    if order.request.format not in _ANSWERS:
+        with messages.working("Working"):
+            body = job.respond(order).body
+        yield body
+        return
+    answers = import_module(f"bocage.jobs.{job.name}").answers(order)
+    for position in count(order.request.level or 1):
+        with messages.working(f"Level {position:,}"):
+            answer = next(answers, None)
+        if answer is None:
+            return
+        yield to_json(answer) + b"\n"
 
 
 def _moves(play: str) -> Any:
@@ -219,15 +213,25 @@ def _moves(play: str) -> Any:
         raise InvalidField.named("--demonstration", f"It is not valid JSON, at character {error.pos + 1}.") from None
 
 
-def _put_tileset_beside(map_file: Path, problem: str, tileset: bytes) -> None:
+def _map_with_tileset(inputs: Inputs, order: Order[RenderRequest], map_file: Path) -> Encoded:
+    def drawn(**changes: object) -> Encoded:
+        return RENDER.respond(replace(order, request=order.request.model_copy(update=changes)))
+
+    tileset = drawn(format="tileset", solution=False).body
+    tiles = _tileset_beside(map_file, order.request, tileset)
+    encoded = drawn(tileset=order.request.tileset or tiles.name)
+    if not tiles.exists():
+        inputs.write(tileset, tiles)
+    return encoded
+
+
+def _tileset_beside(map_file: Path, request: RenderRequest, tileset: bytes) -> Path:
+    """One that is there may have been painted over, so it is kept. A map that it does not fit gets one of its own."""
     from bocage.jobs.render import tileset_name  # The other commands start faster without numba.
 
-    tiles = map_file.with_name(tileset_name(problem))
-    if not tiles.exists():
-        outputs.write(tileset, tiles)
-    elif tiles.read_bytes()[_PNG_SIZE] != tileset[_PNG_SIZE]:
-        messages.note(
-            f"`{tiles.name}` is there already, and does not fit this map's `legend` or tile size. "
-            "Remove it, or write the map to another folder.",
-            "yellow",
-        )
+    usual = map_file.parent / (request.tileset or tileset_name(request.problem))
+    if request.tileset or not usual.is_file() or (found := usual.read_bytes()) == tileset:
+        return usual
+    if found[_PNG_SIZE] == tileset[_PNG_SIZE] and not request.legend:
+        return usual
+    return usual.with_stem(f"{usual.stem}-{sha256(tileset).hexdigest()[:6]}")

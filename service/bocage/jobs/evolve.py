@@ -63,7 +63,7 @@ def _plan(order: Order[EvolveRequest], stock: Stock) -> runs.Plan:
 
     generations = request.generations
     if generations is None:
-        stops_early = request.stop_early and request.maximize is None
+        stops_early = request.stops_early and request.maximize is None
         usual = _EVALUATIONS_TO_FIND if stops_early else _EVALUATIONS_TO_IMPROVE
         allowed = min(usual, stock.affordable, max(order.limits.max_evaluations - algorithm.founders, 0))
         generations = min(allowed // algorithm.brood, _MOST_GENERATIONS_BY_DEFAULT)
@@ -100,7 +100,9 @@ def _population(request: EvolveRequest, stock: Stock) -> int:
     """Where agents play each level, the usual population could use up the whole budget before it has bred."""
     if not stock.objective.played or request.model_fields_set & {"population", "elites"}:
         return request.population
-    return min(max(stock.affordable // _FEWEST_GENERATIONS, _SMALLEST_POPULATION), request.population)
+    # A state keeps its population, even where a later release reckons the cost differently.
+    stored = 0 if request.algorithm == "map_elites" else stock.members
+    return min(max(stock.affordable // _FEWEST_GENERATIONS, _SMALLEST_POPULATION, stored), request.population)
 
 
 def _scales(request: EvolveRequest, stock: Stock) -> list[Scale]:

@@ -1,9 +1,12 @@
 """The problem, the objective and the agent that a request about levels names."""
 
+from collections.abc import Iterator
+
+from bocage.core.diagnostics import TOP, Diagnostic, diagnostic, listing
 from bocage.core.limits import Limits
 from bocage.core.streams import Randomness
 from bocage.jobs.schemas.agents import AgentFields, Examination
-from bocage.jobs.schemas.levels import LevelRequest, ProblemRequest
+from bocage.jobs.schemas.levels import Level, LevelRequest, ProblemRequest
 from bocage.levels.difficulty import Examiner
 from bocage.levels.objective import Objective
 from bocage.levels.problem import Problem, Range, Setup
@@ -26,8 +29,17 @@ def objective_of(
     problem = problem_of(request, limits, sample, field, key)
     targets = {text: Range(wanted.min, wanted.max) if wanted else None for text, wanted in request.targets.items()}
     playtest = request.playtest or Examination()
-    examiner = Examiner(problem, brief_of(playtest, Randomness(playtest.seed, ""), "playtest."), limits)
+    brief = brief_of(playtest, Randomness(playtest.seed, ""), "playtest.")
+    examiner = Examiner(problem, brief, limits, is_asked_for=playtest != Examination())
     return Objective(problem, targets, request.maximize, request.preset, examiner)
+
+
+def unknown_metrics(problem: Problem, level: Level) -> Iterator[Diagnostic]:
+    metrics = level["metrics"]
+    unknown = [name for name in problem.metrics if name in problem.estimated and name not in metrics]
+    if unknown and metrics.get("legal", 1):
+        message = f"The search ran out of states, so it is not known whether a target on {listing(unknown)} is met."
+        yield diagnostic("warning", "not-known", message, TOP, "Raise `options.search_nodes`.")
 
 
 def brief_of(fields: AgentFields, randomness: Randomness, within: str = "") -> Brief:

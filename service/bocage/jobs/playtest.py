@@ -11,8 +11,9 @@ from bocage.formats.chart import draw_charts
 from bocage.formats.drawing import Drawing
 from bocage.formats.gif import encode_gif
 from bocage.formats.svg import encode_svg
+from bocage.jobs.level_files import answers_for, encoded, on_one_level
 from bocage.jobs.level_setup import brief_of, problem_of
-from bocage.jobs.orders import Encoded, Order, prepare, to_json
+from bocage.jobs.orders import Encoded, Order, prepare
 from bocage.jobs.render import png_within, require_pixels
 from bocage.jobs.schemas.playtest import PlaytestAnswer, PlaytestRequest
 from bocage.levels.agents.table import agents_for
@@ -20,6 +21,8 @@ from bocage.levels.arenas.arena import Arena, Record
 from bocage.levels.pictures.heat import captioned
 from bocage.levels.problems import PROBLEMS
 from bocage.levels.trials import Trial, curve_of
+
+_FIGURES = ("json", "jsonl")
 
 
 class _Played(NamedTuple):
@@ -30,9 +33,10 @@ class _Played(NamedTuple):
 
 def playtest_level(request: PlaytestRequest, *, limits: Limits | None = None) -> PlaytestAnswer:
     """The answer that `POST /v1/levels/playtest` gives. Raises a `BocageError` where that would give an error."""
-    if request.format != "json":
+    if request.format not in _FIGURES:
         raise InvalidField.named("format", "`playtest_level` gives figures. For a picture, call `export_playtest`.")
-    return _answer(prepare(request, limits=limits))
+    answer: PlaytestAnswer = next(answers_for(prepare(request, limits=limits), _answer, only_one=True))
+    return answer
 
 
 def export_playtest(request: PlaytestRequest, *, limits: Limits | None = None) -> bytes:
@@ -40,11 +44,15 @@ def export_playtest(request: PlaytestRequest, *, limits: Limits | None = None) -
     return respond(prepare(request, limits=limits)).body
 
 
+def answers(order: Order[PlaytestRequest]) -> Iterator[PlaytestAnswer]:
+    return answers_for(order, _answer, only_one=order.request.format != "jsonl")
+
+
 def respond(order: Order[PlaytestRequest]) -> Encoded:
     request = order.request
-    if request.format == "json":
-        return Encoded(to_json(_answer(order)))
-    played = _play(order)
+    if request.format in _FIGURES:
+        return encoded(answers(order), request.format)
+    played = on_one_level(order, _play)
     if request.format == "gif":
         frames = list(played.arena.draw_replay(played.record.replay))
         require_pixels(frames[0], order.limits)
@@ -66,9 +74,16 @@ def warm_up() -> None:
 def _play(order: Order[PlaytestRequest]) -> _Played:
     request = order.request
     problem = problem_of(request, order.limits, request.dna)
-    trial = Trial(problem, brief_of(request, order.randomness), order.limits)
+    brief = brief_of(request, order.randomness)
+    trial = Trial(problem, brief, order.limits)
     arena = trial.arena_of(problem.genome.read([request.dna])[0])
-    return _Played(trial, arena, trial.play(arena))
+    record = trial.play(arena)
+    # Figures that are all 0 tell nothing about a level, so another agent takes over from one that nobody chose.
+    is_chosen, stand_in = brief.agent or brief.settings or brief.episodes, trial.agent.stand_in
+    if not is_chosen and stand_in in agents_for(problem.name) and not trial.figures(record)["success_rate"]:
+        trial = Trial(problem, brief._replace(agent=stand_in), order.limits)
+        record = trial.play(arena)
+    return _Played(trial, arena, record)
 
 
 def _answer(order: Order[PlaytestRequest]) -> PlaytestAnswer:
@@ -88,7 +103,7 @@ def _answer(order: Order[PlaytestRequest]) -> PlaytestAnswer:
 
 def _surprises(played: _Played) -> Iterator[Diagnostic]:
     """Why the figures may not mean what they seem to."""
-    record, steps = played.record, f"`max_steps` is {played.trial.max_steps:,}"
+    record, steps = played.record, f"`max_steps` is {played.arena.max_steps:,}"
     if unfinished := record.extra.get("fairness", {}).get("unfinished"):
         message = f"{unfinished:.0%} of the games were cut short, since {steps}."
         yield diagnostic("warning", "cut-short", message, TOP, "Raise `max_steps`.")

@@ -1,20 +1,26 @@
 """A level as a picture, as text, or as a map for Tiled."""
 
+import numpy as np
+
 from bocage.core.errors import InvalidField
 from bocage.core.limits import Limits
 from bocage.formats.drawing import Drawing
 from bocage.formats.png import encode_png
 from bocage.formats.svg import encode_svg
 from bocage.formats.tiled import TiledMap, encode_tmj, encode_tmx
+from bocage.jobs.level_files import on_one_level
 from bocage.jobs.orders import Encoded, Order, prepare
 from bocage.jobs.schemas.render import RenderRequest
 from bocage.jobs.solve import solution_of, solver_of
+from bocage.levels.games.problem import GameProblem
 from bocage.levels.pictures.scenes import USUAL_TILE, Trail, draw_level, draw_tileset, usual_tile
-from bocage.levels.problem import TileMap
+from bocage.levels.problem import Problem, TileMap
+from bocage.levels.problems.sokoban import Sokoban
 
 _PIXEL_COST = 4
 """A PNG is drawn larger and then reduced, so each of its pixels counts as several against the limit."""
 _SMALLER = "Lower `tile_size`."
+_PICTURES = ("png", "svg")
 _TRODDEN = "·"
 
 
@@ -24,22 +30,47 @@ def render_level(request: RenderRequest, *, limits: Limits | None = None) -> byt
 
 
 def respond(order: Order[RenderRequest]) -> Encoded:
+    return on_one_level(order, _rendered)
+
+
+def _rendered(order: Order[RenderRequest]) -> Encoded:
     request, limits = order.request, order.limits
     problem = solver_of(request, limits)
     genes = problem.genome.read([request.dna])[0]
-    solution = solution_of(request, problem, limits, "solution") if request.solution else None
     level = problem.tile_map(genes, limits)
-    # A game's solution is no trail over tiles, so its problem draws it, at a size of its own.
+    _require_drawable(request, problem, level, limits)
+    solution = solution_of(request, problem, limits, "solution") if request.solution else None
+    # A game's solution is no trail over tiles, so its problem draws it.
     drawing = None
-    if not level or (request.format in ("png", "svg") and (solution or not request.tile_size)):
+    if not level or (request.format in _PICTURES and (solution or not request.tile_size)):
         drawing = problem.drawing(genes, solution)
+    trail = solution.trail if solution else ()
     if drawing:
         body = _without_tiles(request, drawing, problem.genome.write(genes), limits)
-    elif level:
-        body = _encoded(request, level, solution.trail if solution else (), limits)
-    else:
+    elif not level:
         raise InvalidField.named("options", "Only DNA that is made of tiles can be drawn. Give its `alphabet`.")
+    elif request.format == "text" and isinstance(problem, Sokoban):
+        (top, _), (left, _) = walls = problem.missing_walls(genes)
+        walled = level._replace(cells=np.pad(level.cells, walls))
+        body = _encoded(request, walled, [(x + left, y + top) for x, y in trail], limits)
+    else:
+        body = _encoded(request, level, trail, limits)
     return Encoded(body, {"X-Solution": solution.status} if solution else {})
+
+
+def _require_drawable(request: RenderRequest, problem: Problem, level: TileMap | None, limits: Limits) -> None:
+    """Before a solver spends seconds."""
+    is_picture = request.format in _PICTURES
+    if not level and not is_picture and request.format != "text" and not problem.scored_by_caller:
+        raise InvalidField.named("format", f"`{request.problem}` is not made of tiles. It has `png`, `svg` and `text`.")
+    has_own_picture = not level or (request.solution and isinstance(problem, GameProblem))
+    if has_own_picture and request.solution and request.format in ("text", "tmj", "tmx") and problem.has_solver():
+        raise InvalidField.named("solution", f"That of `{request.problem}` can be drawn in `png` and `svg`.")
+    if has_own_picture and is_picture and request.tile_size not in (None, USUAL_TILE):
+        raise InvalidField.named("tile_size", f"This picture of `{request.problem}` has no tiles. Scale the `svg`.")
+    if level and request.format == "png" and request.tile_size and not has_own_picture:
+        height, width = (side * request.tile_size for side in level.cells.shape)
+        _require_size(width, height, limits, _SMALLER)
 
 
 def tileset_name(problem: str) -> str:
@@ -55,7 +86,8 @@ def _encoded(request: RenderRequest, level: TileMap, trail: Trail, limits: Limit
             return png_within(draw_tileset(level, tile), limits, _SMALLER)
         case "tmj" | "tmx":
             tiles = [(each.letter, each.role) for each in level.tiles]
-            tiled = TiledMap(level.cells, tiles, tile, request.problem, tileset_name(request.problem), trail)
+            image = request.tileset or tileset_name(request.problem)
+            tiled = TiledMap(level.cells, tiles, tile, request.problem, image, trail)
             return (encode_tmj if request.format == "tmj" else encode_tmx)(tiled)
     drawing = draw_level(level, request.tile_size or usual_tile(level), trail, title=request.problem)
     return png_within(drawing, limits, _SMALLER) if request.format == "png" else encode_svg(drawing)
@@ -67,9 +99,7 @@ def _without_tiles(request: RenderRequest, drawing: Drawing, dna: str, limits: L
             return png_within(drawing, limits)
         case "svg":
             return encode_svg(drawing)
-        case "text":
-            return f"{dna}\n".encode()
-    raise InvalidField.named("format", f"`{request.problem}` is not made of tiles. It has `png`, `svg` and `text`.")
+    return f"{dna}\n".encode()
 
 
 def png_within(drawing: Drawing, limits: Limits, advice: str = "") -> bytes:
@@ -78,8 +108,12 @@ def png_within(drawing: Drawing, limits: Limits, advice: str = "") -> bytes:
 
 
 def require_pixels(drawing: Drawing, limits: Limits, advice: str = "") -> None:
-    if drawing.width * drawing.height * _PIXEL_COST > limits.max_pixels:
-        cause = f"The picture is {drawing.width:,} x {drawing.height:,}, and each pixel counts as {_PIXEL_COST}."
+    _require_size(drawing.width, drawing.height, limits, advice)
+
+
+def _require_size(width: int, height: int, limits: Limits, advice: str) -> None:
+    if width * height * _PIXEL_COST > limits.max_pixels:
+        cause = f"The picture is {width:,} x {height:,}, and each pixel counts as {_PIXEL_COST}."
         raise limits.refusal("max_pixels", f"{cause} {advice}".strip())
 
 

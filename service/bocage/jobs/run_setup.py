@@ -1,19 +1,23 @@
 """What a request to evolve or to search is about: its objective, its DNA and its random key."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from typing import NamedTuple
 
 from bocage.core.errors import InvalidField
 from bocage.core.limits import Budget
 from bocage.jobs.compiled import start_of, text_variant
+from bocage.jobs.level_files import entries_of
 from bocage.jobs.level_setup import objective_of
 from bocage.jobs.orders import Order
-from bocage.jobs.schemas.runs import RunRequest
+from bocage.jobs.schemas.runs import RunRequest, SearchRequest
 from bocage.levels.evolution.breeders import Breeder, GeneBreeder, suitable
 from bocage.levels.evolution.constraints import Constraints
 from bocage.levels.evolution.grammar_dna import GrammarBreeder
+from bocage.levels.files.reading import template_in
+from bocage.levels.genomes import Genomes
 from bocage.levels.objective import Objective
+from bocage.levels.problem import Setup
 from bocage.quests.deriver import Deriver
 from bocage.quests.recombining import Recombiner
 
@@ -31,6 +35,10 @@ class Stock(NamedTuple):
     key: int
     cost: int = 0
     """Of breeding one level, where that matters beside judging it."""
+    start: Genomes | None = None
+    """The level that a search starts from."""
+    members: int = 0
+    """How many levels are alive in the state that the request goes on from."""
 
     @property
     def affordable(self) -> int:
@@ -49,14 +57,17 @@ def stock_of(order: Order[RunRequest]) -> Iterator[Stock]:
     request, limits = order.request, order.limits
     key, crossover = order.randomness.below(2**64, _KEY), getattr(request, "crossover", None)
     if order.files is None:
-        field, sample = ("dna", getattr(request, "dna", None)) if request.fixed is None else ("fixed", request.fixed)
-        objective = objective_of(request, limits, sample, field)
-        if objective.problem.genome.kind == "text":
-            message = "Give an `alphabet` and a size, or `genes`, or a `permutation`; or else give a grammar."
-            raise InvalidField.named("options", message)
-        constraints = Constraints(objective.problem, request.fixed, request.free, request.symmetry)
-        breeder = GeneBreeder(objective.problem, constraints, crossover, request.mutation)
-        yield Stock(objective, breeder, key)
+        with ExitStack() as places:
+            dna, fixed = _texts_of(order, places)
+            field, sample = ("dna", dna) if fixed is None else ("fixed", fixed)
+            objective = objective_of(request, limits, sample, field)
+            if objective.problem.genome.kind == "text":
+                message = "Give an `alphabet` and a size, or `genes`, or a `permutation`; or else give a grammar."
+                raise InvalidField.named("options", message)
+            constraints = Constraints(objective.problem, fixed, request.free, request.symmetry)
+            breeder = GeneBreeder(objective.problem, constraints, crossover, request.mutation)
+            given = None if dna is None else breeder.restore([dna], "dna")
+        yield Stock(objective, breeder, key, start=given)
         return
 
     suitable("crossover", crossover, ["subtree"])
@@ -69,6 +80,21 @@ def stock_of(order: Order[RunRequest]) -> Iterator[Stock]:
         objective = objective_of(request, limits, first.text, "grammar")
         cost = _COST_OF_A_CHOICE * (len(first.choices) + 20)
         yield Stock(objective, GrammarBreeder(recombiner, objective.problem.genome, limits), key, cost)
+
+
+def _texts_of(order: Order[RunRequest], places: ExitStack) -> tuple[str | None, str | None]:
+    """`dna` and `fixed`, out of their files. While `places` is open, an error in either has its place in the file."""
+    request, dna, fixed = order.request, None, None
+    if isinstance(request, SearchRequest) and request.dna is not None:
+        [entry] = entries_of(request, order.limits, only_one=True).values()
+        places.enter_context(entry.located())
+        dna = entry.dna
+    if request.fixed is not None:
+        setup = Setup(request.options, request.legend, order.limits, request.fixed, "fixed")
+        entry = template_in(request.problem, setup, request.free)
+        places.enter_context(entry.located("fixed"))
+        fixed = entry.dna
+    return dna, fixed
 
 
 def is_scored_by_caller(request: RunRequest, objective: Objective) -> bool:

@@ -3,23 +3,19 @@
 from collections.abc import Callable
 from dataclasses import replace
 from hashlib import sha256
-from typing import Any, Literal, NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 import orjson
 
-from bocage.core.diagnostics import TOP, Diagnostic, diagnostic
 from bocage.core.errors import InvalidField
-from bocage.core.version import ENGINE
-from bocage.jobs.compiled import text_program
 from bocage.jobs.orders import Encoded, Order, to_json
+from bocage.jobs.run_answers import run_answer
 from bocage.jobs.run_setup import Stock, stock_of
-from bocage.jobs.schemas.levels import Level
-from bocage.jobs.schemas.runs import Archive, Moment, RunAnswer, RunRequest
+from bocage.jobs.schemas.runs import Moment, RunAnswer, RunRequest, Stopped
 from bocage.levels.evolution import state as states
 from bocage.levels.evolution.run import Run
 from bocage.levels.evolution.scored import Scored
-from bocage.levels.genomes import Genomes
 
 Asked = TypeVar("Asked", bound=RunRequest)
 
@@ -27,7 +23,6 @@ _MAY_CHANGE = {"generations", "max_evaluations", "scores", "format", "state", "l
 _HELD_APART = {"seed", "grammar", "library", "grammar_sha256"}
 _HISTORY_BITS = 7
 """A search's history has every step up to 2 to this power, and then ever fewer."""
-_FEW_EVALUATIONS = 200
 
 
 class Plan(NamedTuple):
@@ -45,23 +40,22 @@ def answer_to(order: Order[Asked], plan_of: Callable[[Order[Asked], Stock], Plan
         _require_the_same_request(state, fingerprint, request.seed)
         order = replace(order, seed=state.seed)
     with stock_of(order) as stock:
-        plan = plan_of(order, stock)
+        plan = plan_of(order, stock._replace(members=len(state.members.dna)) if state else stock)
         run, history = plan.run, _History(plan.run, order.report)
         waiting = states.resume(run, state) if state else None
         if run.by_caller:
             if waiting is not None:
                 history.note(run.tell(run.judge(waiting, _scores(request, len(waiting)))))
-            return _answer(order, run, history.moments, "scoring", fingerprint, run.ask())
-        stopped = _carry_on(plan, history, stops_early=request.stop_early and not run.has_scores)
-        answer = _answer(order, run, history.moments, stopped, fingerprint, None)
-        if stopped == "budget" and run.objective.played and run.evaluations < _FEW_EVALUATIONS:
-            answer["warnings"].append(_few_evaluations(run.evaluations))
-        return answer
+            return run_answer(order, run, history.moments, "scoring", fingerprint, run.ask())
+        stops_early = request.stops_early and not run.has_scores
+        stopped = _carry_on(plan, history, order.should_stop or (lambda: False), stops_early=stops_early)
+        return run_answer(order, run, history.moments, stopped, fingerprint, None)
 
 
 def encoded(answer: RunAnswer) -> Encoded:
     """A state's seed stands in place of one that was drawn for this request."""
-    return Encoded(to_json(answer), {"X-Seed": str(answer["seed"])})
+    uncached = {"Cache-Control": "no-store"} if answer["stopped"] == "deadline" else {}
+    return Encoded(to_json(answer), {"X-Seed": str(answer["seed"])} | uncached)
 
 
 class _History:
@@ -77,7 +71,7 @@ class _History:
             self._report(self.moments[-1])
 
 
-def _carry_on(plan: Plan, history: _History, *, stops_early: bool) -> Literal["found", "budget"]:
+def _carry_on(plan: Plan, history: _History, should_stop: Callable[[], bool], *, stops_early: bool) -> Stopped:
     run = plan.run
     last_generation = 2**62 if plan.generations is None else max(run.generation - 1, 0) + plan.generations
     last_evaluation = 2**62 if plan.evaluations is None else run.evaluations + plan.evaluations
@@ -90,15 +84,21 @@ def _carry_on(plan: Plan, history: _History, *, stops_early: bool) -> Literal["f
 
     while not is_over():
         number = run.generation
-        population = run.advance(last_evaluation - run.evaluations)
-        if plan.evaluations is None or is_over() or not number % (1 << max(number.bit_length() - _HISTORY_BITS, 0)):
+        population = run.advance(last_evaluation - run.evaluations, should_stop)
+        is_late = not is_over() and should_stop()
+        is_listed = plan.evaluations is None or not number % (1 << max(number.bit_length() - _HISTORY_BITS, 0))
+        if is_listed or is_late or is_over():
             history.note(population)
+        if is_late:
+            return "deadline"
     return "found" if stops_early and run.hall.is_complete else "budget"
 
 
 def _fingerprint(order: Order[RunRequest]) -> str:
     """Fields at their defaults are left out, so that a release that adds one still knows the states of this one."""
     fields = order.request.model_dump(exclude=_MAY_CHANGE | _HELD_APART, exclude_defaults=True, warnings=False)
+    if fields.get("stop_early"):
+        del fields["stop_early"]  # It was the default of every algorithm.
     named = [type(order.request).__name__, order.files.sha256 if order.files else "", _spelled(fields)]
     return sha256(orjson.dumps(named, option=orjson.OPT_SORT_KEYS)).hexdigest()[:32]
 
@@ -129,76 +129,3 @@ def _scores(request: RunRequest, wanted: int) -> Any:
     if len(scores) != wanted:
         raise InvalidField.named("scores", f"There are {len(scores):,}, for {wanted:,} candidates. Give one for each.")
     return np.array(scores, np.float64)
-
-
-def _answer(
-    order: Order[RunRequest],
-    run: Run,
-    history: list[Moment],
-    stopped: Literal["found", "budget", "scoring"],
-    fingerprint: str,
-    candidates: Genomes | None,
-) -> RunAnswer:
-    state = states.encode(states.captured(run, fingerprint, order.seed, candidates))
-    levels = _described(run, run.hall.levels or _unscored(run, candidates))[::-1]
-    answer: RunAnswer = {
-        "best": levels[0],
-        "levels": levels,
-        "history": history,
-        "evaluations": run.evaluations,
-        "stopped": stopped,
-        "state": state,
-        "seed": order.seed,
-        "engine": ENGINE,
-        "warnings": _warnings(order, state),
-    }
-    if candidates is not None:
-        answer["candidates"] = [*map(run.objective.problem.genome.write, run.breeder.rows(candidates))]
-    if run.scales:
-        answer["archive"] = _archive(run)
-    if order.files:
-        answer["grammar_sha256"] = order.files.sha256
-    return answer
-
-
-def _unscored(run: Run, candidates: Genomes | None) -> Scored:
-    """Before the caller has scored anything, the best levels are the best candidates by the targets alone."""
-    assert candidates is not None
-    run.hall.offer(run.judge(candidates, np.full(len(candidates), -np.inf)))
-    assert run.hall.levels
-    return run.hall.levels
-
-
-def _described(run: Run, levels: Scored) -> list[Level]:
-    described: list[Level] = run.objective.describe(run.breeder.rows(levels.genomes))
-    if run.by_caller:
-        for level, score in zip(described, levels.score.tolist(), strict=True):
-            level["score"] = None if np.isinf(score) else score
-    return described
-
-
-def _archive(run: Run) -> Archive:
-    archive: Archive = {
-        "axes": [
-            {"metric": one.quantity.text, "min": one.low, "max": one.high, "bins": one.bins} for one in run.scales
-        ],
-        "elites": [],
-    }
-    if run.standing:
-        elites = run.standing.members.at(np.argsort(run.standing.members.niche))
-        for level, niche in zip(_described(run, elites), elites.niche.tolist(), strict=True):
-            archive["elites"].append({"cell": [*divmod(niche, run.scales[1].bins)], **level})
-    return archive
-
-
-def _warnings(order: Order[RunRequest], state: str) -> list[Diagnostic]:
-    warnings = [warning.copy() for warning in text_program(order.files).warnings] if order.files else []
-    if len(state) > order.limits.max_body_bytes:
-        message = f"The `state` has {len(state):,} bytes, which is too many to post back."
-        warnings.append(diagnostic("warning", "state-too-large", message, TOP, "Lower `population`, or the size."))
-    return warnings
-
-
-def _few_evaluations(evaluations: int) -> Diagnostic:
-    message = f"Only {evaluations:,} levels have been scored, since an agent takes long to play each."
-    return diagnostic("warning", "few-evaluations", message, TOP, "Go on from `state`, or lower `playtest.episodes`.")

@@ -50,8 +50,7 @@ def _plan(order: Order[SearchRequest], stock: Stock) -> runs.Plan:
     usual = _USUAL_EVALUATIONS * min(algorithm.brood, _EVALUATIONS_WORTH_A_STEP) // _EVALUATIONS_WORTH_A_STEP
     evaluations = request.max_evaluations or min(usual, stock.affordable, order.limits.max_evaluations)
     order.limits.require("max_evaluations", evaluations, "`max_evaluations`")
-    start = None if request.dna is None else stock.breeder.restore([request.dna], "dna")
-    run = Run(algorithm, stock.objective, stock.key, request.count, start=start, by_caller=by_caller)
+    run = Run(algorithm, stock.objective, stock.key, request.count, start=stock.start, by_caller=by_caller)
     return runs.Plan(run, evaluations=evaluations)
 
 

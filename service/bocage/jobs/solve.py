@@ -1,5 +1,6 @@
 """The moves that win a level."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from bocage.core.diagnostics import listing
@@ -7,8 +8,9 @@ from bocage.core.errors import InvalidField
 from bocage.core.limits import Limits
 from bocage.core.streams import Randomness
 from bocage.core.version import ENGINE
+from bocage.jobs.level_files import answers_for, encoded
 from bocage.jobs.level_setup import objective_of, problem_of
-from bocage.jobs.orders import Encoded, Order, prepare, to_json
+from bocage.jobs.orders import Encoded, Order, prepare
 from bocage.jobs.schemas.solve import SolveAnswer, SolveRequest, SolvingRequest
 from bocage.levels.problem import Problem, Solution
 from bocage.levels.problems import PROBLEMS
@@ -16,7 +18,16 @@ from bocage.levels.problems import PROBLEMS
 
 def solve_level(request: SolveRequest, *, limits: Limits | None = None) -> SolveAnswer:
     """The answer that `POST /v1/levels/solve` gives. Raises a `BocageError` where that would give an error."""
-    limits = prepare(request, limits=limits).limits
+    answer: SolveAnswer = next(answers_for(prepare(request, limits=limits), _answer, only_one=True))
+    return answer
+
+
+def answers(order: Order[SolveRequest]) -> Iterator[SolveAnswer]:
+    return answers_for(order, _answer, only_one=order.request.format != "jsonl")
+
+
+def _answer(order: Order[SolveRequest]) -> SolveAnswer:
+    request, limits = order.request, order.limits
     solution = solution_of(request, solver_of(request, limits), limits, "problem")
     extra: Any = solution.extra
     answer: SolveAnswer = {
@@ -33,7 +44,7 @@ def solve_level(request: SolveRequest, *, limits: Limits | None = None) -> Solve
 
 
 def respond(order: Order[SolveRequest]) -> Encoded:
-    return Encoded(to_json(solve_level(order.request, limits=order.limits)))
+    return encoded(answers(order), order.request.format)
 
 
 def warm_up() -> None:

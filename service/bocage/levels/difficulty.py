@@ -1,6 +1,6 @@
 """Agents' figures as metrics. Playing is costly, so a figure is measured only once it has been named."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from hashlib import blake2b
 
@@ -18,19 +18,28 @@ from bocage.levels.trials import SHARED_FIGURES, Brief, Trial
 
 _MOST_REMEMBERED = 100_000
 _SAMPLES = 8
+_FRESH_SEEDS = 3
 _COST_OF_SETTING_UP = 10_000
 
 
 class Examiner:
-    """Every level is played with the same key, so its figures depend on its DNA alone, and `playtest` repeats them."""
+    """Every level is played with the same key, so its figures depend on its DNA alone, and `playtest` repeats them.
 
-    def __init__(self, problem: Problem, brief: Brief, limits: Limits) -> None:
+    Breeding finds the levels on which that key is lucky. `fresh` figures are means over keys that are drawn from the
+    level's own DNA, which none of its ancestors was played with.
+    """
+
+    def __init__(self, problem: Problem, brief: Brief, limits: Limits, *, is_asked_for: bool = False) -> None:
+        self.is_asked_for = is_asked_for
+        self.is_hurried: Callable[[], bool] = lambda: False
+        """Once it is true, one fresh key does."""
+        self._fresh = range(_FRESH_SEEDS)
         self.named: dict[str, tuple[str, str]] = {}
         """The agent and the figure behind each name."""
         self._problem, self._brief, self._limits = problem, brief, limits
         self._trials: dict[str, Trial] = {}
-        self._remembered: dict[tuple[str, bytes], dict[str, float | None]] = {}
-        if brief.agent or brief.settings:
+        self._remembered: dict[tuple[str, bytes, int | None], dict[str, float | None]] = {}
+        if is_asked_for:
             Trial(problem, brief, limits)  # A slip in them is refused even where no figure is named.
 
     def names(self) -> list[str]:
@@ -53,13 +62,27 @@ class Examiner:
         self.named[name] = agent.name, figure
         return True
 
-    def measure(self, genomes: Genomes, wanted: Collection[str], worthy: NDArray[np.bool_]) -> Metrics:
+    def draw_again(self) -> None:
+        """Of many levels, the one that did best with some keys was lucky with those too."""
+        self._fresh = range(self._fresh.stop, self._fresh.stop + _FRESH_SEEDS)
+
+    def name_idle_agent(self) -> None:
+        """An agent that was asked for, and none of whose figures is named, gives them all."""
+        if self.is_asked_for:
+            own = agent_named(self._brief.agent, self._problem.name, f"{self._brief.within}agent")
+            for figure in () if own.name in self._trials else (*SHARED_FIGURES, *own.figures):
+                self.takes_on(f"{own.name}.{figure}" if figure in self._problem.metrics else figure, "playtest")
+
+    def measure(self, genomes: Genomes, wanted: Collection[str], worthy: NDArray[np.bool_], fresh: bool) -> Metrics:
         """Only the worthy levels are played. The others have NaN, as has a figure with no value."""
         metrics = {name: np.full(len(genomes), np.nan) for name in wanted}
         for level in worthy.nonzero()[0].tolist():
             for name, values in metrics.items():
                 agent, figure = self.named[name]
-                values[level] = self._figures(agent, genomes[level]).get(figure)
+                plays = self._replays(agent, genomes[level]) if fresh else [self._figures(agent, genomes[level])]
+                known = [value for figures in plays if (value := figures.get(figure)) is not None]
+                if 2 * len(known) > len(plays):
+                    values[level] = round(sum(known) / len(known), 6)
         return metrics
 
     def cost(self) -> int:
@@ -69,21 +92,37 @@ class Examiner:
         samples = self._problem.spawn(Draws(0), _SAMPLES)
         return sum(_COST_OF_SETTING_UP + _usual_cost(trial, samples) for trial in self._trials.values())
 
-    def _figures(self, agent: str, genes: Genomes) -> dict[str, float | None]:
-        identity = agent, blake2b(genes.tobytes(), digest_size=16).digest()
+    def _replays(self, agent: str, genes: Genomes) -> list[dict[str, float | None]]:
+        plays: list[dict[str, float | None]] = []
+        for replay in self._fresh:
+            if plays and (agent, _digest(genes), replay) not in self._remembered and self.is_hurried():
+                break
+            plays.append(self._figures(agent, genes, replay))
+        return plays
+
+    def _figures(self, agent: str, genes: Genomes, replay: int | None = None) -> dict[str, float | None]:
+        identity = agent, _digest(genes), replay
         if identity not in self._remembered:
             if len(self._remembered) == _MOST_REMEMBERED:
                 self._remembered.clear()
-            self._remembered[identity] = _played(self._trials[agent], genes)
+            key = None
+            if replay is not None:
+                seed = f"{self._brief.key} {replay} {self._problem.genome.write(genes)}".encode()
+                key = int.from_bytes(blake2b(seed, digest_size=8).digest())
+            self._remembered[identity] = _played(self._trials[agent], genes, key)
         return self._remembered[identity]
 
 
-def _played(trial: Trial, genes: Genomes) -> dict[str, float | None]:
+def _digest(genes: Genomes) -> bytes:
+    return blake2b(genes.tobytes(), digest_size=16).digest()
+
+
+def _played(trial: Trial, genes: Genomes, key: int | None) -> dict[str, float | None]:
     try:
         arena = trial.arena_of(genes)
     except InvalidField:  # Breeding may make a level that cannot be played, such as one with no start.
         return {}
-    return trial.figures(trial.play(arena))
+    return trial.figures(trial.play(arena, key))
 
 
 def _usual_cost(trial: Trial, samples: Genomes) -> int:

@@ -27,6 +27,13 @@ class _Flood(NamedTuple):
     """Below 0 for floor that is not reached yet."""
 
 
+class _Bounds(NamedTuple):
+    """On each cell's eccentricity, which is the distance to the cell that is farthest from it."""
+
+    lower: Numbers
+    upper: Numbers
+
+
 class Spans(NamedTuple):
     """For each level, its regions, its longest shortest path, and the walled cells at the ends of that."""
 
@@ -36,20 +43,23 @@ class Spans(NamedTuple):
     end: Numbers
 
 
-def spans_of(levels: Roles, *, diagonal: bool = False, paths: bool = True) -> Spans:
-    cells = walled(levels)
+def spans_of(levels: Roles, *, diagonal: bool = False, paths: bool = True, exact: bool = False) -> Spans:
+    """Two sweeps find the longest path of a maze with no loop. With loops they may fall short, unless it is `exact`."""
+    cells, flood = walled(levels), _flood_for(levels, diagonal)
     spans = Spans(*np.zeros((4, len(levels)), np.int32))
-    _measure_spans(cells, _flood_for(levels, diagonal), spans, paths)
+    _measure_spans(cells, flood, spans, paths)
+    if exact:
+        _lengthen_spans(cells, flood, spans, _Bounds(*np.empty((2, cells.shape[1]), np.int32)))
     return spans
 
 
 def longest_trail(level: Roles, *, diagonal: bool) -> tuple[tuple[int, int], ...]:
     """The places along the path that `spans_of` measures."""
     levels = level[None]
-    spans, flood = spans_of(levels, diagonal=diagonal), _flood_for(levels, diagonal)
+    spans, flood = spans_of(levels, diagonal=diagonal, exact=True), _flood_for(levels, diagonal)
     if not spans.regions[0]:
         return ()
-    _measure_spans(walled(levels), flood, spans, True)  # It leaves each region's distances from its path's start.
+    _measure_distances(walled(levels)[0], flood, int(spans.start[0]))
     cells, distance, steps = [int(spans.end[0])], flood.distance.tolist(), flood.steps.tolist()
     is_floor = walled(levels)[0].tolist()
     for wanted in reversed(range(spans.path[0])):
@@ -116,6 +126,47 @@ def _measure_spans(levels: Roles, flood: _Flood, spans: Spans, paths: bool) -> N
                     longest = flood.distance[end]
                     spans.path[level], spans.start[level], spans.end[level] = longest, start, end
         spans.regions[level] = regions
+
+
+@kernel
+def _measure_distances(cells: Roles, flood: _Flood, first: int) -> None:
+    for cell in range(len(cells)):
+        flood.distance[cell] = -np.int32(cells[cell] != WALL)
+    _spread(flood, first)
+
+
+@kernel
+def _lengthen_spans(levels: Roles, flood: _Flood, spans: Spans, bounds: _Bounds) -> None:
+    """Each search bounds every cell's eccentricity, which rules out most cells (Takes and Kosters, 2011)."""
+    for level in range(len(levels)):
+        cells = levels[level]
+        for cell in range(len(cells)):
+            flood.distance[cell] = -np.int32(cells[cell] != WALL)
+            bounds.lower[cell], bounds.upper[cell] = 0, len(cells) * (cells[cell] != WALL)
+        for first in range(len(cells)):
+            source, turn = first, 0
+            while source >= 0 and bounds.upper[source] > spans.path[level]:
+                size = _spread(flood, source)
+                end = _farthest(flood, size)
+                if flood.distance[end] > spans.path[level]:
+                    spans.path[level], spans.start[level], spans.end[level] = flood.distance[end], source, end
+                source = _narrow(flood, bounds, size, spans.path[level], turn % 2 == 0)
+                turn += 1
+
+
+@helper
+def _narrow(flood: _Flood, bounds: _Bounds, size: int, longest: int, is_central: bool) -> int:
+    """Takes in the last search, and undoes it. Gives the most central or the most remote candidate, or else -1."""
+    reach, chosen, best = flood.distance[flood.queue[size - 1]], -1, 0
+    for place in range(size):
+        cell = flood.queue[place]
+        distance, flood.distance[cell] = flood.distance[cell], -1
+        bounds.lower[cell] = max(bounds.lower[cell], distance, reach - distance)
+        bounds.upper[cell] = min(bounds.upper[cell], reach + distance)
+        merit = -bounds.lower[cell] if is_central else bounds.upper[cell]
+        if bounds.upper[cell] > longest and (chosen < 0 or merit > best):
+            chosen, best = cell, merit
+    return chosen
 
 
 @helper

@@ -2,7 +2,7 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -12,9 +12,10 @@ from typing import Any, ClassVar, Literal, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from bocage.core.diagnostics import excerpt, listing
+from bocage.core.diagnostics import TOP, Place, excerpt, listing
 from bocage.core.errors import InvalidField
 from bocage.levels.draws import Draws
+from bocage.levels.mistakes import mistake, place_at, place_of_word
 
 Genomes: TypeAlias = NDArray[Any]
 """(levels, genes), in C order."""
@@ -86,15 +87,15 @@ class Letters(Genome):
         mask = genes != extended.alphabet.index(free)
         return Locks(mask, genes * mask)
 
-    def genes_of(self, letters: str, field: str, row: int = 1) -> Genomes:
+    def genes_of(self, letters: str, field: str, row: int = 1, start: Place = TOP) -> Genomes:
+        """`start` is where the row stands in its text."""
         if unknown := set(letters).difference(self.alphabet):
             column = min(map(letters.index, unknown))
             shown = f"`{letters[column]}`" if letters[column].isprintable() else f"U+{ord(letters[column]):04X}"
             known = listing(self.alphabet, most=30)
-            message = f"Row {row}, column {column + 1}: {shown} is not a tile. The tiles are {known}."
-            raise InvalidField(
-                f"`{field}`: {message}", errors=[{"field": field, "message": message}], row=row, column=column + 1
-            )
+            place, lead = Place(start.line, start.column + column), f"Row {row}, column {column + 1}:"
+            message = f"{shown} is not a tile. The tiles are {known}."
+            raise mistake(field, place, message, lead, row=row, column=column + 1)
         return np.frombuffer(letters.translate(self._genes).encode("latin-1"), np.uint8)
 
     def _with_letter(self, letter: str) -> "Letters":
@@ -126,17 +127,30 @@ class Grid(Letters):
             rows = rows_of(dna, self.alphabet, self.run_lengths)
             if len(rows) != self.height:
                 raise InvalidField.named(field, f"It has {len(rows):,} rows, and a level has {self.height:,}.")
-            for number, row in enumerate(rows, 1):
-                genes = self.genes_of(row.ljust(self.width, self.filler) if self.filler else row, field, number)
+            if set(dna).issubset(self.alphabet + "\n") and all(len(row) == self.width for row in rows):
+                cells[:] = self.genes_of("".join(rows), field).reshape(cells.shape)
+                continue
+            for number, (row, start) in enumerate(zip(rows, starts_of(dna, rows), strict=True), 1):
+                genes = self.genes_of(row.ljust(self.width, self.filler) if self.filler else row, field, number, start)
                 if len(genes) != self.width:
+                    place = Place(start.line, start.column + min(len(genes), self.width))
                     message = f"Row {number} has {len(genes):,} tiles, and the level is {self.width:,} wide."
-                    raise InvalidField.named(field, message)
+                    raise mistake(field, place, message)
                 cells[number - 1] = genes
         return genomes.reshape(len(dnas), self.length)
 
     def write(self, genes: Genomes) -> str:
         letters = super().write(genes)
         return "\n".join(letters[start : start + self.width] for start in range(0, self.length, self.width))
+
+
+def starts_of(dna: str, rows: list[str]) -> Iterator[Place]:
+    """Where each row starts, since a `/` ends one without ending the line."""
+    line, column, offset = 1, 1, 0
+    for row in rows:
+        yield Place(line, column)
+        offset += len(row) + 1
+        line, column = (line, column + len(row) + 1) if dna[offset - 1 : offset] == "/" else (line + 1, 1)
 
 
 def rows_of(dna: str, alphabet: str, run_lengths: bool = False) -> list[str]:
@@ -155,10 +169,13 @@ class Permutation(Genome):
 
     def read(self, dnas: Sequence[str], field: str = "dna") -> Genomes:
         rows = [_words(dna, self.length, field) for dna in dnas]
-        for place, word in ((place, word) for row in rows for place, word in enumerate(row, 1)):
-            if not (word.isascii() and word.isdecimal() and len(word) < 10 and 1 <= int(word) <= self.length):
-                message = f"Number {place} is `{excerpt(word)}`. It must be a whole number from 1 to {self.length}."
-                raise InvalidField.named(field, message)
+        for dna, row in zip(dnas, rows, strict=True):
+            for at, word in enumerate(row):
+                if not (word.isascii() and word.isdecimal() and len(word) < 10 and 1 <= int(word) <= self.length):
+                    message = (
+                        f"Number {at + 1} is `{excerpt(word)}`. It must be a whole number from 1 to {self.length}."
+                    )
+                    raise mistake(field, place_of_word(dna, at), message)
         return np.array([[int(word) - 1 for word in row] for row in rows], np.int32)
 
     def write(self, genes: Genomes) -> str:
@@ -179,8 +196,8 @@ class Reals(Genome):
     per_line: int = 0
 
     def read(self, dnas: Sequence[str], field: str = "dna") -> Genomes:
-        rows = [_words(dna, self.length, field) for dna in dnas]
-        return np.array([[self._gene(word, place, field) for place, word in enumerate(row)] for row in rows])
+        rows = ((dna, _words(dna, self.length, field)) for dna in dnas)
+        return np.array([[self._gene(dna, word, at, field) for at, word in enumerate(row)] for dna, row in rows])
 
     def write(self, genes: Genomes) -> str:
         words, step = [*map(repr, genes.tolist())], self.per_line or self.length
@@ -189,14 +206,13 @@ class Reals(Genome):
     def random(self, rng: Draws, count: int) -> Genomes:
         return rng.uniform(self.low, self.high, (count, self.length))
 
-    def _gene(self, word: str, place: int, field: str) -> float:
+    def _gene(self, dna: str, word: str, place: int, field: str) -> float:
         low, high = self.low[place], self.high[place]
         with suppress(ValueError):
             if isfinite(gene := float(word)) and low <= gene <= high:
                 return gene
-        raise InvalidField.named(
-            field, f"Number {place + 1} is `{excerpt(word)}`. It must be from {low:g} to {high:g}."
-        )
+        message = f"Number {place + 1} is `{excerpt(word)}`. It must be from {low:g} to {high:g}."
+        raise mistake(field, place_of_word(dna, place), message)
 
 
 @dataclass(frozen=True)
@@ -222,8 +238,10 @@ class Text(Genome):
 
 def _words(dna: str, expected: int, field: str) -> list[str]:
     if "," in dna:
-        raise InvalidField.named(field, "It has a comma. Put spaces between the numbers, as in `2 4 1 3`.")
+        message = "It has a comma. Put spaces between the numbers, as in `2 4 1 3`."
+        raise mistake(field, place_at(dna, dna.index(",")), message)
     words = dna.split()
     if len(words) != expected:
-        raise InvalidField.named(field, f"It has {len(words):,} numbers, and a level has {expected:,}.")
+        message = f"It has {len(words):,} numbers, and a level has {expected:,}."
+        raise mistake(field, place_of_word(dna, expected), message)
     return words

@@ -1,16 +1,20 @@
 """What the problems whose DNA is a grid of tiles share."""
 
 from abc import abstractmethod
+from statistics import mode
 from typing import Annotated, ClassVar, Literal, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field
 
+from bocage.core.diagnostics import TOP, Place
+from bocage.core.errors import InvalidField
 from bocage.core.limits import Limits
 from bocage.levels.draws import Draws
-from bocage.levels.genomes import Genomes, Grid, Locks, rows_of
+from bocage.levels.genomes import Genomes, Grid, Locks, rows_of, starts_of
 from bocage.levels.legends import legend_of
+from bocage.levels.mistakes import mistake
 from bocage.levels.problem import Problem, Setup, TileMap
 
 Roles: TypeAlias = NDArray[np.uint8]
@@ -35,12 +39,13 @@ class GridProblem(Problem):
 
     genome: Grid
 
-    def lay_out(self, setup: Setup, width: int, height: int) -> None:
-        self.legend = legend = legend_of(self.tiles, setup.legend, "-_" * self.is_xsb)
+    def lay_out(self, setup: Setup, width: int, height: int, other_floors: str = "") -> None:
+        self.legend = legend = legend_of(self.tiles, setup.legend, other_floors + "-_" * self.is_xsb)
+        self._sample = setup.sample or ""
         if setup.sample is not None:
             setup.limits.require("max_cells", len(setup.sample) // 3, f"A third of the length of `{setup.field}`")
             rows = rows_of(setup.sample, legend.alphabet, self.is_xsb)
-            width = setup.size("width", width, max(map(len, rows)) if self.is_xsb else len(rows[0]))
+            width = setup.size("width", width, max(map(len, rows)) if self.is_xsb else mode(map(len, rows)))
             height = setup.size("height", height, len(rows))
         setup.limits.require("max_cells", width * height, f"The number of cells in {width:,} x {height:,}")
         filler = legend.alphabet[0] if self.is_xsb else ""
@@ -77,6 +82,23 @@ class GridProblem(Problem):
     @abstractmethod
     def alter(self, rng: Draws, levels: Roles, free: Mask) -> None:
         """Makes one change to each level, among its free cells."""
+
+    def require_one(self, cells: Mask, role: int, purpose: str) -> None:
+        found = np.argwhere(cells)
+        message = (
+            f"To be {purpose}, it needs one {self.tiles[role].role} (`{self.legend.alphabet[role]}`), "
+            f"and it has {len(found)}."
+        )
+        if len(found) > 1:
+            raise self.mistake_at(found[1], message)
+        if not len(found):
+            raise InvalidField.named("dna", message)
+
+    def mistake_at(self, cell: NDArray[np.intp], message: str) -> InvalidField:
+        y, x = cell.tolist()
+        start = [*starts_of(self._sample, rows_of(self._sample, self.genome.alphabet))][y : y + 1] or [TOP]
+        place = Place(start[0].line, start[0].column + x)
+        return mistake("dna", place, message, f"Row {y + 1}, column {x + 1}:", row=y + 1, column=x + 1)
 
     def _free(self, locks: Locks | None) -> Mask:
         return (~locks.mask if locks else np.ones(self.genome.length, np.bool_)).reshape(self.height, self.width)

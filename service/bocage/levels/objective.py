@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping
 from itertools import compress
 from math import inf, isfinite
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +13,9 @@ from bocage.levels.difficulty import Examiner
 from bocage.levels.genomes import Genomes
 from bocage.levels.problem import Metrics, Problem, Range
 from bocage.levels.quantities import Quantity
+
+Rigour = Literal["quick", "exact", "fresh"]
+"""Estimates, which steer breeding; the true measures; or those, with agents' figures from fresh seeds."""
 
 _DECIMALS = 6
 _BEST_INFEASIBLE = 1 - 10.0**-_DECIMALS
@@ -53,8 +56,9 @@ class Objective:
         examiner: Examiner | None = None,
     ) -> None:
         self.problem, self.examiner = problem, examiner
-        ranges: dict[str, Range | None] = {**problem.targets, **(problem.presets[preset].targets if preset else {})}
-        ranges |= {text.strip(): wanted for text, wanted in sorted((targets or {}).items())}
+        asked = {text.strip(): wanted for text, wanted in sorted((targets or {}).items())}
+        ranges: dict[str, Range | None] = {**problem.targets, **problem.implied_targets(asked)}
+        ranges |= {**(problem.presets[preset].targets if preset else {}), **asked}
         quantities = {text: self.quantity(text, f"targets.{excerpt(text)}") for text in ranges}
         self.targets = [Target(quantities[text], wanted) for text, wanted in ranges.items() if wanted is not None]
         self.maximize = None if maximize is None else self.quantity(maximize, "maximize")
@@ -79,25 +83,35 @@ class Objective:
     def quantity(self, text: str, field: str) -> Quantity:
         return Quantity(text, self.problem, field, self.examiner)
 
-    def measure(self, genomes: Genomes, also: Collection[str] = ()) -> Metrics:
+    @property
+    def is_estimated(self) -> bool:
+        """Whether the quick verdicts that steer breeding may differ from those of an answer."""
+        return not self.needs.isdisjoint({*self.problem.estimated, *self.played})
+
+    def name_idle_agent(self) -> None:
+        if self.examiner:
+            self.examiner.name_idle_agent()
+
+    def measure(self, genomes: Genomes, also: Collection[str] = (), rigour: Rigour = "quick") -> Metrics:
         """What the targets and `maximize` name, and `also`. Agents play only the levels that meet the other targets."""
         wanted = self.needs.union(also)
-        metrics = self.problem.measure(genomes, wanted.difference(self.played))
+        measure = self.problem.estimate if rigour == "quick" else self.problem.measure
+        metrics = measure(genomes, wanted.difference(self.played))
         if self.examiner and (figures := wanted.intersection(self.played)):
             _, worthy = _closeness(self.prerequisites, genomes, metrics)
-            metrics = metrics | self.examiner.measure(genomes, figures, worthy)
+            metrics = metrics | self.examiner.measure(genomes, figures, worthy, fresh=rigour == "fresh")
         return metrics
 
-    def judge(self, genomes: Genomes, also: Collection[str] = ()) -> Verdicts:
-        metrics = self.measure(genomes, also)
+    def judge(self, genomes: Genomes, also: Collection[str] = (), rigour: Rigour = "quick") -> Verdicts:
+        metrics = self.measure(genomes, also, rigour)
         closeness, feasible = _closeness(self.targets, genomes, metrics)
         fitness = np.where(feasible, 1.0, np.minimum(closeness / max(len(self.targets), 1), _BEST_INFEASIBLE))
         score = self.maximize.values(genomes, metrics) if self.maximize else np.zeros(len(genomes))
         return Verdicts(feasible, fitness, np.where(np.isnan(score), -inf, score), metrics)
 
-    def describe(self, genomes: Genomes, *, with_targets: bool = False) -> list[Any]:
+    def describe(self, genomes: Genomes, rigour: Rigour = "exact", *, with_targets: bool = False) -> list[Any]:
         """Each level as an answer has it: its metrics, the targets that it misses and, if asked, all the targets."""
-        verdicts = self.judge(genomes, [*self.problem.metrics, *self.played])
+        verdicts = self.judge(genomes, [*self.problem.metrics, *self.played], rigour)
         values = [target.quantity.values(genomes, verdicts.metrics) for target in self.targets]
         with np.errstate(over="ignore"):
             shortfalls = [target.shortfall(column) for target, column in zip(self.targets, values, strict=True)]
@@ -111,6 +125,7 @@ class Objective:
         return [
             {
                 "dna": self.problem.genome.write(genes),
+                **({"xsb": xsb} if (xsb := self.problem.xsb_of(genes)) else {}),
                 "feasible": bool(verdicts.feasible[level]),
                 "fitness": round(float(verdicts.fitness[level]), _DECIMALS),
                 "score": _plain(verdicts.score[level]) if self.maximize else None,

@@ -18,6 +18,8 @@ from bocage.levels.genomes import Genome, Genomes, Grid, Letters, Locks
 Metrics: TypeAlias = dict[str, NDArray[Any]]
 """A value for each level, by the metric's name."""
 
+USUAL_NODES = 1_000_000
+
 Chosen = TypeVar("Chosen", bound="Options")
 
 
@@ -117,6 +119,12 @@ class Setup(NamedTuple):
     def read(self, model: type[Chosen]) -> Chosen:
         return read_options(model, self.options, "options.")
 
+    def search_nodes(self, given: int | None, quick: int) -> tuple[int, int]:
+        """The states to search to estimate a level, and to measure it: as far as a solver goes, unless it is given."""
+        if given is not None:
+            self.limits.require("max_nodes", given, "`options.search_nodes`")
+        return given or min(quick, self.limits.max_nodes), given or min(USUAL_NODES, self.limits.max_nodes)
+
     def size(self, option: str, chosen: int, sampled: int) -> int:
         """A size of the sample's, which an option may repeat but not contradict."""
         if not sampled:
@@ -141,18 +149,36 @@ class Problem(ABC):
     """Whether it has a `spawn` and a `mutate` of its own, which know what a good level looks like."""
     symmetries: ClassVar[tuple[str, ...]] = ()
     """The ways in which a level may be turned over and still make sense: `left_right` and `top_bottom`."""
+    operator_options: ClassVar[tuple[str, ...]] = ()
+    """The options that only its own way of breeding reads, and so a grammar cannot follow."""
+    estimated: ClassVar[frozenset[str]] = frozenset()
+    """The metrics whose `estimate` may differ from their `measure`."""
     scored_by_caller: ClassVar[bool] = False
-    usual_nodes: int = 1_000_000
+    usual_nodes: int = USUAL_NODES
     """The solver's budget, where a request gives none."""
 
     genome: Genome
+    locks: Locks | None = None
+    """What breeding must keep of the DNA that it starts from."""
 
     @abstractmethod
     def __init__(self, setup: Setup) -> None: ...
 
     @abstractmethod
     def measure(self, genomes: Genomes, wanted: Collection[str]) -> Metrics:
-        """At least the wanted metrics, for a whole population."""
+        """At least the wanted metrics, for a whole population. One that is not known is NaN."""
+
+    def estimate(self, genomes: Genomes, wanted: Collection[str]) -> Metrics:
+        """A quicker `measure`, which steers breeding. No answer has its values."""
+        return self.measure(genomes, wanted)
+
+    def implied_targets(self, asked: Collection[str]) -> dict[str, Range | None]:
+        """Changes to the default targets, which follow from those that a request has."""
+        return {}
+
+    def xsb_of(self, genes: Genomes) -> str | None:
+        """The level as other programs read it, where that is not its DNA."""
+        return None
 
     @property
     def targets(self) -> dict[str, Range]:

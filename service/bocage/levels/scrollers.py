@@ -6,7 +6,8 @@ from typing import Annotated, Self
 import numpy as np
 from pydantic import Field, model_validator
 
-from bocage.levels.grids import Mask, Numbers, Roles, counts_of
+from bocage.core.errors import InvalidField
+from bocage.levels.grids import Mask, Numbers, Roles, Side, counts_of
 from bocage.levels.problem import Metrics, Options, Tile
 from bocage.levels.solvers import platformer
 
@@ -28,8 +29,11 @@ TILES = (
 EMPTY, GROUND, BRICK, POWER_BLOCK, COIN_BLOCK, CANNON, CANNON_BASE = range(7)
 PIPE_TOP_LEFT, PIPE_TOP_RIGHT, PIPE_LEFT, PIPE_RIGHT, ENEMY, COIN = range(7, 13)
 
+START_MARKS = "@M"
+"""Either is an empty cell in which the player starts. `M` is that of the Mario AI Framework."""
+
 METRICS = {
-    "progress": "How far the player can come, from 0 to 1. At 1 the level can be finished.",
+    "progress": "How far the player can come, from 0 to 1. At 1 it can land in the last column.",
     "jumps": "The fewest jumps that take the player that far.",
     "gaps": "Runs of columns with nothing solid in the bottom row.",
     "enemies": "Enemies.",
@@ -44,23 +48,39 @@ METRICS = {
 
 _ROLE_OF = bytes.maketrans("".join(tile.letter for tile in TILES).encode(), bytes(range(len(TILES))))
 
+_USUAL_HEIGHT, _USUAL_GAP = 4, 9
+
 _Point = Annotated[list[Annotated[int, Field(ge=-64, le=64)]], Field(min_length=2, max_length=2)]
 _Arc = Annotated[list[_Point], Field(min_length=1, max_length=64)]
 
 
 class PlayerOptions(Options):
-    jump_height: int = Field(default=4, ge=1, le=32)
+    jump_height: int = Field(default=_USUAL_HEIGHT, ge=1, le=32)
     """The highest wall that the player clears."""
-    jump_gap: int = Field(default=9, ge=1, le=64)
+    jump_gap: int = Field(default=_USUAL_GAP, ge=1, le=64)
     """The widest gap that the player clears."""
     jumps: list[_Arc] | None = Field(default=None, max_length=32)
     """The game's own arcs, in place of those two: each a list of `[right, down]` offsets from the take-off."""
+    start: Annotated[list[Side], Field(min_length=2, max_length=2)] | None = None
+    """The player's `[column, row]`, counted from 1 at the top left. By default, it stands on the first ground."""
 
     @model_validator(mode="after")
     def _falls_as_far_as_it_rises(self) -> Self:
         if self.jump_gap < self.jump_height:
             raise ValueError("`jump_gap` cannot be less than `jump_height`, as the player steers while falling")
+        if self.jumps is not None and (self.jump_height, self.jump_gap) != (_USUAL_HEIGHT, _USUAL_GAP):
+            raise ValueError("`jumps` takes the place of `jump_height` and `jump_gap`. Give it, or those")
         return self
+
+    def start_in(self, width: int, height: int) -> tuple[int, int] | None:
+        """The row and the column, from 0."""
+        if self.start is None:
+            return None
+        column, row = self.start
+        if column > width or row >= height:
+            message = f"It must be within {width:,} columns, and above the bottom one of {height:,} rows."
+            raise InvalidField.named("options.start", message)
+        return row - 1, column - 1
 
     def arcs(self) -> platformer.Arcs:
         own = platformer.parabolas(self.jump_height, self.jump_gap)
@@ -76,10 +96,27 @@ def solid_of(levels: Roles) -> Mask:
     return (levels > EMPTY) & (levels < ENEMY)
 
 
-def measure_scrollers(levels: Roles, widths: Numbers, arcs: platformer.Arcs, wanted: Collection[str]) -> Metrics:
+def starts_of(levels: Roles, start: tuple[int, int] | None) -> Numbers:
+    cell = platformer.FIRST_GROUND if start is None else start[0] * levels.shape[2] + min(start[1], levels.shape[2] - 1)
+    return np.full(len(levels), cell, np.int32)
+
+
+def start_of(solid: Mask, start: int) -> int:
+    """The cell in which the player of one level starts."""
+    if start == platformer.FIRST_GROUND:
+        return platformer.first_ground(solid)
+    if solid.flat[start]:
+        row, column = divmod(start, solid.shape[1])
+        raise InvalidField.named("options.start", f"The tile in column {column + 1}, row {row + 1} is solid.")
+    return start
+
+
+def measure_scrollers(
+    levels: Roles, widths: Numbers, starts: Numbers, arcs: platformer.Arcs, wanted: Collection[str]
+) -> Metrics:
     """A level that is narrower than the array is empty from its width on."""
     solid = solid_of(levels)
-    outcomes = platformer.play_all(solid, widths, arcs)
+    outcomes = platformer.play_all(solid, widths, starts, arcs)
     supported = np.roll(solid, -1, axis=1)
     supported[:, -1] = False
     pits = ~solid[:, -1] & (np.arange(levels.shape[2]) < widths[:, None])

@@ -46,20 +46,19 @@ class Trial:
                 raise InvalidField.named(brief.within + name, message)
         self.agent = kind(read_options(kind.settings_model, brief.settings, brief.within), limits)
         self._problem, self._brief, self._limits = problem, brief, limits
-        self.max_steps = brief.max_steps or ARENAS[problem.name].usual_steps
         limits.require("max_episodes", brief.episodes or 1, "`episodes`")
 
     def arena_of(self, genes: Genomes) -> Arena:
-        return ARENAS[self._problem.name](self._problem, genes, self.max_steps, self._limits)
+        return ARENAS[self._problem.name](self._problem, genes, self._brief.max_steps, self._limits)
 
     def cost(self, arena: Arena) -> int:
         return self.agent.cost(arena, self._episodes(arena))
 
-    def play(self, arena: Arena) -> Record:
+    def play(self, arena: Arena, key: int | None = None) -> Record:
         episodes = self._episodes(arena)
         self._limits.require("max_episodes", episodes, "The number of episodes")
         self._limits.require("max_play_work", self.cost(arena), f"The work of {episodes:,} episodes")
-        return self.agent.play(arena, self._brief.key, episodes)
+        return self.agent.play(arena, self._brief.key if key is None else key, episodes)
 
     def figures(self, record: Record) -> dict[str, float | None]:
         judged = slice(-max(len(record.won) // 10, 1) if self.agent.learns else 0, None)

@@ -26,6 +26,8 @@ class AgentSettings(Schema):
     """`q_learning`: the steps that its replay memory holds."""
     batch: Whole | None = None
     """`q_learning`: the steps that are drawn from the memory, and learnt again, after each step."""
+    positions: Whole | None = None
+    """`planner`: the positions that it may think of in each episode."""
     tournament_games: Whole | None = None
     """`self_play`: how many games each player starts against each other."""
     most_values: Whole | None = None
@@ -52,11 +54,11 @@ class AgentFields(AgentSettings):
     episodes: Positive | None = None
     """How many times it plays. Each agent has its own default."""
     max_steps: Positive | None = None
-    """The length of an episode: 300 on a grid."""
+    """The length of an episode. The default grows with the level: 300 on a small grid."""
 
 
 class Examination(AgentFields):
     """How levels are played, where a target names an agent's figure."""
 
     seed: Seed = 0
-    """Every level is played with this seed, so `/v1/levels/playtest` with it gives the same figures."""
+    """`evaluate` plays with this seed, and so does breeding. A run's answer has the means over three fresh ones."""

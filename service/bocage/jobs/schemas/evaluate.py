@@ -1,18 +1,18 @@
 """`POST /v1/levels/evaluate`"""
 
-from typing import Literal
+from typing import Literal, NotRequired
 
 from bocage.core.diagnostics import Diagnostic
 from bocage.jobs.schemas.levels import DnaRequest, Level, Miss
 
-FORMATS = {"json": "application/json"}
+FORMATS = {"json": "application/json", "jsonl": "application/x-ndjson"}
 
 
 class EvaluateRequest(DnaRequest):
     """A level's metrics, and the targets that it misses."""
 
-    format: Literal["json"] = "json"
-    """The only format."""
+    format: Literal["json", "jsonl"] = "json"
+    """`jsonl` answers for every level of a file, with a line for each."""
 
 
 class Reading(Miss):
@@ -23,5 +23,6 @@ class EvaluateAnswer(Level):
     """`targets` has every target in force, met or not: the problem's for these options, the preset's and your own."""
 
     targets: list[Reading]
+    title: NotRequired[str]
     engine: str
     warnings: list[Diagnostic]

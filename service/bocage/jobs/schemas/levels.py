@@ -6,7 +6,7 @@ from pydantic import BeforeValidator, Field, model_validator
 from typing_extensions import TypedDict
 
 from bocage.jobs.schemas.agents import Examination
-from bocage.jobs.schemas.common import Real, Request, Schema, invalid
+from bocage.jobs.schemas.common import Real, Request, Schema, Whole, invalid
 
 
 class Target(Schema):
@@ -43,6 +43,11 @@ class ProblemRequest(Request):
     """The name of a set of targets and options that the problem offers. `targets` and `options` are laid over it."""
 
 
+class FileRequest(ProblemRequest):
+    level: Annotated[Whole, Field(ge=1)] | None = None
+    """Which level, counted from 1, where `dna` is a file that has several."""
+
+
 class LevelRequest(ProblemRequest):
     targets: dict[str, Annotated[Target | None, BeforeValidator(_range_or_null)]] = Field(
         default_factory=dict, max_length=64
@@ -64,9 +69,13 @@ class Miss(TypedDict):
 
 
 class Level(TypedDict):
-    """`fitness` runs from 0 to 1, and is 1 just when every target is met. `score` is the value of `maximize`."""
+    """`fitness` runs from 0 to 1, and is 1 just when every target is met. `score` is the value of `maximize`.
+
+    A metric that is not known is left out. `xsb` is a Sokoban puzzle inside a closed wall, as other programs need it.
+    """
 
     dna: str
+    xsb: NotRequired[str]
     feasible: bool
     fitness: float
     score: float | None
@@ -74,6 +83,6 @@ class Level(TypedDict):
     missed: list[Miss]
 
 
-class DnaRequest(LevelRequest):
+class DnaRequest(FileRequest, LevelRequest):
     dna: str
-    """The level. A grid's rows are joined by new lines, or by `/` where that is not a tile."""
+    """The level, or a file of levels. A grid's rows are joined by new lines, or by `/` where that is not a tile."""

@@ -7,22 +7,28 @@ from typing_extensions import TypedDict
 
 from bocage.jobs.schemas.agents import AgentFields
 from bocage.jobs.schemas.common import Answer, SeededRequest, invalid
-from bocage.jobs.schemas.levels import ProblemRequest
+from bocage.jobs.schemas.levels import FileRequest
 
-FORMATS = {"json": "application/json", "png": "image/png", "svg": "image/svg+xml", "gif": "image/gif"}
+FORMATS = {
+    "json": "application/json",
+    "jsonl": "application/x-ndjson",
+    "png": "image/png",
+    "svg": "image/svg+xml",
+    "gif": "image/gif",
+}
 
 
-class PlaytestRequest(AgentFields, SeededRequest, ProblemRequest):
+class PlaytestRequest(AgentFields, SeededRequest, FileRequest):
     """An agent plays a level, and says how it fared."""
 
     dna: str
-    """The level."""
+    """The level, or a file of levels."""
     demonstrations: list[Any] | None = None
     """Recorded plays, each written as `solve` writes its `moves`. A learner trains on them first."""
     picture: Literal["curve", "heatmap", "failures", "replay"] | None = None
     """What an image shows. By default a `gif` has the replay, and the others a learner's curve or else the heat map."""
-    format: Literal["json", "png", "svg", "gif"] = "json"
-    """`png` and `svg` are still pictures, and `gif` is the replay."""
+    format: Literal["json", "jsonl", "png", "svg", "gif"] = "json"
+    """`jsonl` has a line for every level of a file. `png` and `svg` are still pictures, and `gif` is the replay."""
 
     @model_validator(mode="after")
     def _picture_suits_format(self) -> Self:
@@ -100,8 +106,10 @@ class PlaytestAnswer(Answer):
     replay: Replay
     heatmap: list[list[int]]
     failures: list[list[int]]
+    title: NotRequired[str]
     bounds: NotRequired[list[float]]
     episodes_needed: NotRequired[int | None]
+    positions_needed: NotRequired[float | None]
     first_player_share: NotRequired[float | None]
     draw_rate: NotRequired[float]
     positions: NotRequired[int]

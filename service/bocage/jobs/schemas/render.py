@@ -25,8 +25,10 @@ class RenderRequest(SolvingRequest):
     """Draws the solution on the level, if it has one. The header `X-Solution` has the solver's status."""
     tile_size: Annotated[Whole, Field(ge=2, le=256)] | None = None
     """A tile's side in pixels: 32, or less in the picture of a large level."""
+    tileset: str | None = Field(default=None, min_length=1, max_length=255, pattern=r"^[^\x00-\x1f\x7f\ufffe\uffff]+$")
+    """The picture that a Tiled map names: by default `PROBLEM-tiles.png`."""
     format: Literal["png", "svg", "text", "tmj", "tmx", "tileset"] = "png"
-    """`tmj` and `tmx` are Tiled maps, and `tileset` is the PNG that they name, as `PROBLEM-tiles.png`."""
+    """`tmj` and `tmx` are Tiled maps, and `tileset` is the PNG that they name."""
 
 
 class TiledDocument(TypedDict):

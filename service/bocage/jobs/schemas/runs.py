@@ -6,7 +6,7 @@ from pydantic import Field, field_validator, model_validator
 from typing_extensions import TypedDict
 
 from bocage.jobs.schemas.common import Answer, Real, Schema, SeededRequest, Whole, invalid
-from bocage.jobs.schemas.levels import Level, LevelRequest
+from bocage.jobs.schemas.levels import FileRequest, Level, LevelRequest
 from bocage.jobs.schemas.quests import TextRequest
 
 FORMATS = {"json": "application/json", "events": "text/event-stream"}
@@ -40,8 +40,8 @@ class RunRequest(TextRequest, SeededRequest, LevelRequest):
 
     count: Whole = Field(default=1, ge=1, le=MOST_LEVELS)
     """How many levels, which must really differ."""
-    stop_early: bool = True
-    """Stops once it holds `count` feasible levels, unless there is a score to raise."""
+    stop_early: bool | None = None
+    """Stops once it holds `count` feasible levels, unless there is a score to raise. All but `map_elites` do."""
     fixed: str | None = None
     """A template of the DNA, which sets the size. All of it is locked, but for the `free` character."""
     free: str = Field(default="?", pattern=r"^[^\r\n/]$")
@@ -78,9 +78,18 @@ class RunRequest(TextRequest, SeededRequest, LevelRequest):
         for name in ("params", "start", "pin", "rules", "grammar_sha256"):
             if getattr(self, name) and not has_grammar:
                 raise invalid("It is for a grammar, and there is none. A problem's settings go in `options`.", name)
+        needs = {"max_steps": has_grammar, "free": self.fixed is not None}
+        for name, what in (("max_steps", "a grammar. An agent's goes in `playtest`"), ("free", "`fixed`")):
+            if not needs[name] and getattr(self, name) != RunRequest.model_fields[name].default:
+                raise invalid(f"It is for {what}.", name)
         if self.scores is not None and self.state is None:
             raise invalid("Send the `state` that came with the candidates too.", "scores")
         return self
+
+    @property
+    def stops_early(self) -> bool:
+        """An archive is there to be filled."""
+        return getattr(self, "algorithm", None) != "map_elites" if self.stop_early is None else self.stop_early
 
 
 class EvolveRequest(RunRequest):
@@ -134,12 +143,18 @@ class EvolveRequest(RunRequest):
         for name, algorithms in users.items():
             if getattr(self, name) is not None and self.algorithm not in algorithms:
                 raise invalid(f"It is for `{'` and `'.join(algorithms)}`, and this is `{self.algorithm}`.", name)
+        usual = "tournament" if self.algorithm == "genetic" else None
+        if self.tournament_size is not None and (self.selection or usual) != "tournament":
+            raise invalid("It needs the `selection` `tournament`.", "tournament_size")
+        for name in ("crossover", "mutation"):
+            if getattr(self, name) and getattr(self, f"{name}_rate") == 0:
+                raise invalid(f"`{name}_rate` is 0, so it would never be used.", name)
         if self.elites is not None and self.elites >= self.population:
             raise invalid(f"It must be below `population`, which is {self.population:,}.", "elites")
         return self
 
 
-class SearchRequest(RunRequest):
+class SearchRequest(FileRequest, RunRequest):
     """Levels that meet their targets, found by changing one level a little at a time."""
 
     algorithm: Literal["hill_climb", "anneal", "gradient"] = "anneal"
@@ -150,6 +165,15 @@ class SearchRequest(RunRequest):
     """Levels to score in this request. By default a million, or fewer where a problem is costly."""
     neighbours: _Positive = 32
     """Changes that `hill_climb` and `anneal` try at each step."""
+
+    @model_validator(mode="after")
+    def _suits_the_algorithm(self) -> Self:
+        if self.level is not None and self.dna is None:
+            raise invalid("It chooses a level of `dna`, and there is none.", "level")
+        for name in ("neighbours", "mutation") if self.algorithm == "gradient" else ():
+            if getattr(self, name) != SearchRequest.model_fields[name].default:
+                raise invalid("It is for `hill_climb` and `anneal`, and this is `gradient`.", name)
+        return self
 
 
 class Moment(TypedDict):
@@ -185,17 +209,20 @@ class Archive(TypedDict):
     elites: list[Elite]
 
 
+Stopped = Literal["found", "budget", "scoring", "deadline"]
+
+
 class RunAnswer(Answer):
     """`levels` has the best first. `history` covers this request, and `evaluations` the whole run.
 
-    `stopped` is `scoring` when `candidates` wait for the caller's scores.
+    `stopped` is `scoring` when `candidates` wait for the caller's scores, and `deadline` when time ran out first.
     """
 
     best: Level
     levels: list[Level]
     history: list[Moment]
     evaluations: int
-    stopped: Literal["found", "budget", "scoring"]
+    stopped: Stopped
     state: str
     candidates: NotRequired[list[str]]
     archive: NotRequired[Archive]

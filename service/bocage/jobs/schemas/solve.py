@@ -10,7 +10,7 @@ from bocage.jobs.schemas.agents import Seed
 from bocage.jobs.schemas.common import Whole
 from bocage.jobs.schemas.levels import DnaRequest
 
-FORMATS = {"json": "application/json"}
+FORMATS = {"json": "application/json", "jsonl": "application/x-ndjson"}
 
 
 class SolvingRequest(DnaRequest):
@@ -23,8 +23,8 @@ class SolvingRequest(DnaRequest):
 class SolveRequest(SolvingRequest):
     """The moves that win a level, or a proof that none do."""
 
-    format: Literal["json"] = "json"
-    """The only format."""
+    format: Literal["json", "jsonl"] = "json"
+    """`jsonl` answers for every level of a file, with a line for each."""
 
 
 class Shot(TypedDict):
@@ -52,5 +52,6 @@ class SolveAnswer(TypedDict):
     depth: NotRequired[int]
     targets_left: NotRequired[int]
     best_attempt: NotRequired[list[Shot]]
+    title: NotRequired[str]
     engine: str
     warnings: list[Diagnostic]

@@ -22,6 +22,8 @@ class Agent(ABC, Generic[Ground, Habits]):
     """The fields of a request that it takes, with their defaults."""
     learns: ClassVar[bool] = False
     """A learner is judged by the last tenth of its episodes."""
+    stand_in: ClassVar[str] = ""
+    """The agent for the levels that are beyond this one."""
     figures: ClassVar[Mapping[str, str]] = {}
     """What each means. Every agent has `success_rate` and `mean_steps` besides."""
     rehearsals: ClassVar[tuple[Mapping[str, Any], ...]] = ({},)

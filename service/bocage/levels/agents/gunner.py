@@ -7,6 +7,7 @@ from typing import Annotated, ClassVar
 
 from pydantic import Field
 
+from bocage.core.errors import InvalidField
 from bocage.levels.agents.agent import Agent
 from bocage.levels.arenas.arena import Record
 from bocage.levels.arenas.siege import SiegeArena
@@ -50,6 +51,8 @@ class Gunner(Agent[SiegeArena, GunnerSettings]):
         return arena.record(attempts, visits)._replace(figures=figures)
 
     def _budget(self, arena: SiegeArena) -> int:
+        if arena.problem.given_shots and self.settings.simulations:
+            raise InvalidField.named("simulations", "`options.shots` are fired in place of a search. Leave one out.")
         if arena.problem.given_shots:
             return arena.shots
         return self.settings.simulations or affordable(_SIMULATIONS, len(arena.site.fort))

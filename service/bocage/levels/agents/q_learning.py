@@ -19,6 +19,7 @@ from bocage.levels.problem import Options
 
 _WINDOW, _WINS = 10, 9
 _MOST_THINGS_FOR_NETWORK = 32
+_FEWEST_EPISODES, _MOST_USUAL_WORK = 500, 200_000_000
 
 
 class QLearningSettings(Options):
@@ -44,11 +45,13 @@ class QLearning(Agent[GridArena, QLearningSettings]):
     plays = GridArena
     settings_model = QLearningSettings
     learns = True
+    stand_in = "planner"
     figures: ClassVar = {"episodes_needed": "The first episode at which 9 of the last 10 were won, if any."}
     rehearsals = ({"model": "table"}, {"model": "network"})
 
     def usual_episodes(self, arena: GridArena) -> int:
-        return 500
+        """The prize comes about one step nearer to the start with each episode."""
+        return max(_FEWEST_EPISODES, min(arena.usual_steps, _MOST_USUAL_WORK // self._most_work(arena, 1)))
 
     def cost(self, arena: GridArena, episodes: int) -> int:
         """Once a level is learnt, its episodes are short."""

@@ -7,6 +7,7 @@ from bocage.core.errors import InvalidField
 from bocage.levels.agents.agent import Agent
 from bocage.levels.agents.entropic import Entropic
 from bocage.levels.agents.gunner import Gunner
+from bocage.levels.agents.planner import Planner
 from bocage.levels.agents.q_learning import QLearning
 from bocage.levels.agents.random import Random
 from bocage.levels.agents.self_play import SelfPlay
@@ -16,6 +17,7 @@ Kind: TypeAlias = type[Agent[Any, Any]]
 
 _ALL: list[Kind] = [
     QLearning,
+    Planner,
     SelfPlay,
     Entropic,
     Gunner,

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
-from typing import Any, ClassVar, NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -48,17 +48,17 @@ class Record(NamedTuple):
 class Arena(ABC):
     """Raises `InvalidField` for a level that cannot be played at all, such as one with no start."""
 
-    usual_steps: ClassVar[int] = 300
-    """The length of an episode, where a request gives no `max_steps`."""
+    max_steps: int
+    """The length of an episode. Where a request gives none, it suits the level."""
     usual_random_episodes: int = 200
 
     @abstractmethod
-    def __init__(self, problem: Problem, genes: Genomes, max_steps: int, limits: Limits) -> None: ...
+    def __init__(self, problem: Problem, genes: Genomes, max_steps: int | None, limits: Limits) -> None: ...
 
     @property
     def cost_of_random_episode(self) -> int:
         """In the units of a problem's `cost`."""
-        return self.usual_steps
+        return self.max_steps
 
     @abstractmethod
     def play_at_random(self, key: int, episodes: int) -> Record: ...

@@ -4,7 +4,7 @@ import numpy as np
 
 from bocage.core.limits import Limits
 from bocage.levels.arenas import rules
-from bocage.levels.arenas.grid import GridArena, board_of, require_one
+from bocage.levels.arenas.grid import GridArena, board_of
 from bocage.levels.genomes import Genomes
 from bocage.levels.grids import FLOOR, WALL
 from bocage.levels.problem import TileMap
@@ -16,9 +16,9 @@ _KINDS[[WALL, KEY, DOOR, EXIT]] = WALL, rules.KEY, rules.DOOR, rules.EXIT
 
 
 class DungeonArena(GridArena):
-    def __init__(self, problem: Dungeon, genes: Genomes, max_steps: int, limits: Limits) -> None:
+    def __init__(self, problem: Dungeon, genes: Genomes, max_steps: int | None, limits: Limits) -> None:
         roles = problem.roles(genes)[0]
-        require_one(roles == START, "start", problem.legend.alphabet[START])
+        problem.require_one(roles == START, START, "played")
         keys_needed = int((roles == KEY).sum()) if problem.options.exit_needs_keys else 0
         board = board_of(_KINDS[roles], roles == START, (roles == KEY) | (roles == DOOR), left=keys_needed)
         self.lay_out(TileMap(roles, problem.tiles, "above"), board, max_steps, limits)

@@ -22,20 +22,23 @@ from bocage.levels.problem import Problem
 _FRAMES_FOR_A_MOVE = 5
 _OUTCOMES = {"first_wins": WIN, "second_wins": LOSS, "draws": DRAW, "unfinished": UNFINISHED}
 
+_FEWEST_STEPS, _MOST_WORK = 1000, 200_000
+"""In one game, unless a request gives `max_steps`."""
+
 
 class GameArena(Arena):
     """A step is a move of either side."""
 
-    usual_steps = 1000
     usual_random_episodes = 1000
 
-    def __init__(self, problem: Problem, genes: Genomes, max_steps: int, limits: Limits) -> None:
+    def __init__(self, problem: Problem, genes: Genomes, max_steps: int | None, limits: Limits) -> None:
         assert isinstance(problem, GameProblem)
         self.problem, self.genes, self.limits = problem, genes, limits
         self.game = game = problem.game(genes)
         if game.outcome is not None:
             raise InvalidField.named("dna", "The game is already over, so there is nothing to play.")
-        self.longest = min(game.longest, max_steps)
+        self.max_steps = max_steps or max(_FEWEST_STEPS, min(game.longest, _MOST_WORK // (game.breadth // 8 + 2)))
+        self.longest = min(game.longest, self.max_steps)
         self._course = Course(np.empty((self.longest + 1, 2), np.uint64), np.empty(self.longest, np.int64))
         self._course.positions[0] = game.start
 

@@ -20,6 +20,9 @@ from bocage.levels.pictures.heat import heat_over
 from bocage.levels.pictures.replays import draw_moment, moments_of
 from bocage.levels.problem import TileMap
 
+_FEWEST_STEPS, _MOST_STEPS = 300, 40_000
+_SMALL_FLOOR, _STEPS_FOR_A_CELL = 150, 2
+
 _LETTERS = "udlr7913"
 """In the order of `steps_of`. A diagonal is named by its place on a numeric keypad."""
 
@@ -27,9 +30,11 @@ _LETTERS = "udlr7913"
 class GridArena(Arena):
     """Its positions can be told apart and counted, so a learner can play it."""
 
-    def lay_out(self, level: TileMap, board: Board, max_steps: int, limits: Limits) -> None:
-        limits.require("max_play_memory", max_steps, "`max_steps`")
-        self.level, self.board, self.max_steps, self.limits = level, board, max_steps, limits
+    def lay_out(self, level: TileMap, board: Board, max_steps: int | None, limits: Limits) -> None:
+        self.level, self.board, self.limits = level, board, limits
+        self.usual_steps = self._usual_steps()
+        self.max_steps = max_steps or self.usual_steps
+        limits.require("max_play_memory", self.max_steps, "`max_steps`")
         self.letters = _LETTERS[: len(board.steps)]
         self.things = len(board.start) - THINGS
 
@@ -38,7 +43,7 @@ class GridArena(Arena):
         """The level as it stands in a position, without the player."""
 
     def most_positions(self) -> int:
-        """No fewer than a player can come to. It raises for a level that is too large for a learner."""
+        """No fewer than a player can come to."""
         return int(np.count_nonzero(self.board.kinds)) << min(self.things, 64)
 
     @property
@@ -93,6 +98,11 @@ class GridArena(Arena):
         cells[position[THINGS:]] = True
         return cells.reshape(len(self.level.cells) + 2, -1)[1:-1, 1:-1]
 
+    def _usual_steps(self) -> int:
+        """In a large level, enough to go over all the floor for each key, and once more."""
+        floor, keys = int(np.count_nonzero(self.board.kinds)), int((self.board.kinds == rules.KEY).sum())
+        return _FEWEST_STEPS if floor <= _SMALL_FLOOR else min(_STEPS_FOR_A_CELL * floor * (1 + keys), _MOST_STEPS)
+
     def _replay_of(self, is_won: bool, cells: Numbers) -> Replay:
         moves = (np.diff(cells)[:, None] == self.board.steps).argmax(axis=1).astype(np.int32)
         are_pushes = self._follow(self.board.start.copy(), moves) == PUSHED
@@ -118,8 +128,3 @@ def board_of(
     flat_kinds, flat_player, flat_things = walled(np.stack([kinds, player, things]))
     start = np.concatenate([[flat_player.argmax(), left, 0], np.flatnonzero(flat_things)]).astype(np.int64)
     return Board(flat_kinds, steps_of(kinds.shape[1], diagonal), start, has_crates)
-
-
-def require_one(cells: Mask, name: str, letter: str) -> None:
-    if (count := cells.sum()) != 1:
-        raise InvalidField.named("dna", f"To be played, it needs one {name} (`{letter}`), and it has {count}.")

@@ -17,9 +17,9 @@ _SHOWN_EXIT, _SHOWN_START = 2, 3
 
 
 class MazeArena(GridArena):
-    def __init__(self, problem: Maze, genes: Genomes, max_steps: int, limits: Limits) -> None:
+    def __init__(self, problem: Maze, genes: Genomes, max_steps: int | None, limits: Limits) -> None:
         kinds, diagonal = problem.roles(genes)[0], problem.options.diagonal
-        spans = spans_of(kinds[None], diagonal=diagonal)
+        spans = spans_of(kinds[None], diagonal=diagonal, exact=True)
         if not spans.regions[0]:
             raise InvalidField.named("dna", "To be played, it needs some floor.")
         start, end = ((y, x) for x, y in trail_of([spans.start[0], spans.end[0]], problem.width))

@@ -25,10 +25,11 @@ from bocage.levels.pictures.replays import draw_moment, moments_of
 from bocage.levels.problem import TileMap
 from bocage.levels.problems.course import Course
 from bocage.levels.problems.platformer import Platformer
-from bocage.levels.solvers.platformer import START_COLUMN, START_ROW, Arcs
+from bocage.levels.solvers.platformer import Arcs, is_clear
 
 # One time in so many, the player turns left, jumps where it could walk, and lets go of a jump.
 _TURNS, _JUMPS, _LETS_GO = 5, 2, 12
+_FEWEST_STEPS, _STEPS_FOR_A_COLUMN = 1000, 4
 
 
 class _Stage(NamedTuple):
@@ -39,17 +40,15 @@ class _Stage(NamedTuple):
 
 
 class ScrollerArena(Arena):
-    usual_steps = 1000
-
-    def __init__(self, problem: Platformer | Course, genes: Genomes, max_steps: int, limits: Limits) -> None:
-        limits.require("max_play_memory", max_steps, "`max_steps`")
-        roles = problem.roles(genes)[0] if isinstance(problem, Platformer) else problem.tile_map(genes, limits).cells
-        height, width = roles.shape
-        column, row = min(START_COLUMN, width - 1), min(START_ROW, height - 2)
+    def __init__(self, problem: Platformer | Course, genes: Genomes, max_steps: int | None, limits: Limits) -> None:
+        roles, start = problem.stage(genes)
+        row, column = divmod(start, roles.shape[1])
+        self.max_steps = max_steps or max(_FEWEST_STEPS, _STEPS_FOR_A_COLUMN * roles.shape[1])
+        limits.require("max_play_memory", self.max_steps, "`max_steps`")
         self.stage = _Stage(np.ascontiguousarray(scrollers.solid_of(roles)), problem.arcs, column, row)
         if self.stage.solid[row, column]:
-            raise InvalidField.named("dna", f"The player starts in row {row + 1}, column {column + 1}, which is solid.")
-        self.level, self.max_steps = TileMap(roles, scrollers.TILES, "side"), max_steps
+            raise InvalidField.named("dna", "To be played, it needs some ground to stand on.")
+        self.level = TileMap(roles, scrollers.TILES, "side")
 
     @property
     def cost_of_random_episode(self) -> int:
@@ -78,11 +77,11 @@ def _blunder(stage: _Stage, dice: Dice, diary: Diary) -> None:
     for episode in range(len(diary.won)):
         x, y, steps, point, end = stage.column, stage.row, 0, 0, 0
         note_step(diary, steps, _walled_cell(width, x, y))
-        while steps < diary.max_steps and x < width - 1 and y < height - 1:
+        while steps < diary.max_steps and y < height - 1 and not (x == width - 1 and stage.solid[y + 1, x]):
             x, y, point, end = _step(stage, dice, x, y, point, end)
             steps += 1
             note_step(diary, steps, _walled_cell(width, x, y))
-        note_end(diary, episode, steps, x == width - 1 and y < height - 1, x)
+        note_end(diary, episode, steps, x == width - 1 and y < height - 1 and stage.solid[y + 1, x], x)
 
 
 @helper
@@ -91,23 +90,25 @@ def _step(stage: _Stage, dice: Dice, x: int, y: int, point: int, end: int) -> tu
     solid, arcs = stage.solid, stage.arcs
     if point < end and below(dice, _LETS_GO):
         next_x, next_y = x + arcs.across[point] - arcs.across[point - 1], y + arcs.down[point] - arcs.down[point - 1]
-        if _is_free(solid, next_x, next_y):
+        if _can_step(solid, x, y, next_x, next_y):
             return next_x, next_y, point + 1, end
     way, each_way = 1 if below(dice, _TURNS) else -1, len(arcs.first) // 2
     if not solid[y + 1, x]:
         down = below(dice, 3)  # Straight down, or aside and down by one or by two.
-        return (x + way, y + down, 0, 0) if down and _is_free(solid, x + way, y + down) else (x, y + 1, 0, 0)
+        can_drift = down > 0 and _can_step(solid, x, y, x + way, y + down)
+        return (x + way, y + down, 0, 0) if can_drift else (x, y + 1, 0, 0)
     next_x, next_y, point, end = x + way, y, 0, 0
     if each_way and not below(dice, _JUMPS):
         arc = below(dice, each_way) + (each_way if way < 0 else 0)
         first = arcs.first[arc]
         next_x, next_y, point, end = x + arcs.across[first], y + arcs.down[first], first + 1, arcs.first[arc + 1]
-    return (next_x, next_y, point, end) if _is_free(solid, next_x, next_y) else (x, y, 0, 0)
+    return (next_x, next_y, point, end) if _can_step(solid, x, y, next_x, next_y) else (x, y, 0, 0)
 
 
 @inlined
-def _is_free(solid: Mask, x: int, y: int) -> bool:
-    return 0 <= x < solid.shape[1] and 0 <= y < len(solid) and not solid[y, x]
+def _can_step(solid: Mask, x: int, y: int, to_x: int, to_y: int) -> bool:
+    is_free = 0 <= to_x < solid.shape[1] and 0 <= to_y < len(solid) and not solid[to_y, to_x]
+    return is_free and is_clear(solid, x, y, to_x, to_y)
 
 
 @inlined

@@ -34,11 +34,10 @@ _Frame = tuple[Scene, list[Flight]]
 class SiegeArena(Arena):
     """Its heat maps count the shots that flew through each square, and the episodes that a target there outlived."""
 
-    usual_steps = SHOTS
-
-    def __init__(self, problem: Problem, genes: Genomes, max_steps: int, limits: Limits) -> None:
+    def __init__(self, problem: Problem, genes: Genomes, max_steps: int | None, limits: Limits) -> None:
         assert isinstance(problem, Siege)
-        self.problem, self.site, self.shots = problem, problem.site(genes), min(max_steps, SHOTS)
+        self.problem, self.site, self.shots = problem, problem.site(genes), min(max_steps or SHOTS, SHOTS)
+        self.max_steps = self.shots
         self._limits, fort = limits, self.site.fort
         self.cost_of_shot = _COST_OF_A_PIECE * len(fort)
         self.usual_random_episodes = affordable(_RANDOM_EPISODES, len(fort))

@@ -6,7 +6,7 @@ import numpy as np
 
 from bocage.core.limits import Limits
 from bocage.levels.arenas import rules
-from bocage.levels.arenas.grid import GridArena, board_of, require_one
+from bocage.levels.arenas.grid import GridArena, board_of
 from bocage.levels.genomes import Genomes
 from bocage.levels.grids import FLOOR, WALL
 from bocage.levels.problem import TileMap
@@ -18,22 +18,16 @@ _KINDS[[WALL, GOAL, CRATE_ON_GOAL, PLAYER_ON_GOAL]] = WALL, rules.GOAL, rules.GO
 
 
 class SokobanArena(GridArena):
-    def __init__(self, problem: Sokoban, genes: Genomes, max_steps: int, limits: Limits) -> None:
+    def __init__(self, problem: Sokoban, genes: Genomes, max_steps: int | None, limits: Limits) -> None:
         roles = problem.roles(genes)[0]
         player, crates = (roles == PLAYER) | (roles == PLAYER_ON_GOAL), (roles == CRATE) | (roles == CRATE_ON_GOAL)
-        require_one(player, "player", problem.legend.alphabet[PLAYER])
+        problem.require_one(player, PLAYER, "played")
         board = board_of(_KINDS[roles], player, crates, left=int((roles == CRATE).sum()), has_crates=True)
         self.lay_out(TileMap(roles, problem.tiles, "above"), board, max_steps, limits)
 
     def most_positions(self) -> int:
         floor = int(np.count_nonzero(self.board.kinds))
-        positions = comb(floor, self.things) * (floor - self.things)
-        if positions > self.limits.max_play_memory:
-            count = f"{positions:,}" if positions < 10**12 else "more than a trillion"
-            crates = "its crate" if self.things == 1 else f"{self.things:,} crates"
-            cause = f"The puzzle is too large for a learner: the player and {crates} can stand on {floor:,} cells"
-            raise self.limits.refusal("max_play_memory", f"{cause} in {count} ways. `random` can still play it.")
-        return positions
+        return comb(floor, self.things) * (floor - self.things)
 
     def scenery(self, position: rules.Position) -> TileMap:
         kinds, crates = _KINDS[self.level.cells], self.cells_of_things(position)

@@ -36,20 +36,21 @@ _COST_OF_AN_EPISODE = 2000
 """Of keeping its record, whatever its length."""
 _FRAME_SIDE = 560
 _DECIMALS = 3
+_FEWEST_STEPS, _SLOWEST_LAP = 3000, 3
+"""The second is in par times."""
 
 
 class TrackArena(Arena):
-    usual_steps = 3000
-
-    def __init__(self, problem: Problem, genes: Genomes, max_steps: int, limits: Limits) -> None:
+    def __init__(self, problem: Problem, genes: Genomes, max_steps: int | None, limits: Limits) -> None:
         assert isinstance(problem, Track)
         road, length = road_of(genes, problem.rounding)
         if not _SHORTEST <= length <= _LONGEST:
             message = f"The lap is {length:,.1f} metres. A kart drives laps of {_SHORTEST} to {_LONGEST:,.0f}."
             raise InvalidField.named("dna", message)
-        limits.require("max_play_memory", max_steps, "The number of steps in an episode")
-        self.race, self.max_steps, self._limits = Race(road, length, problem.physics), max_steps, limits
+        self.race, self._limits = Race(road, length, problem.physics), limits
         self.par_time = float(problem.measure(genes[None], ["par_time"])["par_time"][0])
+        self.max_steps = max_steps or max(_FEWEST_STEPS, math.ceil(_SLOWEST_LAP * self.par_time / TICK))
+        limits.require("max_play_memory", self.max_steps, "The number of steps in an episode")
         places, margin = np.column_stack([road.x, road.y]), road.half_width.max() + _CELL
         low, high = np.floor(places.min(axis=0) - margin), places.max(axis=0) + margin
         self._corner, self._cell = low, max(_CELL, math.ceil((high - low).max() / _MOST_CELLS_ALONG))

@@ -15,7 +15,7 @@ _FLIPS = {"left_right": ("left_right",), "top_bottom": ("top_bottom",), "both": 
 class Constraints:
     def __init__(self, problem: Problem, fixed: str | None = None, free: str = "?", symmetry: str | None = None):
         self._genome = problem.genome
-        self.locks = None if fixed is None else _locks(problem.genome, fixed, free)
+        self.locks = problem.locks if fixed is None else _locks(problem.genome, fixed, free)
         locked = self.locks.mask if self.locks else np.zeros(problem.genome.length, np.bool_)
         self.free = np.flatnonzero(~locked)
         if not len(self.free):

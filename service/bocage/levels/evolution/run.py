@@ -1,10 +1,10 @@
 """Drives an algorithm: scores what it asks for, keeps the best different levels, and starts again when that helps.
 
-A generation's random numbers depend only on the key and on its number, and nothing here knows of a budget. So a run
-that is stopped and taken up again is the run that was never stopped.
+A generation's random numbers depend only on the key and on its number, and nothing here depends on a budget or the
+time. So a run that is stopped and taken up again is the run that was never stopped.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from math import isfinite
 
 import numpy as np
@@ -17,7 +17,7 @@ from bocage.levels.evolution.archive import Scale, niches_of
 from bocage.levels.evolution.breeders import Breeder
 from bocage.levels.evolution.scored import Hall, Scored
 from bocage.levels.genomes import Genomes
-from bocage.levels.objective import Objective
+from bocage.levels.objective import Objective, Rigour
 
 _SAMPLE_STREAM, _FIRST_STREAM = 0, 1
 _SAMPLES = 16
@@ -26,6 +26,8 @@ _APART = 0.5
 _STARTS_FOR_EACH_LEVEL = 3
 _PAIRS_FOR_DIVERSITY = 16
 _DECIMALS = 6
+_WORK_BETWEEN_LOOKS = 5_000_000
+"""At whether to stop, in the units of a problem's `cost`: about a tenth of a second."""
 
 
 class Figures(TypedDict):
@@ -66,6 +68,11 @@ class Run:
         self.evaluations = self.stale = self.starts = 0
         self._key, self._start = key, start
         self._also_measured = {name for scale in scales for name in scale.quantity.needs}
+        self._is_estimated = objective.is_estimated
+        # An elite's cell must be that of the values which the answer gives it.
+        has_rough_axis = not self._also_measured.isdisjoint({*objective.problem.estimated, *objective.played})
+        self._rigour: Rigour = "fresh" if has_rough_axis else "quick"
+        self._batch = max(_WORK_BETWEEN_LOOKS // objective.cost, 1)
 
     def ask(self) -> Genomes:
         rng = Draws(self._key, _FIRST_STREAM + 2 * self.generation)
@@ -75,20 +82,31 @@ class Run:
             return self._start
         return self.breeder.spawn(rng, self.algorithm.founders)
 
-    def judge(self, genomes: Genomes, scores: NDArray[np.float64] | None = None) -> Scored:
+    def judge(
+        self, genomes: Genomes, scores: NDArray[np.float64] | None = None, rigour: Rigour | None = None
+    ) -> Scored:
         rows = self.breeder.rows(genomes)
-        verdicts = self.objective.judge(rows, self._also_measured)
+        verdicts = self.objective.judge(rows, self._also_measured, rigour or self._rigour)
         niches = niches_of(self.scales, rows, verdicts.metrics)
         return Scored(genomes, verdicts.fitness, verdicts.score if scores is None else scores, niches)
 
-    def advance(self, most_evaluations: int) -> Scored:
+    def confirmed(self, levels: Scored) -> Scored:
+        """Breeding is drawn to the errors of an estimate, so what seems feasible is measured again in earnest."""
+        if not self._is_estimated or self._rigour == "fresh" or levels.fitness.item(-1) < 1:
+            return levels
+        return self.judge(levels.genomes, levels.score if self.by_caller else None, "fresh")
+
+    def advance(self, most_evaluations: int, should_stop: Callable[[], bool] = lambda: False) -> Scored:
         """One generation, or as much of it as may be scored. Gives what `tell` does."""
-        asked = self.ask()
-        scored = self.judge(asked[: self.judged + most_evaluations])
-        if scored.size == len(asked):
-            return self.tell(scored)
-        self._note(scored)
-        return scored
+        asked, batches = self.ask(), []
+        allowed = asked[: self.judged + most_evaluations]
+        for start in range(0, len(allowed), self._batch):
+            batches.append(self.judge(allowed[start : start + self._batch]))
+            self._note(batches[-1], start)
+            if should_stop():
+                break
+        scored = batches[0] if len(batches) == 1 else Scored(*map(np.concatenate, zip(*batches, strict=True)))
+        return self.tell(scored) if scored.size == len(asked) else scored
 
     def tell(self, children: Scored) -> Scored:
         """Ends a generation. Gives the levels that stand for it: the population, or one level's neighbours."""
@@ -115,17 +133,20 @@ class Run:
             "mean_score": float(np.divide(scores, len(scores)).sum()) if len(scores) else None,
         }
 
-    def _note(self, scored: Scored) -> None:
-        fresh = scored.at(slice(self.judged, None)) if self.judged else scored
-        self.hall.offer(fresh)
-        self.evaluations += fresh.size
-        self.judged = scored.size
+    def _note(self, scored: Scored, start: int = 0) -> None:
+        """`start` is the place of the first of these in its generation."""
+        if (known := self.judged - start) < scored.size:
+            self.hall.offer(scored.at(slice(known, None)) if known else scored, self.confirmed)
+            self.evaluations += scored.size - known
+            self.judged = start + scored.size
 
     def _should_start_again(self, members: Scored) -> bool:
         """The kin of a feasible level are all much like it, so the next different one is sooner found from scratch."""
         algorithm, is_feasible = self.algorithm, members.fitness.item(-1) == 1
         if algorithm.covers_the_space:
             return False
+        if is_feasible and not self.hall.is_complete:
+            is_feasible = self.confirmed(members.at(slice(-1, None))).fitness.item(0) == 1
         may_hunt = not self.has_scores or self.starts < _STARTS_FOR_EACH_LEVEL * self.hall.capacity
         if is_feasible and may_hunt and not self.hall.is_complete:
             return True

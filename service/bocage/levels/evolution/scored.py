@@ -1,6 +1,7 @@
 """Levels with their verdicts, and the best different ones that a run has met."""
 
 from bisect import bisect_left
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -56,11 +57,15 @@ class Hall:
     def is_complete(self) -> bool:
         return self.levels is not None and self.levels.size == self.capacity and self.levels.fitness.item(0) == 1
 
-    def offer(self, newcomers: Scored) -> None:
+    def offer(self, newcomers: Scored, confirmed: Callable[[Scored], Scored]) -> None:
+        """`confirmed` gives a level's true merit, and is asked only about one that seems good enough."""
         bar = self._bar()
         for level in range(newcomers.size) if bar is None else newcomers.above(bar).nonzero()[0].tolist():
-            if bar is None or newcomers.merit(level) > bar:
-                self._admit(newcomers.at(slice(level, level + 1)))
+            if bar is not None and newcomers.merit(level) <= bar:
+                continue
+            newcomer = confirmed(newcomers.at(slice(level, level + 1)))
+            if bar is None or newcomer.merit(0) > bar:
+                self._admit(newcomer)
                 bar = self._bar()
 
     def _bar(self) -> Merit | None:

@@ -7,6 +7,7 @@ that one holds is checked, and its levels are measured again. It holds DNA, and 
 import re
 import zlib
 from base64 import urlsafe_b64decode, urlsafe_b64encode
+from functools import reduce
 from hashlib import sha256
 from typing import Annotated
 
@@ -124,12 +125,15 @@ def resume(run: Run, state: State) -> Genomes | None:
 
     def restored(levels: _Levels) -> Scored:
         scores = np.array(levels.scores) if run.by_caller else None
-        return run.judge(run.breeder.restore(levels.dna, "state"), scores).ranked()
+        return run.judge(run.breeder.restore(levels.dna, "state"), scores)
 
     run.generation, run.judged, run.evaluations = state.generation, state.judged, state.evaluations
     run.stale, run.starts = state.stale, state.starts
-    run.standing = Standing(restored(state.members), tuple(state.memory)) if state.members.dna else None
-    run.hall.levels = restored(state.hall) if state.hall.dna else None
+    run.standing = Standing(restored(state.members).ranked(), tuple(state.memory)) if state.members.dna else None
+    if state.hall.dna:
+        hall = restored(state.hall)
+        each = (run.confirmed(hall.at([level])) for level in range(hall.size))
+        run.hall.levels = reduce(Scored.then, each).ranked()
     if run.judged and run.judged >= len(run.ask()):
         raise _forged()
     return run.breeder.restore(state.candidates, "state") if state.candidates else None

@@ -12,6 +12,7 @@ from bocage.core.diagnostics import did_you_mean, excerpt, listing
 from bocage.core.errors import InvalidField
 from bocage.levels.draws import Draws
 from bocage.levels.genomes import Genome, Genomes, Kind
+from bocage.levels.mistakes import mistake, place_at
 
 BLOCK, STONE, ROOF, TARGET = 1, 2, 3, 4
 KINDS = {"block": BLOCK, "stone": STONE, "roof": ROOF, "target": TARGET}
@@ -22,6 +23,7 @@ SNUG = 0.02
 
 _NAMES = {kind: name for name, kind in KINDS.items()}
 _BOUNDS = {"x": (-FURTHEST, FURTHEST), "y": (-FURTHEST, FURTHEST), "w": (0.1, 50), "h": (0.1, 50)}
+_LINE, _WORD = re.compile(r"#[^\r\n]*|[^\r\n/#]+"), re.compile(r"\S+")
 _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?", re.ASCII)
 
 
@@ -102,28 +104,31 @@ class Pieces(Genome):
 def read_fort(dna: str, field: str) -> list[Piece]:
     """Passes over blank lines, and comments from `#`. A `/` ends a line too, as it does in a grid."""
     fort: list[Piece] = []
-    for number, line in enumerate(dna.removeprefix("\ufeff").splitlines(), 1):
-        for words in filter(None, map(str.split, line.partition("#")[0].split("/"))):
-            if len(fort) == MOST_PIECES:
-                raise InvalidField.named(field, f"Line {number}: a fort may have {MOST_PIECES} pieces at most.")
-            try:
-                fort.append(_piece(words))
-            except ValueError as mistake:
-                raise InvalidField.named(field, f"Line {number}: {mistake}") from None
+    for line in _LINE.finditer(dna):
+        if line[0].startswith("#") or not (words := [*_WORD.finditer(dna, *line.span())]):
+            continue
+        if len(fort) == MOST_PIECES:
+            raise _mistake(words[0], field, f"A fort may have {MOST_PIECES} pieces at most.")
+        fort.append(_piece(words, field))
     if not fort:
         raise InvalidField.named(field, "It is empty.")
     return fort
 
 
-def _piece(words: list[str]) -> Piece:
-    name, *numbers = words
+def _piece(words: list[re.Match[str]], field: str) -> Piece:
+    name, *numbers = texts = [word[0] for word in words]
     if len(words) != GENES:
         form = "`kind x y w h`, with spaces between, as in `block 0 1 0.4 2`"
-        raise ValueError(f"`{excerpt(' '.join(words))}` is not a piece. Write {form}.")
+        raise _mistake(words[0], field, f"`{excerpt(' '.join(texts))}` is not a piece. Write {form}.")
     if name.lower() not in KINDS:
         hint = did_you_mean(name, KINDS, f"The kinds are {listing(KINDS)}.")
-        raise ValueError(f"`{excerpt(name)}` is not a kind of piece. {hint}")
-    for word, (letter, (low, high)) in zip(numbers, _BOUNDS.items(), strict=True):
-        if not (_NUMBER.fullmatch(word) and low <= float(word) <= high):
-            raise ValueError(f"`{letter}` is `{excerpt(word)}`. It must be a number from {low} to {high}.")
+        raise _mistake(words[0], field, f"`{excerpt(name)}` is not a kind of piece. {hint}")
+    for word, (letter, (low, high)) in zip(words[1:], _BOUNDS.items(), strict=True):
+        if not (_NUMBER.fullmatch(word[0]) and low <= float(word[0]) <= high):
+            message = f"`{letter}` is `{excerpt(word[0])}`. It must be a number from {low} to {high}."
+            raise _mistake(word, field, message)
     return Piece(KINDS[name.lower()], *map(float, numbers))
+
+
+def _mistake(word: re.Match[str], field: str, message: str) -> InvalidField:
+    return mistake(field, place_at(word.string, word.start()), message)

@@ -36,18 +36,17 @@ class Board:
         return self._lines_within(self.roles == side) if self.pieces[side] >= self.k else self._windows[:0]
 
     @cached_property
-    def fault(self) -> str | None:
-        """Why this position cannot arise in play."""
+    def fault(self) -> tuple[str, int | None] | None:
+        """Why this position cannot arise in play, and the cell at which that shows."""
         if self.pieces[X] - self.pieces[O] not in (0, 1):
             counts = f"It has {self.pieces[X]} `x` and {self.pieces[O]} `o`."
-            return f"{counts} `x` moves first, so it must have as many pieces as `o`, or one more."
-        if self.gravity and len(floating := np.argwhere((self.roles[:-1] >= X) & (self.roles[1:] == FREE))):
-            row, column = floating[0] + 1
-            return f"Row {row}, column {column}: the piece has nothing under it, and `gravity` is on."
+            return f"{counts} `x` moves first, so it must have as many pieces as `o`, or one more.", None
+        if self.gravity and len(floating := np.flatnonzero((self.roles[:-1] >= X) & (self.roles[1:] == FREE))):
+            return "The piece has nothing under it, and `gravity` is on.", floating[0]
         if len(lines := self.made_lines(self.mover)):
-            return f"{self._place(lines[0, 0])}: a line starts here, and the other side has moved since it was made."
+            return "A line starts here, and the other side has moved since it was made.", lines[0, 0]
         if len(lines := self.made_lines(self.waiter)) and not self._is_one_move(lines):
-            return f"{self._place(lines[0, 0])}: a line starts here, and play went on after it was made."
+            return "A line starts here, and play went on after it was made.", lines[0, 0]
         return None
 
     def _is_one_move(self, lines: Cells) -> bool:
@@ -60,9 +59,6 @@ class Board:
     def _lines_within(self, cells: NDArray[np.bool_]) -> Cells:
         lines: Cells = self._windows[cells.ravel()[self._windows].all(axis=1)]
         return lines
-
-    def _place(self, cell: int) -> str:
-        return f"Row {cell // self.width + 1}, column {cell % self.width + 1}"
 
 
 @lru_cache(maxsize=16)

@@ -33,13 +33,22 @@ PROBLEMS = {problem.name: problem for problem in _ALL}
 _SIZES = ("width", "height", "length")
 
 
-def make_problem(name: str, setup: Setup) -> Problem:
+def kind_named(name: str) -> type[Problem]:
     if name not in PROBLEMS:
         hint = did_you_mean(name, PROBLEMS, f"The problems are {listing(PROBLEMS, most=30)}.")
         raise InvalidField.named("problem", f"There is no problem `{excerpt(name)}`. {hint}")
-    kind = PROBLEMS[name]
+    return PROBLEMS[name]
+
+
+def make_problem(name: str, setup: Setup) -> Problem:
+    kind = kind_named(name)
     if setup.legend and not kind.tiles and kind is not Custom:  # That one has advice of its own.
         raise InvalidField.named("legend", f"`{name}` has no tiles.")
+    for option in kind.operator_options if setup.field == "grammar" else ():
+        usual = kind.options_model.model_fields[option].default
+        if setup.options.get(option, usual) not in (usual, str(usual)):
+            message = "With a grammar, all DNA is a result of it. Write what must hold into its rules."
+            raise InvalidField.named(f"options.{option}", message)
     if setup.preset is None:
         return kind(setup)
     if setup.preset not in kind.presets:

@@ -37,8 +37,8 @@ class ConnectOptions(Options):
     """How many in a row win: across, down or on a diagonal."""
     gravity: bool = False
     """Whether a piece drops down its column, until it meets a piece or a blocked cell."""
-    search_nodes: int = Field(default=100_000, ge=1)
-    """The most positions searched to measure a board. Past it, the board has no `value`."""
+    search_nodes: int | None = Field(default=None, ge=1)
+    """The most positions searched to measure a level: a million, as in `solve`, and 100,000 to steer breeding."""
 
 
 class Connect(GridProblem, GameProblem):
@@ -46,6 +46,7 @@ class Connect(GridProblem, GameProblem):
     description = "Two players place pieces, and `k` in a row wins. `x` moves first. A fair board has no forced win."
     example = "..../.##./.##./...."
     options_model = ConnectOptions
+    estimated = frozenset({"value", "nodes"})
     tiles = (Tile("#", "blocked"), Tile(".", "free"), Tile("x", "x", "free"), Tile("o", "o", "free"))
     metrics = {
         "value": "With best play, 1 if the side to move wins, 0 for a draw and -1 if it loses. Only where proved.",
@@ -76,8 +77,7 @@ class Connect(GridProblem, GameProblem):
         if max(self.width, self.height) > _LONGEST_SIDE:
             size = f"{self.width:,} x {self.height:,}"
             raise InvalidField.named(setup.field, f"It is {size}, and a side may have {_LONGEST_SIDE} cells.")
-        if "search_nodes" in setup.options:
-            setup.limits.require("max_nodes", self.options.search_nodes, "`options.search_nodes`")
+        self._quick_nodes, self._nodes = setup.search_nodes(self.options.search_nodes, 100_000)
         self.genome = replace(self.genome, usable=X)  # Breeding blocks and frees cells, and places no piece.
 
     @property
@@ -92,14 +92,20 @@ class Connect(GridProblem, GameProblem):
 
     @property
     def cost(self) -> int:
-        nodes = min(2 ** min(self.genome.length * (self.options.k - 1) // 5, 64), self.options.search_nodes)
+        nodes = min(2 ** min(self.genome.length * (self.options.k - 1) // 5, 64), self._quick_nodes)
         return 10_000 + 15 * nodes
 
     def measure(self, genomes: Genomes, wanted: Collection[str]) -> Metrics:
+        return self._measured(genomes, wanted, self._nodes)
+
+    def estimate(self, genomes: Genomes, wanted: Collection[str]) -> Metrics:
+        return self._measured(genomes, wanted, self._quick_nodes)
+
+    def _measured(self, genomes: Genomes, wanted: Collection[str], nodes: int) -> Metrics:
         levels = self.roles(genomes)
         different, copy_of = np.unique(levels, axis=0, return_inverse=True)
-        should_search = "value" in wanted or "nodes" in wanted
-        rows = np.array([self._measures(self._board(level), should_search) for level in different])[copy_of.ravel()]
+        nodes *= "value" in wanted or "nodes" in wanted
+        rows = np.array([self._measures(self._board(level), nodes) for level in different])[copy_of.ravel()]
         metrics: Metrics = dict(zip(("value", "nodes", "legal", "free", "lines", "idle"), rows.T, strict=True))
         if "regions" in wanted:
             metrics["regions"] = spans_of(np.minimum(levels, FREE), paths=False).regions
@@ -116,7 +122,10 @@ class Connect(GridProblem, GameProblem):
     def game(self, genes: Genomes) -> LineGame:
         board = self._board(self.roles(genes)[0])
         if board.fault:
-            raise InvalidField.named("dna", board.fault)
+            message, cell = board.fault
+            if cell is None:
+                raise InvalidField.named("dna", message)
+            raise self.mistake_at(np.array(divmod(cell, self.width)), message)
         if (free := np.count_nonzero(board.open)) > MOST_FREE:
             raise InvalidField.named(
                 "dna", f"It has {free:,} free cells. To be solved or played, it may have {MOST_FREE}."
@@ -139,11 +148,11 @@ class Connect(GridProblem, GameProblem):
     def _board(self, level: Roles) -> Board:
         return Board(level, self.options.k, self.options.gravity)
 
-    def _measures(self, board: Board, should_search: bool) -> tuple[float, ...]:
+    def _measures(self, board: Board, max_nodes: int) -> tuple[float, ...]:
         value, nodes, free = None, 0, int(board.open.sum())
-        if should_search and not board.fault and free <= MOST_FREE:
+        if max_nodes and not board.fault and free <= MOST_FREE:
             search = Search(LineGame(board, board.roles.ravel()))
-            value, nodes = search.solve(self.options.search_nodes).value, search.nodes
+            value, nodes = search.solve(max_nodes).value, search.nodes
         is_idle = board.roles.ravel() == FREE
         is_idle[board.live_lines] = False
         return nan if value is None else value, nodes, not board.fault, free, len(board.live_lines), is_idle.sum()

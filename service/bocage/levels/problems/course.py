@@ -38,6 +38,7 @@ class Course(Problem):
     description = "A platformer level, as a letter for each slice. A pipe is two columns wide, and the rest are one."
     example = "____bbb__e__gg___p__e_p___123gg321___ggg__"
     options_model = CourseOptions
+    operator_options = ("length",)
     tiles = tuple(
         map(Tile, _LETTERS, ["flat", "gap", "raised_1", "raised_2", "raised_3", "raised_4", "pipe", "enemy", "block"])
     )
@@ -57,12 +58,13 @@ class Course(Problem):
         options = setup.read(CourseOptions)
         length = options.length
         if setup.sample is not None:
-            length = setup.size("length", length, len(setup.sample.rstrip("\r\n")))
+            sampled = len(setup.sample.rstrip("\r\n"))
+            length = setup.size("length", sampled if setup.field == "grammar" else length, sampled)
         self._limits = setup.limits
         self._require_room(length)
         self.legend = legend_of(self.tiles, setup.legend)
         self.genome = Letters(length, self.legend.alphabet, self.legend.usable)
-        self.arcs = options.arcs()
+        self.arcs, self._start = options.arcs(), options.start_in(length, _HEIGHT)
 
     @property
     def targets(self) -> dict[str, Range]:
@@ -77,7 +79,8 @@ class Course(Problem):
         return 2 * _HEIGHT * self.genome.length
 
     def measure(self, genomes: Genomes, wanted: Collection[str]) -> Metrics:
-        return scrollers.measure_scrollers(*self._decoded(genomes), self.arcs, wanted)
+        levels, widths = self._decoded(genomes)
+        return scrollers.measure_scrollers(levels, widths, scrollers.starts_of(levels, self._start), self.arcs, wanted)
 
     def spawn(self, rng: Draws, count: int, locks: Locks | None = None) -> Genomes:
         random, length = random_from(rng), self.genome.length
@@ -100,7 +103,14 @@ class Course(Problem):
         return locks.imposed(genomes) if locks else genomes
 
     def solve(self, genes: Genomes, max_nodes: int) -> Solution:
-        return platformer.solve(scrollers.solid_of(self._decoded(genes[None])[0][0]), self.arcs, max_nodes)
+        roles, start = self.stage(genes)
+        return platformer.solve(scrollers.solid_of(roles), start, self.arcs, max_nodes)
+
+    def stage(self, genes: Genomes) -> tuple[Roles, int]:
+        """One level, and the cell in which its player starts."""
+        levels, _ = self._decoded(genes[None])
+        start = int(scrollers.starts_of(levels, self._start)[0])
+        return levels[0], scrollers.start_of(scrollers.solid_of(levels[0]), start)
 
     def tile_map(self, genes: Genomes, limits: Limits) -> TileMap:
         return TileMap(self._decoded(genes[None])[0][0], scrollers.TILES, "side")

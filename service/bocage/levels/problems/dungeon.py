@@ -2,9 +2,9 @@
 
 from collections.abc import Collection
 
+import numpy as np
 from pydantic import Field
 
-from bocage.core.errors import InvalidField
 from bocage.levels.draws import Draws
 from bocage.levels.floors import SHAPE_METRICS, shapes_of, spans_of
 from bocage.levels.genomes import Genomes
@@ -13,7 +13,7 @@ from bocage.levels.problem import Axis, Metrics, Options, Preset, Range, Setup, 
 from bocage.levels.rooms import alter_dungeons, build_dungeons
 from bocage.levels.solvers import dungeon
 from bocage.levels.solvers.dungeon import DOOR, ENEMY, EXIT, KEY, START, TREASURE
-from bocage.levels.solvers.states import SOLVED
+from bocage.levels.solvers.states import SOLVED, UNKNOWN
 
 _COUNTED = {"starts": START, "exits": EXIT, "keys": KEY, "doors": DOOR, "enemies": ENEMY, "treasures": TREASURE}
 
@@ -26,9 +26,9 @@ class DungeonOptions(Options):
     exit_needs_keys: bool = True
     """Whether the exit blocks the way until every key has been picked up."""
     doors: int = Field(default=0, ge=0, le=16)
-    """How many doors, each with a key, a dungeon has. The default targets follow it."""
-    search_nodes: int = Field(default=200_000, ge=1)
-    """The most states searched to measure a level. Past it, what is not proved counts against the level."""
+    """How many doors a dungeon has, each with a key and on the way to the exit. The default targets follow it."""
+    search_nodes: int | None = Field(default=None, ge=1)
+    """The most states searched to measure a level: a million, as in `solve`, and 200,000 to steer breeding."""
 
 
 class Dungeon(GridProblem):
@@ -36,6 +36,7 @@ class Dungeon(GridProblem):
     description = "Rooms, keys and doors. A door uses up a key, and the exit opens once every key has been picked up."
     example = "@..#...#..$/.......#.e./...#.e...../#.######.##/...#...#.../.e.#.X...../K..#...#..."
     options_model = DungeonOptions
+    estimated = frozenset({"solved", "route", "doors_opened", "softlock"})
     tiles = (
         Tile("#", "wall"),
         Tile(".", "floor"),
@@ -49,7 +50,7 @@ class Dungeon(GridProblem):
     metrics = {
         "regions": "Separate areas that are not wall.",
         **{name: f"{name.capitalize()}." for name in _COUNTED},
-        "solved": "1 if there is one start, and a winning walk was found from it.",
+        "solved": "1 if there is one start, and a winning walk from it.",
         "route": "Steps in the shortest winning walk, or 0 without one.",
         "doors_opened": "Doors that it goes through.",
         "softlock": "1 if the level can be won, but some legal play makes it unwinnable.",
@@ -63,13 +64,13 @@ class Dungeon(GridProblem):
         ),
         "locks": Preset(
             "Two locked doors, both on the way to the exit.",
-            {"doors_opened": Range(2), "route": Range(40), "rooms": Range(5), "specks": exactly(0)},
+            {"route": Range(40), "rooms": Range(5), "specks": exactly(0)},
             {"width": 17, "height": 11, "doors": 2},
         ),
         "crawl": Preset(
             "A large floor with many rooms, three locked doors, and more to fight and find.",
-            {"doors_opened": Range(2), "route": Range(90)}
-            | {"rooms": Range(9), "specks": exactly(0), "enemies": Range(6, 10), "treasures": Range(3, 6)},
+            {"route": Range(90), "rooms": Range(9)}
+            | {"specks": exactly(0), "enemies": Range(6, 10), "treasures": Range(3, 6)},
             {"width": 27, "height": 17, "doors": 3},
         ),
     }
@@ -77,15 +78,21 @@ class Dungeon(GridProblem):
     def __init__(self, setup: Setup) -> None:
         self.options = setup.read(DungeonOptions)
         self.lay_out(setup, self.options.width, self.options.height)
-        if "search_nodes" in setup.options:
-            setup.limits.require("max_nodes", self.options.search_nodes, "`options.search_nodes`")
+        self._quick_nodes, self._nodes = setup.search_nodes(self.options.search_nodes, 200_000)
 
     @property
     def targets(self) -> dict[str, Range]:
         ones = dict.fromkeys(("regions", "starts", "keys", "exits", "solved"), exactly(1))
         route = Range(self.width + self.height)
         locks = {"keys": exactly(max(self.options.doors, 1)), "doors": exactly(self.options.doors)}
+        locks |= {"doors_opened": Range(self.options.doors)} if self.options.doors else {}
         return ones | locks | {"enemies": Range(2, 4), "route": route, "softlock": exactly(0)}
+
+    def implied_targets(self, asked: Collection[str]) -> dict[str, Range | None]:
+        """However many doors a target allows, those that have a key are on the way."""
+        if "doors" not in asked or any("doors_opened" in text for text in asked):
+            return {}
+        return {"doors_opened": None, "min(doors, keys) - doors_opened": exactly(0)}
 
     @property
     def axes(self) -> tuple[Axis, ...]:
@@ -96,15 +103,25 @@ class Dungeon(GridProblem):
         return 4000 + 10 * self.genome.length
 
     def measure(self, genomes: Genomes, wanted: Collection[str]) -> Metrics:
+        return self._measured(genomes, wanted, self._nodes, np.nan)
+
+    def estimate(self, genomes: Genomes, wanted: Collection[str]) -> Metrics:
+        return self._measured(genomes, wanted, self._quick_nodes, 0)
+
+    def _measured(self, genomes: Genomes, wanted: Collection[str], nodes: int, unknown: float) -> Metrics:
         levels = self.roles(genomes)
-        outcomes = dungeon.play_all(levels, self.options.search_nodes, self.options.exit_needs_keys)
+        outcomes = dungeon.play_all(levels, nodes, self.options.exit_needs_keys)
+        is_unknown = outcomes.status == UNKNOWN
         return {
             "regions": spans_of(levels, paths=False).regions,
             **{name: counts_of(levels, role) for name, role in _COUNTED.items()},
-            "solved": (outcomes.status == SOLVED).astype(int),
-            "route": outcomes.route,
-            "doors_opened": outcomes.doors_opened,
-            "softlock": outcomes.softlock,
+            "solved": np.where(is_unknown, unknown, outcomes.status == SOLVED),
+            "route": np.where(is_unknown, unknown, outcomes.route),
+            "doors_opened": np.where(is_unknown, unknown, outcomes.doors_opened),
+            # To breeding, a lock that is not ruled out is one.
+            "softlock": np.select(
+                [is_unknown, outcomes.softlock == UNKNOWN], [unknown, 1 - unknown], outcomes.softlock
+            ),
             **shapes_of(levels, wanted),
         }
 
@@ -116,7 +133,5 @@ class Dungeon(GridProblem):
 
     def solve(self, genes: Genomes, max_nodes: int) -> Solution:
         levels = self.roles(genes)
-        if (starts := counts_of(levels, START)[0]) != 1:
-            letter = self.legend.alphabet[START]
-            raise InvalidField.named("dna", f"To be solved, it needs one start (`{letter}`), and it has {starts}.")
+        self.require_one(levels[0] == START, START, "solved")
         return dungeon.solve(levels[0], max_nodes, self.options.exit_needs_keys)

@@ -32,10 +32,12 @@ class Maze(GridProblem):
     description = "Walls and floor, in one piece, with a long way from end to end."
     example = "......./.#####./.#...#./.#.#.#./.#.#.../.#.####/.#....."
     options_model = MazeOptions
+    operator_options = ("chambers",)
+    estimated = frozenset({"path"})
     tiles = (Tile("#", "wall"), Tile(".", "floor"))
     metrics = {
         "regions": "Separate areas of floor.",
-        "path": "Steps in the longest shortest path, found by two sweeps from each region's first cell.",
+        "path": "Steps in the longest shortest path between two cells.",
         **SHAPE_METRICS,
     }
     presets = {
@@ -68,8 +70,14 @@ class Maze(GridProblem):
         return Axis("path", 0, self.genome.length * 0.55), Axis("dead_ends", 0, self.genome.length / 8)
 
     def measure(self, genomes: Genomes, wanted: Collection[str]) -> Metrics:
+        return self._measured(genomes, wanted, exact="path" in wanted)
+
+    def estimate(self, genomes: Genomes, wanted: Collection[str]) -> Metrics:
+        return self._measured(genomes, wanted, exact=False)
+
+    def _measured(self, genomes: Genomes, wanted: Collection[str], *, exact: bool) -> Metrics:
         levels = self.roles(genomes)
-        spans = spans_of(levels, diagonal=self.options.diagonal)
+        spans = spans_of(levels, diagonal=self.options.diagonal, exact=exact)
         return {"regions": spans.regions, "path": spans.path, **shapes_of(levels, wanted)}
 
     def build(self, rng: Draws, levels: Roles, free: Mask) -> None:

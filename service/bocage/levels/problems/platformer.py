@@ -5,12 +5,13 @@ from collections.abc import Collection
 import numpy as np
 
 from bocage.core.errors import InvalidField
+from bocage.core.limits import Limits
 from bocage.levels import scrollers
 from bocage.levels.draws import Draws
 from bocage.levels.features import alter_scrollers, build_scrollers
-from bocage.levels.genomes import Genomes
-from bocage.levels.grids import GridProblem, Mask, Roles, Side
-from bocage.levels.problem import Axis, Metrics, Preset, Range, Setup, Solution, exactly
+from bocage.levels.genomes import Genomes, Locks
+from bocage.levels.grids import GridProblem, Mask, Numbers, Roles, Side
+from bocage.levels.problem import Axis, Metrics, Preset, Range, Setup, Solution, TileMap, exactly
 from bocage.levels.solvers import platformer
 
 
@@ -23,7 +24,7 @@ class PlatformerOptions(scrollers.PlayerOptions):
 
 class Platformer(GridProblem):
     name = "platformer"
-    description = "Run and jump from the left to the last column. The bottom row is death."
+    description = "Run and jump from the left, and land in the last column. The bottom row is death."
     example = "/".join(
         [
             *["-" * 64] * 4,
@@ -50,11 +51,22 @@ class Platformer(GridProblem):
 
     def __init__(self, setup: Setup) -> None:
         options = setup.read(PlatformerOptions)
-        self.lay_out(setup, options.width, options.height)
+        legend = {letter: role for letter, role in setup.legend.items() if role != "start" or len(letter) != 1}
+        marks = {*scrollers.START_MARKS, *setup.legend}.difference(legend).intersection(setup.sample or "")
+        # A mark is a letter only of a level that has it, and breeding never writes one.
+        self.lay_out(setup._replace(legend=legend), options.width, options.height, "".join(sorted(marks)))
+        self._marks = [self.legend.alphabet.index(mark) for mark in marks]
         if self.height < 2:
             field = "options.height" if setup.sample is None else setup.field
             raise InvalidField.named(field, "A level needs two rows or more, as the bottom one is death.")
-        self.arcs = options.arcs()
+        self.arcs, self._start = options.arcs(), options.start_in(self.width, self.height)
+        if marks and self._start:
+            raise InvalidField.named("options.start", f"The level has a start of its own, `{min(marks)}`.")
+        if marks and setup.field == "dna":
+            genes = self.genome.read([setup.sample or ""])[0]
+            self.locks = Locks(np.isin(genes, self._marks), genes * np.isin(genes, self._marks))
+            if len(found := np.argwhere(self.locks.mask.reshape(self.height, self.width))) > 1:
+                raise self.mistake_at(found[1], "It has a second start.")
 
     @property
     def targets(self) -> dict[str, Range]:
@@ -84,7 +96,7 @@ class Platformer(GridProblem):
 
     def measure(self, genomes: Genomes, wanted: Collection[str]) -> Metrics:
         widths = np.full(len(genomes), self.width, np.int32)
-        return scrollers.measure_scrollers(self.roles(genomes), widths, self.arcs, wanted)
+        return scrollers.measure_scrollers(self.roles(genomes), widths, self._starts(genomes), self.arcs, wanted)
 
     def build(self, rng: Draws, levels: Roles, free: Mask) -> None:
         build_scrollers(rng, levels, free)
@@ -93,4 +105,22 @@ class Platformer(GridProblem):
         alter_scrollers(rng, levels, free)
 
     def solve(self, genes: Genomes, max_nodes: int) -> Solution:
-        return platformer.solve(scrollers.solid_of(self.roles(genes)[0]), self.arcs, max_nodes)
+        roles, start = self.stage(genes)
+        return platformer.solve(scrollers.solid_of(roles), start, self.arcs, max_nodes)
+
+    def stage(self, genes: Genomes) -> tuple[Roles, int]:
+        """One level, and the cell in which its player starts."""
+        roles = self.roles(genes)[0]
+        return roles, scrollers.start_of(scrollers.solid_of(roles), int(self._starts(genes[None])[0]))
+
+    def tile_map(self, genes: Genomes, limits: Limits) -> TileMap:
+        level = super().tile_map(genes, limits)
+        tiles = [tile._replace(role="start") if gene in self._marks else tile for gene, tile in enumerate(level.tiles)]
+        return level._replace(tiles=tiles)
+
+    def _starts(self, genomes: Genomes) -> Numbers:
+        starts = scrollers.starts_of(genomes.reshape(-1, self.height, self.width), self._start)
+        if not self._marks:
+            return starts
+        is_mark = np.isin(genomes, self._marks)
+        return np.where(is_mark.any(axis=1), is_mark.argmax(axis=1), starts).astype(np.int32)

@@ -47,6 +47,7 @@ class Siege(Problem):
         "block 3 0.9 0.3 1.8/target 4 0.35 0.7 0.7/block 5 0.9 0.3 1.8/block 4 1.95 2.6 0.3/roof 4 2.6 2.6 1"
     )
     options_model = SiegeOptions
+    operator_options = ("max_pieces",)
     metrics = {
         "stands": "1 if no pieces overlap and, with no shot fired, none moves by 10 cm. Else 0.",
         "blocks": "Pieces that are not targets.",

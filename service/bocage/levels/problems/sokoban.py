@@ -3,9 +3,9 @@
 from collections.abc import Collection
 from math import comb
 
+import numpy as np
 from pydantic import Field
 
-from bocage.core.errors import InvalidField
 from bocage.levels.draws import Draws
 from bocage.levels.floors import spans_of
 from bocage.levels.genomes import Genomes
@@ -13,7 +13,7 @@ from bocage.levels.grids import WALL, GridProblem, Mask, Roles, Side, counts_of
 from bocage.levels.problem import Axis, Metrics, Options, Preset, Range, Setup, Solution, Tile, exactly
 from bocage.levels.solvers import sokoban
 from bocage.levels.solvers.sokoban import CRATE, CRATE_ON_GOAL, GOAL, PLAYER, PLAYER_ON_GOAL
-from bocage.levels.solvers.states import SOLVED
+from bocage.levels.solvers.states import SOLVED, UNKNOWN
 from bocage.levels.warehouses import alter_warehouses, build_warehouses
 
 
@@ -24,8 +24,8 @@ class SokobanOptions(Options):
     """Rows."""
     crates: int = Field(default=2, ge=1, le=32)
     """How many crates a new puzzle starts with. Where it is given, it is a target too."""
-    search_nodes: int = Field(default=200_000, ge=1)
-    """The most states searched to measure a level. Past it, the level counts as not solved."""
+    search_nodes: int | None = Field(default=None, ge=1)
+    """The most states searched to measure a level: a million, as in `solve`, and 200,000 to steer breeding."""
 
 
 class Sokoban(GridProblem):
@@ -34,6 +34,7 @@ class Sokoban(GridProblem):
     example = "#  .#/# $  /  #$ / @   /##.  "
     options_model = SokobanOptions
     is_xsb = True
+    estimated = frozenset({"solved", "moves", "pushes", "switches", "nodes"})
     tiles = (
         Tile("#", "wall"),
         Tile(" ", "floor"),
@@ -48,7 +49,7 @@ class Sokoban(GridProblem):
         "crates": "Crates.",
         "goals": "Goals.",
         "placed": "Crates that start on a goal.",
-        "solved": "1 if there is one player, and a way was found to put every crate on a goal.",
+        "solved": "1 if there is one player, who can put every crate on a goal.",
         "moves": "Moves in the shortest solution, or 0 without one.",
         "pushes": "Pushes in that solution.",
         "switches": "Times that it turns from one crate to another.",
@@ -72,8 +73,7 @@ class Sokoban(GridProblem):
     def __init__(self, setup: Setup) -> None:
         self.options = setup.read(SokobanOptions)
         self.lay_out(setup, self.options.width, self.options.height)
-        if "search_nodes" in setup.options:
-            setup.limits.require("max_nodes", self.options.search_nodes, "`options.search_nodes`")
+        self._quick_nodes, self._nodes = setup.search_nodes(self.options.search_nodes, 200_000)
 
     @property
     def targets(self) -> dict[str, Range]:
@@ -88,20 +88,27 @@ class Sokoban(GridProblem):
     def cost(self) -> int:
         cells = self.genome.length
         states = cells * comb(cells // 2, min(self.options.crates + 1, cells // 4)) // 4
-        return 200 * cells + 4 * min(states, self.options.search_nodes)
+        return 200 * cells + 4 * min(states, self._quick_nodes)
 
     def measure(self, genomes: Genomes, wanted: Collection[str]) -> Metrics:
+        return self._measured(genomes, wanted, self._nodes, np.nan)
+
+    def estimate(self, genomes: Genomes, wanted: Collection[str]) -> Metrics:
+        return self._measured(genomes, wanted, self._quick_nodes, 0)
+
+    def _measured(self, genomes: Genomes, wanted: Collection[str], nodes: int, unknown: float) -> Metrics:
         levels = self.roles(genomes)
-        outcomes = sokoban.play_all(levels, self.options.search_nodes)
+        outcomes = sokoban.play_all(levels, nodes)
+        is_unknown = outcomes.status == UNKNOWN
         return {
             "players": counts_of(levels, PLAYER, PLAYER_ON_GOAL),
             "crates": counts_of(levels, CRATE, CRATE_ON_GOAL),
             "goals": counts_of(levels, GOAL, CRATE_ON_GOAL, PLAYER_ON_GOAL),
             "placed": counts_of(levels, CRATE_ON_GOAL),
-            "solved": (outcomes.status == SOLVED).astype(int),
-            "moves": outcomes.moves,
-            "pushes": outcomes.pushes,
-            "switches": outcomes.switches,
+            "solved": np.where(is_unknown, unknown, outcomes.status == SOLVED),
+            "moves": np.where(is_unknown, unknown, outcomes.moves),
+            "pushes": np.where(is_unknown, unknown, outcomes.pushes),
+            "switches": np.where(is_unknown, unknown, outcomes.switches),
             "nodes": outcomes.nodes,
             "regions": spans_of(levels, paths=False).regions,
             "openness": (levels != WALL).mean(axis=(1, 2)),
@@ -113,9 +120,17 @@ class Sokoban(GridProblem):
     def alter(self, rng: Draws, levels: Roles, free: Mask) -> None:
         alter_warehouses(rng, levels, free)
 
+    def xsb_of(self, genes: Genomes) -> str:
+        walled = np.pad(genes.reshape(self.height, self.width), self.missing_walls(genes))
+        return "\n".join("".join(self.genome.alphabet[gene] for gene in row) for row in walled.tolist())
+
+    def missing_walls(self, genes: Genomes) -> tuple[tuple[int, int], tuple[int, int]]:
+        """Above and under, left and right: 1 for each side at which the implied wall is all that there is."""
+        floor = self.roles(genes)[0] != WALL
+        top, bottom, left, right = (int(side.any()) for side in (floor[0], floor[-1], floor[:, 0], floor[:, -1]))
+        return (top, bottom), (left, right)
+
     def solve(self, genes: Genomes, max_nodes: int) -> Solution:
         levels = self.roles(genes)
-        if (players := counts_of(levels, PLAYER, PLAYER_ON_GOAL)[0]) != 1:
-            letter = self.legend.alphabet[PLAYER]
-            raise InvalidField.named("dna", f"To be solved, it needs one player (`{letter}`), and it has {players}.")
+        self.require_one(np.isin(levels[0], (PLAYER, PLAYER_ON_GOAL)), PLAYER, "solved")
         return sokoban.solve(levels[0], max_nodes)

@@ -16,6 +16,7 @@ from bocage.levels.games.game import LOSS, WIN
 from bocage.levels.games.piles import MOST_PILES, PileGame, largest_pile
 from bocage.levels.games.problem import GameProblem
 from bocage.levels.genomes import Genome, Genomes, Kind
+from bocage.levels.mistakes import mistake, place_of_word
 from bocage.levels.pictures.games import draw_piles, draw_piles_heat
 from bocage.levels.problem import Axis, Metrics, Options, Preset, Range, Setup, exactly
 
@@ -39,7 +40,7 @@ class PileSizes(Genome):
     """Breeding writes the sizes below this."""
 
     def read(self, dnas: Sequence[str], field: str = "dna") -> Genomes:
-        return np.array([self._sizes(dna.split(), field) for dna in dnas], np.int32)
+        return np.array([self._sizes(dna, field) for dna in dnas], np.int32)
 
     def write(self, genes: Genomes) -> str:
         return " ".join(map(str, genes.tolist()))
@@ -47,14 +48,14 @@ class PileSizes(Genome):
     def random(self, rng: Draws, count: int) -> Genomes:
         return np.asarray(rng.integers(1, self.usable, (count, self.length), np.int32))
 
-    def _sizes(self, words: list[str], field: str) -> list[int]:
-        if len(words) != self.length:
+    def _sizes(self, dna: str, field: str) -> list[int]:
+        if len(words := dna.split()) != self.length:
             raise InvalidField.named(field, f"It has {len(words):,} piles, and a level has {self.length}.")
         most = largest_pile(self.length)
         for pile, word in enumerate(words, 1):
             if not (word.isascii() and word.isdecimal() and len(word) < 10 and int(word) <= most):
                 form = f"Piles are whole numbers from 0 to {most}, with spaces between them."
-                raise InvalidField.named(field, f"Pile {pile} is `{excerpt(word)}`. {form}")
+                raise mistake(field, place_of_word(dna, pile - 1), f"Pile {pile} is `{excerpt(word)}`. {form}")
         return [*map(int, words)]
 
 
@@ -63,6 +64,7 @@ class Sticks(GameProblem):
     description = "Two players take sticks from one pile at a time, and the last stick wins. DNA is the piles' sizes."
     example = "3 5 7"
     options_model = SticksOptions
+    operator_options = ("largest",)
     metrics = {
         "value": "With best play, 1 if the side to move wins, and -1 if it loses.",
         "winning_moves": "Moves that win, of those that the side to move has.",

@@ -41,6 +41,7 @@ class Outcomes(NamedTuple):
     route: Numbers
     doors_opened: Numbers
     softlock: Numbers
+    """0, 1 or `UNKNOWN`."""
 
 
 class _Search(NamedTuple):
@@ -114,7 +115,8 @@ def _play_all(levels: Roles, search: _Search, outcomes: Outcomes) -> None:
             outcomes.status[level] = UNKNOWN if is_cut_short else UNSOLVABLE
             continue
         outcomes.status[level], outcomes.win[level], outcomes.doors_opened[level] = SOLVED, win, search.opened[win]
-        outcomes.softlock[level] = is_thorough and (is_cut_short or _has_hopeless_state(search))
+        if is_thorough:
+            outcomes.softlock[level] = UNKNOWN if is_cut_short else int(_has_hopeless_state(search))
         while win:
             win = search.parents[win]
             outcomes.route[level] += 1

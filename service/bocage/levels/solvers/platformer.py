@@ -18,8 +18,11 @@ from bocage.levels.problem import Solution
 Arc = Sequence[Sequence[int]]
 """Offsets from the take-off, to the right and down."""
 
-START_COLUMN = START_ROW = 2
+FIRST_GROUND = -1
+"""In place of a cell to start from."""
 
+_MARGIN = 2
+"""Columns that may be a wall at the left, and rows that may be a ceiling."""
 _WALKS = ((1, 0), (-1, 0))
 _FALLS = ((1, 1), (0, 1), (1, 2), (-1, 1), (-1, 2))
 _UNSEEN = _ON_FOOT = -1
@@ -72,14 +75,14 @@ def both_ways(arcs: Sequence[Arc]) -> Arcs:
     return Arcs(across.copy(), down.copy(), np.cumsum([0, *map(len, mirrored)], dtype=np.int32))
 
 
-def play_all(solid: Mask, widths: Numbers, arcs: Arcs) -> Outcomes:
-    """`solid` is (levels, rows, columns), of which each level has its own width."""
-    return _run(solid, widths, arcs)[0]
+def play_all(solid: Mask, widths: Numbers, starts: Numbers, arcs: Arcs) -> Outcomes:
+    """`solid` is (levels, rows, columns). Each level has its own width, and its start, counted along those rows."""
+    return _run(solid, widths, starts, arcs)[0]
 
 
-def solve(solid: Mask, arcs: Arcs, max_nodes: int) -> Solution:
+def solve(solid: Mask, start: int, arcs: Arcs, max_nodes: int) -> Solution:
     width = solid.shape[1]
-    outcomes, search = _run(solid[None], np.array([width], np.int32), arcs)
+    outcomes, search = _run(solid[None], np.array([width], np.int32), np.array([start], np.int32), arcs)
     nodes = int(outcomes.nodes[0])
     if nodes > max_nodes:
         return Solution("unknown", max_nodes)
@@ -99,28 +102,32 @@ def solve(solid: Mask, arcs: Arcs, max_nodes: int) -> Solution:
     return Solution("solved", nodes, moves, tuple(trail))
 
 
-def _run(solid: Mask, widths: Numbers, arcs: Arcs) -> tuple[Outcomes, _Search]:
+def _run(solid: Mask, widths: Numbers, starts: Numbers, arcs: Arcs) -> tuple[Outcomes, _Search]:
     search = _Search(arcs, *np.empty((3, solid.shape[1] * solid.shape[2]), np.int32))
     outcomes = Outcomes(*np.zeros((len(Outcomes._fields), len(solid)), np.int32))
-    _play_all(np.ascontiguousarray(solid), widths, search, outcomes)
+    _play_all(np.ascontiguousarray(solid), widths, starts, search, outcomes)
     return outcomes, search
 
 
 @kernel
-def _play_all(levels: Mask, widths: Numbers, search: _Search, outcomes: Outcomes) -> None:
+def _play_all(levels: Mask, widths: Numbers, starts: Numbers, search: _Search, outcomes: Outcomes) -> None:
     for level in range(len(levels)):
         solid, width = levels[level], widths[level]
         for cell in range(len(search.parents)):
             search.parents[cell] = _UNSEEN
-        column, row = min(START_COLUMN, width - 1), min(START_ROW, len(solid) - 2)
+        start = _first_ground(solid, width) if starts[level] == FIRST_GROUND else starts[level]
+        row, column = start // solid.shape[1], start % solid.shape[1]
         head = jumped = jumps = 0
         tail = _reach(solid, width, search, 0, column, row, row * width + column, _ON_FOOT)
         outcomes.column[level] = -1
         while head < tail and outcomes.column[level] < width - 1:
             cell = search.queue[head]
             head += 1
-            if cell % width > outcomes.column[level]:
-                outcomes.column[level], outcomes.jumps[level], outcomes.end[level] = cell % width, jumps, cell
+            column = cell % width
+            if column == width - 1 and not solid[cell // width + 1, column]:
+                column -= 1  # The player has not arrived until it has landed.
+            if column > outcomes.column[level]:
+                outcomes.column[level], outcomes.jumps[level], outcomes.end[level] = column, jumps, cell
             tail = _walk_or_fall(solid, width, search, tail, cell)
             if head == tail:
                 # The last take-offs come first, so that the way runs up to an obstacle before it jumps.
@@ -128,6 +135,61 @@ def _play_all(levels: Mask, widths: Numbers, search: _Search, outcomes: Outcomes
                     tail = _jump(solid, width, search, tail, search.queue[place])
                 jumped, jumps = head, jumps + 1
         outcomes.nodes[level] = tail
+
+
+@kernel
+def first_ground(solid: Mask) -> int:
+    return _first_ground(solid, solid.shape[1])
+
+
+@helper
+def _first_ground(solid: Mask, width: int) -> int:
+    """The lowest footing in the first column that has any, unless that is the top of a wall. With none, the sky."""
+    column, row = 0, -1
+    while row < 0 and column < width:
+        row = _lowest_footing(solid, column)
+        column += 1
+    if row < 0:
+        return 0
+    first = column - 1
+    column = first
+    for beside in range(first + 1, min(first + 1 + _MARGIN, width)):
+        lower, is_roofed = _lowest_footing(solid, beside), False
+        for above in range(lower):
+            is_roofed |= solid[above, beside] and above <= row + 1
+        if lower > row and (is_roofed or row < _MARGIN):
+            column, row = beside, lower
+    return int(row * solid.shape[1] + column)
+
+
+@helper
+def _lowest_footing(solid: Mask, column: int) -> int:
+    for row in range(len(solid) - 2, -1, -1):
+        if solid[row + 1, column] and not solid[row, column]:
+            return row
+    return -1
+
+
+@inlined
+def is_clear(solid: Mask, x: int, y: int, to_x: int, to_y: int) -> bool:
+    """Whether a step between two free cells goes through no solid one, nor between two that touch at a corner."""
+    if abs(to_x - x) <= 1 and abs(to_y - y) <= 1:
+        return not (solid[y, to_x] and solid[to_y, x])
+    return _is_line_clear(solid, x, y, to_x, to_y, False) or _is_line_clear(solid, x, y, to_x, to_y, True)
+
+
+@helper
+def _is_line_clear(solid: Mask, x: int, y: int, to_x: int, to_y: int, turns_early: bool) -> bool:
+    across, down = abs(to_x - x), abs(to_y - y)
+    steps, last_x, last_y = max(across, down), x, y
+    rounding = steps - 1 if turns_early else 0
+    for step in range(1, steps + 1):
+        next_x = x + (across * step + rounding) // steps * (1 if to_x > x else -1)
+        next_y = y + (down * step + rounding) // steps * (1 if to_y > y else -1)
+        if solid[next_y, next_x] or (solid[last_y, next_x] and solid[next_y, last_x]):
+            return False
+        last_x, last_y = next_x, next_y
+    return True
 
 
 @helper
@@ -138,7 +200,10 @@ def _walk_or_fall(solid: Mask, width: int, search: _Search, tail: int, cell: int
             tail = _reach(solid, width, search, tail, column + across, row + down, cell, _ON_FOOT)
     else:
         for across, down in _FALLS:
-            tail = _reach(solid, width, search, tail, column + across, row + down, cell, _ON_FOOT)
+            x, y = column + across, row + down
+            is_new = _is_open(solid, width, x, y) and search.parents[y * width + x] == _UNSEEN
+            if is_new and is_clear(solid, column, row, x, y):
+                tail = _reach(solid, width, search, tail, x, y, cell, _ON_FOOT)
     return tail
 
 
@@ -146,10 +211,12 @@ def _walk_or_fall(solid: Mask, width: int, search: _Search, tail: int, cell: int
 def _jump(solid: Mask, width: int, search: _Search, tail: int, cell: int) -> int:
     row, column, arcs = cell // width, cell % width, search.arcs
     for arc in range(len(arcs.first) - 1 if solid[row + 1, column] else 0):
+        last_x, last_y = column, row
         for point in range(arcs.first[arc], arcs.first[arc + 1]):
             x, y = column + arcs.across[point], row + arcs.down[point]
-            if not _is_open(solid, width, x, y):
+            if not (_is_open(solid, width, x, y) and is_clear(solid, last_x, last_y, x, y)):
                 break
+            last_x, last_y = x, y
             tail = _reach(solid, width, search, tail, x, y, cell, point)
     return tail
 

@@ -10,10 +10,12 @@ import numpy as np
 from bocage.core.diagnostics import excerpt
 from bocage.core.errors import InvalidField
 from bocage.levels.genomes import Genomes, Reals
+from bocage.levels.mistakes import mistake, place_at
 
 FEWEST_POINTS, MOST_POINTS = 3, 1000
 FURTHEST = 10_000
 NARROWEST, WIDEST = 1, 100
+_LINE, _WORD = re.compile(r"[^\r\n/]+"), re.compile(r"\S+")
 _COLUMNS = {"x": (-FURTHEST, FURTHEST), "y": (-FURTHEST, FURTHEST), "width": (NARROWEST, WIDEST)}
 
 
@@ -34,30 +36,27 @@ class ControlPoints(Reals):
 def points_of(dna: str, field: str, *, is_template: bool = False) -> Genomes:
     """A row for each point. What a template leaves free is NaN."""
     if "," in dna:
-        raise InvalidField.named(field, "It has a comma. Put spaces between the numbers, as in `20 35.5 8`.")
-    lines = [(number, line.split()) for number, line in enumerate(re.split(r"\r\n?|\n|/", dna), 1) if line.strip()]
-    if len(lines) == 1 and len(words := lines[0][1]) % 3 == 0:
-        lines = [(1, words[start : start + 3]) for start in range(0, len(words), 3)]
-    for number, words in lines:
+        message = "It has a comma. Put spaces between the numbers, as in `20 35.5 8`."
+        raise mistake(field, place_at(dna, dna.index(",")), message)
+    lines = [words for line in _LINE.finditer(dna) if (words := [*_WORD.finditer(dna, *line.span())])]
+    if len(lines) == 1 and len(words := lines[0]) % 3 == 0:
+        lines = [words[start : start + 3] for start in range(0, len(words), 3)]
+    for words in lines:
         if len(words) != 3:
-            raise InvalidField.named(field, f"Line {number} must have 3 numbers, `x y width`, and has {len(words):,}.")
+            message = f"A point has 3 numbers, `x y width`, and this has {len(words):,}."
+            raise mistake(field, place_at(dna, words[0].start()), message)
     if not FEWEST_POINTS <= len(lines) <= MOST_POINTS:
         message = f"A track has from {FEWEST_POINTS} to {MOST_POINTS:,} points, and this has {len(lines):,}."
         raise InvalidField.named(field, message)
-    return np.array(
-        [
-            [_number(word, column, number, field, is_template) for word, column in zip(words, _COLUMNS, strict=True)]
-            for number, words in lines
-        ]
-    )
+    return np.array([[_number(*pair, field, is_template) for pair in zip(row, _COLUMNS, strict=True)] for row in lines])
 
 
-def _number(word: str, column: str, line: int, field: str, is_template: bool) -> float:
-    low, high = _COLUMNS[column]
+def _number(found: re.Match[str], column: str, field: str, is_template: bool) -> float:
+    word, (low, high) = found[0], _COLUMNS[column]
     with suppress(ValueError):
         if low <= (number := float(word)) <= high:
             return number
     if is_template and len(word) == 1 and not word.isdigit():
         return np.nan
-    message = f"Line {line}: `{column}` is `{excerpt(word)}`. It must be a number from {low:,} to {high:,}."
-    raise InvalidField.named(field, message)
+    message = f"`{column}` is `{excerpt(word)}`. It must be a number from {low:,} to {high:,}."
+    raise mistake(field, place_at(found.string, found.start()), message)

@@ -1,0 +1,1 @@
+"""Level files as people keep them: with several levels, titles and comments."""

@@ -1,0 +1,93 @@
+"""The one way in for a level's text, from a request, a command or Python."""
+
+import re
+from collections.abc import Sequence
+
+from bocage.core.errors import InvalidField
+from bocage.language.source import normalise
+from bocage.levels import scrollers
+from bocage.levels.files import plain, slc
+from bocage.levels.files.entries import Entry, Line, titled
+from bocage.levels.files.xsb import Notation
+from bocage.levels.forts.pieces import KINDS
+from bocage.levels.legends import legend_of
+from bocage.levels.problem import Problem, Setup
+from bocage.levels.problems import kind_named
+
+_MOST_LINES = 200_000
+_DIGITS = "0123456789"
+
+
+def entries_in(problem: str, setup: Setup) -> list[Entry]:
+    """The levels of `setup.sample`, and at least one. What is wrong with a level is for its problem to say."""
+    kind, text = kind_named(problem), setup.sample or ""
+    if problem == "custom" and not setup.options:
+        return [Entry([Line(1, text)])]  # Any text is its DNA, as it stands.
+    lines = _lines_of(text, setup.field)
+    if problem == "sokoban":
+        return _puzzles(kind, lines, setup)
+    return titled(lines, _levels_in(kind, lines, setup) or [lines])
+
+
+def template_in(problem: str, setup: Setup, free: str) -> Entry:
+    """`setup.sample` is one level, in which `free` is a tile too."""
+    kind, lines = kind_named(problem), _lines_of(setup.sample or "", setup.field)
+    if problem == "sokoban":
+        return Entry(lines, decode=_notation(kind, setup).expanded)
+    levels = _levels_in(kind, lines, setup, free)
+    return Entry(levels[0] if len(levels) == 1 else lines)
+
+
+def _lines_of(text: str, field: str) -> list[Line]:
+    text = normalise(text).rstrip("\n")
+    if (count := text.count("\n")) > _MOST_LINES:
+        raise InvalidField.named(field, f"It has {count:,} lines, and may have {_MOST_LINES:,}. Split the file.")
+    return [Line(number, line) for number, line in enumerate(text.split("\n"), 1)]
+
+
+def _levels_in(kind: type[Problem], lines: Sequence[Line], setup: Setup, free: str = "") -> plain.Levels:
+    tiles = "".join([*(tile.letter for tile in kind.tiles), *setup.legend, free])
+    match kind.name:
+        case "dungeon":
+            starts = [letter for letter, role in {"@": "start", **setup.legend}.items() if role in ("start", "@")]
+            return plain.grids(lines, tiles, "".join(starts))
+        case "maze" | "connect":
+            return plain.grids(lines, tiles)
+        case "platformer":
+            return plain.grids(lines, tiles + scrollers.START_MARKS)
+        case "course":
+            return plain.single_lines(lines, tiles)
+        case "sticks":
+            return plain.single_lines(lines, _DIGITS + free)
+        case "queens":
+            return _boards(plain.single_lines(lines, _DIGITS + free))
+        case "track":
+            return plain.records(lines, lambda track: len(track.replace("/", " ").split()) >= 9)
+        case "siege":
+            return plain.records(lines, lambda fort: "target" in fort.lower(), list(KINDS))
+        case "custom" if isinstance(alphabet := setup.options.get("alphabet"), str):
+            return (plain.single_lines if setup.options.get("length") else plain.grids)(lines, alphabet + free)
+    return []
+
+
+def _boards(levels: plain.Levels) -> plain.Levels:
+    """One board of queens may run over several lines, which then name columns that they are too short to have."""
+    lines = [re.findall(r"[0-9]{1,9}", row.text) for [row] in levels]
+    if max((int(word) for words in lines for word in words), default=0) > max(map(len, lines), default=0):
+        return [[row for [row] in levels]]
+    return levels
+
+
+def _puzzles(kind: type[Problem], lines: list[Line], setup: Setup) -> list[Entry]:
+    notation, text = _notation(kind, setup), "\n".join(line.text for line in lines)
+    if text.lstrip().startswith("<") and "<" not in setup.legend:
+        entries = slc.entries_in(text, setup.field)
+    else:
+        entries = titled(lines, notation.puzzles(lines) or [lines])
+    return [entry._replace(decode=notation.dna_of) for entry in entries]
+
+
+def _notation(kind: type[Problem], setup: Setup) -> Notation:
+    letters = {tile.role: tile.letter for tile in kind.tiles}
+    standard = {tile.letter: letters[tile.role] for tile in legend_of(kind.tiles, setup.legend, "-_").tiles}
+    return Notation(standard, setup.limits, setup.field)

@@ -1,0 +1,56 @@
+"""A run that is told to stop answers with its best so far, and goes on from there as if it had never stopped."""
+
+import json
+from itertools import count
+
+import pytest
+
+from bocage.jobs.orders import prepare
+from bocage.jobs.schemas.common import validated
+from bocage.jobs.table import EVOLVE, SEARCH
+
+MAZES = {"problem": "maze", "maximize": "path", "seed": 1}
+PLAYED = {"problem": "maze", "maximize": "mean_steps", "playtest": {"episodes": 4000}, "seed": 1}
+PLAYED |= {"options": {"width": 5, "height": 5}}
+
+
+def answered(job, looks=None, **fields):
+    order, numbers = prepare(validated(job.request, fields)), count()
+    if looks is not None:
+        order.should_stop = lambda: next(numbers) >= looks
+    encoded = job.respond(order)
+    return json.loads(encoded.body), encoded.headers.get("Cache-Control")
+
+
+@pytest.mark.parametrize("looks", [0, 5])
+@pytest.mark.parametrize(
+    ("job", "fields"),
+    [
+        (EVOLVE, MAZES | {"generations": 8, "count": 3}),
+        (EVOLVE, MAZES | {"generations": 8, "algorithm": "map_elites"}),
+        (EVOLVE, PLAYED | {"generations": 2, "population": 8}),
+        (SEARCH, MAZES | {"max_evaluations": 300}),
+    ],
+)
+def test_a_run_stops_at_the_deadline_and_resumes_to_the_same_end(job, fields, looks):
+    whole, caching = answered(job, **fields)
+    first, first_caching = answered(job, looks, **fields)
+    assert (whole["stopped"], caching, first["stopped"], first_caching) == ("budget", None, "deadline", "no-store")
+    assert 0 < first["evaluations"] < whole["evaluations"] and first["best"]["metrics"]["path"]
+    if job is SEARCH:
+        rest = {"max_evaluations": whole["evaluations"] - first["evaluations"]}
+    else:
+        rest = {
+            "generations": fields["generations"] - max(first["history"][-1]["generation"] - is_cut(first, whole), 0)
+        }
+    second, _ = answered(job, **fields | rest, state=first["state"])
+    assert (second["levels"], second["state"]) == (whole["levels"], whole["state"])
+
+
+def is_cut(answer, whole):
+    """Whether it stopped within a generation."""
+    return answer["evaluations"] not in {moment["evaluations"] for moment in whole["history"]}
+
+
+def test_a_costly_generation_is_not_waited_for():
+    assert answered(EVOLVE, 0, **PLAYED, population=50)[0]["evaluations"] < 5
