@@ -10,8 +10,9 @@ from tests.goldens.add import DOCUMENTS, add_release
 from tests.goldens.compatibility import breaks
 from tests.goldens.store import FOLDER
 
-OUT_OF_REACH = {"0.1.0": ["SolveAnswer.moves[]: the type changed"]}
-"""What no request that worked in that release can meet. Only `siege`, which came later, has moves that are shots."""
+_DEADLINE = "RunAnswer.stopped: the value deadline is new"
+OUT_OF_REACH = {"0.1.0": [_DEADLINE, "SolveAnswer.moves[]: the type changed"], "0.2.0": [_DEADLINE]}
+"""What no request that worked in that release can meet. The deadline was a 503, and only `siege` has shots."""
 
 
 @pytest.mark.parametrize("released", sorted(DOCUMENTS.glob("*.json")), ids=lambda path: path.stem)

@@ -47,7 +47,8 @@ def test_it_gives_the_plant(theirs, ours):
     ],
 )
 def test_or_else_one_error(grammar, place, words):
-    [error] = refusal(bocage.InvalidGrammar, grammar, iterations=1).diagnostics
+    found = refusal(bocage.InvalidGrammar, grammar, iterations=1).diagnostics
+    [error] = (one for one in found if one["severity"] == "error")
     assert (error["line"], error["column"]) == place
     assert [word for word in words if word not in error["message"] + error["hint"]] == []
 

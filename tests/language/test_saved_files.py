@@ -29,6 +29,7 @@ SAVED = {
     "cr": CLEAN.replace("\n", "\r").encode(),
     "tabs": CLEAN.replace("    ", "\t").replace(" -> ", "\t->\t").encode(),
     "trailing spaces": CLEAN.replace("\n", "  \n").encode(),
+    "a Markdown fence": f"```text\n{CLEAN}```\n".encode(),
     "no last newline": CLEAN.rstrip().encode(),
     "curly quotes": CURLY.encode(),
     "no-break spaces": CLEAN.replace(" -> ", "\xa0->\xa0").replace("pair ", "pair\xa0").replace("3 ", "3\xa0").encode(),

@@ -12,6 +12,7 @@ _UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-32")
 """These show plainly in the bytes, so they win over a charset that a client declares out of habit."""
 _ODDS = {"Windows-1252": 1.5}
 """English with one `£` or `ñ` fits other Latin code pages as well, and stored grammars were read in this one."""
+_FENCE = re.compile(r"\s*+```.*\n")
 _LINE_END = re.compile("\r\r?\n|[\r\x85\u2028\u2029]")
 
 
@@ -49,8 +50,11 @@ def composed(text: str) -> str:
 
 
 def normalise(text: str) -> str:
-    """One spelling for line ends and accents, without the marks that editors leave at either end."""
-    return composed(_LINE_END.sub("\n", text.lstrip("\ufeff").rstrip("\x1a")))
+    """One spelling for line ends and accents, without the marks that editors and Markdown leave at either end."""
+    text = _LINE_END.sub("\n", text.lstrip("\ufeff").rstrip("\x1a"))
+    if (fence := _FENCE.match(text)) and (inside := text[fence.end() :].rstrip()).endswith("\n```"):
+        text = "\n" * fence[0].count("\n") + inside.removesuffix("```")
+    return composed(text)
 
 
 class Source:
