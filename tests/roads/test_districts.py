@@ -5,7 +5,7 @@ import pytest
 import shapely
 
 from bocage import InvalidField
-from tests.support.heightmaps import packed, png_of
+from tests.support.heightmaps import jacksboro, packed, png_of
 from tests.support.roads import assert_sound, box, geojson, laid, lines, places, roads
 
 TOWNS = ["grid", "radial", "organic", "suburb", "hillside", "metropolis"]
@@ -80,3 +80,10 @@ def test_a_bridge_does_not_run_along_its_river(heading, is_laid):
 def test_a_village_far_from_any_shore_is_not_copied_to_the_other_bank():
     town = roads("axiom: A\nA -> road [ + road ] [ - road ] B\nB -> +(180) road", water=[box(700, -2000, 900, 2000)])
     assert places(town)[:, 0].max() == 100
+
+
+def test_a_town_on_a_stretched_heightmap_is_not_stifled_by_slopes_that_nobody_chose():
+    hills = jacksboro().astype(int) * 70
+    town = roads(library="hillside", terrain={"heightmap": png_of(hills)}, **MAP)
+    assert served(town, LAND) > 0.6
+    assert [warning["code"] for warning in town["warnings"]] == ["terrain-fitted"]

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 import shapely
 
-from bocage import LimitExceeded, Limits
+from bocage import LimitExceeded, Limits, RoadsRequest, export_roads
 from bocage.roads.export import parts_of
 from bocage.roads.lots import INTERIOR, lots_of
 from bocage.roads.streets import streets_of
@@ -81,3 +81,13 @@ def test_lots_are_refused_before_any_is_cut_and_never_when_they_would_fit(monkey
     monkeypatch.setattr("bocage.roads.lots.Kerbs", None)
     with pytest.raises(LimitExceeded, match="max_lots"):
         lots_of(built.blocks, built.network, 400, Limits(max_lots=count * 2 // 3))
+
+
+@pytest.mark.parametrize(
+    ("limit", "format"), [("max_lots", "json"), ("max_triangles", "glb"), ("max_output_bytes", "osm")]
+)
+def test_far_too_many_lots_are_refused_before_the_loops(limit, format, monkeypatch):
+    monkeypatch.setattr("bocage.jobs.roads.close_loops", None)
+    limits = {limit: 200_000 if format == "osm" else 1000}
+    with pytest.raises(LimitExceeded, match=rf"lots\.area.*{limit}"):
+        export_roads(RoadsRequest(library="grid", seed=1, size=[1500, 1500], lots={}, format=format, limits=limits))

@@ -42,7 +42,7 @@ def samples_in(file: bytes, fields: RasterFields, limits: Limits, field: str, al
 def heightmap_of(samples: Samples, fields: TerrainFields, field: str = "heightmap") -> Heightmap:
     """It takes over the samples' array."""
     heights, cell, center = samples.values, _cell(samples, fields, field), (fields.center[0], fields.center[1])
-    low, high = fields.min_height, fields.max_height
+    low, high = fields.min_height, fields.white
     fill_holes(heights)
     if not samples.in_metres:
         heights *= high - low

@@ -27,10 +27,11 @@ def plan_of(request: RoadsRequest, class_names: Sequence[str], limits: Limits) -
     site = _site(request, shapes, frame)
     start, existing = _start(request, site, frame), _existing(shapes["existing"], site, class_names, limits)
     people = people_of(request.density, site.boundary, frame, limits) if request.density else EVERYWHERE
-    if request.terrain:
-        ground, doubts = ground_under(request, request.terrain, site.boundary, frame, limits)
-        site, warnings = site._replace(terrain=ground), warnings + doubts
-    return Plan(site, people, existing, start, request.start.heading, request.max_segments, frame.lonlat, warnings)
+    plan = Plan(site, people, existing, start, request.start.heading, request.max_segments, frame.lonlat, warnings)
+    if not request.terrain:
+        return plan
+    ground, doubts = ground_under(request, request.terrain, site.boundary, frame, limits)
+    return plan._replace(site=site._replace(terrain=ground), warnings=warnings + doubts)
 
 
 def _site(request: RoadsRequest, shapes: dict[str, list[Shape]], frame: Frame) -> Site:

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import shapely
 
-from bocage.core.diagnostics import Diagnostic
+from bocage.core.diagnostics import TOP, Diagnostic, diagnostic
 from bocage.core.errors import InvalidField
 from bocage.core.limits import Limits
 from bocage.formats.degrees import to_metres
@@ -21,6 +21,8 @@ from bocage.terrain.meshing import mesh_of
 from bocage.terrain.readers.samples import Georeference
 
 _FIELD = "terrain.heightmap"
+_GENTLE, _RUN = 0.1, 20
+"""A slope that a road can climb, and the metres over which its grade is judged."""
 
 
 def ground_under(
@@ -36,7 +38,29 @@ def ground_under(
             (x, y), (middle_x, middle_y) = heightmap.center, _middle(boundary)
             message = f"The terrain lies about ({x:.0f}, {y:.0f}), off the map about ({middle_x:.0f}, {middle_y:.0f})."
             raise InvalidField.named("terrain.center", f"{message} Both are in metres from `lonlat`.")
-        return mesh_of(heightmap, fields.max_error, most), [*doubts_about(samples, fields)]
+        warnings = [*doubts_about(samples, fields)]
+        if heightmap.span and not (own or fields.cell_size or any(fields.center)) and fields.max_height is None:
+            heightmap = _gentle(heightmap, heightmap.span, warnings)
+        return mesh_of(heightmap, fields.max_error, most), warnings
+
+
+def _gentle(heightmap: Heightmap, span: tuple[float, float], warnings: list[Diagnostic]) -> Heightmap:
+    """Nobody chose either of its scales, so white is lowered until roads can be laid on nearly all of it."""
+    stride = max(min(round(_RUN / heightmap.cell[0]), min(heightmap.heights.shape) - 1), 1)
+    slopes = np.hypot(*np.gradient(heightmap.heights[::stride, ::stride], stride * heightmap.cell[0]))
+    usual, steep = np.quantile(slopes, [0.5, 0.95]).tolist()
+    if (usual if heightmap.cell == (1, 1) else steep) <= _GENTLE * 1.01:  # A metre a pixel may well be meant.
+        return heightmap
+    (low, high), share = span, _GENTLE / steep
+    high = low + (high - low) * share
+    message = (
+        f"The terrain has cells of {heightmap.cell[0]:.3g} m, and white at {high:.3g} m, so that it can be built on."
+    )
+    hint = "To choose, give `terrain.max_height` or `terrain.cell_size`."
+    warnings.append(diagnostic("warning", "terrain-fitted", message, TOP, hint))
+    return replace(
+        heightmap, heights=low + (heightmap.heights - low) * share, span=(low, high), step=heightmap.step * share
+    )
 
 
 def _placed(

@@ -1,7 +1,6 @@
 """Road networks, from a growth grammar."""
 
 from collections.abc import Iterator
-from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -72,6 +71,8 @@ def grown(order: Order[RoadsRequest]) -> Grown:
     export.require_room_for_roads(street_map.size, request.format, limits)
     street_map.end_growth()
     network = before_loops = street_map.network()
+    if lot_area := _lot_area(request):
+        export.require_room_for_lots(network, plan.site, lot_area, request.format, limits)
     if detour := _detour(request.loops, rules):
         close_loops(street_map, detour, request.loops.max_length, limits)
         network = street_map.network()
@@ -110,7 +111,8 @@ def _grow_everywhere(
 
     first = run(order.randomness)
     if not first.cut_short and len(first.sizes) > 1 and (first.blocked or order.request.density):
-        for number, point in enumerate(fresh_starts(plan, street_map)):
+        is_bounded = _why_it_stopped(first, bound.iterations) == "iterations"
+        for number, point in enumerate(fresh_starts(plan, street_map, is_bounded=is_bounded)):
             street_map.start_again(point)
             first.cut_short = run(Randomness(order.seed, f"{order.request.key}\0district {number}")).cut_short
             if first.cut_short:
@@ -120,15 +122,9 @@ def _grow_everywhere(
 
 def encode(order: Order[RoadsRequest], roads: Grown) -> Encoded:
     request, limits = order.request, order.limits
-    lot_area = request.lots.area if request.lots and request.lots.enabled else None
-    town = town_of(
-        roads.network,
-        roads.plan.site,
-        limits,
-        lot_area=lot_area,
-        with_blocks=bool(lot_area) or request.format in export.WITH_BLOCKS,
-        foresee=partial(export.require_room_for_lots, format=request.format, limits=limits),
-    )
+    lot_area = _lot_area(request)
+    with_blocks = bool(lot_area) or request.format in export.WITH_BLOCKS
+    town = town_of(roads.network, roads.plan.site, limits, lot_area=lot_area, with_blocks=with_blocks)
     if request.format == "json":
         body, headers = to_json({**export.encoded_parts_of(town), **_summary(order, roads)}), {}
     else:
@@ -150,6 +146,10 @@ def _summary(order: Order[RoadsRequest], roads: Grown) -> dict[str, object]:
         "grammar_sha256": order.grammar.sha256,
         "warnings": roads.warnings,
     } | ({"lonlat": roads.plan.lonlat} if order.request.units == "degrees" else {})
+
+
+def _lot_area(request: RoadsRequest) -> float | None:
+    return request.lots.area if request.lots and request.lots.enabled else None
 
 
 def _detour(loops: Loops, rules: Rules) -> float:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 import shapely
+from numpy.typing import NDArray
 from scipy import ndimage
 from scipy.spatial import KDTree
 
@@ -22,18 +23,26 @@ _SERVED = 150
 _BUILT = 0.25
 
 
-def fresh_starts(plan: Plan, street_map: StreetMap) -> Iterator[Floats]:
-    """A point in each district that is still empty when its turn comes, from the largest down."""
+def fresh_starts(plan: Plan, street_map: StreetMap, *, is_bounded: bool) -> Iterator[Floats]:
+    """A point in each district that is still empty when its turn comes, from the largest down.
+
+    `is_bounded` says that `iterations` ended the first run.
+    """
     districts = _districts(plan)
     if not districts or not _would_go_on(plan, street_map, districts):
         return
+    if is_bounded and all(_is_empty(places, street_map.points).mean() > 1 - _BUILT for places, _ in districts):
+        return
     for places, appeal in sorted(districts, key=lambda district: -len(district[0])):
-        low, high, built = places.min(axis=0) - _SERVED, places.max(axis=0) + _SERVED, street_map.points
-        built = built[((built >= low) & (built <= high)).all(axis=1)]
-        built = built[KDTree(places).query(built, distance_upper_bound=_NECK + _SPACING)[0] < np.inf]
-        is_empty = KDTree(built).query(places, distance_upper_bound=_SERVED)[0] == np.inf
-        if 1 - is_empty.mean() < _BUILT:
+        if (is_empty := _is_empty(places, street_map.points)).mean() > 1 - _BUILT:
             yield places[is_empty][appeal[is_empty].argmax()]
+
+
+def _is_empty(places: Floats, nodes: Floats) -> NDArray[np.bool_]:
+    """Nodes on the other side of a river do not count."""
+    nodes = nodes[((nodes >= places.min(axis=0) - _SERVED) & (nodes <= places.max(axis=0) + _SERVED)).all(axis=1)]
+    nodes = nodes[KDTree(places).query(nodes, distance_upper_bound=_NECK + _SPACING)[0] < np.inf]
+    return np.asarray(KDTree(nodes).query(places, distance_upper_bound=_SERVED)[0] == np.inf)
 
 
 def _districts(plan: Plan) -> list[tuple[Floats, Floats]]:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any, Literal, cast
 
 import orjson
+import shapely
 
 from bocage.core.limits import Limits
 from bocage.formats.glb import encode_glb
@@ -12,9 +13,12 @@ from bocage.formats.png import encode_png
 from bocage.formats.svg import encode_svg
 from bocage.roads import records
 from bocage.roads.geodata import geojson_of, graphml_of, osm_of
+from bocage.roads.lots import fewest_lots, require_room
 from bocage.roads.model import model_of
+from bocage.roads.network import Network
 from bocage.roads.picture import picture_of
 from bocage.roads.results import TownParts
+from bocage.roads.site import Site
 from bocage.roads.town import Town
 
 Format = Literal["geojson", "graphml", "osm", "svg", "png", "glb"]
@@ -35,7 +39,13 @@ def require_room_for_roads(edges: int, format: str, limits: Limits) -> None:
         raise limits.refusal("max_triangles", f"{edges:,} edges need too many triangles. Lower `max_segments`.")
 
 
-def require_room_for_lots(lots: float, format: str, limits: Limits) -> None:
+def require_room_for_lots(network: Network, site: Site, area: float, format: str, limits: Limits) -> None:
+    """Before the slow passes too. Most maps are too small for the estimate to be worth making."""
+    if shapely.area(site.boundary) / area < min(
+        limits.max_lots, limits.max_triangles / 2, limits.max_output_bytes / 400
+    ):
+        return
+    require_room(lots := fewest_lots(network, site, area), limits)
     cause = f"Over {lots:,.0f} lots are too many for `{format}`; raise `lots.area`, or turn `lots` off."
     if lots * _FEWEST_BYTES_A_LOT.get(format, 0) > limits.max_output_bytes:
         raise limits.refusal("max_output_bytes", cause)

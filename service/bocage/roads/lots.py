@@ -10,6 +10,7 @@ from bocage.core.limits import Limits
 from bocage.roads.frontages import Kerbs, Parcels, lay_out
 from bocage.roads.network import Network
 from bocage.roads.polygons import Geometries, inset, pieces_of, placed
+from bocage.roads.site import Site
 from bocage.terrain.buckets import spread
 from bocage.terrain.heightmap import Floats, Indices
 
@@ -22,7 +23,7 @@ _LARGEST_CORE = 100
 """In lots. More land than this, with no road to it, is left open."""
 _ON_THE_KERB = 0.1
 _BLOCKS_AT_ONCE = 1000
-_SURE = 0.8
+_SAMPLE, _SURE = 200, 0.85
 
 
 class Lots(NamedTuple):
@@ -37,33 +38,45 @@ class Lots(NamedTuple):
 NO_LOTS = Lots(np.empty(0, object), np.empty(0, int), np.empty(0, int))
 
 
-def lots_of(
-    blocks: Geometries, network: Network, area: float, limits: Limits, foresee: Callable[[float], None] | None = None
-) -> Lots:
-    """`area` is in square metres. `foresee` is told how many lots there will be at least."""
+def lots_of(blocks: Geometries, network: Network, area: float, limits: Limits) -> Lots:
+    """`area` is in square metres."""
     depth = np.sqrt(area * _DEPTH_OVER_WIDTH)
-    fewest = _fewest(blocks, area, depth)
-    _require_room(fewest, limits)
-    if foresee:
-        foresee(fewest)
+    require_room(_fewest(blocks, area), limits)
     kerbs, batches, total = Kerbs(network), [NO_LOTS], 0
     for start in range(0, len(blocks), _BLOCKS_AT_ONCE):
         lots = _subdivided(blocks[start : start + _BLOCKS_AT_ONCE], kerbs, area, depth)
         batches.append(lots._replace(block=lots.block + start))
-        _require_room(total := total + len(lots.block), limits)
+        require_room(total := total + len(lots.block), limits)
     return Lots(*map(np.concatenate, zip(*batches, strict=True)))
 
 
-def _fewest(blocks: Geometries, area: float, depth: float) -> float:
-    """From the land that will be cut up: a row along each kerb, and the cores that are small."""
-    some = blocks[:: len(blocks) // _BLOCKS_AT_ONCE + 1]
-    cores = shapely.area(pieces_of(inset(some, depth))[0])
-    areas = shapely.area(some)
-    share = (areas[areas > area].sum() - cores[cores > _LARGEST_CORE * area].sum()) / areas.sum()
-    return float(_SURE * share * shapely.area(blocks).sum() / area)
+def fewest_lots(network: Network, site: Site, area: float) -> float:
+    """A low estimate that needs no blocks. It holds before the loops too, which only enclose more land."""
+    if not len(network.edges):
+        return 0
+    faces = shapely.get_parts(shapely.polygonize(np.asarray(shapely.linestrings(network.segments))))
+    kerb, land = np.average(network.widths, weights=network.lengths) / 2, site.buildable()
+    return _fewest(faces, area, lambda some: pieces_of(shapely.intersection(inset(some, kerb), land))[0])
 
 
-def _require_room(lots: float, limits: Limits) -> None:
+def _fewest(areas: Geometries, area: float, as_blocks: Callable[[Geometries], Geometries] = np.asarray) -> float:
+    """From the land that will be cut up, in the largest blocks and a sample of the rest.
+
+    That is a row along each kerb, and the cores that are small.
+    """
+    areas = areas[np.argsort(-shapely.area(areas), kind="stable")]
+    every, land = len(areas) // _SAMPLE + 1, 0.0
+    for some, weight in ((areas[:_SAMPLE], 1), (areas[_SAMPLE + every - 1 :: every], every)):
+        blocks = as_blocks(some)
+        whole, cores = (
+            shapely.area(blocks),
+            shapely.area(pieces_of(inset(blocks, np.sqrt(area * _DEPTH_OVER_WIDTH)))[0]),
+        )
+        land += weight * (whole[whole > area].sum() - cores[cores > _LARGEST_CORE * area].sum())
+    return float(_SURE * land / area)
+
+
+def require_room(lots: float, limits: Limits) -> None:
     if lots > limits.max_lots:
         raise limits.refusal("max_lots", "The town has too many lots; raise `lots.area`, or turn `lots` off.")
 

@@ -150,7 +150,7 @@ def _keeps_to_land(town: MapArrays, start: complex, end: complex, rules: Record)
     return True
 
 
-@helper
+@inlined
 def _goes_across(town: MapArrays, start: complex, end: complex) -> bool:
     """The middle of a span that runs along its water is much nearer to a shore than to its own ends."""
     length, direction = norm(end - start), unit(end - start)

@@ -1,6 +1,5 @@
 """A road network, with all that a game builds on."""
 
-from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -23,21 +22,11 @@ class Town(NamedTuple):
     lots: Lots
 
 
-def town_of(
-    network: Network,
-    site: Site,
-    limits: Limits,
-    *,
-    lot_area: float | None,
-    with_blocks: bool = True,
-    foresee: Callable[[float], None] | None = None,
-) -> Town:
+def town_of(network: Network, site: Site, limits: Limits, *, lot_area: float | None, with_blocks: bool = True) -> Town:
     """With no `lot_area` there are no lots. `with_blocks=False` spares the work, for a format that shows neither.
-
-    `foresee` is told how many lots there will be at least, and may refuse them.
 
     The nodes keep their heights: `site.terrain.heights_at(nodes)` gives those that lie on the terrain's mesh.
     """
     blocks = blocks_of(network, site) if with_blocks else np.empty(0, object)
-    lots = lots_of(blocks, network, lot_area, limits, foresee) if lot_area and len(blocks) else NO_LOTS
+    lots = lots_of(blocks, network, lot_area, limits) if lot_area and len(blocks) else NO_LOTS
     return Town(site, network, streets_of(network), blocks, lots)

@@ -1,11 +1,12 @@
 """The shapes on a map, as GeoJSON: bare geometries, or the documents that GIS tools save."""
 
-from typing import Annotated, Any, Literal, NotRequired
+from typing import Annotated, Any, Literal, NotRequired, get_args
 
 import orjson
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Discriminator, Field, Tag, model_validator
 from typing_extensions import TypedDict
 
+from bocage.core.diagnostics import did_you_mean, excerpt
 from bocage.jobs.schemas.common import Schema, invalid
 from bocage.jobs.schemas.terrain import NUMBER
 from bocage.language.source import decode
@@ -67,6 +68,8 @@ class GeoJson(BaseModel):
     ]
 
 
+_TYPES = ("Polygon", "MultiPolygon", *get_args(GeoJson.model_fields["type"].annotation))
+
 ExistingRoad = TypedDict(
     "ExistingRoad",
     {"coordinates": Polyline, "class": NotRequired[str], "type": NotRequired[Literal["LineString"]]},
@@ -96,7 +99,9 @@ def _as_area(value: Any) -> Any:
         return {"type": "GeometryCollection", "geometries": value}
     if isinstance(value, dict) and ("elements" in value or value.get("type") == "Topology"):
         raise invalid("It is Overpass's own JSON, or TopoJSON. Export it as GeoJSON.")
-    if not isinstance(_type_of(value), str):
+    if isinstance(kind := _type_of(value), str) and kind not in _TYPES:
+        raise invalid(f"`{excerpt(kind)}` is not a type of GeoJSON. {did_you_mean(kind, _TYPES)}".strip(), "type")
+    if not isinstance(kind, str):
         example = '{"type": "Polygon", "coordinates": [[[x, y], ...]]}'
         raise invalid(f"It must be a GeoJSON Polygon, such as {example}, or a Feature or a FeatureCollection.")
     return value

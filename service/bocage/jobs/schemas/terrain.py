@@ -60,8 +60,8 @@ class TerrainFields(RasterFields):
     """A PNG, TIFF, WebP, JPEG, `.asc`, `.r16` or `.hgt`, in base64. Its first pixel is the north-west corner."""
     min_height: Metres = BLACK
     """The height of black, in metres, for a file without heights of its own."""
-    max_height: Metres = WHITE
-    """The height of white, in metres, for a file without heights of its own."""
+    max_height: Metres | None = None
+    """The height of white, in metres, for a file without heights of its own. By default 100."""
     cell_size: Annotated[float, Field(ge=0.001, le=100_000), NUMBER] | None = None
     """Metres from a pixel to the next. By default the file's own, or 1."""
     latitude: Annotated[float, Field(ge=-90, le=90), NUMBER] | None = None
@@ -71,10 +71,14 @@ class TerrainFields(RasterFields):
     max_error: Annotated[float, Field(ge=0, le=_FARTHEST), NUMBER] | None = None
     """The most metres by which the mesh may miss a pixel; 0 keeps them all. By default 0.5, or what suits the file."""
 
+    @property
+    def white(self) -> float:
+        return WHITE if self.max_height is None else self.max_height
+
     @model_validator(mode="after")
     def _white_is_not_below_black(self) -> Self:
-        if self.max_height < self.min_height:
-            raise invalid(f"It is {self.max_height:g}, which is below `min_height`, {self.min_height:g}.", "max_height")
+        if self.white < self.min_height:
+            raise invalid(f"It is {self.white:g}, which is below `min_height`, {self.min_height:g}.", "max_height")
         return self
 
 
