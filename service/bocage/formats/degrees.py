@@ -47,7 +47,7 @@ def cut_at_antimeridian(geometry: dict[str, Any]) -> dict[str, Any]:
 
     def moved(shape: shapely.Geometry, move: Callable[[Any], Any]) -> shapely.Geometry:
         return shapely.transform(
-            shape, lambda at: np.column_stack([move(at[:, 0]), at[:, 1:]]), bool(shapely.has_z(shape))
+            shape, lambda at: np.column_stack([move(at[:, 0]), at[:, 1:]]), include_z=bool(shapely.has_z(shape))
         )
 
     whole = shapely.make_valid(moved(shape, lambda x: x % 360))

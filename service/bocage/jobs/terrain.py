@@ -75,7 +75,9 @@ def room_for_triangles(limits: Limits, format: str | None) -> Iterator[int]:
     """Gives the most that a mesh may have, if it is to be written in a format, and words the refusal of more."""
     most = limits.max_triangles
     if format:
-        most = bisect_right(range(1, most + 1), limits.max_output_bytes, key=partial(_fewest_bytes, format))
+        most = bisect_right(
+            range(1, min(most, 2**31 - 2) + 1), limits.max_output_bytes, key=partial(_fewest_bytes, format)
+        )
     try:
         yield most
     except TooManyTriangles:
