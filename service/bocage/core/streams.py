@@ -7,6 +7,7 @@ read without reading another. Stored seeds depend on every byte hashed here.
 import secrets
 import struct
 from collections.abc import Iterator
+from copy import copy
 from hashlib import shake_128
 from itertools import chain, count
 
@@ -18,6 +19,7 @@ WORD_BITS = 32
 _BLOCK = struct.Struct("<42I")  # As much as one permutation of SHAKE-128 gives.
 _POSITION = struct.Struct("<QI")
 _SHUFFLE_ROUNDS = 12
+_NAMED, _NUMBERED = b"\xff" * 8 + b"s", b"\xff" * 8 + b"n"  # No seed starts so.
 
 
 def draw_seed() -> int:
@@ -34,6 +36,14 @@ class Randomness:
         self._root = _POSITION.pack(seed, len(encoded)) + encoded
         if encoded:
             self._root = shake_128(self._root).digest(32)
+
+    def child(self, *path: str | int) -> "Randomness":
+        """Streams of their own, which depend only on the path: `child("town", 3)` is `child("town").child(3)`."""
+        child = copy(self)
+        for step in path:
+            kind = _NAMED if isinstance(step, str) else _NUMBERED
+            child._root = shake_128(kind + child._root + str(step).encode()).digest(32)
+        return child
 
     def words(self, label: bytes, number: int = 0) -> Iterator[int]:
         """An endless stream of 32-bit words."""
