@@ -114,7 +114,7 @@ def _grow_everywhere(
         is_bounded = _why_it_stopped(first, bound.iterations) == "iterations"
         for number, point in enumerate(fresh_starts(plan, street_map, is_bounded=is_bounded)):
             street_map.start_again(point)
-            first.cut_short = run(Randomness(order.seed, f"{order.request.key}\0district {number}")).cut_short
+            first.cut_short = run(order.randomness.child("district", number)).cut_short
             if first.cut_short:
                 break
     return first
