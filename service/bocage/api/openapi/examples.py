@@ -115,6 +115,7 @@ REFUSALS: dict[str, tuple[dict[str, Any], dict[str, Any]]] = {
                     "line": 1,
                     "column": 17,
                     "hint": "Did you mean `item`?",
+                    "remedy": {"title": "Write `item`", "line": 1, "column": 17, "length": 4, "text": "item"},
                 }
             ],
         },
