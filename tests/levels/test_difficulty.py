@@ -46,7 +46,7 @@ def test_the_figure_of_a_bred_level_holds_on_other_seeds():
 
 
 def test_a_search_raises_a_figure():
-    fields = {"problem": "maze", "maximize": "episodes_needed", "playtest": {"episodes": 80}, "seed": 1}
+    fields = {"problem": "maze", "maximize": "mean_steps", "playtest": {"episodes": 80}, "seed": 1}
     assert (
         search(**fields, max_evaluations=1500)["best"]["score"] > search(**fields, max_evaluations=100)["best"]["score"]
     )

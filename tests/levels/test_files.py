@@ -89,6 +89,17 @@ def test_a_line_of_spaces_within_a_level_does_not_part_it(problem, dna):
     assert evaluate(problem, "\n".join([*rows[:2], "  ", *rows[2:]])) == evaluate(problem, dna)
 
 
+@pytest.mark.parametrize("mark", ",;\t ")
+def test_a_grid_from_a_spreadsheet_is_the_clean_level(mark):
+    assert evaluate("dungeon", "\n".join(map(mark.join, CELLAR.split()))) == evaluate("dungeon", CELLAR)
+
+
+def test_a_banner_is_no_puzzle_and_a_puzzle_in_other_letters_is_not_passed_over():
+    assert evaluate("sokoban", f"#########\n# Hello #\n#########\n\n{PUZZLE}")["metrics"]["solved"]
+    with pytest.raises(InvalidField, match="2 levels"):
+        evaluate("sokoban", f"#####\n#&ox#\n#####\n\n{PUZZLE}")
+
+
 def test_the_space_outside_a_puzzles_walls_is_no_room():
     assert evaluate("sokoban", PUZZLE)["metrics"]["regions"] == 1
 
@@ -115,6 +126,8 @@ def test_a_template_is_read_as_a_level_is():
         ("sokoban", "######\n#@ . #\n#  4 #\n######", 3, 4, "Row 3, column 4: `4` is not a tile"),
         ("sokoban", "######/#@$.2 /######", 1, 12, "`2` is not a tile"),
         ("sokoban", "; One\n\n#####\n#@$.#\n##x##", 5, 3, "`x` is not a tile"),
+        ("sokoban", "#####\n#@$.#\n####3", 3, 5, "no tile or group"),
+        ("dungeon", "@,.,K\n.,Z,X", 2, 3, "`Z` is not a tile"),
         ("sokoban", "5#|#@$.#|(5#", 1, 10, "no tile or group"),
         ("sokoban", SLC.replace("$ .", "$x."), 6, 10, "`x` is not a tile"),
         ("sokoban", SLC.replace("</Level>", ""), 9, 4, "not valid XML"),

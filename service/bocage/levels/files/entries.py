@@ -21,6 +21,8 @@ class Line(NamedTuple):
     text: str
     column: int = 1
     """Where `text` starts in the file's line."""
+    stride: int = 1
+    """The file's columns for each letter of `text`."""
 
 
 class Entry(NamedTuple):
@@ -43,7 +45,7 @@ class Entry(NamedTuple):
                 raise
             found = error.diagnostics[0]
             row = self.rows[min(found["line"], len(self.rows)) - 1]
-            place = Place(row.number, row.column + min(found["column"] - 1, len(row.text)))
+            place = Place(row.number, row.column + min(found["column"] - 1, len(row.text)) * row.stride)
             if place[:2] == (found["line"], found["column"]):
                 raise
             extra = {name: value for name, value in error.extra.items() if name != "errors"}

@@ -21,7 +21,7 @@ def grids(lines: Sequence[Line], tiles: str, starts: str = "") -> Levels:
         widths = {len(row.text) for row in rows if not _is_prose(row.text, tiles)}
         kept = [at for at, row in enumerate(rows) if not _is_title(row.text, tiles, widths)]
         if kept:
-            levels.append(_dedented(rows[kept[0] : kept[-1] + 1], tiles))
+            levels.append(_cells(_dedented(rows[kept[0] : kept[-1] + 1], tiles), tiles))
     rows = [row for level in levels for row in level]
     if len({len(row.text) for row in rows}) > 1 or any("/" in row.text for row in rows):
         return levels
@@ -58,6 +58,14 @@ def _dedented(rows: list[Line], tiles: str) -> list[Line]:
     return [Line(row.number, row.text[indent:], row.column + indent) for row in rows]
 
 
+def _cells(rows: list[Line], tiles: str) -> list[Line]:
+    """As a spreadsheet saves a grid, with one mark between any two tiles."""
+    marks = {mark for row in rows for mark in set(row.text[1::2])}
+    if len(marks) != 1 or not marks <= set(",;\t ").difference(tiles) or len(rows[0].text) < 5:
+        return rows
+    return [row._replace(text=row.text[::2], stride=2) for row in rows]
+
+
 def _is_comment(text: str, tiles: str) -> bool:
     """A row of walls is no comment, even where `#` is not a tile: the legend is missing."""
     text = text.lstrip()
@@ -66,7 +74,7 @@ def _is_comment(text: str, tiles: str) -> bool:
 
 
 def _is_prose(text: str, tiles: str) -> bool:
-    others = [letter for letter in text if letter not in tiles and not letter.isspace()]
+    others = "".join(text.translate(dict.fromkeys(map(ord, tiles))).split())
     has_words = len({letter for letter in others if letter.isalnum()}) >= 3 and any(map(str.isalpha, others))
     return has_words and 2 * len(others) >= len("".join(text.split()))
 

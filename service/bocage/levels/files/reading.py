@@ -14,7 +14,8 @@ from bocage.levels.legends import legend_of
 from bocage.levels.problem import Problem, Setup
 from bocage.levels.problems import kind_named
 
-_MOST_LINES = 200_000
+_MOST_LINES = 60_000
+_LETTERS_FOR_A_GENE = 25
 _DIGITS = "0123456789"
 
 
@@ -23,7 +24,7 @@ def entries_in(problem: str, setup: Setup) -> list[Entry]:
     kind, text = kind_named(problem), setup.sample or ""
     if problem == "custom" and not setup.options:
         return [Entry([Line(1, text)])]  # Any text is its DNA, as it stands.
-    lines = _lines_of(text, setup.field)
+    lines = _lines_of(text, setup)
     if problem == "sokoban":
         return _puzzles(kind, lines, setup)
     return titled(lines, _levels_in(kind, lines, setup) or [lines])
@@ -31,18 +32,20 @@ def entries_in(problem: str, setup: Setup) -> list[Entry]:
 
 def template_in(problem: str, setup: Setup, free: str) -> Entry:
     """`setup.sample` is one level, in which `free` is a tile too."""
-    kind, lines = kind_named(problem), _lines_of(setup.sample or "", setup.field)
+    kind, lines = kind_named(problem), _lines_of(setup.sample or "", setup)
     if problem == "sokoban":
         return Entry(lines, decode=_notation(kind, setup).expanded)
     levels = _levels_in(kind, lines, setup, free)
     return Entry(levels[0] if len(levels) == 1 else lines)
 
 
-def _lines_of(text: str, field: str) -> list[Line]:
+def _lines_of(text: str, setup: Setup) -> list[Line]:
     text = normalise(text).rstrip("\n")
     if (count := text.count("\n")) > _MOST_LINES:
-        raise InvalidField.named(field, f"It has {count:,} lines, and may have {_MOST_LINES:,}. Split the file.")
-    return [Line(number, line) for number, line in enumerate(text.split("\n"), 1)]
+        raise InvalidField.named(setup.field, f"It has {count:,} lines, and may have {_MOST_LINES:,}. Split the file.")
+    lines = text.split("\n")
+    setup.limits.require("max_cells", max(map(len, lines)) // _LETTERS_FOR_A_GENE, "A 25th of a line's length")
+    return [Line(number, line) for number, line in enumerate(lines, 1)]
 
 
 def _levels_in(kind: type[Problem], lines: Sequence[Line], setup: Setup, free: str = "") -> plain.Levels:

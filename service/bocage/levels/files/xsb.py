@@ -9,11 +9,12 @@ from bocage.levels.files.enclosure import is_open, outside_of
 from bocage.levels.files.entries import Line, indent_of, runs_of
 from bocage.levels.mistakes import mistake, place_at
 
-_TILES = "#@+$*. "
 _SIGNS = "0123456789()|/"
+_NO_TILES, _NO_SIGNS = str.maketrans("", "", "#@+$*. "), str.maketrans("", "", f"{_SIGNS}pPbB")
+_BANNER = re.compile(r"(?:[#*\s\d|]|[^\W\d]{3,}+)*+")
 _SOK_LETTERS = str.maketrans("pPbB", "@+$*")
 _WORD = re.compile(r"[^\W\d_pPbB]{2}|[^\W\d_]{2}(?<![pPbB]{2})")
-_NUMBERING = re.compile(r"[\s#(\[-]*\d+[\s.):\]-]*|[^#@+$*]*\d[^#@+$*]*")
+_NUMBERING = re.compile(r"#\s*+\d++[\s.):]*+|[^#@+$*\d]*+\d[^#@+$*]*+")
 _NOTES = re.compile(r"\s*comment([-_ ]?end)?\s*:(.*)", re.IGNORECASE)
 _RUN = re.compile(r"(\d{1,5})(?:\(([^()\d]*)\)|([^\d()\n|/]))")
 _SPELT_OUT = re.compile(r"([^\d()\n|/])\1\1")
@@ -37,7 +38,7 @@ class Notation:
         rows = [line._replace(text=line.text[: len(text)]) for line, text in zip(lines, texts, strict=True)]
         runs = runs_of(rows, lambda row: are_rows[row.number - 1])
         parts = [part for run in runs for part in self._parted(run)]
-        puzzles = [part for part in parts if re.search("[@+$.]", self._text_of(part))]
+        puzzles = [part for part in parts if not _BANNER.fullmatch(self._text_of(part))]
         whole = [row for part in parts for row in part]
         if len(parts) > 1 and self._is_cut_in_two(puzzles, whole):
             return [whole]
@@ -45,12 +46,12 @@ class Notation:
 
     def dna_of(self, text: str) -> str:
         """A board whose player can come to its edge is DNA as it is bred, and its spaces are all floor."""
+        self._require_room(len(text))
         if set("@+").isdisjoint(self._plain(text)) and set("pPbB").isdisjoint(self._letters):
             text = text.translate(_SOK_LETTERS) if re.search("[pP]", text) else text
         text = text.replace("\xa0", " ")
         self._refuse_other_letters(text)
         rows = re.split("\n" if "/" in self._letters else "[\n/]", self.expanded(text))
-        self._limits.require("max_cells", sum(map(len, rows)) // 3, f"A third of the length of `{self._field}`")
         if is_open([*map(self._plain, rows)]):
             return "\n".join(rows)
         rows = [row.rstrip(" ") if " " in self._letters else row for row in rows]
@@ -65,6 +66,7 @@ class Notation:
 
     def expanded(self, text: str) -> str:
         """`3#` is `###`, `2(#-)` is `#-#-`, and `|` ends a row."""
+        self._require_room(len(text))
         if not self._has_runs:
             return text
         if (run := _RUN.search(text)) and _SPELT_OUT.search(text) and not _WALL_RUN.search(text):
@@ -78,7 +80,7 @@ class Notation:
         def repeated(run: re.Match[str]) -> str:
             nonlocal size
             size += int(run[1]) * len(run[2] or run[3] or "")
-            self._limits.require("max_cells", size // 3, f"A third of the length of `{self._field}`")
+            self._require_room(size)
             return (run[2] or run[3] or "") * int(run[1])
 
         for _ in range(_DEEPEST_GROUP):
@@ -105,6 +107,9 @@ class Notation:
         if len(with_players) != 1 or not self._is_small(whole):
             return False
         return is_open(self._text_of(with_players[0]).split("\n")) and not is_open(self._text_of(whole).split("\n"))
+
+    def _require_room(self, letters: int) -> None:
+        self._limits.require("max_cells", letters // 3, f"A third of the length of `{self._field}`")
 
     def _is_small(self, rows: list[Line]) -> bool:
         return sum(len(row.text) for row in rows) <= 3 * self._limits.max_cells
@@ -158,5 +163,5 @@ def _is_row(above: str, text: str, below: str) -> bool:
         return bare[0] == bare[-1] == "#" and (is_between or " " not in bare)
     if _NUMBERING.fullmatch(bare) and not (bare[0] == "#" and "#" in above and "#" in below):
         return False
-    tiles = sum(letter in _TILES for letter in bare)
-    return tiles > 0 and tiles >= sum(letter not in f"{_TILES}{_SIGNS}pPbB" for letter in bare)
+    others = bare.translate(_NO_TILES)
+    return len(bare) - len(others) >= max(len(others.translate(_NO_SIGNS)), 1)
