@@ -201,3 +201,10 @@ def test_the_gunner_needs_more_simulations_for_a_fort_than_for_a_bare_target():
 def test_given_shots_are_filmed():
     film = Image.open(io.BytesIO(playtest(HUT, options={"shots": solve(HUT)["moves"]}, agent="gunner", format="gif")))
     assert 10 < film.n_frames <= 150
+
+
+@pytest.mark.parametrize("distance", [5, 5.1, 5.2, 5.3, 5.4])
+def test_the_fastest_shot_does_not_pass_through_a_thin_post(distance):
+    options = {"max_speed": 30, "boost_factor": 2, "shot_radius": 0.2, "shot_mass": 1, "distance": distance}
+    options["shots"] = [{"angle": 0.0, "speed": 30.0, "boost": 0.01}]
+    assert solve(dna="stone 0 1 0.1 2/target 3 0.6 0.7 1.2", options=options)["targets_left"] == 1

@@ -108,7 +108,8 @@ def _surprises(played: _Played) -> Iterator[Diagnostic]:
         message = f"{unfinished:.0%} of the games were cut short, since {steps}."
         yield diagnostic("warning", "cut-short", message, TOP, "Raise `max_steps`.")
     elif not record.won.any():
-        hint = f"Unless the level cannot be won, give the agent more `episodes` or more steps: {steps}."
+        more = "`positions`" if "positions_needed" in record.figures else f"`episodes` or more steps: {steps}"
+        hint = f"Unless the level cannot be won, give the agent more {more}."
         yield diagnostic("warning", "never-won", "No episode was won.", TOP, hint)
 
 

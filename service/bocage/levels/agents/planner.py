@@ -11,7 +11,7 @@ from pydantic import Field
 from bocage.core.kernels import helper, inlined, kernel
 from bocage.levels.agents.agent import Agent
 from bocage.levels.arenas.arena import Record
-from bocage.levels.arenas.diary import Diary, note_end, note_step
+from bocage.levels.arenas.diary import Diary, diary_for, note_end, note_step
 from bocage.levels.arenas.rules import BLOCKED, CELL, GOAL, LEFT, THINGS, Board, make_move
 from bocage.levels.arenas.sokoban import SokobanArena
 from bocage.levels.dice import Dice, below, dice_from
@@ -20,7 +20,7 @@ from bocage.levels.grids import WALL, Numbers
 from bocage.levels.problem import Options
 from bocage.levels.solvers.states import FULL, States, forget, number_of, recall, size_of, states_for
 
-_EPISODES, _POSITIONS = 10, 200_000
+_EPISODES, _POSITIONS, _STEPS = 10, 200_000, 10_000
 _MOVES_FOR_A_PUSH = 12
 """How much nearer a win one push toward a goal seems. Each guess is off by up to as much again."""
 _COST_OF_A_POSITION = 12
@@ -62,7 +62,8 @@ class Planner(Agent[SokobanArena, PlannerSettings]):
 
     def play(self, arena: SokobanArena, key: int, episodes: int) -> Record:
         self.limits.require("max_play_memory", self._capacity(arena), "`positions`")
-        positions, diary = states_for(self._capacity(arena), len(arena.board.start)), arena.new_diary(episodes)
+        positions = states_for(self._capacity(arena), len(arena.board.start))
+        diary = diary_for(arena.level.cells.shape, episodes, arena.given_steps or _STEPS)
         parents, depths = np.empty((2, len(positions.words)), np.int32)
         heap, thought = np.empty(len(parents), np.int64), np.zeros(episodes, np.int32)
         plan = _Plan(arena.board, _pushes_to_goals(arena.board), positions, parents, depths, heap, thought)

@@ -20,8 +20,10 @@ from bocage.levels.pictures.heat import heat_over
 from bocage.levels.pictures.replays import draw_moment, moments_of
 from bocage.levels.problem import TileMap
 
-_FEWEST_STEPS, _MOST_STEPS = 300, 40_000
+_FEWEST_STEPS, _MOST_STEPS = 300, 8000
 _SMALL_FLOOR, _STEPS_FOR_A_CELL = 150, 2
+_MOST_TO_LEARN = 500_000
+"""Positions. With more, longer episodes would only fill a learner's memory."""
 
 _LETTERS = "udlr7913"
 """In the order of `steps_of`. A diagonal is named by its place on a numeric keypad."""
@@ -32,11 +34,11 @@ class GridArena(Arena):
 
     def lay_out(self, level: TileMap, board: Board, max_steps: int | None, limits: Limits) -> None:
         self.level, self.board, self.limits = level, board, limits
-        self.usual_steps = self._usual_steps()
-        self.max_steps = max_steps or self.usual_steps
-        limits.require("max_play_memory", self.max_steps, "`max_steps`")
         self.letters = _LETTERS[: len(board.steps)]
         self.things = len(board.start) - THINGS
+        self.usual_steps, self.given_steps = self._usual_steps(), max_steps
+        self.max_steps = max_steps or self.usual_steps
+        limits.require("max_play_memory", self.max_steps, "`max_steps`")
 
     @abstractmethod
     def scenery(self, position: Position) -> TileMap:
@@ -101,7 +103,9 @@ class GridArena(Arena):
     def _usual_steps(self) -> int:
         """In a large level, enough to go over all the floor for each key, and once more."""
         floor, keys = int(np.count_nonzero(self.board.kinds)), int((self.board.kinds == rules.KEY).sum())
-        return _FEWEST_STEPS if floor <= _SMALL_FLOOR else min(_STEPS_FOR_A_CELL * floor * (1 + keys), _MOST_STEPS)
+        if floor <= _SMALL_FLOOR or self.most_positions() > _MOST_TO_LEARN:
+            return _FEWEST_STEPS
+        return min(_STEPS_FOR_A_CELL * floor * (1 + keys), _MOST_STEPS)
 
     def _replay_of(self, is_won: bool, cells: Numbers) -> Replay:
         moves = (np.diff(cells)[:, None] == self.board.steps).argmax(axis=1).astype(np.int32)

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from bocage.formats.drawing import Points
 from bocage.levels.forts.pieces import TARGET, Fort
-from bocage.levels.forts.shots import Flight, Physics, Shot, flight_of
+from bocage.levels.forts.shots import TICK, Flight, Physics, Shot, flight_of
 from bocage.levels.forts.survey import span
 from bocage.levels.forts.world import Scene, World
 
@@ -53,7 +53,10 @@ class Site:
             return Strike(flight, scene)
         flight = flight.until(max(arrival, 1))
         with (world := self._world).set_to(scene):
-            world.throw(flight.places[-1].tolist(), flight.velocities[-1].tolist())
+            # A shot that went further than its radius in a step could come out behind a thin post.
+            world.substeps = int(np.hypot(*flight.velocities[-1]) * TICK / self.physics.shot_radius) + 1
+            last = -2 if world.substeps > 1 else -1
+            world.throw(flight.places[last].tolist(), flight.velocities[last].tolist())
             for beat in range(_BEATS_TO_SETTLE):
                 if beat == _BEATS_OF_A_BALL:
                     world.clear_ball()

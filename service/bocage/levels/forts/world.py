@@ -52,6 +52,7 @@ class World:
     def set_to(self, scene: Scene) -> Iterator[None]:
         """All else needs this round it."""
         self._poses, self._out, self._blows = scene.poses, set(scene.out), dict[int, float]()
+        self.substeps = 1
         self._space = space = pymunk.Space()
         space.solver_mode = pymunk.SolverMode.BASELINE  # The other gives results that depend on the processor.
         space.gravity, space.iterations, space.collision_slop = (0, -self._physics.gravity), _ITERATIONS, _SLOP
@@ -85,8 +86,8 @@ class World:
 
     def advance(self) -> None:
         step = self._space.step
-        for _ in range(BEAT):
-            step(TICK)
+        for _ in range(BEAT * self.substeps):
+            step(TICK / self.substeps)
 
     def scene(self) -> Scene:
         poses, ball = self._poses.copy(), self._ball.body
