@@ -22,7 +22,7 @@ def answered(job, looks=None, **fields):
     return json.loads(encoded.body), encoded.headers.get("Cache-Control")
 
 
-@pytest.mark.parametrize("looks", [0, 5])
+@pytest.mark.parametrize("looks", [0, 5, 6, 7])
 @pytest.mark.parametrize(
     ("job", "fields"),
     [

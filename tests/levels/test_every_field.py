@@ -199,7 +199,7 @@ def test_a_runs_playtest_takes_every_setting():
         (EVOLVE, {"tournament_size": 3, "selection": "rank"}, "tournament_size"),
         (EVOLVE, {"tournament_size": 3, "algorithm": "map_elites"}, "tournament_size"),
         (EVOLVE, {"crossover": "block", "crossover_rate": 0}, "crossover"),
-        (EVOLVE, {"grammar": 'm -> "../.."', "options": {"chambers": 2}}, "options.chambers"),
+        (EVOLVE, {"problem": "sticks", "grammar": "m -> 3 5", "options": {"largest": 4}}, "options.largest"),
         (EVOLVE, WITH_GRAMMAR | {"options": {"length": 10}}, "options.length"),
         (EVOLVE, {"problem": "course", "options": {"jumps": [], "jump_height": 2}}, "options"),
         (SEARCH, {"problem": "track", "algorithm": "gradient", "neighbours": 3}, "neighbours"),

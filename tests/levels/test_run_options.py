@@ -3,6 +3,7 @@
 import pytest
 
 from bocage.core.errors import InvalidField
+from tests.levels import checkers
 from tests.support.runs import evolve
 
 
@@ -19,6 +20,13 @@ def test_a_dungeon_has_the_doors_that_are_asked_for_and_a_key_for_each(doors, pr
 def test_a_puzzle_has_the_crates_that_are_asked_for(crates, seed):
     answer = evolve(problem="sokoban", options={"crates": crates}, seed=seed)
     assert (answer["stopped"], sum(map(answer["best"]["dna"].count, "$*"))) == ("found", crates)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_maze_has_the_chambers_that_are_asked_for(seed):
+    assert (
+        checkers.shape_metrics(evolve(problem="maze", options={"chambers": 3}, seed=seed)["best"]["dna"])["rooms"] >= 3
+    )
 
 
 def test_a_template_that_contradicts_the_symmetry_is_refused_with_the_cell():

@@ -39,7 +39,8 @@ def run_answer(
     if examiner := run.objective.examiner:
         examiner.is_hurried = examiner.is_hurried if run.by_caller else is_hurried
         # A verdict or a cell that rests on a figure must keep to the plays that gave it.
-        if not run.scales and len(run.objective.prerequisites) == len(run.objective.targets):
+        is_bound = run.scales or len(run.objective.prerequisites) < len(run.objective.targets)
+        if run.objective.played and not is_bound and not examiner.is_hurried():
             examiner.draw_again()
     levels = sorted(_described(run, hall), key=_merit)[::-1]
     answer: RunAnswer = {

@@ -32,7 +32,7 @@ class Examiner:
     def __init__(self, problem: Problem, brief: Brief, limits: Limits, *, is_asked_for: bool = False) -> None:
         self.is_asked_for = is_asked_for
         self.is_hurried: Callable[[], bool] = lambda: False
-        """Once it is true, one fresh key does."""
+        """Once it is true, one fresh key does. It may raise, to call the plays off."""
         self._fresh = range(_FRESH_SEEDS)
         self.named: dict[str, tuple[str, str]] = {}
         """The agent and the figure behind each name."""
@@ -95,7 +95,7 @@ class Examiner:
     def _replays(self, agent: str, genes: Genomes) -> list[dict[str, float | None]]:
         plays: list[dict[str, float | None]] = []
         for replay in self._fresh:
-            if plays and (agent, _digest(genes), replay) not in self._remembered and self.is_hurried():
+            if (agent, _digest(genes), replay) not in self._remembered and self.is_hurried() and plays:
                 break
             plays.append(self._figures(agent, genes, replay))
         return plays

@@ -38,6 +38,10 @@ class Figures(TypedDict):
     mean_score: float | None
 
 
+class _CalledOff(Exception):
+    pass
+
+
 def samples_of(breeder: Breeder, key: int) -> Genomes:
     """A few random levels, which show how far apart levels usually are."""
     return breeder.spawn(Draws(key, _SAMPLE_STREAM), _SAMPLES)
@@ -102,7 +106,8 @@ class Run:
         allowed = asked[: self.judged + most_evaluations]
         for start in range(0, len(allowed), self._batch):
             batches.append(self.judge(allowed[start : start + self._batch]))
-            self._note(batches[-1], start)
+            if not self._noted_in_time(batches[-1], start, should_stop):
+                return batches[-1]
             if should_stop():
                 break
         scored = batches[0] if len(batches) == 1 else Scored(*map(np.concatenate, zip(*batches, strict=True)))
@@ -132,6 +137,27 @@ class Run:
             "best_score": score if self.has_scores and isfinite(score) else None,
             "mean_score": float(np.divide(scores, len(scores)).sum()) if len(scores) else None,
         }
+
+    def _noted_in_time(self, scored: Scored, start: int, should_stop: Callable[[], bool]) -> bool:
+        """Confirming a level takes several plays. If they are called off, it is as if it had not been scored."""
+        examiner, before = self.objective.examiner, self.hall.levels
+
+        def call_off() -> bool:
+            if before is not None and should_stop():
+                raise _CalledOff
+            return scored.size == 1 and should_stop()  # A run's first level is kept whatever its figures are.
+
+        if examiner:
+            usual, examiner.is_hurried = examiner.is_hurried, call_off
+        try:
+            self._note(scored, start)
+        except _CalledOff:
+            self.hall.levels = before
+            return False
+        finally:
+            if examiner:
+                examiner.is_hurried = usual
+        return True
 
     def _note(self, scored: Scored, start: int = 0) -> None:
         """`start` is the place of the first of these in its generation."""

@@ -84,7 +84,7 @@ class _Pen:
             yield self._stamped(pits, mixed(_SKY, _WALL, 0.15 * (band + 1)), box(0, 0.25 * (band + 1), 1, 1))
 
     def grass(self) -> Iterator[Mark]:
-        bare = self._having("empty") | self._having("enemy") | self._having("coin")
+        bare = self._having("empty") | self._having("enemy") | self._having("coin") | self._having("start")
         under_sky = np.pad(bare, ((1, 0), (0, 0)))[:-1]
         yield self._stamped(self._having("ground") & under_sky, _GRASS, box(0, 0, 1, 0.24))
 

@@ -24,7 +24,7 @@ class MazeOptions(Options):
     diagonal: bool = False
     """Whether a step may be diagonal."""
     chambers: int = Field(default=0, ge=0, le=1000)
-    """How many open chambers a new maze starts with."""
+    """How many open chambers a maze has at least. The default targets follow it."""
 
 
 class Maze(GridProblem):
@@ -32,7 +32,6 @@ class Maze(GridProblem):
     description = "Walls and floor, in one piece, with a long way from end to end."
     example = "......./.#####./.#...#./.#.#.#./.#.#.../.#.####/.#....."
     options_model = MazeOptions
-    operator_options = ("chambers",)
     estimated = frozenset({"path"})
     tiles = (Tile("#", "wall"), Tile(".", "floor"))
     metrics = {
@@ -52,7 +51,7 @@ class Maze(GridProblem):
         "braided": Preset("Loops, and no dead end.", {"dead_ends": exactly(0), "openness": Range(0.5, 0.62)}),
         "chambers": Preset(
             "Open chambers among the corridors.",
-            {"rooms": Range(3), "room_share": Range(0.25, 0.5), "specks": exactly(0)},
+            {"room_share": Range(0.25, 0.5), "specks": exactly(0)},
             {"chambers": 3},
         ),
     }
@@ -63,7 +62,8 @@ class Maze(GridProblem):
 
     @property
     def targets(self) -> dict[str, Range]:
-        return {"regions": exactly(1), "path": Range(self.width + self.height)}
+        rooms = {"rooms": Range(self.options.chambers)} if self.options.chambers else {}
+        return {"regions": exactly(1), "path": Range(self.width + self.height)} | rooms
 
     @property
     def axes(self) -> tuple[Axis, ...]:
