@@ -34,7 +34,9 @@ def test_it_gives_the_plant(theirs, ours):
     [
         ("angle: 30\naxiom: A\nA=FH~(20)[+F]", (3, 4), ["`H` and `~`", "Houdini", "F(0.5)", "random(-20, 20)"]),
         ('axiom: FFFA\nA=!"[B]////[B]\nB=&FFFA', (2, 4), ["Houdini", "A(l * 0.5)"]),
-        ("axiom = F>F\nF -> F[+F]\nangle = 90\nlength factor = 2", (4, 1), ["Bourke", "A(l * 2)"]),
+        ("axiom = F>F\nF -> F[+F]\nangle = 90\nlength factor = 2", (4, 15), ["Bourke", "A(l * 2)"]),
+        ("axiom = F\nF -> F[>+F]<F", (2, 8), ["Bourke"]),
+        ("premise: A\nA->FT[+A]J", (2, 5), ["`T` and `J`", "tropism"]),
         ("axiom = F\nF -> F#F", (2, 7), ["`#`", "!(width)"]),
         ("Bush {\n Angle 16\n Axiom F\n F=F@.5[+F]\n}", (4, 5), ["Fractint", "`@`", "F(length)"]),
         ("A {\nAngle 4\nAxiom F\n}\nB {\nAngle 4\nAxiom F\n}", (5, 1), ["Fractint", "Keep one"]),

@@ -43,6 +43,8 @@ def test_a_name_is_found_whether_or_not_its_accents_are_composed(tmp_path):
         b'{"password": "hunter2"}',
         b'{"cors": {"origin": "*"}, "password": "hunter2"}',
         b'{"note": "\\"origin\\": 1", /* origin: 1 */ "password": "hunter2",, }',
+        b'{"origin": ["https://game.example"], "password": "hunter2"}',
+        b'{"origin": [0, 0], "w": 3}',
         b'[{"origin": "hunter2"}]',
         b"\0\1\2hunter2",
     ],

@@ -67,6 +67,8 @@ def test_a_binary_file_is_refused(tmp_path):
         ("gbk", "找到那只狼"),
         ("big5", "找到那隻狼"),
         ("euc-kr", "늑대를 찾아라"),
+        ("cp1252", "Il lupo è qui"),
+        ("cp1252", "Va à la tour"),
         ("cp1250", "Znajdź żółtego wilka"),
         ("cp1253", "Βρες τον λύκο"),
         ("cp1254", "Kurdu bul, ışığı aç"),
@@ -86,6 +88,8 @@ def test_english_with_one_letter_of_windows_1252_keeps_it(name, words):
 BIRDS = {
     "an export": '{"format": "tracery", "grammar": {"origin": ["#bird# sings"], "bird": ["a wren"]}}',
     "an export with a title": '{"title": "Birds", "data": {"origin": ["#bird# sings"], "bird": ["a wren"]}}',
+    "an export within an export": '{"name": "bot", "data": {"rules": {"origin": "a wren sings"}, "origin2": 1}}',
+    "YAML under a key": "grammar:\n  origin:\n    - a wren sings\n",
     "a script": 'var grammar = {\n  "origin": ["#bird.a# sings"],\n  "bird": ["wren"],\n};\n',
     "a module": "// Birds\nexport default {origin: `#bird# sings`, bird: ['a wren']}",
     "a whole program": "const tracery = require('tracery-grammar');\nconst g = tracery.createGrammar({\n"
@@ -110,6 +114,7 @@ def test_tracery_is_read_from_whatever_holds_it(form, client):
         ('origin:\n  - "a\n', "YAML cannot be read"),
         ("origin: &a\n  - x\nb:\n  - *a", "no aliases"),
         ('{"origin": "a"}\n{"b": "c"}', "Line 2, column 1: .* closing"),
+        ('{"name": "bot", "tracery": "{\\"origin\\": \\"hi\\"}"}', "holds a grammar as text"),
         ("origin: greeting\ngreeting: hello | hi", "no setting `origin`"),
     ],
 )

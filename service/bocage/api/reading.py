@@ -112,10 +112,15 @@ def _is_tracery(fields: dict[str, Any], job: Job, *, has_start: bool) -> bool:
     if isinstance(fields.get("grammar"), str | dict) or isinstance(fields.get("library"), str):
         return False
     is_request = fields.keys() <= job.request.model_fields.keys()
-    if has_start or (not is_request and any(isinstance(it, dict) and "origin" in it for it in fields.values())):
+    if has_start or (not is_request and any(map(_holds_origin, fields.values()))):
         return True
     if fields and fields.keys().isdisjoint(job.request.model_fields) and {*map(type, fields.values())} == {list}:
         raise InvalidField.named(
             "start", "This looks like a Tracery file with no `origin` rule: add `?start=` and a rule's name."
         )
     return False
+
+
+def _holds_origin(value: Any, depth: int = 3) -> bool:
+    inner = value.values() if isinstance(value, dict) and depth else ()
+    return bool(inner) and ("origin" in value or any(_holds_origin(one, depth - 1) for one in inner))

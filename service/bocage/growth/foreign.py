@@ -53,8 +53,7 @@ def unread_signs(productions: Sequence[Production], alphabet: Alphabet, dialect:
         whose = {"houdini": "Houdini", "lpy": "L-Py"}.get(dialect, "Houdini, L-Py or cpfg")
         message = f"{listing(names)} would do nothing here, and {'have meanings' if names[1:] else 'has a meaning'}"
         cures = "".join(f"`{name}`: {meanings[name]}. " for name in names)
-        idle = f"{names[0]} = {names[0]}" if dialect == "houdini" else f"{names[0]} ~> nil"
-        hint = f"{cures}If it is meant to do nothing, add `{idle}`."
+        hint = f"{cures}If it is meant to do nothing, give it a rule that makes it again."
         yield diagnostic("error", "foreign-notation", f"{message} in {whose}.", unread[0].at, hint)
 
 

@@ -20,10 +20,11 @@ _FRACTINT = re.compile(
 )
 _FRACTINT_LETTERS = str.maketrans(ascii_lowercase + "G", ascii_uppercase.replace("G", "f") + "f")
 _LPY = re.compile(r"^(?:production|interpretation|homomorphism|decomposition):[ \t]*+$", _FLAGS)
-_BOURKE = re.compile(r"^[ \t]*+length[ \t]++(?:scale[ \t]++)?factor[ \t]*+[:=]", _FLAGS)
+_BOURKE = re.compile(r"^[ \t]*+length[ \t]++(?:scale[ \t]++)?factor[ \t]*+[:=]|->[^:(\n#]*?(?<![-~=])[<>]", _FLAGS)
 _WIKIPEDIA = re.compile(r"^[ \t]*+(?:(?:variables|constants)[ \t]*+:|rules[ \t]*+:\s*+\()", _FLAGS)
 _BOOK = re.compile(r"^[ \t]*+(?:p[\d₀-₉]++[ \t]*+:|#define|lsystem[ \t]*+:|derivation length)|[ωδ][ \t]*+[:=]", _FLAGS)
 _EQUATION = re.compile(r"^[ \t]*+(?:rule ?\d*+:?[ \t]*+)?\S(?:\([^()\n]*+\))?[ \t]*+=.*+", _FLAGS)
+_PREMISE = re.compile(r"^[ \t]*+premise[ \t]*+[:=]", _FLAGS)
 _PYTHON = re.compile(r"^(?:[ \t]++n?produce\b|def |class |group |decomposition:|.*:[ \t]*+n?produce\b)", re.MULTILINE)
 
 
@@ -36,14 +37,18 @@ def dialect_of(text: str) -> Dialect:
         return "wikipedia"
     if _BOOK.search(text):
         return "book"
+    if _PREMISE.search(text):
+        return "houdini"
     return "houdini" if not ARROW.search(text) and "~>" not in text and _EQUATION.search(text) else "ours"
 
 
 def translated(source: Source, dialect: Dialect) -> Source:
     text = source.text
-    if found := _BOURKE.search(text):
+    if found := re.search(r"(?mi)^[ \t]*+axiom[ \t]*+=", text) and _BOURKE.search(text):
         hint = "Give each symbol its length: `A(l) -> F(l) [+A(l * 2)]` for `>`, and `l / 2` for `<`."
-        raise _foreign(source, found.start(), "Paul Bourke's notation, whose `length factor` is not read", hint)
+        raise _foreign(
+            source, found.end() - 1, "Paul Bourke's notation, whose `>`, `<` and `length factor` are not read", hint
+        )
     if dialect == "houdini" and (rule := next((one for one in _EQUATION.finditer(text) if _has_quote(one[0])), None)):
         hint = 'Give each symbol its length: `A(l) = F(l)[+A(l * 0.5)]` for `"(0.5)`.'
         raise _foreign(source, text.index('"', rule.start()), "Houdini's notation, whose `\"` is not read", hint)

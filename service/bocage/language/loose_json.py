@@ -90,15 +90,15 @@ def parse_object(source: Source, start: int = 0, script: Report | None = None) -
     return node
 
 
-def outer_keys(text: str) -> Iterator[tuple[str, ...]]:
-    """The paths of the members of the outer two levels. It does not parse, so no mistake stops it."""
+def outer_keys(text: str) -> Iterator[tuple[tuple[str, ...], int]]:
+    """The path of each member of the outer two levels, and where its value starts. No mistake stops it."""
     depth, outer = 0, ""
     for token in _TOKEN.finditer(text):
         depth += (token[0] in "{[") - (token[0] in "}]")
-        if token["colon"] and depth == 1:
-            yield (outer := token["key"].strip("\"'“”"),)
-        elif token["colon"] and depth == 2:
-            yield outer, token["key"].strip("\"'“”")
+        if token["colon"] and depth in (1, 2):
+            key = token["key"].strip("\"'“”")
+            outer = key if depth == 1 else outer
+            yield (outer, key)[-depth:], token.end()
 
 
 def _explained(source: Source, surprise: UnexpectedInput) -> InvalidGrammar:

@@ -10,8 +10,8 @@ from bocage.language.bounds import DEFAULT_BOUNDS, Bounds
 
 _UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-32")
 """These show plainly in the bytes, so they win over a charset that a client declares out of habit."""
-_ODDS = {"Windows-1252": 1.5}
-"""English with one `£` or `ñ` fits other Latin code pages as well, and stored grammars were read in this one."""
+_ODDS = {"Windows-1252": 3}
+"""Text with a lone `£` or `è` fits other code pages about as well, and stored grammars were read in this one."""
 _FENCE = re.compile(r"\s*+```.*\n")
 _LINE_END = re.compile("\r\r?\n|[\r\x85\u2028\u2029]")
 

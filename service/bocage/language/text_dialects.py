@@ -21,14 +21,18 @@ _STANDS_ALONE = re.compile(r"(?:\A|[|:=(\[])\s*+'+\s*+(?:\Z|[|:,(){}\[\]])")
 _NO_TERMINAL = re.compile(r"""'++|"[^"]*+"|\{[^{}]*+\}|\([^()]*+\)|:[^|]*+|\[[\d. ]++\]|\b(?i:nil|ε)\b""")
 _ODDS = re.compile(
     r"""(?: \[ \ *+ (?P<bracketed> \d++ (?:\.\d++)? | \.\d++ ) \ *+ \]
-          | [<^*] \d++ (?:\.\d++)? >? | (?<=\ ) (?: 0?\.\d++ | \d++% )
+          | [<^*] \d++ (?:\.\d++)? >? | (?<=\ ) (?: 0?\.\d++ | \d++% ) | \( 0?\.\d++ \)
         ) (?= \s*+ (?:\||\Z) )""",
     re.VERBOSE,
 )
 _CLOCK = re.compile(r"(?<![\w.:])\d\d?:[0-5]\d(?::[0-5]\d)?(?![\d.])")
 _THOUSANDS = re.compile(r"(?<![\w,])(?<!\d\.)[1-9]\d{0,2}(?:,\d{3})++(?![\d,])")
-_REPEATED = re.compile(r"(?<![^\s|])[\w<>-]++(?=[*+](?![^\s|]))")
+_DECIMAL_COMMA = re.compile(r"(?<![\w,.])\d++,\d\d?(?![\w,])")
+_REPEATED = re.compile(r"(?<![^\s|])[\w<>-]++(?=[*+](?![^\s|])|(?<=>)\? ++[^\s|])")
 _SLASHES = re.compile(r"(?<=\s)//(?= ++\w)")
+_TOUCHING = re.compile(r'"<[\w-]++>|<[\w-]++>"')
+_LETTER_RANGE = re.compile(r'"x" *+\.\.\.? *+"x"')
+_SEPARATOR = re.compile(r",|;|｜| /(?= )|\n *+(?:[-*•] |(?=\w++ *+$))", re.MULTILINE)
 _OPTIONAL = re.compile(r"(?<![^\s|])\[")
 
 
@@ -52,7 +56,7 @@ def respell(scanned: Scanned, statements: Sequence[Statement], report: Report) -
             _refuse(scanned, found.span(), "may start a comment, or be printed.", hint, "#", report)
     _refuse_ebnf(scanned, rules, names, report)
     if not any(statement.sort == "include" for statement in statements):
-        _warn_of_commas(scanned, rules, names, report)
+        _warn_of_lists(scanned, rules, names, report)
 
 
 def _rules(masked: str, statements: Sequence[Statement]) -> Iterator[_Rule]:
@@ -135,6 +139,10 @@ def _refuse_split_numbers(scanned: Scanned, rule: _Rule, report: Report) -> None
         if not _is_bracketed(masked, rule, found.start()):
             hint = f'For a time, write "{found[0]}". For a weight, write `{found[0].replace(":", " : ", 1)}`.'
             _refuse(scanned, found.span(), "may be a time, or a number and its weight.", hint, f'"{found[0]}"', report)
+    for found in _DECIMAL_COMMA.finditer(masked, rule.start, rule.end):
+        if not _is_bracketed(masked, rule, found.start()) and not _is_weighted(masked, found.start()):
+            hint = f'For one, write "{found[0]}". For two, write `{found[0].replace(",", ", ")}`.'
+            _refuse(scanned, found.span(), "may be one number or two.", hint, f'"{found[0]}"', report)
     for found in _THOUSANDS.finditer(masked, rule.start, rule.end):
         is_named = masked[max(0, found.start() - 9) : found.start()].rstrip().endswith("=")
         if not _is_bracketed(masked, rule, found.start()) or is_named or ",0" in found[0]:
@@ -151,34 +159,48 @@ def _is_bracketed(masked: str, rule: _Rule, offset: int) -> bool:
 
 def _refuse_ebnf(scanned: Scanned, rules: list[_Rule], names: set[str], report: Report) -> None:
     masked, place = scanned.masked, scanned.source.place
+    is_spaced = not re.search(r"(?im)^ *+join *+[:=]", masked)
     for rule in rules:
         for found in _REPEATED.finditer(masked, rule.start, rule.end):
             if found[0] in names and len(found[0]) > 1 and not _is_weighted(masked, found.start()):
                 name, sign = found[0], masked[found.end()]
-                hint = f'To repeat it, add `more -> {name} more | nil`. For the sign itself, write "{{{name}}}{sign}".'
+                ours = f"maybe -> {name} | nil" if sign == "?" else f"more -> {name} more | nil"
+                hint = f'Give it a rule: `{ours}`. For the sign itself, write `{name} "{sign}"`.'
                 report.error(place(found.start()), "ambiguous", f"`{name}{sign}` is EBNF, or text.", hint)
         for found in _OPTIONAL.finditer(masked, rule.start, rule.end) if rule.is_bnf else ():
             if not _is_bracketed(masked, rule, found.start()) and len(rule.name) > 1:
                 hint = 'For an optional part, add `maybe -> part | nil`. For the bracket itself, write "[".'
                 report.error(place(found.start()), "ambiguous", "This `[` is EBNF, or text.", hint)
+        for found in _LETTER_RANGE.finditer(masked, rule.start, rule.end):
+            hint = 'List the letters, as in `a | b | c`. For the dots themselves, write "..".'
+            report.error(place(found.start()), "ambiguous", "This is a range of letters in EBNF, or text.", hint)
+        for found in _TOUCHING.finditer(masked, rule.start, rule.end) if is_spaced else ():
+            if (name := found[0].strip('"')) in names:
+                hint = (
+                    f'To join them, write one word, as in `Mc{name}`, or add `join: ""`. Or put a space between them.'
+                )
+                message = f"`{name}` touches quoted text, and pieces are joined by a space."
+                report.error(place(found.start()), "ambiguous", message, hint)
     if rules and all(masked[rule.end - 1] == ";" for rule in rules) and (len(rules) > 1 or rules[0].is_bnf):
         for rule in rules:
             hint = 'A rule ends with its line, so take it out. To print it, write ";".'
             _refuse(scanned, (rule.end - 1, rule.end), "may end the rule, or be printed.", hint, "", report)
 
 
-def _warn_of_commas(scanned: Scanned, rules: list[_Rule], names: set[str], report: Report) -> None:
-    """A rule that is only words with commas between them is most likely a list to choose from."""
+def _warn_of_lists(scanned: Scanned, rules: list[_Rule], names: set[str], report: Report) -> None:
+    """A rule that is only words, with commas or the like between them, is most likely a list to choose from."""
     written = Counter(rule.name for rule in rules)
     for rule in rules:
         side = scanned.masked[rule.start : rule.end]
-        if "," not in side.rstrip(",") or written[rule.name] > 1 or re.search(r"[|({:]|\.\.", side):
+        if written[rule.name] > 1 or re.search(r"[|({:]|\.\.", side):
             continue
+        cuts = [0, *(end for mark in _SEPARATOR.finditer(side) for end in mark.span()), len(side)]
+        text = scanned.source.text[rule.start : rule.end]
+        items = [item for start, end in zip(cuts[::2], cuts[1::2], strict=True) if (item := text[start:end].strip())]
         words = re.findall(r"\w+", re.sub('"[^"]*"', "", side))
-        if names.isdisjoint(words) and not any(word.isupper() and not names.isdisjoint(word) for word in words):
-            start = rule.end - len(side.lstrip())
-            at, text = scanned.source.place(start), scanned.source.text[start : rule.end]
-            barred = "".join(" |" if mark == "," else own for own, mark in zip(text, side.lstrip(), strict=True))
-            message = f"Commas only separate, so `{rule.name}` is always all of these, in a row."
-            hint = "For one of them, put `|` between them. To print the commas, put the whole in quotes."
-            report.warn(at, "likely-slip", message, hint, replacing(at, text, barred))
+        if items[1:] and names.isdisjoint(words) and all(names.isdisjoint(one) for one in words if one.isupper()):
+            at = scanned.source.place(rule.start + len(text) - len(text.lstrip(" ")))
+            message = f"Only `|` makes a choice, so `{rule.name}` is always all of these, in a row."
+            hint = "For one of them, put `|` between them. To print them all, put the whole in quotes."
+            barred = " " * text.startswith("\n") + " | ".join(items)
+            report.warn(at, "likely-slip", message, hint, replacing(at, text.lstrip(" "), barred))

@@ -2,6 +2,7 @@
 
 import re
 
+from bocage.core.errors import InvalidGrammar
 from bocage.language.loose_json import Node, outer_keys, parse_object
 from bocage.language.report import Report
 from bocage.language.source import Source
@@ -17,8 +18,13 @@ _SCRIPT = re.compile(
     """,
     re.DOTALL | re.VERBOSE,
 )
-_YAML = re.compile(r"""^(?:["']?origin["']?:(?:\s*+\[|[^#\n]*+#[^#\n]++#)|[\w"']++:[ \t]*+\n\s*+- )""", re.MULTILINE)
+_YAML = re.compile(
+    r"""^(?:["']?origin["']?:(?:\s*+\[|[^#\n]*+#[^#\n]++#)|[ \t]*+[\w"']++:[ \t]*+\n\s*+- )""", re.MULTILINE
+)
 _RULE = re.compile(r"""^(?![ \t]*+(?:- |#))[^"'\n]*?(?:->|→|=>|::=|—>)""", re.MULTILINE)
+_ALTERNATIVES = re.compile(rf"""{_GAP}\[?{_GAP}["'“`](?!\*["']|\w++://[^\s#"']*+["'])""", re.DOTALL)
+"""Text, unlike a sprite's origin, which is numbers, or a web server's, which is an address."""
+_QUOTED_GRAMMAR = re.compile(r'\s*+\{.*\\"origin\\"')
 _WRAPPERS = ("grammar", "rules", "tracery")
 
 
@@ -32,20 +38,19 @@ def is_tracery(text: str) -> bool:
 
 def has_origin(json: str) -> bool:
     """Even in a file that has a mistake further on, so that the mistake can be told."""
-    return "origin" in json and any(
-        path == ("origin",) or (path[1:] == ("origin",) and path[0] in _WRAPPERS) for path in outer_keys(json)
-    )
+    origins = (value for path, value in outer_keys(json) if path[-1] == "origin" and path[0] in ("origin", *_WRAPPERS))
+    return "origin" in json and any(_ALTERNATIVES.match(json, value) for value in origins)
 
 
 def read_rules(source: Source, report: Report) -> list[tuple[Node, Node]]:
     """Each rule's name and its value."""
     if opens_an_object(source.text):
-        return _unwrapped(parse_object(source))
+        return _unwrapped(parse_object(source), source)
     if script := _SCRIPT.match(source.text):
-        return _unwrapped(parse_object(source, script.end(), report))
+        return _unwrapped(parse_object(source, script.end(), report), source)
     from bocage.language.yaml_nodes import parse_mapping  # Few grammars need PyYAML.
 
-    return _unwrapped(parse_mapping(source))
+    return _unwrapped(parse_mapping(source), source)
 
 
 def _is_yaml(text: str) -> bool:
@@ -56,14 +61,17 @@ def _members(node: Node) -> list[tuple[Node, Node]]:
     return list(zip(node.children[::2], node.children[1::2], strict=True)) if node.sort == "object" else []
 
 
-def _unwrapped(top: Node) -> list[tuple[Node, Node]]:
-    """An export has the rules in one member, and its title and the like in the others."""
-    members = _members(top)
-    if _names_origin(members):
-        return members
-    inner = [(key.written, _members(value)) for key, value in members if value.sort == "object"]
-    return next((rules for name, rules in inner if name in _WRAPPERS or _names_origin(rules)), members)
-
-
-def _names_origin(members: list[tuple[Node, Node]]) -> bool:
-    return any(key.written == "origin" for key, _ in members)
+def _unwrapped(top: Node, source: Source) -> list[tuple[Node, Node]]:
+    """An export has the rules in some member, and its title and the like in the others."""
+    objects = [top]
+    for node in objects:
+        if any(key.written == "origin" for key, _ in _members(node)):
+            return _members(node)
+        objects += (value for _, value in _members(node) if value.sort == "object")
+    for key, value in _members(top):
+        if value.sort == "object" and key.written in _WRAPPERS:
+            return _members(value)
+        if _QUOTED_GRAMMAR.match(value.written):
+            message, hint = f"`{key.written}` holds a grammar as text.", "Send that text alone."
+            raise InvalidGrammar.at(source.place(value.offset), "invalid-json", message, hint)
+    return _members(top)

@@ -30,7 +30,8 @@ _LONGEST_WORD = 40
 # Where the libraries are wrong, or take the rarer sense.
 _PLURALS = {"thief": "thieves", "hoof": "hooves", "scarf": "scarves", "elk": "elk", "cactus": "cacti"}
 _PLURALS |= {"cyclops": "cyclopes", "magus": "magi", "undead": "undead", "swine": "swine", "bison": "bison"}
-_PLURALS |= {"mine": "mines", "passerby": "passersby", "standby": "standbys", "brahman": "brahmans", "no": "noes"}
+_PLURALS |= {"mine": "mines", "passerby": "passersby", "standby": "standbys", "no": "noes"}
+_PLURALS |= {name: f"{name}s" for name in ("brahman", "german", "norman", "roman", "pullman", "walkman", "turkoman")}
 _PAST_TENSES = {"lie": "lay", "wind": "wound", "weave": "wove", "quit": "quit"}
 
 

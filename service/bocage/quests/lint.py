@@ -14,7 +14,7 @@ from bocage.quests.sizes import endless_loops
 
 _OPERATOR = re.compile(r"[*+/^]| - ")
 _HOLE = re.compile(r"\{=? *(\w+)")
-_TRACERY_TAG = re.compile(r"#(\w+)(?:\.\w+)*#")
+_FOREIGN_HOLE = re.compile(r"#(\w+)(?:\.\w+)*#|<(\w+)>(?!.*</)")
 _FOREIGN_MARK = re.compile(r"^//|^\[\w+$|^'\w{2,}$(?<!tis)(?<!em)|^'.+'$|^#\w[\w.]*#|\d\.\.\.\d")
 _MOST_UNUSED_COMPARED = 20_000
 _OTHER_SPELLINGS = {"plural": "s", "past": "ed", "an": "a"}
@@ -109,10 +109,11 @@ def warn_of_other_habits(program: Program, style: Style, report: Report) -> None
             hint = 'Text goes in "double quotes", choices in a rule of their own, and a comment after ` # `.'
             report.warn(word.at, "likely-slip", f"`{excerpt(word.text)}` is printed as it stands.", hint)
     for text in style.texts:
-        for name in (name for part in text.parts if isinstance(part, str) for name in _TRACERY_TAG.findall(part)):
-            if name in program.by_name:
-                hint = correction(f"Write `{{{name}}}`.", f"#{name}#", f"{{{name}}}")
-                report.warn(text.at, "likely-slip", f"`#{name}#` is printed as it stands.", hint)
+        for found in (one for part in text.parts if isinstance(part, str) for one in _FOREIGN_HOLE.finditer(part)):
+            if (found[1] or found[2]) in program.by_name:
+                ours = f"{{{found[0][1:-1]}}}"
+                hint = correction(f"Write `{ours}`.", found[0], ours)
+                report.warn(text.at, "likely-slip", f"`{found[0]}` is printed as it stands.", hint)
     for action in style.actions:
         match action.arguments:
             case [syntax.Argument(None, syntax.Name("s" | "es" as ending))] if ending not in program.by_name:
