@@ -19,8 +19,9 @@ from benchmarks.harness import (
     timed,
     timed_in_turn,
 )
-from bocage.jobs import trees
+from bocage.core.context import Context
 from bocage.jobs.orders import prepare
+from bocage.trees.generate import TreeSpec, generate
 
 # Figures 1.24f and 2.6a of The Algorithmic Beauty of Plants, with more iterations.
 PLANT = "X -> F-[[X]+X]+F[+FX]-X\nF -> FF"
@@ -58,9 +59,10 @@ def plain() -> Iterator[Row]:
 def parametric() -> Iterator[Row]:
     theirs, modules = _lindenmayer("monopodial", 14)
     request = bocage.TreesRequest(grammar=MONOPODIAL, iterations=14, format="string")
+    spec = TreeSpec(prepare(request).grammar, iterations=14, drawn=False)
     assert len(re.sub(rb"\(.*?\)", b"", bocage.export_tree(request))) == modules
     rewriting, writing = timed_in_turn(
-        lambda: trees.grown(prepare(request)), partial(bocage.export_tree, request), repeats=20
+        lambda: generate(spec, Context.root(1)), partial(bocage.export_tree, request), repeats=20
     )
     yield _beside(f"2.6a as an array of {modules:,} modules, which is where the peer stops", rewriting, theirs, 10)
     yield _beside("The same, and then written as a string", writing, theirs, 10)

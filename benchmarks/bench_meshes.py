@@ -4,10 +4,9 @@ from collections.abc import Iterator
 
 import bocage
 from benchmarks.harness import Row, Timing, at_least, duration, rate, run_node, timed_in_turn
-from bocage.jobs.orders import prepare
-from bocage.jobs.trees import grown
-from bocage.trees.model import model_of
-from bocage.trees.plant import plant_of
+from bocage.core.context import Context
+from bocage.jobs.library import bundled_library
+from bocage.trees.generate import TreeSpec, generate
 
 SEEDS = 20
 PRESETS = {"oak": "Oak Medium", "pine": "Pine Medium"}
@@ -41,11 +40,9 @@ def _beside(species: str, preset: str) -> Iterator[Row]:
 
 
 def _mesh(species: str, seed: int) -> int:
-    order = prepare(bocage.TreesRequest(library=species, seed=seed, format="glb"), None, None)
-    tree = grown(order)
-    plant = plant_of(tree.skeleton, tree.program.own_settings)
-    model = model_of(plant, name=species, lods=1, max_triangles=None, limits=order.limits)
-    return sum(len(mesh.triangles) for node in model.walk() for mesh in node.meshes)
+    context = Context.root(seed)
+    scene = generate(TreeSpec(bundled_library().files(species)), context).scene(context.limits)
+    return sum(len(mesh.triangles) for _, meshes in scene.flattened() for mesh in meshes)
 
 
 def _described(triangles: int, timing: Timing) -> str:

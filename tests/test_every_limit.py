@@ -5,8 +5,8 @@ import json
 import pytest
 
 import bocage
+from bocage.core.cache import CACHE
 from bocage.core.limits import DEEPEST_NESTING
-from bocage.jobs.compiled import CACHE
 from bocage.runtime.settings import ServiceLimits, Settings
 from tests.support.limit_cases import CASES
 from tests.support.memory import memory_cap

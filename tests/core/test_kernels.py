@@ -5,10 +5,12 @@ import shutil
 import subprocess
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
 import bocage
+from bocage.core import kernel_cache
 from bocage.core.kernel_cache import sources_of
 from bocage.jobs import trees
 
@@ -56,6 +58,29 @@ def test_a_cache_that_cannot_be_written_falls_back_to_one_that_can(start_small, 
     (tmp_path / "file").touch()
     assert finish(start_small(BOCAGE_KERNEL_CACHE=tmp_path / "file", TMPDIR=tmp_path)) == ("1", 1)
     assert list(tmp_path.glob("bocage-kernels-*/*/*/*.nbc"))
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "import bocage.core.callee",
+        "import math, bocage.core.callee as callee",
+        "from . import callee",
+        "from .callee import number",
+        "from ..core.callee import (\n    number,\n)",
+        "from bocage.core import \\\n    callee",
+        "if True:\n    from bocage.core.callee import *",
+        "from bocage.parts import number",
+    ],
+)
+def test_every_kind_of_import_is_followed(statement, tmp_path, monkeypatch):
+    files = {"core/callee.py": "", "core/caller.py": statement, "parts/__init__.py": "from ..core.callee import number"}
+    for name, text in files.items():
+        (tmp_path / "bocage" / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / "bocage" / name).write_text(text)
+    monkeypatch.setattr(kernel_cache, "_SOURCE_ROOT", tmp_path)
+    monkeypatch.setitem(sys.modules, "caller", SimpleNamespace(__file__=tmp_path / "bocage/core/caller.py"))
+    assert tmp_path / "bocage/core/callee.py" in sources_of("caller")
 
 
 def test_kernels_depend_on_what_they_call_and_not_on_the_rest():

@@ -2,9 +2,10 @@ import pickle
 
 import pytest
 
+from bocage.core.context import Budget
 from bocage.core.diagnostics import Place
 from bocage.core.errors import InvalidField, LimitExceeded
-from bocage.core.limits import Budget, Limits
+from bocage.core.limits import Limits
 
 
 @pytest.mark.parametrize("name", Limits.model_fields)

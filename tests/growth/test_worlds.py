@@ -4,14 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from bocage.core.context import Context
 from bocage.core.kernels import implement, inlined
-from bocage.core.limits import Limits
-from bocage.core.streams import Randomness
 from bocage.growth import world
 from bocage.growth.compiler import compile_grammar
+from bocage.growth.driver import grow
 from bocage.growth.drivers import compile_drivers
-from bocage.growth.engine import Growth, grow
-from bocage.growth.machine import Runner
 from bocage.growth.tables import NoRoom
 from bocage.growth.vocabulary import Call, Sensor, Vocabulary
 from bocage.growth.world import Outcome
@@ -85,8 +83,7 @@ class Track:
 
 def stops(rules):
     program = compile_grammar(gather(f"class lane\n{rules}", lambda name: None, list), TRACKS)
-    track, growth = Track(), Growth()
-    grow(Runner(program, program.bind({}), track, Randomness(1), Limits()), None, growth, most_segments=5)
+    growth = grow(program, program.bind({}), track := Track(), Context.root(1), most_segments=5)
     return track.arrays.stops[: track.size].tolist(), growth.cut_short
 
 

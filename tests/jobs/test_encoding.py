@@ -5,7 +5,7 @@ import json
 import pytest
 
 import bocage
-from bocage.jobs.compiled import CACHE
+from bocage.core.cache import CACHE
 from bocage.jobs.fields import from_text, merge
 from bocage.jobs.orders import to_json
 

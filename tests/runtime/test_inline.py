@@ -6,6 +6,7 @@ import pytest
 
 import bocage
 from bocage.jobs.orders import prepare
+from bocage.jobs.table import QUESTS
 from bocage.runtime import inline
 
 GRAMMAR = """let level = 1 in 1..9
@@ -41,7 +42,7 @@ def test_inline_and_in_a_worker_give_the_same_bytes(client, runner, fields):
         request = {"grammar": GRAMMAR, "seed": seed, "count": 10, "params": {"level": 1 + seed}} | fields
         # A request with limits of its own always goes to a worker.
         from_worker = client.post("/v1/quests", json=request | {"limits": {"max_count": 10}})
-        assert runner.attempt(order_for(**request)).body == from_worker.content
+        assert runner.attempt(QUESTS, order_for(**request)).body == from_worker.content
 
 
 @pytest.mark.parametrize(
@@ -50,15 +51,15 @@ def test_inline_and_in_a_worker_give_the_same_bytes(client, runner, fields):
     ids=str,
 )
 def test_a_job_that_is_not_small_or_not_compiled_is_left_to_a_worker(runner, fields):
-    assert runner.attempt(order_for(**{"grammar": GRAMMAR} | fields)) is None
+    assert runner.attempt(QUESTS, order_for(**{"grammar": GRAMMAR} | fields)) is None
 
 
 def test_a_job_that_is_called_off_leaves_no_trace_in_the_next_answer(runner, monkeypatch, client):
     request = {"grammar": GRAMMAR, "seed": 1, "count": 100, "params": {"level": 9}}
     monkeypatch.setattr(inline, "_MOST_SECONDS", 0)
-    assert runner.attempt(order_for(**request)) is None
+    assert runner.attempt(QUESTS, order_for(**request)) is None
     monkeypatch.setattr(inline, "_MOST_SECONDS", 60)
-    assert runner.attempt(order_for(**request)).body == client.post("/v1/quests", json=request).content
+    assert runner.attempt(QUESTS, order_for(**request)).body == client.post("/v1/quests", json=request).content
 
 
 def test_a_get_too_large_to_run_inline_is_answered_by_a_worker(client):

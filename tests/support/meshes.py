@@ -8,9 +8,15 @@ import struct
 import numpy as np
 import trimesh
 
-from bocage.core.limits import Limits
+from bocage.core.limits import DEFAULT_LIMITS
+from bocage.formats.glb import encode_glb
+from bocage.formats.obj import encode_obj
+from bocage.formats.png import encode_png
+from bocage.formats.svg import encode_svg
 from bocage.trees.appearance import Appearance
-from bocage.trees.export import export
+from bocage.trees.model import model_of
+from bocage.trees.picture import picture_of
+from bocage.trees.plant import plant_of
 from bocage.trees.skeleton import Leaves, Polygons, Segments, Skeleton
 from tests.support.node import run_node
 
@@ -55,9 +61,12 @@ def random_tree(seed, count=200, unruly=False):
     return skeleton_of(segments, leaves)
 
 
-def exported(skeleton, format="glb", appearance=None, **options):
-    options = {"name": "tree", "lods": 1, "max_triangles": None, "limits": Limits()} | options
-    return export(skeleton, appearance or Appearance(), format, **options)
+def exported(skeleton, format="glb", appearance=None, lods=1, max_triangles=None, limits=DEFAULT_LIMITS):
+    plant = plant_of(skeleton, appearance or Appearance())
+    if format in ("svg", "png"):
+        return {"svg": encode_svg, "png": encode_png}[format](picture_of(plant, "tree"))
+    scene = model_of(plant, limits, lods, max_triangles, textured=format == "glb", clearance=None)
+    return {"glb": encode_glb, "obj": encode_obj}[format](scene)
 
 
 def document_of(glb):

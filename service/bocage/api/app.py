@@ -4,20 +4,7 @@ from fastapi import FastAPI
 from starlette.middleware.cors import CORSMiddleware
 from starlette.types import ASGIApp
 
-from bocage.api import (
-    files,
-    grammars,
-    keys,
-    level_runs,
-    levels,
-    pages,
-    problems,
-    quests,
-    roads,
-    status,
-    terrain,
-    trees,
-)
+from bocage.api import grammars, job_routes, keys, pages, problems, status
 from bocage.api.observing import Observer
 from bocage.api.openapi.document import document
 from bocage.api.server import Server
@@ -28,7 +15,7 @@ from bocage.runtime.metrics import Metrics
 from bocage.runtime.service import Service
 from bocage.runtime.settings import Settings
 
-_RESOURCES = (quests, trees, roads, terrain, levels, level_runs, files, grammars, status)
+_RESOURCES = (job_routes, grammars, status)
 _HEADERS_FOR_PAGES = (
     *("ETag", "Retry-After", "Server-Timing", "X-Engine", "X-Grammar-SHA256", "X-Max-Error", "X-Next-Offset"),
     *("X-Request-ID", "X-Seed", "X-Solution", "X-Stopped", "X-Warning-List", "X-Warnings"),

@@ -1,16 +1,12 @@
-"""`/v1/grammars`: the library, and `check`."""
+"""`/v1/grammars`: the library."""
 
 from fastapi import APIRouter, Request
 
 from bocage.api import problems
-from bocage.api.generating import add_job_route
 from bocage.jobs import catalogue
-from bocage.jobs.table import CHECK
 
 
 def add_routes(router: APIRouter) -> None:
-    add_job_route(router, "POST", "/v1/grammars/check", CHECK, operation_id="checkGrammar", summary="Check a grammar")
-
     # These read files, so they are not `async`: FastAPI runs them in a thread.
     @router.get("/v1/grammars", operation_id="listGrammars", summary="The library")
     def list_grammars(request: Request) -> catalogue.GrammarList:

@@ -5,7 +5,6 @@ from typing import Annotated
 from bocage.cli import common, outputs, running
 from bocage.cli.common import Fields, File, Folders, Key, Output, Params, Pins, Seed, Start, Watch, choice, number
 from bocage.cli.inputs import Inputs
-from bocage.jobs.compiled import text_program
 from bocage.jobs.table import QUESTS
 
 _FORMATS = ("text", "json", "jsonl")
@@ -35,7 +34,7 @@ def quests(
         options["grammar"] = inputs.read_grammar(file)
         order = inputs.order(QUESTS, options, common.assignments(field, params=param, pin=pin))
         encoded = QUESTS.respond(order)
-        inputs.show(order, text_program(order.grammar).warnings)
+        inputs.show(order, encoded.warnings)
         inputs.write(encoded.body, output)
 
     running.run(work, output, watch=watch, folders=grammars)

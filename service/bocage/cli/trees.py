@@ -32,11 +32,8 @@ def trees(
         options["grammar"] = inputs.read_grammar(file)
         order = inputs.order(TREES, options, common.assignments(field, params=param))
         with messages.working("Growing"):
-            from bocage.jobs import trees as job  # The other commands start faster without numba.
-
-            tree = job.grown(order)
-            encoded = job.encode(order, tree)
-        inputs.show(order, tree.warnings)
+            encoded = TREES.respond(order)
+        inputs.show(order, encoded.warnings)
         inputs.write(encoded.body, output)
 
     running.run(work, output, watch=watch, folders=grammars)

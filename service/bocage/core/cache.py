@@ -3,7 +3,7 @@
 import threading
 from collections import OrderedDict
 from collections.abc import Hashable
-from typing import Generic, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 Item = TypeVar("Item")
 
@@ -48,3 +48,9 @@ class SizedCache(Generic[Item]):
             self.size += size
             while self.size > self.capacity:
                 self.size -= self._entries.popitem(last=False)[1][1]
+
+
+DEFAULT_CACHE_BYTES = 128 << 20
+
+CACHE: SizedCache[Any] = SizedCache(DEFAULT_CACHE_BYTES)
+"""This process's compiled grammars, by their hashes."""

@@ -17,6 +17,9 @@ class Place(NamedTuple):
     within: str = ""
     """For an included grammar, its name and the line there."""
 
+    def shifted(self, columns: int) -> "Place":
+        return self if self.within else self._replace(column=self.column + columns)
+
 
 TOP = Place(1, 1)
 

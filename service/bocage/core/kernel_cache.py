@@ -4,6 +4,7 @@ numba notices an edit only in a kernel's own file, and would serve stale code af
 calls. So each module has a folder, named by a hash of its source and of all that it imports from Bocage.
 """
 
+import ast
 import hashlib
 import os
 import re
@@ -20,7 +21,7 @@ from filelock import FileLock, Timeout
 SETTING = "BOCAGE_KERNEL_CACHE"
 
 _SOURCE_ROOT = Path(__file__).parent.parent.parent
-_IMPORT = re.compile(r"^from (bocage[\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
+_IMPORT = re.compile(r"\b(?:from +[\w.]+ +)?import +(?:\([^)]*\)|(?:[^\n\\;]|\\\n)*)")
 _QUIET_WAIT_SECONDS = 3
 _POLL_SECONDS = 0.02
 
@@ -51,13 +52,27 @@ def sources_of(module: str) -> set[Path]:
     unread = [Path(sys.modules[module].__file__ or "")]
     found = set(unread)
     while unread:
-        for owner, names in _IMPORT.findall(unread.pop().read_text(encoding="utf-8")):
-            base = _SOURCE_ROOT.joinpath(*owner.split("."))
-            for path in (one.with_suffix(".py") for one in (base, *(base / n for n in re.findall(r"\w+", names)))):
-                if path not in found and path.is_file():
-                    found.add(path)
-                    unread.append(path)
+        unread += (more := _imported_by(unread.pop()) - found)
+        found |= more
     return found
+
+
+@cache
+def _imported_by(file: Path) -> set[Path]:
+    """Only the import statements are parsed, wherever they stand, as parsing whole files would slow every start."""
+    package = file.parent.relative_to(_SOURCE_ROOT).parts if file.is_relative_to(_SOURCE_ROOT) else ()
+    names: list[str] = []
+    for written in _IMPORT.findall(file.read_text(encoding="utf-8")):
+        with suppress(SyntaxError):  # It was prose.
+            match ast.parse(written).body[0]:
+                case ast.Import(aliases):
+                    names += (alias.name for alias in aliases)
+                case ast.ImportFrom(owner, aliases, level):
+                    above = package[: len(package) + 1 - level] if level else ()
+                    base = ".".join(filter(None, [*above, owner]))
+                    names += (base, *(f"{base}.{alias.name}" for alias in aliases))
+    paths = (_SOURCE_ROOT.joinpath(*name.split(".")) for name in names if name.startswith("bocage."))
+    return {one for path in paths for one in (path.with_suffix(".py"), path / "__init__.py") if one.is_file()}
 
 
 @contextmanager

@@ -1,9 +1,9 @@
-"""The limits on a job, and the budget that counts a job's work against them.
+"""The limits on a job.
 
 A limit may refuse a job. It never changes a result.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import Self
 
 from pydantic import BaseModel, ConfigDict, Field
@@ -87,21 +87,4 @@ def setting(name: str) -> str:
     return f"BOCAGE_{name.upper()}"
 
 
-class Budget:
-    """The work that one job has left.
-
-    `watch` is called now and then as the job runs, and may raise to call it off. It is how a caller brings in a
-    clock without the generator knowing of one.
-    """
-
-    def __init__(self, limits: Limits, watch: Callable[[], None] | None = None) -> None:
-        self.limits = limits
-        self.work_left = limits.max_work
-        self._watch = watch
-
-    def spend(self, work: int) -> None:
-        self.work_left -= work
-        if self.work_left < 0:
-            raise self.limits.refusal("max_work", "The request takes too many steps; ask for fewer results at once.")
-        if self._watch:
-            self._watch()
+DEFAULT_LIMITS = Limits()

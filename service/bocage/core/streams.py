@@ -53,6 +53,9 @@ class Randomness:
         """A whole number under a bound of any size. The 128 spare bits leave no bias that could be measured."""
         return _hashed(self._root + label + _POSITION.pack(number, 0), bound.bit_length() + 128) % bound
 
+    def uniform(self, low: float, high: float, label: bytes, number: int = 0) -> float:
+        return low + (high - low) * self.below(2**53, label, number) / 2**53
+
     def shuffled(self, position: int, size: int, label: bytes) -> int:
         """What a shuffle of `range(size)` has at a position: a Feistel network, applied until it lands in range."""
         half = max(2, ((size - 1).bit_length() + 1) // 2)

@@ -1,5 +1,6 @@
 """Writes binary glTF 2.0, with no extensions, so that every engine imports it."""
 
+import math
 import struct
 from collections import defaultdict
 from typing import Any
@@ -9,7 +10,8 @@ import orjson
 from numpy.typing import NDArray
 
 from bocage.formats.colour import to_linear
-from bocage.formats.mesh import Material, Mesh, Node
+from bocage.formats.mesh import Material, Mesh
+from bocage.geometry.scene import Node
 
 _COMPONENT_TYPES = {"uint8": 5121, "uint16": 5123, "uint32": 5125, "float32": 5126}
 _VERTICES, _INDICES = 34962, 34963
@@ -31,6 +33,7 @@ class _Document:
     def __init__(self) -> None:
         self._lists: defaultdict[str, list[Json]] = defaultdict(list)
         self._materials: dict[Material, int] = {}
+        self._meshes: dict[tuple[Mesh, ...], int] = {}
         self._blocks: list[bytes | memoryview] = []
         self._length = 0
 
@@ -40,10 +43,19 @@ class _Document:
 
     def add_node(self, node: Node) -> int:
         entry: Json = {"name": node.name}
-        if node.scale != 1:
-            entry["scale"] = [node.scale] * 3
-        if primitives := [self._primitive(mesh) for mesh in node.drawn]:
-            entry["mesh"] = self.add("meshes", {"name": node.name, "primitives": primitives})
+        position, turn, scale = node.transform
+        if any(position):
+            entry["translation"] = [*map(float, position)]
+        if turn:
+            entry["rotation"] = [0, math.sin(math.radians(turn / 2)), 0, math.cos(math.radians(turn / 2))]
+        if scale != 1:
+            entry["scale"] = [scale] * 3
+        if drawn := node.drawn:
+            if drawn not in self._meshes:
+                self._meshes[drawn] = self.add(
+                    "meshes", {"name": node.name, "primitives": [*map(self._primitive, drawn)]}
+                )
+            entry["mesh"] = self._meshes[drawn]
         if node.children:
             entry["children"] = [self.add_node(child) for child in node.children]
         return self.add("nodes", entry)

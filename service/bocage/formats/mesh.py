@@ -1,6 +1,5 @@
-"""Triangle meshes, their materials and the nodes that name them. Metres, right-handed, +Y up."""
+"""Triangle meshes and their materials. Metres, right-handed, +Y up."""
 
-from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -46,21 +45,3 @@ class Mesh:
     """Two more numbers a vertex, for a shader to read."""
     tints: Numbers | None = None
     """(vertices, 3): linear factors from 0 to 1, which multiply the material's colour."""
-
-
-@dataclass(frozen=True)
-class Node:
-    name: str
-    meshes: Sequence[Mesh] = ()
-    children: Sequence["Node"] = ()
-    scale: float = 1
-
-    @property
-    def drawn(self) -> list[Mesh]:
-        """File formats have no place for a mesh without triangles."""
-        return [mesh for mesh in self.meshes if len(mesh.triangles)]
-
-    def walk(self) -> Iterator["Node"]:
-        yield self
-        for child in self.children:
-            yield from child.walk()

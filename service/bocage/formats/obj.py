@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from bocage.formats.mesh import Mesh, Node
+from bocage.formats.mesh import Mesh
+from bocage.geometry.scene import Node
 
 _ROWS_AT_ONCE = 20_000
 _GAMMA = 2.2
@@ -17,9 +18,9 @@ _GAMMA = 2.2
 def encode_obj(root: Node) -> bytes:
     pieces = [b"# Bocage: metres, right-handed, +Y up\n"]
     written: Counter[str] = Counter()
-    for node in root.walk():
-        if meshes := [mesh for mesh in node.drawn if not mesh.material.invisible]:
-            pieces.append(f"o {_word(node.name)}\n".encode())
+    for name, placed in root.flattened():
+        if meshes := [mesh for mesh in placed if not mesh.material.invisible]:
+            pieces.append(f"o {_word(name)}\n".encode())
             for mesh in meshes:
                 pieces += _mesh(mesh, written)
     return b"".join(pieces)

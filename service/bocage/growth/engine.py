@@ -57,7 +57,7 @@ class _Driver(Protocol):
     def finish(self) -> None: ...
 
 
-def grow(runner: Runner, iterations: int | None, growth: Growth, *, most_segments: int, drawn: bool = True) -> None:
+def run(runner: Runner, growth: Growth, *, most_segments: int, drawn: bool = True) -> None:
     """Fills in `growth`, which holds the sizes so far even if a limit is passed.
 
     With no `iterations`, it goes on until no rule applies. `most_segments` is what the caller could make use of, and
@@ -68,12 +68,13 @@ def grow(runner: Runner, iterations: int | None, growth: Growth, *, most_segment
     driver: _Driver = _TipDriver(runner, growth) if runner.program.functional else _StringDriver(runner, growth)
     finishing = False
     try:
-        _advance(runner, driver, iterations, growth)
+        _advance(runner, driver, runner.bound.iterations, growth)
         finishing = True
         if drawn and not growth.cut_short:
             driver.finish()
     except LimitExceeded as refusal:
         raise growth.with_advice(refusal, most_segments, last_fits=not finishing) from None
+    runner.budget.growth_work_left = int(runner.state["work_left"])
     growth.blocked = int(runner.state["blocked"])
     growth.failed = int(runner.state["failed"]) if runner.program.functional else growth.blocked
 

@@ -6,9 +6,8 @@ from typing import Any
 
 import numpy as np
 
+from bocage.core.context import Context
 from bocage.core.errors import BocageError, InvalidGrammar
-from bocage.core.limits import Limits
-from bocage.core.streams import Randomness
 from bocage.growth import tables
 from bocage.growth.program import Bound, Program
 from bocage.growth.tables import LARGEST_LENGTH, NONE, Fault, Machine, Op, Record, enlarged
@@ -16,21 +15,19 @@ from bocage.growth.world import World
 from bocage.language.bounds import Bounds
 
 _FIRST_BRACKETS = 64
-_LARGEST_WORK = 2**62
 _SPARE_VALUES = 8
 
 
 class Runner:
     """One run of one program, in one world."""
 
-    def __init__(self, program: Program, bound: Bound, world: World, randomness: Randomness, limits: Limits) -> None:
-        self.program, self.world, self.limits = program, world, limits
-        self._bound = bound
-        self._randomness = randomness
-        self.machine = _machine(program, bound, limits.max_nesting)
+    def __init__(self, program: Program, bound: Bound, world: World, context: Context) -> None:
+        self.program, self.bound, self.world, self.limits = program, bound, world, context.limits
+        self._randomness, self.budget = context
+        self.machine = _machine(program, bound, self.limits.max_nesting)
         self.state: Record = self.machine.states[0]
-        self.state["noise_key"] = randomness.below(2**64, b"growth noise")
-        self.state["work_left"] = min(limits.max_growth_work, _LARGEST_WORK)
+        self.state["noise_key"] = self._randomness.below(2**64, b"growth noise")
+        self.state["work_left"] = self.budget.growth_work_left
 
     def begin(self, generation: int) -> None:
         self.state["generation"] = generation
@@ -39,7 +36,7 @@ class Runner:
     def first_turtle(self) -> Record:
         turtle = np.zeros(1, tables.TURTLE)[0]
         turtle["heading"], turtle["left"] = (0, 1, 0), (-1, 0, 0)
-        turtle["width"], turtle["anchor"] = self._bound.width, NONE
+        turtle["width"], turtle["anchor"] = self.bound.width, NONE
         self.world.stand(turtle)
         return turtle
 
@@ -81,7 +78,7 @@ class Runner:
         else:
             place, (op, slot, _) = program.code.places[at], program.code.instructions[at]
             if op == Op.CONSTANT:
-                program.code.constants[slot]((), self._bound.parameters)  # If it is at fault, it says why.
+                program.code.constants[slot]((), self.bound.parameters)  # If it is at fault, it says why.
         code, message, hint = _EXPLANATIONS[fault]
         return InvalidGrammar.at(place, code, f"{message}, {when}.", hint)
 

@@ -58,8 +58,9 @@ class Program:
     """Errors that bear only on the turtle, and so leave the derived string as it is."""
     from_a_book: bool
 
-    def bind(self, given: Mapping[str, Scalar]) -> Bound:
-        return self._bind(given) if given else self._by_default
+    def bind(self, given: Mapping[str, Scalar], iterations: int | None = None) -> Bound:
+        bound = self._bind(given) if given else self._by_default
+        return bound if iterations is None else bound._replace(iterations=iterations)
 
     @cached_property
     def _by_default(self) -> Bound:

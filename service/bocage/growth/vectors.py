@@ -1,10 +1,10 @@
-"""Three-dimensional vectors in compiled code. They are tuples, and are stored as `VECTOR` records."""
+"""Three-dimensional vectors in compiled code. They are tuples, and are stored as records of x, y and z."""
 
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from bocage.core.kernels import inlined
-from bocage.growth.tables import Record
 
+Record: TypeAlias = Any
 Vector: TypeAlias = tuple[float, float, float]
 
 

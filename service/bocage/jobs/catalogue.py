@@ -5,8 +5,8 @@ from copy import deepcopy
 
 from typing_extensions import TypedDict
 
+from bocage.core.cache import CACHE
 from bocage.core.errors import NotFound
-from bocage.jobs.compiled import CACHE
 from bocage.jobs.library import Library, bundled_library
 from bocage.language.files import GrammarFiles, description, kind_of, parameters_of
 from bocage.language.parameters import ParameterInfo

@@ -4,16 +4,16 @@ from copy import deepcopy
 
 from bocage.core.diagnostics import TOP, diagnostic
 from bocage.core.errors import InvalidField, InvalidGrammar, LimitExceeded, NothingFits
-from bocage.core.limits import Budget, Limits
+from bocage.core.limits import Limits
 from bocage.core.version import ENGINE
-from bocage.jobs.compiled import start_of, text_program, text_variant
 from bocage.jobs.library import Library
 from bocage.jobs.orders import Encoded, Order, prepare, to_json
+from bocage.jobs.quests import text_fields
 from bocage.jobs.schemas.check import CheckAnswer, CheckRequest
 from bocage.language.files import declared_kind, kind_of, parameters_of
 from bocage.language.report import Report
 from bocage.quests.analysis import analyse
-from bocage.quests.deriver import Deriver
+from bocage.quests.loading import TextSpec, deriver_for, text_program
 
 
 def check_grammar(
@@ -70,7 +70,5 @@ def _check_text(order: Order[CheckRequest], answer: CheckAnswer, report: Report)
     program = text_program(order.grammar)
     answer["notation"] = program.notation
     report.supersede(program.warnings)
-    with text_variant(order) as variant:
-        start = start_of(program, order.request)
-        deriver = Deriver(variant, start, order.randomness, Budget(order.limits), order.request.max_steps)
+    with deriver_for(TextSpec(**text_fields(order)), order.context()) as deriver:
         answer["analysis"] = analyse(deriver, report)

@@ -3,18 +3,18 @@
 from collections.abc import Callable, Sequence
 from itertools import islice
 
+from bocage.core.context import Context
 from bocage.core.diagnostics import TOP
 from bocage.core.errors import InvalidField, LimitExceeded
 from bocage.core.limits import Limits
-from bocage.core.streams import Randomness
 from bocage.growth.analysis import GenerationSize, GrowthAnalysis
-from bocage.growth.engine import Growth, grow
+from bocage.growth.driver import growth_program, iterations_remedy
+from bocage.growth.engine import Growth, run
 from bocage.growth.forecast import TOO_MANY, expected_sizes, is_random
 from bocage.growth.machine import Runner
 from bocage.growth.program import Bound, Program
 from bocage.growth.vocabulary import Vocabulary
 from bocage.growth.world import World
-from bocage.jobs.growth_programs import growth_program, iterations_remedy
 from bocage.jobs.orders import Order
 from bocage.jobs.road_plans import plan_of
 from bocage.jobs.schemas.check import CheckAnswer, CheckRequest
@@ -62,9 +62,7 @@ def check_growth(order: Order[CheckRequest], answer: CheckAnswer, report: Report
     program = growth_program(order.grammar, vocabulary)
     answer["notation"] = program.notation
     report.supersede(program.warnings)
-    bound = program.bind(request.params)
-    if request.iterations is not None:
-        bound = bound._replace(iterations=request.iterations)
+    bound = program.bind(request.params, request.iterations)
 
     trials, complete = _try(program, bound, empty_world, order.limits, report)
     if forecast := expected_sizes(program, bound):
@@ -92,9 +90,9 @@ def _try(
     work_left = min(_MOST_TRIAL_WORK, limits.max_growth_work)
     for seed in range(_SEEDS if is_random(program) else 1):
         own_limits, growth = limits.model_copy(update={"max_growth_work": work_left}), Growth()
-        runner = Runner(program, bound, empty_world(program, bound, own_limits), Randomness(seed), own_limits)
+        runner = Runner(program, bound, empty_world(program, bound, own_limits), Context.root(seed, limits=own_limits))
         try:
-            grow(runner, bound.iterations, growth, most_segments=limits.max_segments)
+            run(runner, growth, most_segments=limits.max_segments)
         except LimitExceeded as refusal:
             if refusal.extra["limit"] != "max_growth_work" or work_left == limits.max_growth_work:
                 at = program.numbers["iterations"].at if "iterations" in program.numbers else TOP

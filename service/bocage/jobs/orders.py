@@ -2,15 +2,18 @@
 
 import json
 from collections.abc import Callable, Sequence
+from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from typing import Any, Generic, TypeVar
 
 import orjson
 
+from bocage.core.context import Budget, Context
 from bocage.core.diagnostics import Diagnostic, excerpt
 from bocage.core.errors import GrammarChanged, InvalidField
-from bocage.core.limits import Limits
+from bocage.core.limits import DEFAULT_LIMITS, Limits
 from bocage.core.streams import Randomness, draw_seed
+from bocage.core.version import ENGINE
 from bocage.jobs.library import Library, bundled_library
 from bocage.jobs.schemas.common import GrammarRequest, Request, SeededRequest
 from bocage.jobs.schemas.quests import TextRequest, require_few_things
@@ -20,8 +23,6 @@ from bocage.language.source import normalise
 
 Asked = TypeVar("Asked", bound=Request, covariant=True)
 Given = TypeVar("Given", bound=Request)
-
-DEFAULT_LIMITS = Limits()
 
 _MOST_BYTES_OF_WARNINGS = 2500
 """nginx, by default, takes 4 KB of headers."""
@@ -37,6 +38,8 @@ class Order(Generic[Asked]):
     """Takes a long job's progress, as plain data. A job calls it only once it has found the request valid."""
     should_stop: Callable[[], bool] | None = None
     """True once the deadline is near, or the client has left. A job that can answer with its best so far then does."""
+    watch: Callable[[], None] | None = None
+    """Is called as work is spent, and may raise to call the job off."""
 
     @property
     def grammar(self) -> GrammarFiles:
@@ -49,6 +52,14 @@ class Order(Generic[Asked]):
     def randomness(self) -> Randomness:
         return Randomness(self.seed, self.request.key if isinstance(self.request, SeededRequest) else "")
 
+    def context(self) -> Context:
+        return Context(self.randomness, Budget(self.limits, self.watch))
+
+    def provenance(self, warnings: Sequence[Diagnostic]) -> dict[str, Any]:
+        """How a grammar's JSON answer ends. The warnings are copies, as a compiled grammar keeps its own."""
+        warned = [*map(deepcopy, warnings)]
+        return {"seed": self.seed, "engine": ENGINE, "grammar_sha256": self.grammar.sha256, "warnings": warned}
+
 
 @dataclass(slots=True)
 class Encoded:
@@ -57,6 +68,19 @@ class Encoded:
     body: bytes
     headers: dict[str, str] = field(default_factory=dict)
     """What the format has no room for."""
+    warnings: Sequence[Diagnostic] = ()
+
+    @classmethod
+    def of(
+        cls,
+        body: bytes,
+        warnings: Sequence[Diagnostic],
+        headers: dict[str, str] | None = None,
+        *,
+        has_them: bool = False,
+    ) -> "Encoded":
+        """Unless the body `has_them`, the warnings go in headers."""
+        return cls(body, (headers or {}) | ({} if has_them else warning_headers(warnings)), warnings)
 
 
 def warning_headers(warnings: Sequence[Diagnostic]) -> dict[str, str]:

@@ -10,6 +10,7 @@ from pydantic import BaseModel
 from bocage.core.diagnostics import TOP, Diagnostic, diagnostic, excerpt
 from bocage.core.errors import InvalidField
 from bocage.core.limits import Limits
+from bocage.geometry.outlines import self_crossing
 from bocage.jobs.schemas.common import Model, validated
 from bocage.jobs.schemas.geojson import LineString, MultiLineString, MultiPolygon, Polygon
 from bocage.jobs.schemas.roads import RoadsRequest
@@ -64,12 +65,8 @@ def sound(shape: Shape) -> shapely.Geometry:
     mended = shapely.make_valid(polygon, method="structure", keep_collapsed=False)
     if shapely.area(mended) and np.isclose(shapely.area(mended), shapely.area(polygon), rtol=1e-6, atol=0):
         return mended
-    rings = shapely.remove_repeated_points(shapely.get_rings(polygon))
-    pieces = shapely.get_parts(shapely.node(shapely.multilinestrings(rings)))
-    ends = shapely.get_coordinates(np.concatenate([shapely.get_point(pieces, end) for end in (0, -1)]))
-    places, counts = np.unique(ends, axis=0, return_counts=True)
-    if counts.max() > 2:
-        x, y = places[counts.argmax()]
+    if crossing := self_crossing(polygon):
+        x, y = crossing
         raise InvalidField.named(shape.field, f"It crosses itself, near [{x:.9g}, {y:.9g}].")
     raise InvalidField.named(shape.field, "A hole lies outside it, or inside another hole. The outer ring comes first.")
 

@@ -12,7 +12,7 @@ from bocage.core.errors import InvalidField
 from bocage.formats.degrees import METRES_A_DEGREE, to_metres
 from bocage.jobs.road_shapes import Shape, sound
 from bocage.jobs.schemas.roads import RoadsRequest
-from bocage.terrain.heightmap import Floats
+from bocage.trees.vectors import Floats
 
 _FAR = 100_000
 _STRAIGHT = 0.02

@@ -1,20 +1,19 @@
 """Road networks, from a growth grammar."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 import orjson
 
 from bocage.core.diagnostics import TOP, Diagnostic, diagnostic
-from bocage.core.errors import InvalidField, LimitExceeded
+from bocage.core.errors import InvalidField
 from bocage.core.limits import Limits
-from bocage.core.streams import Randomness
 from bocage.core.version import ENGINE
-from bocage.growth.engine import Growth, grow
-from bocage.growth.machine import Runner
+from bocage.growth.driver import grow, growth_program
+from bocage.growth.engine import Growth
 from bocage.growth.program import Bound, Program
-from bocage.jobs.growth_programs import growth_program, with_causes
 from bocage.jobs.library import Library
 from bocage.jobs.orders import Encoded, Order, prepare, to_json, warning_headers
 from bocage.jobs.road_plans import plan_of
@@ -93,28 +92,14 @@ def _grow_everywhere(
     order: Order[RoadsRequest], program: Program, bound: Bound, plan: Plan, street_map: StreetMap
 ) -> Growth:
     """From the start, and then afresh in each district that it could not reach. The runs share one budget."""
-    limits, spent = order.limits, 0
-
-    def run(randomness: Randomness) -> Growth:
-        nonlocal spent
-        runner, growth = Runner(program, bound, street_map, randomness, limits), Growth()
-        runner.spend(spent)
-        before = int(runner.state["work_left"])
-        try:
-            grow(runner, bound.iterations, growth, most_segments=limits.max_roads)
-        except LimitExceeded as refusal:
-            if bound.iterations is None and growth.sizes:
-                raise with_causes(refusal, program) from None
-            raise
-        spent += before - int(runner.state["work_left"])
-        return growth
-
-    first = run(order.randomness)
+    context = order.context()
+    run = partial(grow, program, bound, street_map, most_segments=order.limits.max_roads)
+    first = run(context)
     if not first.cut_short and len(first.sizes) > 1 and (first.blocked or order.request.density):
         is_bounded = _why_it_stopped(first, bound.iterations) == "iterations"
         for number, point in enumerate(fresh_starts(plan, street_map, is_bounded=is_bounded)):
             street_map.start_again(point)
-            first.cut_short = run(order.randomness.child("district", number)).cut_short
+            first.cut_short = run(context.child("district", number)).cut_short
             if first.cut_short:
                 break
     return first

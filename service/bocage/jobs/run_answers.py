@@ -4,7 +4,6 @@ import numpy as np
 
 from bocage.core.diagnostics import TOP, Diagnostic, diagnostic
 from bocage.core.version import ENGINE
-from bocage.jobs.compiled import text_program
 from bocage.jobs.level_setup import unknown_metrics
 from bocage.jobs.orders import Order
 from bocage.jobs.schemas.levels import Level
@@ -13,6 +12,7 @@ from bocage.levels.evolution import state as states
 from bocage.levels.evolution.run import Run
 from bocage.levels.evolution.scored import Scored
 from bocage.levels.genomes import Genomes
+from bocage.quests.loading import text_program
 
 _FEW_EVALUATIONS = 200
 

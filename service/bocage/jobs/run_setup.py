@@ -5,11 +5,10 @@ from contextlib import ExitStack, contextmanager
 from typing import NamedTuple
 
 from bocage.core.errors import InvalidField
-from bocage.core.limits import Budget
-from bocage.jobs.compiled import start_of, text_variant
 from bocage.jobs.level_files import entries_of
 from bocage.jobs.level_setup import objective_of
 from bocage.jobs.orders import Order
+from bocage.jobs.quests import text_fields
 from bocage.jobs.schemas.runs import RunRequest, SearchRequest
 from bocage.levels.evolution.breeders import Breeder, GeneBreeder, suitable
 from bocage.levels.evolution.constraints import Constraints
@@ -18,7 +17,7 @@ from bocage.levels.files.reading import template_in
 from bocage.levels.genomes import Genomes
 from bocage.levels.objective import Objective
 from bocage.levels.problem import Setup
-from bocage.quests.deriver import Deriver
+from bocage.quests.loading import TextSpec, deriver_for
 from bocage.quests.recombining import Recombiner
 
 _KEY = b"levels"
@@ -72,10 +71,8 @@ def stock_of(order: Order[RunRequest]) -> Iterator[Stock]:
 
     suitable("crossover", crossover, ["subtree"])
     suitable("mutation", request.mutation, ["subtree"])
-    limits.require("max_steps", request.max_steps, "`max_steps`")
-    with text_variant(order) as variant:
-        start = start_of(variant.program, request)
-        recombiner = Recombiner(Deriver(variant, start, order.randomness, Budget(limits), request.max_steps))
+    with deriver_for(TextSpec(**text_fields(order)), order.context()) as deriver:
+        recombiner = Recombiner(deriver)
         first = recombiner.derive([], 0)
         objective = objective_of(request, limits, first.text, "grammar")
         cost = _COST_OF_A_CHOICE * (len(first.choices) + 20)

@@ -1,6 +1,6 @@
 """Every job, described without importing it, so that the front process stays light."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from importlib import import_module
 from typing import Any, Literal
@@ -8,6 +8,7 @@ from typing import Any, Literal
 from bocage.jobs.orders import Encoded, Order
 from bocage.jobs.schemas import check, evaluate, playtest, problems, quests, render, roads, runs, solve, terrain, trees
 from bocage.jobs.schemas.common import Request
+from bocage.language.files import kind_of
 
 Lane = Literal["text", "heavy"]
 
@@ -16,8 +17,8 @@ Lane = Literal["text", "heavy"]
 class Job:
     """Its module has `respond(order)`, and may have `warm_up()`."""
 
-    name: str
-    lane: Lane
+    module: str
+    lane: Lane | Callable[[Order[Any]], Lane]
     request: type[Request]
     answer: type
     formats: Mapping[str, str]
@@ -27,18 +28,34 @@ class Job:
     reads_tracery: bool = False
     can_stop: bool = False
     """Whether it heeds `Order.should_stop`."""
+    may_run_inline: bool = False
+    """Whether a small one, on a text grammar that is compiled, may run in the front process."""
+
+    @property
+    def name(self) -> str:
+        return self.module.rpartition(".")[2]
+
+    def lane_of(self, order: Order[Any]) -> Lane:
+        return self.lane(order) if callable(self.lane) else self.lane
 
     def respond(self, order: Order[Any]) -> Encoded:
-        encoded: Encoded = import_module(f"bocage.jobs.{self.name}").respond(order)
+        encoded: Encoded = import_module(f"bocage.jobs.{self.module}").respond(order)
         order.limits.require("max_output_bytes", len(encoded.body), "The answer's size")
         return encoded
 
     def warm_up(self) -> None:
-        getattr(import_module(f"bocage.jobs.{self.name}"), "warm_up", lambda: None)()
+        getattr(import_module(f"bocage.jobs.{self.module}"), "warm_up", lambda: None)()
 
 
-QUESTS = Job("quests", "text", quests.QuestsRequest, quests.QuestsAnswer, quests.FORMATS, reads_tracery=True)
-CHECK = Job("check", "text", check.CheckRequest, check.CheckAnswer, check.FORMATS, reads_tracery=True)
+def _by_kind(order: Order[Any]) -> Lane:
+    """Checking a growth grammar runs the kernels, which only the heavy workers have warmed."""
+    return "text" if kind_of(order.grammar.text) == "quest" else "heavy"
+
+
+QUESTS = Job(
+    "quests", "text", quests.QuestsRequest, quests.QuestsAnswer, quests.FORMATS, reads_tracery=True, may_run_inline=True
+)
+CHECK = Job("check", _by_kind, check.CheckRequest, check.CheckAnswer, check.FORMATS, reads_tracery=True)
 TREES = Job("trees", "heavy", trees.TreesRequest, trees.TreesAnswer, trees.FORMATS)
 ROADS = Job("roads", "heavy", roads.RoadsRequest, roads.RoadsAnswer, roads.FORMATS)
 TERRAIN = Job("terrain", "heavy", terrain.TerrainRequest, terrain.TerrainAnswer, terrain.FORMATS, "heightmap")

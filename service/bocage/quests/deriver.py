@@ -5,8 +5,7 @@ from functools import cached_property
 from math import inf
 from typing import Any
 
-from bocage.core.limits import Budget
-from bocage.core.streams import Randomness
+from bocage.core.context import Context
 from bocage.quests.conflicts import explain_failure
 from bocage.quests.counting import Counter
 from bocage.quests.derivation import Scope
@@ -29,21 +28,13 @@ _CHECKS = (3, 12, inf)
 
 class Deriver:
     def __init__(
-        self,
-        variant: Variant,
-        start: int,
-        randomness: Randomness,
-        budget: Budget,
-        max_steps: int,
-        *,
-        with_tree: bool = False,
+        self, variant: Variant, start: int, context: Context, max_steps: int, *, with_tree: bool = False
     ) -> None:
         self.variant = variant
-        self.randomness = randomness
-        self.budget = budget
+        self.randomness, self.budget = context
         self.max_steps = max_steps
         self.root = variant.root(start)
-        self.expander = Expander(variant, budget, max_steps, with_tree=with_tree)
+        self.expander = Expander(variant, self.budget, max_steps, with_tree=with_tree)
         self._start = variant.rules[start]
         self._pins = tuple(variant.slots.pin.values())
         self._efforts: list[Effort] = []

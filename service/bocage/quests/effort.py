@@ -1,8 +1,8 @@
 """The budget for finding one result."""
 
+from bocage.core.context import Budget
 from bocage.core.diagnostics import Place
 from bocage.core.errors import SearchExhausted
-from bocage.core.limits import Budget
 
 _WORK_A_STEP = 10
 

@@ -6,13 +6,11 @@ both load on first use.
 
 import gzip
 import re
-import sys
 import unicodedata
 from collections.abc import Callable, Mapping
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
-from types import SimpleNamespace
 from typing import Any, NamedTuple
 
 _WORD = re.compile(r"[^\W_]+(?:['’][^\W_]+)*")
@@ -32,6 +30,7 @@ _PLURALS = {"thief": "thieves", "hoof": "hooves", "scarf": "scarves", "elk": "el
 _PLURALS |= {"cyclops": "cyclopes", "magus": "magi", "undead": "undead", "swine": "swine", "bison": "bison"}
 _PLURALS |= {"mine": "mines", "passerby": "passersby", "standby": "standbys", "no": "noes"}
 _PLURALS |= {name: f"{name}s" for name in ("brahman", "german", "norman", "roman", "pullman", "walkman", "turkoman")}
+_UNCOUNTED = ("baggage", "cutlery", "equipment", "jewelry", "livestock", "luggage", "machinery")
 _PAST_TENSES = {"lie": "lay", "wind": "wound", "weave": "wove", "quit": "quit"}
 
 
@@ -121,7 +120,7 @@ def _article(word: str) -> str:
 def _plural(word: str) -> str:
     if word in _PLURALS:
         return _PLURALS[word]
-    if word in _word_list().plural_only:
+    if word in _word_list().plural_only or word.endswith(_UNCOUNTED):
         return word
     if word[-1].isdecimal() or len(word) == 1 or _ENDS_IN_A_HARD_CH.search(word):
         return word + "s"
@@ -146,14 +145,8 @@ def _past(verb: str) -> str:
 
 @cache
 def _inflect() -> Any:
-    """inflect has typeguard recompile its source at every import, which takes seconds; so it is given a stand-in."""
-    stand_in: Any = SimpleNamespace(typechecked=lambda function: function)
-    sys.modules.setdefault("typeguard", stand_in)
-    try:
-        import inflect
-    finally:
-        if sys.modules["typeguard"] is stand_in:
-            del sys.modules["typeguard"]
+    import inflect
+
     return inflect.engine()
 
 

@@ -7,8 +7,8 @@ completed, so it is the result that a backtracking search would give.
 from collections.abc import Iterator, Sequence
 from typing import Any, Protocol
 
+from bocage.core.context import Budget
 from bocage.core.errors import BocageError
-from bocage.core.limits import Budget
 from bocage.core.streams import WORD_BITS
 from bocage.language.values import NO_TAGS, Phrase, phrase, symbols_of, tags_of
 from bocage.quests.derivation import Node, Scope

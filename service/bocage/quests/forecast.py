@@ -2,7 +2,7 @@
 
 from itertools import pairwise
 
-from bocage.core.limits import Budget
+from bocage.core.context import Budget
 
 BLOCK = 64
 """Results in one sample."""

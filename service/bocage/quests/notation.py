@@ -3,15 +3,15 @@
 import re
 from collections.abc import Collection, Iterator
 from dataclasses import replace
+from itertools import accumulate
 
 from bocage.core.diagnostics import Place, correction, listing
 from bocage.language import syntax
 from bocage.language.document import Document
 from bocage.language.report import Report
+from bocage.language.symbols import EMPTY_WORDS, SymbolSplitter
 from bocage.language.syntax import Piece, Word
 from bocage.quests.program import Notation
-
-EMPTY_WORDS = ("nil", "Nil", "NIL", "ε")
 
 _LOOKS_LIKE_A_WORD = re.compile(r"[A-Z]?[a-z]{3,}|[A-Z][a-z]*[aeiou][a-z]+|[A-Z][aeiou][a-z]")
 _BRACKETED = re.compile(r"<([\w-]++)>")
@@ -34,7 +34,8 @@ class SymbolReader:
         self._letters = notation == "letters"
         self._guessed = guessed
         self._names = names
-        self._lengths = sorted({len(name) for name in names if name}, reverse=True)
+        self._splitter = SymbolSplitter(names)
+        self._are_all_letters = {len(name) for name in names if name} == {1}
         self._is_bnf = any(map(_BRACKETED.fullmatch, names))
         self._report = report
         self._doubted_line = 0
@@ -79,36 +80,17 @@ class SymbolReader:
         return [call]
 
     def _letter_run(self, word: Word) -> list[Piece]:
-        symbols: list[Piece] = []
-        start = 0
-        while start < len(word.text):
-            length = next((n for n in self._lengths if word.text[start : start + n] in self._names), 1)
-            text, at = word.text[start : start + length], _shifted(word.at, start)
-            if text in self._names:
-                symbols.append(Word(text, at))
-            elif text != "ε":
-                symbols.append(syntax.Text((text,), at))
-            start += length
-        return symbols
+        run = _placed(self._splitter.letters(word.text), word.at)
+        return [
+            one if one.text in self._names else syntax.Text((one.text,), one.at)
+            for one in run
+            if one.text != "ε" or "ε" in self._names
+        ]
 
     def _spelled_run(self, word: Word) -> list[Piece]:
-        """The names that a word in capitals and digits spells, the longest first; or none."""
-        text = word.text
-        if not (text.isalnum() and text == text.upper()):
-            return []
-        next_start: dict[int, int] = {len(text): len(text)}
-        for start in reversed(range(len(text))):
-            ends = (
-                start + n for n in self._lengths if start + n in next_start and text[start : start + n] in self._names
-            )
-            if end := next(ends, None):
-                next_start[start] = end
-        symbols: list[Piece] = []
-        start = 0
-        while start in next_start and start < len(text):
-            symbols.append(Word(text[start : next_start[start]], _shifted(word.at, start)))
-            start = next_start[start]
-        return symbols
+        """The names that a word in capitals and digits spells; or none."""
+        is_capitals = word.text.isalnum() and word.text == word.text.upper()
+        return [*_placed(self._splitter.spelled(word.text), word.at)] if is_capitals else []
 
     def _bracketed_names(self, word: Word) -> list[Piece]:
         """In BNF, `<head><tail>` is two rules with nothing between them."""
@@ -117,7 +99,7 @@ class SymbolReader:
         parts: list[syntax.TextPart] = []
         done = 0
         for found in _BRACKETED.finditer(word.text):
-            at = _shifted(word.at, found.start())
+            at = word.at.shifted(found.start())
             if found[1] in self._names and found[0] not in self._names:
                 hint = correction(
                     f'For the rule, write `{found[1]}`. For text, write "{found[0]}".', *found.group(0, 1)
@@ -156,7 +138,12 @@ class SymbolReader:
             self._report.warn(word.at, "doubtful-notation", message, hint)
 
     def _doubt_word(self, word: Word) -> None:
-        if not self._guessed or self._lengths != [1] or _LOOKS_LIKE_A_WORD.fullmatch(word.text) or word.text.islower():
+        if (
+            not self._guessed
+            or not self._are_all_letters
+            or _LOOKS_LIKE_A_WORD.fullmatch(word.text)
+            or word.text.islower()
+        ):
             return
         if not word.text.isupper() and (rules := [letter for letter in word.text[:100] if letter in self._names]):
             message = (
@@ -174,5 +161,5 @@ def _dots_between_letters(piece: Piece, values: Collection[str]) -> Word | None:
     return None
 
 
-def _shifted(at: Place, columns: int) -> Place:
-    return at if at.within else at._replace(column=at.column + columns)
+def _placed(run: list[str], at: Place) -> Iterator[Word]:
+    return map(Word, run, map(at.shifted, accumulate(map(len, run), initial=0)))

@@ -6,7 +6,7 @@ Two derivations with the same outline have the same futures, which is what lets 
 from collections.abc import Hashable, Sequence
 from typing import Any
 
-from bocage.core.limits import Budget
+from bocage.core.context import Budget
 from bocage.language.values import NO_TAGS, Tags, tags_of
 from bocage.quests.expander import Expander
 from bocage.quests.plans import Plan

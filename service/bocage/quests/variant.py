@@ -5,8 +5,8 @@ from fractions import Fraction
 from math import lcm
 from typing import Any
 
+from bocage.core.context import Budget
 from bocage.core.errors import InvalidGrammar
-from bocage.core.limits import Budget
 from bocage.core.trampoline import Recursion, run
 from bocage.language.expressions import Parameters, as_number, holds
 from bocage.language.values import NO_TAGS, Tags, show, tags_of

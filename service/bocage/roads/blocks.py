@@ -6,7 +6,7 @@ import shapely
 from bocage.roads.network import Network
 from bocage.roads.polygons import Geometries, frames_of, inset, pieces_of, placed, tree_around, without
 from bocage.roads.site import Site
-from bocage.terrain.heightmap import Floats
+from bocage.trees.vectors import Floats
 
 _MARGIN = 0.01
 """Metres behind the kerb, so that rounding cannot put a block on a road."""

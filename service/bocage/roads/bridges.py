@@ -6,7 +6,7 @@ import numpy as np
 
 from bocage.roads.network import Network
 from bocage.roads.polygons import frames_of
-from bocage.terrain.heightmap import Floats
+from bocage.trees.vectors import Floats
 
 _PARAPET_HEIGHT, _PARAPET_WIDTH, _THICKNESS = 1.0, 0.4, 1.2
 _QUAD = [[0, 1, 2], [0, 2, 3]]

@@ -9,7 +9,8 @@ from scipy.spatial import KDTree
 from bocage.growth.tables import Table
 from bocage.roads.linking import LINK
 from bocage.roads.network import Network
-from bocage.terrain.heightmap import Floats, Indices
+from bocage.terrain.heightmap import Indices
+from bocage.trees.vectors import Floats
 
 _APPROACH = 150
 """Metres of land that a bridge may pass over at each end."""

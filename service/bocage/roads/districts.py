@@ -12,7 +12,7 @@ from bocage.roads.people import EVERYWHERE, SETTLED
 from bocage.roads.plan import Plan
 from bocage.roads.polygons import pieces_of
 from bocage.roads.street_map import StreetMap
-from bocage.terrain.heightmap import Floats
+from bocage.trees.vectors import Floats
 
 _NECK = 60
 """Metres. Land that is joined by less than this is as good as an island."""

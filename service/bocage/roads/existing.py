@@ -8,7 +8,8 @@ import numpy as np
 import shapely
 
 from bocage.core.limits import Limits
-from bocage.terrain.heightmap import Floats, Indices
+from bocage.terrain.heightmap import Indices
+from bocage.trees.vectors import Floats
 
 _PRECISION = 0.001
 _TOUCH = 0.02

@@ -13,7 +13,8 @@ from bocage.roads.network import Network
 from bocage.roads.polygons import Geometries, frames_of, inset, pieces_of, placed, rings_of, tree_around, without
 from bocage.terrain.buckets import spread
 from bocage.terrain.ground import cross
-from bocage.terrain.heightmap import Floats, Indices
+from bocage.terrain.heightmap import Indices
+from bocage.trees.vectors import Floats
 
 GAP = 0.002
 """Metres left round a row. It removes the hairline spikes that cutting leaves, and makes rounding safe."""

@@ -12,7 +12,8 @@ from bocage.roads.network import Network
 from bocage.roads.polygons import Geometries, inset, pieces_of, placed
 from bocage.roads.site import Site
 from bocage.terrain.buckets import spread
-from bocage.terrain.heightmap import Floats, Indices
+from bocage.terrain.heightmap import Indices
+from bocage.trees.vectors import Floats
 
 INTERIOR = -1
 

@@ -14,7 +14,8 @@ from bocage.core.streams import Randomness
 from bocage.roads.chains import UNPAIRED, chains_of
 from bocage.roads.network import Network
 from bocage.roads.results import Metrics
-from bocage.terrain.heightmap import Floats, Indices
+from bocage.terrain.heightmap import Indices
+from bocage.trees.vectors import Floats
 
 _BEARING_BINS = 36
 _SHORTEST_TRIP, _LONGEST_TRIP = 250, 1000

@@ -4,7 +4,9 @@ import numpy as np
 import shapely
 
 from bocage.core.limits import Limits
-from bocage.formats.mesh import Material, Mesh, Node
+from bocage.formats.mesh import Material, Mesh
+from bocage.geometry.axes import y_up
+from bocage.geometry.scene import Node
 from bocage.roads.bridges import bridges_of, deck_corners
 from bocage.roads.lots import INTERIOR, Lots
 from bocage.roads.network import Network
@@ -14,7 +16,7 @@ from bocage.roads.surfaces import surfaces_of, triangles_of
 from bocage.roads.town import Town
 from bocage.terrain import model as terrain
 from bocage.terrain.ground import Ground
-from bocage.terrain.heightmap import Floats
+from bocage.trees.vectors import Floats
 
 LIFT = 0.1
 """Metres from the ground up to a road, so that the two do not flicker through each other."""
@@ -93,8 +95,8 @@ def _mesh(corners: Floats, material: Material) -> Mesh:
     sizes = np.linalg.norm(normals, axis=1)
     has_area = sizes > 1e-6
     vertices = np.empty((has_area.sum(), 3, 6), np.float32)
-    vertices[..., :3] = terrain.y_up(corners[has_area].reshape(-1, 3)).reshape(-1, 3, 3)
-    vertices[..., 3:] = terrain.y_up((normals[has_area] / sizes[has_area, None]).round(3) + 0.0)[:, None]
+    vertices[..., :3] = y_up(corners[has_area].reshape(-1, 3)).reshape(-1, 3, 3)
+    vertices[..., 3:] = y_up((normals[has_area] / sizes[has_area, None]).round(3) + 0.0)[:, None]
     distinct, indices = np.unique(vertices.reshape(-1, 6).view("V24").ravel(), return_inverse=True)
     positions, facing = np.hsplit(distinct.view(np.float32).reshape(-1, 6), 2)
     triangles = indices.reshape(-1, 3)

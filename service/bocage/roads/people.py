@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bocage.terrain.heightmap import Floats, Heightmap
+from bocage.terrain.heightmap import Heightmap
+from bocage.trees.vectors import Floats
 
 Bounds = tuple[float, float, float, float]
 

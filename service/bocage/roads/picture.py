@@ -12,8 +12,9 @@ from bocage.roads.lots import INTERIOR
 from bocage.roads.network import MADE_BY, Network
 from bocage.roads.polygons import pieces_of, rings_of
 from bocage.roads.town import Town
-from bocage.terrain.heightmap import Floats, Heightmap
+from bocage.terrain.heightmap import Heightmap
 from bocage.terrain.relief import lighting, tints
+from bocage.trees.vectors import Floats
 
 _LONGER_SIDE, _SHORTEST_SIDE, _MARGIN, _FOOT = 1400, 240, 24, 26
 _PAPER, _LAND, _INK = (250, 249, 245), (226, 232, 208), (84, 82, 78)

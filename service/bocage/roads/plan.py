@@ -10,7 +10,7 @@ from bocage.core.diagnostics import Diagnostic
 from bocage.roads.existing import NO_ROADS, Existing
 from bocage.roads.people import EVERYWHERE, People
 from bocage.roads.site import Site
-from bocage.terrain.heightmap import Floats
+from bocage.trees.vectors import Floats
 
 _INSETS = (15.0, 5.0, 0.5)
 """Metres from the edge of the land at which to start, from the best to the least that will do."""

@@ -7,7 +7,8 @@ import shapely
 from numpy.typing import NDArray
 
 from bocage.terrain.buckets import spread
-from bocage.terrain.heightmap import Floats, Indices
+from bocage.terrain.heightmap import Indices
+from bocage.trees.vectors import Floats
 
 Geometries = NDArray[Any]
 

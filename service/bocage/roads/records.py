@@ -11,7 +11,7 @@ from bocage.roads.network import MADE_BY
 from bocage.roads.polygons import Geometries, rings_of
 from bocage.roads.results import Block, Lot, Outline, RoadEdge, RoadNode, Street
 from bocage.roads.town import Town
-from bocage.terrain.heightmap import Floats
+from bocage.trees.vectors import Floats
 
 Projection = Callable[[Floats], Floats]
 

@@ -6,7 +6,7 @@ import numpy as np
 import shapely
 
 from bocage.roads.plan import Plan
-from bocage.terrain.heightmap import Floats
+from bocage.trees.vectors import Floats
 
 _NORTHERLY = math.sin(math.radians(30))
 """A little over the sharpest angle of a junction, as a first road may wander."""

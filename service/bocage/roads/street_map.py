@@ -17,7 +17,7 @@ from bocage.roads.site import Site
 from bocage.roads.starting import start_of
 from bocage.roads.tables import SHORE, WALL, Land, MapArrays, MapCall
 from bocage.roads.vocabulary import ClassRules, Rules
-from bocage.terrain.heightmap import Floats
+from bocage.trees.vectors import Floats
 
 _FIRST_ROWS = 1 << 14
 _GROWTH = 4

@@ -8,7 +8,7 @@ import shapely
 from bocage.roads.network import Network
 from bocage.roads.polygons import Geometries, pieces_of, tree_around
 from bocage.terrain.ground import cross
-from bocage.terrain.heightmap import Floats
+from bocage.trees.vectors import Floats
 
 _EDGES_A_TILE = 60
 _SMALLEST_TILE = 100

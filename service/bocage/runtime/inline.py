@@ -11,11 +11,11 @@ from time import perf_counter
 from bocage.core.cache import SizedCache
 from bocage.core.errors import BocageError, LimitExceeded
 from bocage.core.limits import Limits
-from bocage.jobs import quests
-from bocage.jobs.compiled import is_compiled, text_program
 from bocage.jobs.orders import Encoded, Order
-from bocage.jobs.schemas.quests import QuestsRequest
+from bocage.jobs.schemas.quests import TextRequest
+from bocage.jobs.table import Job, warm_up
 from bocage.language.files import GrammarFiles
+from bocage.quests.loading import is_compiled, text_program
 
 _MOST_SECONDS = 0.005
 _MOST_GRAMMAR_BYTES = 128 << 10
@@ -44,7 +44,7 @@ class InlineRunner:
     def stop(self) -> None:
         self._compiler.shutdown(cancel_futures=True)
 
-    def attempt(self, order: Order[QuestsRequest]) -> Encoded | None:
+    def attempt(self, job: Job, order: Order[TextRequest]) -> Encoded | None:
         request = order.request
         if request.limits or not is_compiled(order.grammar) or sum(map(len, request.rules.values())) > _MOST_THINGS:
             return None
@@ -55,10 +55,9 @@ class InlineRunner:
                 raise _TakingTooLong
 
         try:
-            encoded = quests.respond(Order(request, self._limits, order.seed, order.files), watch)
+            return job.respond(Order(request, self._limits, order.seed, order.files, watch=watch))
         except (_TakingTooLong, LimitExceeded):
             return None
-        return encoded if len(encoded.body) <= self._limits.max_output_bytes else None
 
     def note_answered(self, files: GrammarFiles) -> None:
         """Once a worker has run a grammar twice, it is worth compiling here too, off the event loop."""
@@ -70,7 +69,7 @@ class InlineRunner:
 
     @staticmethod
     def _compile(grammars: Iterable[GrammarFiles]) -> None:
-        quests.warm_up()
+        warm_up("text")
         for files in grammars:
             if files.size <= _MOST_GRAMMAR_BYTES:
                 with suppress(BocageError):  # Whoever asks for it will be told.

@@ -14,8 +14,7 @@ from typing import Any, NamedTuple
 from bocage.core.cache import CacheUse
 from bocage.core.errors import DeadlinePassed, NotReady, QueueFull, WorkerDied
 from bocage.jobs.orders import Encoded, Order
-from bocage.jobs.table import CHECK, Job, Lane
-from bocage.language.files import kind_of
+from bocage.jobs.table import Job, Lane
 from bocage.runtime.logs import LOGGER
 from bocage.runtime.messages import Listener
 from bocage.runtime.settings import Settings
@@ -39,11 +38,6 @@ class LaneCensus(NamedTuple):
     resident_bytes: int
     exits: int
     cache: CacheUse
-
-
-def _lane_of(job: Job, order: Order[Any]) -> Lane:
-    """Checking a growth grammar runs the kernels, which only the heavy workers have warmed."""
-    return "heavy" if job is CHECK and kind_of(order.grammar.text) != "quest" else job.lane
 
 
 class WorkerPool:
@@ -90,7 +84,7 @@ class WorkerPool:
         stop: asyncio.Event | None = None,
     ) -> Encoded:
         """`stop` asks a job that can to answer with its best so far. The deadline does that too, in good time."""
-        lane, stop, timer = _lane_of(job, order), stop or asyncio.Event(), None
+        lane, stop, timer = job.lane_of(order), stop or asyncio.Event(), None
         turn = self._join_queue(lane)
         try:
             await self._first_start_ended[lane].wait()  # That warm-up is no part of any job's deadline.

@@ -5,12 +5,12 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from contextlib import asynccontextmanager
 from typing import Any
 
+from bocage.core.cache import CACHE
 from bocage.core.errors import NotReady
 from bocage.jobs.catalogue import list_grammars
-from bocage.jobs.compiled import CACHE
 from bocage.jobs.library import Library
 from bocage.jobs.orders import Encoded, Order
-from bocage.jobs.table import QUESTS, Job
+from bocage.jobs.table import Job
 from bocage.language.files import GrammarFiles
 from bocage.runtime.allowance import Allowance
 from bocage.runtime.inline import InlineRunner
@@ -74,7 +74,7 @@ class Service:
         client_leaves: Callable[[], Awaitable[object]],
         listener: Listener | None = None,
     ) -> Encoded:
-        if job is QUESTS and (encoded := self._inline.attempt(order)):
+        if job.may_run_inline and (encoded := self._inline.attempt(job, order)):
             return encoded
         if self._is_cut_off:
             raise NotReady(_STOPPED)
@@ -96,7 +96,7 @@ class Service:
             del self._jobs[work]
             work.cancel()
             leaving.cancel()
-        if job is QUESTS:
+        if job.may_run_inline:
             self._inline.note_answered(order.grammar)
         return encoded
 

@@ -10,9 +10,9 @@ from typing import Annotated, Any
 from pydantic import DirectoryPath, Field, SecretStr, field_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
+from bocage.core.cache import DEFAULT_CACHE_BYTES
 from bocage.core.errors import InvalidField
 from bocage.core.limits import Limits, setting
-from bocage.jobs.compiled import DEFAULT_CACHE_BYTES
 from bocage.runtime.cores import usable_cores
 from bocage.runtime.logs import Format, Level
 

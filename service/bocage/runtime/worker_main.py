@@ -12,8 +12,8 @@ from contextlib import redirect_stderr, suppress
 from threading import Thread
 from typing import Any, BinaryIO, TextIO, cast
 
+from bocage.core.cache import CACHE
 from bocage.core.errors import BocageError, WorkerDied
-from bocage.jobs.compiled import CACHE
 from bocage.jobs.orders import Encoded, Order, to_json
 from bocage.jobs.table import Job, warm_up
 from bocage.runtime.logs import LOGGER, REQUEST_ID, Format, Level, Log

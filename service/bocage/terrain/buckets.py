@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from bocage.terrain.heightmap import Floats, Indices
+from bocage.terrain.heightmap import Indices
+from bocage.trees.vectors import Floats
 
 _MOST_BUCKETS_A_BOX = 6
 

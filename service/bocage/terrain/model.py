@@ -3,10 +3,12 @@
 import numpy as np
 
 from bocage.formats.colour import to_linear
-from bocage.formats.mesh import Material, Mesh, Node
+from bocage.formats.mesh import Material, Mesh
+from bocage.geometry.axes import y_up
+from bocage.geometry.scene import Node
 from bocage.terrain.ground import Ground
-from bocage.terrain.heightmap import Floats
 from bocage.terrain.relief import tints
+from bocage.trees.vectors import Floats
 
 _EARTH, _SEA_BED = (200, 190, 156), (112, 160, 200)
 """Many viewers ignore the colours of vertices, so the material has a colour, and they only darken it."""
@@ -22,11 +24,6 @@ def model_of(ground: Ground) -> Node:
     uvs = (ground.pixels[:, ::-1] + 0.5) / heightmap.heights.shape[::-1]
     mesh = Mesh(y_up(ground.vertices), ground.triangles, material, y_up(_normals(ground)), uvs, tints=shades)
     return Node("terrain", [mesh])
-
-
-def y_up(points: Floats) -> Floats:
-    """A map's (x, y, z) is (x, z, -y) in a mesh file."""
-    return np.column_stack([points[:, 0], points[:, 2], 0 - points[:, 1]])
 
 
 def _normals(ground: Ground) -> Floats:

@@ -7,8 +7,7 @@ import numpy as np
 from bocage.formats.mesh import Material, Mesh
 from bocage.trees.appearance import Appearance, Foliage
 from bocage.trees.leaf_shapes import figure_of
-from bocage.trees.skeleton import Floats
-from bocage.trees.vectors import UP, Flags, Whole, cross, dot, extent, norm, scattered, unit
+from bocage.trees.vectors import UP, Flags, Floats, Whole, cross, dot, extent, norm, scattered, unit
 
 _MOST_ENLARGEMENT = 2.5
 _RECTANGLE = np.array([(-0.5, 0), (0.5, 0), (0.5, 1), (-0.5, 1)])

@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bocage.core.limits import Limits
+from bocage.core.context import Budget
 from bocage.formats.mesh import Mesh
 from bocage.growth.tables import STATE, Halted, Table
 from bocage.trees import clipping
 from bocage.trees.appearance import Appearance
 from bocage.trees.cards import card_triangles
-from bocage.trees.skeleton import Floats, Leaves, Skeleton
-from bocage.trees.vectors import Flags, Whole
+from bocage.trees.skeleton import Leaves, Skeleton
+from bocage.trees.vectors import Flags, Floats, Whole
 from bocage.trees.volumes import NO_VOLUMES, Volumes
 
 _TRIES = (1, 0.7, -1, 0.45, -0.6, 0.25, -0.3)
@@ -29,15 +29,16 @@ class Fit(NamedTuple):
 
 
 class Clearance:
-    def __init__(self, obstacles: Volumes, inside: Volumes, limits: Limits) -> None:
-        self._obstacles, self._inside, self._limits = obstacles, inside, limits
+    def __init__(self, obstacles: Volumes, inside: Volumes, budget: Budget) -> None:
+        self._obstacles, self._inside, self._budget = obstacles, inside, budget
         self._states = np.zeros(1, STATE)
-        self._states["work_left"] = limits.max_growth_work
 
     def __bool__(self) -> bool:
         return bool(len(self._obstacles.shapes) or len(self._inside.shapes))
 
     def skeleton(self, grown: Skeleton, appearance: Appearance) -> Skeleton:
+        if not self:
+            return grown
         leaves = grown.leaves
         foliage = np.minimum(leaves.colour, len(appearance.foliages) - 1).astype(np.intp)
         fit = self.fit(leaves.position, leaves.direction, leaves.normal, leaves.size, foliage, appearance)
@@ -73,7 +74,10 @@ class Clearance:
         return strays
 
     def _run(self, kernel: Callable[..., None], *arguments: object) -> None:
+        self._states["work_left"] = self._budget.growth_work_left
         try:
             kernel(*arguments)
         except Halted:
-            raise self._limits.refusal("max_growth_work", "The volumes take too long to keep clear of.") from None
+            cause = "The volumes take too long to keep clear of."
+            raise self._budget.limits.refusal("max_growth_work", cause) from None
+        self._budget.growth_work_left = int(self._states["work_left"][0])

@@ -1,4 +1,4 @@
-"""A skeleton as JSON, written straight from its arrays."""
+"""A skeleton as plain objects, or as their JSON written straight from its arrays."""
 
 from collections.abc import Iterator, Mapping
 from itertools import pairwise
@@ -10,7 +10,8 @@ import shapely
 
 from bocage.core.kernels import kernel
 from bocage.growth.tables import Table
-from bocage.trees.skeleton import Floats, Polygons, Skeleton
+from bocage.trees.skeleton import Leaves, Polygons, Segments, Skeleton
+from bocage.trees.vectors import Floats
 
 _DECIMALS = 9
 _ROWS_AT_ONCE = 1 << 12
@@ -19,14 +20,26 @@ _COMMA = ord(",")
 _POINT_ZERO = len(".0")
 
 
-def describe(skeleton: Skeleton, more: Mapping[str, Any]) -> Iterator[bytes]:
+def as_objects(skeleton: Skeleton) -> dict[str, Any]:
+    def rows(part: Segments | Leaves) -> list[dict[str, Any]]:
+        columns = ((column if column.dtype.kind == "i" else _rounded(column)).tolist() for column in part)
+        return [dict(zip(part._fields, row, strict=True)) for row in zip(*columns, strict=True)]
+
+    polygons = [one for some in _polygons(skeleton.polygons) for one in some]
+    return {"segments": rows(skeleton.segments), "leaves": rows(skeleton.leaves), "polygons": polygons} | _extent(
+        skeleton
+    )
+
+
+def as_json(skeleton: Skeleton, more: Mapping[str, Any]) -> Iterator[bytes]:
     """The pieces of the answer. `more` has its other fields."""
     for opening, part in ((b'{"segments":[', skeleton.segments), (b'],"leaves":[', skeleton.leaves)):
         yield opening
         yield from _objects(part._asdict())
     yield b'],"polygons":['
-    yield from _polygons(skeleton.polygons)
-    yield b"]," + orjson.dumps({**_extent(skeleton), **more}, option=orjson.OPT_SERIALIZE_NUMPY)[1:]
+    for number, some in enumerate(_polygons(skeleton.polygons)):
+        yield b"," * bool(number) + orjson.dumps(some)[1:-1]
+    yield b"]," + orjson.dumps({**_extent(skeleton), **more})[1:]
 
 
 def _objects(columns: Mapping[str, Table]) -> Iterator[bytes]:
@@ -68,18 +81,17 @@ def _splice(numbers: Table, joints: Table, starts: Table, trims: Table, text: Ta
     return size
 
 
-def _polygons(polygons: Polygons) -> Iterator[bytes]:
+def _polygons(polygons: Polygons) -> Iterator[list[dict[str, Any]]]:
     corners = _rounded(polygons.corners)
     for first in range(0, len(polygons.segment), _ROWS_AT_ONCE):
         rows = slice(first, first + _ROWS_AT_ONCE)
         spans = pairwise(polygons.first_corner[first : rows.stop + 1].tolist())
-        objects = [
-            {"corners": corners[start:end], "segment": segment, "colour": colour}
+        yield [
+            {"corners": corners[start:end].tolist(), "segment": segment, "colour": colour}
             for (start, end), segment, colour in zip(
                 spans, polygons.segment[rows].tolist(), polygons.colour[rows].tolist(), strict=True
             )
         ]
-        yield b"," * bool(first) + orjson.dumps(objects, option=orjson.OPT_SERIALIZE_NUMPY)[1:-1]
 
 
 def _extent(skeleton: Skeleton) -> dict[str, Any]:
@@ -91,7 +103,7 @@ def _extent(skeleton: Skeleton) -> dict[str, Any]:
     if not parts:
         return {"bounds": {"min": [0.0] * 3, "max": [0.0] * 3}, "footprint": []}
     low, high = (
-        _rounded(np.array([pick([pick(part[:, axis]) for part in parts]) for axis in range(3)]))
+        _rounded(np.array([pick([pick(part[:, axis]) for part in parts]) for axis in range(3)])).tolist()
         for pick in (np.min, np.max)
     )
     hull = _hull(np.concatenate([shapely.get_coordinates(_hull(part[:, ::2])) for part in parts]))
@@ -99,7 +111,7 @@ def _extent(skeleton: Skeleton) -> dict[str, Any]:
     thickness = max(float(segments.start_radius.max(initial=0)), _THINNEST_FOOTPRINT)
     if shapely.area(hull) <= shapely.length(hull) * _THINNEST_FOOTPRINT:
         hull = shapely.convex_hull(shapely.buffer(hull, thickness, quad_segs=2))
-    return {"bounds": {"min": low, "max": high}, "footprint": _rounded(shapely.get_coordinates(hull)[:-1])}
+    return {"bounds": {"min": low, "max": high}, "footprint": _rounded(shapely.get_coordinates(hull)[:-1]).tolist()}
 
 
 def _hull(points: Floats) -> shapely.Geometry:

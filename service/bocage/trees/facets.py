@@ -6,8 +6,8 @@ import numpy as np
 import shapely
 
 from bocage.formats.mesh import Material, Mesh
-from bocage.trees.skeleton import Floats, Polygons
-from bocage.trees.vectors import Flags, Whole, cross, dot, firsts, norm, perpendicular, scattered, unit
+from bocage.trees.skeleton import Polygons
+from bocage.trees.vectors import Flags, Floats, Whole, cross, dot, firsts, norm, perpendicular, scattered, unit
 
 _MOST_CORNERS_CUT = 2_000
 """Cutting up a concave polygon takes time by the square of its corners. A larger one is left as a fan."""

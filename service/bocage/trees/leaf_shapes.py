@@ -12,8 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bocage.trees.appearance import LeafShape
-from bocage.trees.skeleton import Floats
-from bocage.trees.vectors import scattered
+from bocage.trees.vectors import Floats, scattered
 
 _LONGEST_PLAIN_TWIG = 7
 """A spray of more leaves has side twigs."""

@@ -9,8 +9,8 @@ from functools import cached_property
 
 import numpy as np
 
-from bocage.trees.skeleton import Floats, Segments
-from bocage.trees.vectors import Flags, Whole, dot, firsts, norm
+from bocage.trees.skeleton import Segments
+from bocage.trees.vectors import Flags, Floats, Whole, dot, firsts, norm
 
 _PRECISION = 2e-6
 """Of the plant's size. Shorter lengths are lost in the 32-bit numbers of a mesh."""

@@ -5,7 +5,8 @@ from dataclasses import replace
 
 from bocage.core.errors import InvalidField
 from bocage.core.limits import Limits
-from bocage.formats.mesh import Material, Mesh, Node
+from bocage.formats.mesh import Material, Mesh
+from bocage.geometry.scene import Node, Transform
 from bocage.trees.cards import cards
 from bocage.trees.clearance import Clearance
 from bocage.trees.collider import COLLIDER_TRIANGLES, collider_of
@@ -26,15 +27,9 @@ _SMALLEST_BUDGET_WITH_COLLIDER = 100
 
 
 def model_of(
-    plant: Plant,
-    *,
-    name: str,
-    lods: int,
-    max_triangles: int | None,
-    limits: Limits,
-    textured: bool = True,
-    clearance: Clearance | None = None,
+    plant: Plant, limits: Limits, lods: int, max_triangles: int | None, *, textured: bool, clearance: Clearance | None
 ) -> Node:
+    """`max_triangles` is the budget of the finest of the `lods`, or None for none."""
     if max_triangles is not None and max_triangles < SMALLEST_BUDGET:
         raise InvalidField.named("max_triangles", f"The simplest tube takes {SMALLEST_BUDGET} triangles.")
     full = in_full(plant)
@@ -46,13 +41,15 @@ def model_of(
     _require_room(sum(level.triangles for level in levels) + COLLIDER_TRIANGLES * bool(collides), limits)
 
     finest, *coarser = (
-        Node(f"{name}_LOD{number}", _clear_meshes(plant, level, textured, clearance))
+        Node(f"tree_LOD{number}", _clear_meshes(plant, level, textured, clearance))
         for number, level in enumerate(levels)
     )
-    nodes = [finest, Node(f"{name}_coarser", children=coarser, scale=_UNSEEN)] if coarser else [finest]
+    nodes = (
+        [finest, Node("tree_coarser", children=coarser, transform=Transform(scale=_UNSEEN))] if coarser else [finest]
+    )
     if collides:
-        nodes.append(Node(f"{name}_trunk-convcolonly", [collider_of(plant.limbs)]))
-    return Node(name, children=nodes)
+        nodes.append(Node("tree_trunk-convcolonly", [collider_of(plant.limbs)]))
+    return Node("tree", children=nodes)
 
 
 def _require_room(triangles: int, limits: Limits) -> None:

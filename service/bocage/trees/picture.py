@@ -12,8 +12,7 @@ from bocage.trees.cards import Crown, crossed
 from bocage.trees.leaf_shapes import figure_of
 from bocage.trees.limbs import Limbs, simplified
 from bocage.trees.plant import Plant
-from bocage.trees.skeleton import Floats
-from bocage.trees.vectors import UP, Whole, cross, extent, firsts, scattered, unit
+from bocage.trees.vectors import UP, Floats, Whole, cross, extent, firsts, scattered, unit
 from bocage.trees.viewpoint import LAYERS, MARGIN, SIDE, View, turned_to_show, view_of
 
 _PAPER: Colour = (247, 245, 238)

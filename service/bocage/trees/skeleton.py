@@ -5,7 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
+from bocage.trees.vectors import Floats
+
 Indexes = NDArray[np.int32]
 
 

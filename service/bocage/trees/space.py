@@ -6,7 +6,8 @@ from bocage.core.limits import Limits
 from bocage.growth.tables import NONE, Record, Table, enlarged
 from bocage.trees import placing
 from bocage.trees.placing import NOW, Placed, SpaceArrays
-from bocage.trees.skeleton import Floats, Leaves, Polygons, Segments, Skeleton
+from bocage.trees.skeleton import Leaves, Polygons, Segments, Skeleton
+from bocage.trees.vectors import Floats
 from bocage.trees.volumes import Volumes
 
 _FIRST_ROWS = 1 << 12

@@ -12,8 +12,7 @@ from bocage.formats.drawing import Drawing, Lines, Mark, Paths, Shapes
 from bocage.formats.png import encode_image, render
 from bocage.trees.appearance import Bark, BarkStyle, Foliage
 from bocage.trees.leaf_shapes import Blade, figure_of
-from bocage.trees.skeleton import Floats
-from bocage.trees.vectors import scattered
+from bocage.trees.vectors import Floats, scattered
 
 _SIZE = 256
 _TWIG: Colour = (84, 68, 44)

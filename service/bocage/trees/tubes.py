@@ -7,8 +7,7 @@ from numpy.typing import NDArray
 
 from bocage.formats.mesh import Material, Mesh
 from bocage.trees.limbs import Limbs
-from bocage.trees.skeleton import Floats
-from bocage.trees.vectors import Whole, cross, dot, firsts, perpendicular, unit
+from bocage.trees.vectors import Floats, Whole, cross, dot, firsts, perpendicular, unit
 
 _FEWEST_SIDES = 3
 _MOST_SIDES = 12

@@ -3,8 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from bocage.trees.skeleton import Floats
-
+Floats = NDArray[np.float64]
 Whole = NDArray[np.intp]
 Flags = NDArray[np.bool_]
 

@@ -7,8 +7,7 @@ import numpy as np
 
 from bocage.trees.leaf_shapes import figure_of
 from bocage.trees.plant import Plant
-from bocage.trees.skeleton import Floats
-from bocage.trees.vectors import UP, Flags, Whole, extent
+from bocage.trees.vectors import UP, Flags, Floats, Whole, extent
 
 SIDE = 800
 MARGIN = 44

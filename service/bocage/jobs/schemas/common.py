@@ -27,6 +27,28 @@ from bocage.language import syntax
 Model = TypeVar("Model", bound=BaseModel)
 
 _MOST_ERRORS = 20
+_WANTED = {
+    "greater_than": "be greater than {gt:.16g}",
+    "greater_than_equal": "be greater than or equal to {ge:.16g}",
+    "less_than": "be less than {lt:.16g}",
+    "less_than_equal": "be less than or equal to {le:.16g}",
+    "finite_number": "be a finite number",
+    "literal_error": "be {expected}",
+    "too_short": "have {min_length} or more items, not {actual_length}",
+    "too_long": "have at most {max_length} items",
+    "string_too_short": "have {min_length} or more characters",
+    "string_too_long": "have at most {max_length} characters",
+    "string_pattern_mismatch": "match pattern '{pattern}'",
+    "missing": "be given",
+    "int": "be a valid integer",
+    "float": "be a valid number",
+    "bool": "be a valid boolean",
+    "string": "be a valid string",
+    "list": "be a valid list",
+    "dict": "be an object",
+    "model": "be an object",
+}
+"""By the type of pydantic's error, or by its first word."""
 
 
 def invalid(message: str, field: str = "") -> PydanticCustomError:
@@ -185,17 +207,8 @@ def validated(model: type[Model], fields: Mapping[str, Any], limits: Limits | No
 def _explained(error: ErrorDetails) -> dict[str, str]:
     context = error.get("ctx", {})
     field = ".".join(filter(None, [*(excerpt(str(part)) for part in error["loc"]), context.get("field")]))
-    message = (
-        error["msg"]
-        .replace("Input should", "It must")
-        .replace("String should", "It must")
-        .replace("List should", "It must")
-        .replace("Dictionary should", "It must")
-        .replace(" after validation", "")
-        .replace("a valid dictionary", "an object")
-        .removeprefix("Value error, ")
-    )
-    message = message.partition(" or instance of")[0].partition(", unable to")[0]
+    wanted = _WANTED.get(error["type"]) or _WANTED.get(error["type"].partition("_")[0])
+    message = f"It must {wanted.format_map(context)}" if wanted else str(context.get("error", error["msg"]))
     message = message if message.endswith((".", "?")) else f"{message}."
     if error["type"] in ("not_an_object", "dict_type") and len(error["loc"]) == 1:
         message += f" In a query string, write `{field}.{context.get('member', 'NAME')}=VALUE`."

@@ -1,11 +1,15 @@
-"""This process's compiled growth grammars, by their hashes."""
+"""The one way to grow a grammar, whatever its world: compiles it, runs it, and words its refusals."""
 
+from bocage.core.cache import CACHE
+from bocage.core.context import Context
 from bocage.core.diagnostics import TOP, Remedy, adding, diagnostic
 from bocage.core.errors import LimitExceeded
 from bocage.growth.compiler import compile_grammar
-from bocage.growth.program import Program
+from bocage.growth.engine import Growth, run
+from bocage.growth.machine import Runner
+from bocage.growth.program import Bound, Program
 from bocage.growth.vocabulary import Vocabulary
-from bocage.jobs.compiled import CACHE
+from bocage.growth.world import World
 from bocage.language.files import GrammarFiles
 
 _BYTES_A_BYTE = 400
@@ -22,7 +26,25 @@ def growth_program(files: GrammarFiles, vocabulary: Vocabulary) -> Program:
     return program
 
 
-def with_causes(refusal: LimitExceeded, program: Program) -> LimitExceeded:
+def grow(
+    program: Program, bound: Bound, world: World, context: Context, *, most_segments: int, drawn: bool = True
+) -> Growth:
+    """What it builds is in the world. `most_segments` and `drawn` are as for `run`."""
+    growth = Growth()
+    try:
+        run(Runner(program, bound, world, context), growth, most_segments=most_segments, drawn=drawn)
+    except LimitExceeded as refusal:
+        if bound.iterations is None and growth.sizes:
+            raise _with_causes(refusal, program) from None
+        raise
+    return growth
+
+
+def iterations_remedy(refusal: LimitExceeded) -> Remedy:
+    return adding(f"iterations: {max(1, min(refusal.extra.get('iterations_that_fit', 1), _USUAL_ITERATIONS))}")
+
+
+def _with_causes(refusal: LimitExceeded, program: Program) -> LimitExceeded:
     """For growth that nothing ended. A misspelt word can do that, as when `Trunk` is read as `T` and more letters."""
     causes = ["No `iterations` is set, so growth goes on while any rule applies."]
     doubts = (one for one in program.warnings if one["code"] in ("doubtful-notation", "unknown-symbol"))
@@ -31,7 +53,3 @@ def with_causes(refusal: LimitExceeded, program: Program) -> LimitExceeded:
     hint = "Set `iterations:`, or end the rules with guards."
     endless = diagnostic("error", "no-iterations", causes[0], TOP, hint, iterations_remedy(refusal))
     return LimitExceeded(" ".join([refusal.detail, *causes]), [endless], **refusal.extra)
-
-
-def iterations_remedy(refusal: LimitExceeded) -> Remedy:
-    return adding(f"iterations: {max(1, min(refusal.extra.get('iterations_that_fit', 1), _USUAL_ITERATIONS))}")

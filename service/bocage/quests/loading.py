@@ -1,0 +1,97 @@
+"""From a grammar's files and a caller's changes to a `Deriver`, by way of the cache."""
+
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+
+from bocage.core.cache import CACHE, SizedCache
+from bocage.core.collector import no_full_collections
+from bocage.core.context import Context
+from bocage.core.diagnostics import listing
+from bocage.core.errors import InvalidField
+from bocage.language.files import GrammarFiles
+from bocage.language.syntax import Scalar, TagValue
+from bocage.quests.compiler import compile_grammar
+from bocage.quests.deriver import Deriver
+from bocage.quests.overrides import Pin, Thing, named_rule, read_pins, with_things
+from bocage.quests.program import DEFAULT_MAX_STEPS, Program
+from bocage.quests.variant import Variant
+
+_BYTES_A_BYTE = 100
+"""What a compiled grammar takes, for each byte of its text."""
+_LEAST_BYTES = 20_000
+
+
+@dataclass(frozen=True)
+class TextSpec:
+    """All that decides which results a text grammar has."""
+
+    grammar: GrammarFiles
+    params: Mapping[str, Scalar] = field(default_factory=dict)
+    start: str | None = None
+    max_steps: int = DEFAULT_MAX_STEPS
+    pins: Mapping[str, str | Mapping[str, TagValue]] = field(default_factory=dict)
+    things: Mapping[str, Sequence[Thing]] = field(default_factory=dict)
+    """The caller's own, in place of a rule's alternatives."""
+    with_tree: bool = False
+
+
+@dataclass
+class _Compiled:
+    program: Program
+    size: int
+    variants: SizedCache[Variant] = field(default_factory=lambda: SizedCache(CACHE.capacity // 2))
+
+
+def is_compiled(files: GrammarFiles) -> bool:
+    return CACHE.get(_key(files)) is not None
+
+
+def text_program(files: GrammarFiles) -> Program:
+    return _compiled(files).program
+
+
+@contextmanager
+def deriver_for(spec: TextSpec, context: Context) -> Iterator[Deriver]:
+    """The grammar's variant is weighed for the cache afterwards, since use makes it grow."""
+    context.limits.require("max_steps", spec.max_steps, "`max_steps`")
+    compiled = _compiled(spec.grammar)
+    changes = repr((spec.params, spec.pins, spec.things)) if spec.params or spec.pins or spec.things else ""
+    key = (changes, context.limits.max_alternatives)
+    variant = compiled.variants.get(key)
+    before = variant.footprint if variant else 0
+    variant = variant or _variant(compiled.program, spec)
+    try:
+        yield Deriver(variant, _start(compiled.program, spec.start), context, spec.max_steps, with_tree=spec.with_tree)
+    finally:
+        if variant.footprint != before:
+            compiled.variants.put(key, variant, variant.footprint + len(changes) * 20)
+            CACHE.put(_key(spec.grammar), compiled, compiled.size + compiled.variants.size)
+
+
+def _start(program: Program, name: str | None) -> int:
+    if name is None:
+        return program.start
+    rule = named_rule(program, name, "start")
+    if rule.arity:
+        raise InvalidField.named("start", f"`{rule.name}` needs arguments: {listing(rule.positions)}.")
+    return rule.index
+
+
+def _key(files: GrammarFiles) -> Hashable:
+    return "text", files.sha256, files.bounds
+
+
+def _compiled(files: GrammarFiles) -> _Compiled:
+    compiled: _Compiled | None = CACHE.get(_key(files))
+    if compiled is None:
+        with no_full_collections():
+            compiled = _Compiled(compile_grammar(files), _LEAST_BYTES + files.size * _BYTES_A_BYTE)
+        CACHE.put(_key(files), compiled, compiled.size)
+    return compiled
+
+
+def _variant(program: Program, spec: TextSpec) -> Variant:
+    parameters, rules = program.parameters.bind(spec.params), with_things(program, spec.things)
+    wanted = {name: Pin(pin, {}) if isinstance(pin, str) else Pin(None, pin) for name, pin in spec.pins.items()}
+    return Variant(program, parameters, rules, read_pins(program, rules, wanted))
