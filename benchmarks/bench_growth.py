@@ -20,7 +20,7 @@ from benchmarks.harness import (
     timed_in_turn,
 )
 from bocage.core.context import Context
-from bocage.jobs.orders import prepare
+from bocage.jobs.preparing import prepare
 from bocage.trees.generate import TreeSpec, generate
 
 # Figures 1.24f and 2.6a of The Algorithmic Beauty of Plants, with more iterations.

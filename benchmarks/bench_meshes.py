@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import bocage
 from benchmarks.harness import Row, Timing, at_least, duration, rate, run_node, timed_in_turn
 from bocage.core.context import Context
-from bocage.jobs.library import bundled_library
+from bocage.language.library import bundled_library
 from bocage.trees.generate import TreeSpec, generate
 
 SEEDS = 20

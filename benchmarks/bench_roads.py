@@ -9,7 +9,7 @@ import networkx as nx
 import bocage
 from benchmarks.harness import Row, at_most, duration, megabytes, peak_memory, serving, timed, timed_in_turn
 from bocage.jobs import roads
-from bocage.jobs.orders import prepare
+from bocage.jobs.preparing import prepare
 
 SMALL, LARGE = 10_000, 100_000
 SIDES = {SMALL: 7_400, LARGE: 24_000}

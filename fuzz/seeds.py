@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from bocage.jobs import table
-from bocage.language.tracery_files import is_tracery
+from bocage.language.tracery.files import is_tracery
 from bocage.levels.problems import PROBLEMS
 
 _ROOT = Path(__file__).parent.parent

@@ -13,7 +13,7 @@ import orjson
 from bocage.core.errors import BocageError, UnreadableBody
 from bocage.core.limits import Limits
 from bocage.jobs import table
-from bocage.jobs.orders import prepare
+from bocage.jobs.preparing import prepare
 from bocage.jobs.schemas.common import validated
 from bocage.language.source import decode
 from bocage.levels.agents.table import agents_for

@@ -11,7 +11,7 @@ from typing import Any
 from PIL import Image, ImageDraw, ImageFont, ImageOps
 from pydantic import BaseModel, ConfigDict
 
-from bocage.jobs.orders import prepare
+from bocage.jobs.preparing import prepare
 from bocage.jobs.table import JOBS
 from scripts.rendering import Shot, render_all
 

@@ -24,15 +24,15 @@ if TYPE_CHECKING:
     from bocage.jobs.catalogue import describe_grammar as describe_grammar
     from bocage.jobs.catalogue import list_grammars as list_grammars
     from bocage.jobs.check import check_grammar as check_grammar
-    from bocage.jobs.evaluate import evaluate_level as evaluate_level
-    from bocage.jobs.evolve import evolve_levels as evolve_levels
-    from bocage.jobs.library import Library as Library
-    from bocage.jobs.library import read_grammar as read_grammar
-    from bocage.jobs.playtest import export_playtest as export_playtest
-    from bocage.jobs.playtest import playtest_level as playtest_level
-    from bocage.jobs.problems import list_problems as list_problems
+    from bocage.jobs.levels.evaluate import evaluate_level as evaluate_level
+    from bocage.jobs.levels.evolve import evolve_levels as evolve_levels
+    from bocage.jobs.levels.playtest import export_playtest as export_playtest
+    from bocage.jobs.levels.playtest import playtest_level as playtest_level
+    from bocage.jobs.levels.problems import list_problems as list_problems
+    from bocage.jobs.levels.render import render_level as render_level
+    from bocage.jobs.levels.search import search_levels as search_levels
+    from bocage.jobs.levels.solve import solve_level as solve_level
     from bocage.jobs.quests import generate_quests as generate_quests
-    from bocage.jobs.render import render_level as render_level
     from bocage.jobs.roads import export_roads as export_roads
     from bocage.jobs.roads import grow_roads as grow_roads
     from bocage.jobs.schemas.agents import Examination as Examination
@@ -66,11 +66,11 @@ if TYPE_CHECKING:
     from bocage.jobs.schemas.trees import TreesAnswer as TreesAnswer
     from bocage.jobs.schemas.trees import TreesRequest as TreesRequest
     from bocage.jobs.schemas.trees import Volume as Volume
-    from bocage.jobs.search import search_levels as search_levels
-    from bocage.jobs.solve import solve_level as solve_level
     from bocage.jobs.terrain import mesh_terrain as mesh_terrain
     from bocage.jobs.trees import export_tree as export_tree
     from bocage.jobs.trees import grow_tree as grow_tree
+    from bocage.language.library import Library as Library
+    from bocage.language.library import read_grammar as read_grammar
 
 __version__ = ENGINE
 
@@ -81,13 +81,13 @@ _EXPORTS = {
     "core.limits": "Limits",
     "jobs.catalogue": "describe_grammar list_grammars",
     "jobs.check": "check_grammar",
-    "jobs.evaluate": "evaluate_level",
-    "jobs.evolve": "evolve_levels",
-    "jobs.library": "Library read_grammar",
-    "jobs.playtest": "export_playtest playtest_level",
-    "jobs.problems": "list_problems",
+    "jobs.levels.evaluate": "evaluate_level",
+    "jobs.levels.evolve": "evolve_levels",
+    "language.library": "Library read_grammar",
+    "jobs.levels.playtest": "export_playtest playtest_level",
+    "jobs.levels.problems": "list_problems",
     "jobs.quests": "generate_quests",
-    "jobs.render": "render_level",
+    "jobs.levels.render": "render_level",
     "jobs.roads": "export_roads grow_roads",
     "jobs.schemas.agents": "Examination",
     "jobs.schemas.check": "CheckAnswer CheckRequest",
@@ -101,8 +101,8 @@ _EXPORTS = {
     "jobs.schemas.solve": "SolveAnswer SolveRequest",
     "jobs.schemas.terrain": "TerrainAnswer TerrainRequest",
     "jobs.schemas.trees": "Box Prism Sphere TreesAnswer TreesRequest Volume",
-    "jobs.search": "search_levels",
-    "jobs.solve": "solve_level",
+    "jobs.levels.search": "search_levels",
+    "jobs.levels.solve": "solve_level",
     "jobs.terrain": "mesh_terrain",
     "jobs.trees": "export_tree grow_tree",
 }

@@ -2,8 +2,8 @@ import asyncio
 
 import httpx
 
-from bocage.api import generating
 from bocage.api.app import create_app
+from bocage.api.routes import handler
 from tests.support.server import problem
 
 
@@ -16,5 +16,5 @@ def test_a_fault_in_the_front_process_is_a_problem_that_gives_nothing_away(monke
         async with httpx.AsyncClient(transport=transport, base_url="http://localhost") as client:
             return await client.get("/v1/quests/names")
 
-    monkeypatch.setattr(generating, "prepare", fault)
+    monkeypatch.setattr(handler, "prepare", fault)
     assert "private" not in str(problem(asyncio.run(ask()), 500, "internal-error"))

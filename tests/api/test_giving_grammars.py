@@ -7,7 +7,7 @@ import zlib
 import pytest
 
 import bocage
-from bocage.api.negotiation import accepted_format
+from bocage.api.bodies.negotiation import accepted_format
 from bocage.jobs.table import JOBS
 from tests.support.server import problem
 

@@ -10,8 +10,8 @@ from datetime import datetime
 import httpx
 import pytest
 
-from bocage.api import generating
 from bocage.api.app import create_app
+from bocage.api.routes import handler
 from bocage.runtime.logs import LOGGER, Log
 from bocage.runtime.settings import Settings
 from tests.support.server import wait_until
@@ -73,7 +73,7 @@ def test_a_fault_is_logged_with_its_place_and_its_request_and_without_its_messag
             return await client.post("/v1/quests", content=f"a -> {SECRET}", headers={"X-Request-ID": "faulty"})
 
     app = create_app(Settings(log_format="json"))
-    monkeypatch.setattr(generating, "prepare", fault)
+    monkeypatch.setattr(handler, "prepare", fault)
     monkeypatch.setattr(LOGGER, "handlers", [Log("json", "info")])
     assert asyncio.run(ask()).headers["x-request-id"] == "faulty"
     trace, request = capsys.readouterr().err.splitlines()

@@ -130,7 +130,7 @@ def test_a_reader_that_leaves_early_causes_no_traceback():
 def test_a_text_grammar_needs_neither_numba_nor_the_server(command):
     ran = subprocess.run([sys.executable, "-X", "importtime", "-m", "bocage", command, "village"], capture_output=True)
     imported = {line.rpartition("|")[2].strip() for line in ran.stderr.decode().splitlines()}
-    assert ran.returncode == 0 and "bocage.quests.compiler" in imported
+    assert ran.returncode == 0 and "bocage.quests.compile.compiler" in imported
     assert not imported & {"numba", "fastapi", "watchfiles"}
 
 

@@ -84,7 +84,7 @@ def test_every_kind_of_import_is_followed(statement, tmp_path, monkeypatch):
 
 
 def test_kernels_depend_on_what_they_call_and_not_on_the_rest():
-    names = {path.stem for path in sources_of("bocage.trees.placing")}
+    names = {path.stem for path in sources_of("bocage.trees.grow.placing")}
     assert {"placing", "collisions", "evaluator", "tables", "kernel_random"} <= names
     assert not names & {"export", "appearance", "parser", "limits", "compiler"}
 

@@ -11,7 +11,7 @@ import pytest
 from PIL import Image
 
 import bocage
-from bocage.jobs.orders import prepare
+from bocage.jobs.preparing import prepare
 from bocage.jobs.table import TERRAIN
 from tests.support.meshes import triangles_in
 

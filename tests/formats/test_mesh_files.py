@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from bocage.formats.glb import encode_glb
-from bocage.formats.mesh import Material, Mesh
 from bocage.formats.obj import encode_obj
+from bocage.geometry.mesh import Material, Mesh
 from bocage.geometry.scene import Node
 from tests.support.meshes import assert_engines_accept, document_of, loaded, primitives_of
 

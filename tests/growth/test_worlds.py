@@ -6,13 +6,13 @@ import numpy as np
 
 from bocage.core.context import Context
 from bocage.core.kernels import implement, inlined
-from bocage.growth import world
-from bocage.growth.compiler import compile_grammar
+from bocage.growth.compile.compiler import compile_grammar
 from bocage.growth.driver import grow
-from bocage.growth.drivers import compile_drivers
+from bocage.growth.kernels import world
+from bocage.growth.kernels.specialising import compile_drivers
+from bocage.growth.kernels.world import Outcome
 from bocage.growth.tables import NoRoom
 from bocage.growth.vocabulary import Call, Sensor, Vocabulary
-from bocage.growth.world import Outcome
 from bocage.language.files import gather
 
 LINE = 10.0

@@ -7,7 +7,7 @@ import pytest
 import bocage
 from bocage.core.cache import CACHE
 from bocage.jobs.fields import from_text, merge
-from bocage.jobs.orders import to_json
+from bocage.jobs.preparing import to_json
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@
 import pytest
 
 import bocage
-from bocage.jobs.orders import prepare
+from bocage.jobs.preparing import prepare
 from bocage.jobs.table import CHECK, QUESTS, TREES
 
 TEXT = "let n = 1\nq -> w 1..(3 * n) | w w w\nw -> a | b | c\nother -> z"

@@ -1,7 +1,7 @@
 import pytest
 
 import bocage
-from bocage.jobs import library
+from bocage.language import library
 
 
 def test_names_are_stems_at_any_depth_and_other_files_are_passed_over(tmp_path):

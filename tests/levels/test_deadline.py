@@ -5,7 +5,7 @@ from itertools import count
 
 import pytest
 
-from bocage.jobs.orders import prepare
+from bocage.jobs.preparing import prepare
 from bocage.jobs.schemas.common import validated
 from bocage.jobs.table import EVOLVE, SEARCH
 

@@ -2,7 +2,7 @@ import pytest
 
 import bocage
 from bocage.jobs.schemas.common import validated
-from bocage.levels.trials import Trial
+from bocage.levels.scoring.trials import Trial
 from tests.support.runs import evolve, refusal, search
 
 WINDING = "......../#######./......../.#######/........"

@@ -8,7 +8,7 @@ import json
 import pytest
 
 import bocage
-from bocage.jobs.orders import prepare
+from bocage.jobs.preparing import prepare
 from bocage.jobs.schemas.agents import AgentSettings, Examination
 from bocage.jobs.schemas.common import validated
 from bocage.jobs.table import EVALUATE, EVOLVE, PLAYTEST, RENDER, SEARCH, SOLVE

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import bocage
-from bocage.jobs.level_setup import objective_of
+from bocage.jobs.levels.setup import objective_of
 from bocage.jobs.schemas.levels import LevelRequest
 from bocage.levels.draws import Draws
 from bocage.levels.genomes import Locks

@@ -5,7 +5,7 @@ import random
 import pytest
 
 import bocage
-from bocage.jobs.level_setup import objective_of
+from bocage.jobs.levels.setup import objective_of
 from bocage.jobs.schemas.levels import LevelRequest
 from tests.levels import checkers
 

@@ -44,6 +44,6 @@ def test_every_file_is_served_with_its_type_and_revalidated(client, assets):
     assert client.get(answer.url, headers={"If-None-Match": answer.headers["etag"]}).status_code == 304
 
 
-@pytest.mark.parametrize("name", ["missing.js", "index.html", "%2e%2e/api/pages.py", "frame"])
+@pytest.mark.parametrize("name", ["missing.js", "index.html", "%2e%2e/api/routes/pages.py", "frame"])
 def test_nothing_else_is_served(client, assets, name):
     assert client.get(f"{assets}/{name}").status_code == 404

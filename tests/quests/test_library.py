@@ -6,7 +6,7 @@ from functools import cache
 import pytest
 
 import bocage
-from bocage.jobs.orders import prepare
+from bocage.jobs.preparing import prepare
 from bocage.jobs.table import QUESTS
 from tests.support.text import check, texts
 

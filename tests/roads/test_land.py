@@ -5,9 +5,9 @@ import pytest
 import shapely
 
 from bocage import LimitExceeded, Limits, RoadsRequest, export_roads
-from bocage.roads.export import parts_of
-from bocage.roads.lots import INTERIOR, lots_of
-from bocage.roads.streets import streets_of
+from bocage.roads.analysis.streets import streets_of
+from bocage.roads.output.export import parts_of
+from bocage.roads.parcels.lots import INTERIOR, lots_of
 from tests.support.towns import irregular, network_of, ring, town
 
 SQUARE = ring((0, 0), (208, 0), (208, 208), (0, 208))
@@ -78,7 +78,7 @@ def test_lots_are_refused_before_any_is_cut_and_never_when_they_would_fit(monkey
     built = town(*irregular(2))
     count = len(built.lots.block)
     assert len(lots_of(built.blocks, built.network, 400, Limits(max_lots=count)).block) == count
-    monkeypatch.setattr("bocage.roads.lots.Kerbs", None)
+    monkeypatch.setattr("bocage.roads.parcels.lots.Kerbs", None)
     with pytest.raises(LimitExceeded, match="max_lots"):
         lots_of(built.blocks, built.network, 400, Limits(max_lots=count * 2 // 3))
 

@@ -17,12 +17,12 @@ from PIL import Image
 
 from bocage import Limits
 from bocage.core.streams import Randomness
-from bocage.jobs.orders import prepare
+from bocage.jobs.preparing import prepare
 from bocage.jobs.schemas.terrain import TerrainRequest
 from bocage.jobs.terrain import respond
-from bocage.roads.export import encoded_parts_of, export, parts_of
-from bocage.roads.metrics import measure
-from bocage.roads.model import LIFT
+from bocage.roads.analysis.metrics import measure
+from bocage.roads.output.export import encoded_parts_of, export, parts_of
+from bocage.roads.output.model import LIFT
 from tests.support.heightmaps import ground_of, jacksboro, png_of
 from tests.support.meshes import assert_engines_accept, primitives_of
 from tests.support.towns import irregular, network_of, town

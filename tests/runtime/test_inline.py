@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import bocage
-from bocage.jobs.orders import prepare
+from bocage.jobs.preparing import prepare
 from bocage.jobs.table import QUESTS
 from bocage.runtime import inline
 

@@ -9,7 +9,7 @@ import pytest
 
 import bocage
 from bocage.core.errors import NotReady
-from bocage.jobs.orders import prepare
+from bocage.jobs.preparing import prepare
 from bocage.jobs.table import QUESTS
 from bocage.runtime.messages import HEADER, unpack
 from bocage.runtime.pool import WorkerPool

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 import bocage
-from bocage.jobs.orders import prepare
+from bocage.jobs.preparing import prepare
 from bocage.jobs.schemas.common import validated
 from bocage.jobs.table import JOBS
 from tests.support.heightmaps import png_of

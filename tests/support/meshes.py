@@ -14,9 +14,9 @@ from bocage.formats.obj import encode_obj
 from bocage.formats.png import encode_png
 from bocage.formats.svg import encode_svg
 from bocage.trees.appearance import Appearance
-from bocage.trees.model import model_of
-from bocage.trees.picture import picture_of
-from bocage.trees.plant import plant_of
+from bocage.trees.mesh.model import model_of
+from bocage.trees.mesh.plant import plant_of
+from bocage.trees.output.picture import picture_of
 from bocage.trees.skeleton import Leaves, Polygons, Segments, Skeleton
 from tests.support.node import run_node
 

@@ -5,8 +5,8 @@ import numpy as np
 import shapely
 
 from bocage import Limits
+from bocage.roads.inputs.site import Site
 from bocage.roads.network import Network, RoadClass
-from bocage.roads.site import Site
 from bocage.roads.town import town_of
 
 CLASSES = (RoadClass("road", 8), RoadClass("avenue", 12), RoadClass("highway", 18, True, 300))

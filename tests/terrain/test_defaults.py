@@ -8,7 +8,7 @@ from PIL import Image
 from scipy.ndimage import zoom
 
 from bocage import LimitExceeded, TerrainRequest, mesh_terrain
-from bocage.jobs.orders import prepare
+from bocage.jobs.preparing import prepare
 from bocage.jobs.terrain import respond
 from bocage.terrain import meshing
 from bocage.terrain.sizing import fewest_triangles

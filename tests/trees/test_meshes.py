@@ -10,7 +10,7 @@ import trimesh
 from bocage.core.errors import InvalidField, LimitExceeded
 from bocage.core.limits import Limits
 from bocage.trees.appearance import Appearance, Bark, BarkStyle, Foliage, LeafShape
-from bocage.trees.plant import without_pen_widths
+from bocage.trees.mesh.plant import without_pen_widths
 from tests.support.meshes import (
     assert_engines_accept,
     assert_sound,

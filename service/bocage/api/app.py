@@ -4,18 +4,20 @@ from fastapi import FastAPI
 from starlette.middleware.cors import CORSMiddleware
 from starlette.types import ASGIApp
 
-from bocage.api import grammars, job_routes, keys, pages, problems, status
-from bocage.api.observing import Observer
+from bocage.api import problems
+from bocage.api.middleware import keys
+from bocage.api.middleware.observing import Observer
+from bocage.api.middleware.shortcut import Shortcut
 from bocage.api.openapi.document import document
+from bocage.api.routes import grammars, jobs, pages, status
 from bocage.api.server import Server
-from bocage.api.shortcut import Shortcut
 from bocage.core.version import ENGINE
 from bocage.runtime.logs import Log
 from bocage.runtime.metrics import Metrics
 from bocage.runtime.service import Service
 from bocage.runtime.settings import Settings
 
-_RESOURCES = (job_routes, grammars, status)
+_RESOURCES = (jobs, grammars, status)
 _HEADERS_FOR_PAGES = (
     *("ETag", "Retry-After", "Server-Timing", "X-Engine", "X-Grammar-SHA256", "X-Max-Error", "X-Next-Offset"),
     *("X-Request-ID", "X-Seed", "X-Solution", "X-Stopped", "X-Warning-List", "X-Warnings"),

@@ -12,7 +12,7 @@ from bocage.cli.common import Fields, File, Folders, Iterations, Output, Params,
 from bocage.cli.inputs import Inputs
 from bocage.cli.messages import Grammar
 from bocage.core.diagnostics import listing
-from bocage.growth.analysis import GrowthAnalysis
+from bocage.growth.check.analysis import GrowthAnalysis
 from bocage.jobs.schemas.check import CheckAnswer
 from bocage.jobs.table import CHECK
 from bocage.quests.analysis import TextAnalysis
@@ -41,7 +41,7 @@ def check(
 
     def work(inputs: Inputs) -> None:
         options = {"grammar": inputs.read_grammar(file), "start": start, "iterations": iterations}
-        body = CHECK.respond(inputs.order(CHECK, options, common.assignments(field, params=param, pin=pin))).body
+        body = CHECK.respond(inputs.prepare(CHECK, options, common.assignments(field, params=param, pin=pin))).body
         answer: CheckAnswer = orjson.loads(body)
         if chosen == "text":
             console = messages.plain_console(file=StringIO() if outputs.is_file(output) else None)

@@ -1,4 +1,4 @@
-"""What a command reads, and the order that it makes of that."""
+"""What a command reads, and the request that it makes of that."""
 
 import os
 import sys
@@ -16,10 +16,10 @@ from bocage.core.diagnostics import Diagnostic, did_you_mean
 from bocage.core.errors import BocageError, NotFound
 from bocage.core.streams import draw_seed
 from bocage.jobs.fields import from_text, merge
-from bocage.jobs.library import Library
-from bocage.jobs.orders import Order, prepare
+from bocage.jobs.preparing import PreparedRequest, prepare
 from bocage.jobs.schemas.common import SeededRequest, validated
 from bocage.jobs.table import Job
+from bocage.language.library import Library
 from bocage.language.source import decode, normalise
 
 
@@ -27,7 +27,7 @@ class Inputs:
     """It remembers what the last run read, so that `--watch` can tell a save from all else that happens in a folder."""
 
     def __init__(self, folders: list[Path] | None, *, watched: bool, output: Path | None = None) -> None:
-        """An order is refused if `output` is among its inputs, so that no work is spent on it."""
+        """A request is refused if `output` is among its inputs, so that no work is spent on it."""
         self._output = output
         self.settings = load_settings(grammars=folders)
         self.grammar: Grammar | None = None
@@ -64,24 +64,26 @@ class Inputs:
         self.grammar = Grammar("<stdin>" if file == STANDARD else name, text)
         return text
 
-    def order(self, job: Job, options: dict[str, Any], assignments: Iterable[tuple[str, str]]) -> Order[Any]:
+    def prepare(
+        self, job: Job, options: dict[str, Any], assignments: Iterable[tuple[str, str]]
+    ) -> PreparedRequest[Any]:
         """An option that is None was not given."""
         fields = from_text(job.request, assignments)
         merge(fields, {name: value for name, value in options.items() if value is not None})
-        order = prepare(validated(job.request, fields), self._library, self.settings.job_limits)
-        named = [*(order.files.included if order.files else ()), fields.get("library") or ""]
+        prepared = prepare(validated(job.request, fields), self._library, self.settings.job_limits)
+        named = [*(prepared.files.included if prepared.files else ()), fields.get("library") or ""]
         self._from_library += (path for name in named for path in self._library.paths(name))
         self.require_no_input(self._output)
-        if _draws_its_seed(order):
-            order.seed = self._seed
-        return order
+        if _draws_its_seed(prepared):
+            prepared.seed = self._seed
+        return prepared
 
-    def show(self, order: Order[Any], warnings: Iterable[Diagnostic] = ()) -> None:
+    def show(self, prepared: PreparedRequest[Any], warnings: Iterable[Diagnostic] = ()) -> None:
         """The grammar's warnings, and the seed if it was drawn."""
         if self.grammar:
             messages.show_diagnostics(self.grammar, warnings)
-        if _draws_its_seed(order):
-            messages.note(f"seed: {order.seed}")
+        if _draws_its_seed(prepared):
+            messages.note(f"seed: {prepared.seed}")
 
     def write(self, body: bytes, output: Path | None, *, in_place: bool = False) -> None:
         """Only a command that mends a level may write `in_place`, and under `--watch` that would never end."""
@@ -122,8 +124,8 @@ class Inputs:
             self._looks.append((look, _seen(look)))
 
 
-def _draws_its_seed(order: Order[Any]) -> bool:
-    return isinstance(order.request, SeededRequest) and order.request.seed is None
+def _draws_its_seed(prepared: PreparedRequest[Any]) -> bool:
+    return isinstance(prepared.request, SeededRequest) and prepared.request.seed is None
 
 
 def _is_same(output: Path, file: Path) -> bool:

@@ -27,7 +27,7 @@ from bocage.cli.common import (
 )
 from bocage.cli.inputs import Inputs
 from bocage.core.errors import NothingFits
-from bocage.jobs.orders import Order, to_json
+from bocage.jobs.preparing import PreparedRequest, to_json
 from bocage.jobs.schemas.runs import RunAnswer, SearchRequest
 from bocage.jobs.table import EVOLVE, JOBS, SEARCH, Job
 from bocage.language.source import decode
@@ -157,16 +157,16 @@ def _run(
         inputs.require_no_input(files.output)
         start = inputs.read(given["dna"]) if given.get("dna") else None
         options["dna"] = None if start is None else decode(start)
-        order = inputs.order(job, options, assignments())
+        prepared = inputs.prepare(job, options, assignments())
         inputs.require_no_input(files.state, files.plot, None if mended else files.output)
         if files.state and files.state.exists():
-            order = inputs.order(job, options | {"state": inputs.read_text(files.state)}, assignments())
+            prepared = inputs.prepare(job, options | {"state": inputs.read_text(files.state)}, assignments())
         with level_files.level_as_a_flag():
-            rows = _rows_to_replace(order) if mended else []
-            with level_reports.progress_bar() as order.report:
-                answer: RunAnswer = import_module(f"bocage.jobs.{job.name}").answer_to(order)
-        order.seed = answer["seed"]  # A state has its own.
-        inputs.show(order, answer["warnings"])
+            rows = _rows_to_replace(prepared) if mended else []
+            with level_reports.progress_bar() as prepared.report:
+                answer: RunAnswer = import_module(f"bocage.jobs.{job.module}").answer_to(prepared)
+        prepared.seed = answer["seed"]  # A state has its own.
+        inputs.show(prepared, answer["warnings"])
         for warning in () if inputs.grammar else answer["warnings"]:
             messages.note(f"{warning['message']} {warning['hint']}", "yellow")
         level_reports.summarise(answer)
@@ -190,11 +190,11 @@ def _is_same(file: Path | None, output: Path | None) -> bool:
     return bool(file and output and file.is_file() and output.is_file() and file.samefile(output))
 
 
-def _rows_to_replace(order: Order[SearchRequest]) -> list[int]:
-    from bocage.jobs.level_files import entries_of  # The other commands start faster without numba.
+def _rows_to_replace(prepared: PreparedRequest[SearchRequest]) -> list[int]:
+    from bocage.jobs.levels.files import entries_of  # The other commands start faster without numba.
 
-    request = order.request
-    [entry] = entries_of(request, order.limits, only_one=True).values()
+    request = prepared.request
+    [entry] = entries_of(request, prepared.limits, only_one=True).values()
     faults = {
         "one level can only be replaced by one": request.count > 1,
         "the candidates have not been scored yet": request.scoring == "caller" or request.problem == "custom",

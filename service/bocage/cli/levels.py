@@ -16,7 +16,7 @@ from bocage.cli.common import Fields, Key, Options, Output, Preset, Problem, See
 from bocage.cli.inputs import Inputs
 from bocage.cli.level_runs import Number
 from bocage.core.errors import InvalidField
-from bocage.jobs.orders import Encoded, Order, prepare, to_json
+from bocage.jobs.preparing import Encoded, PreparedRequest, prepare, to_json
 from bocage.jobs.schemas.render import RenderRequest
 from bocage.jobs.table import EVALUATE, PLAYTEST, PROBLEMS, RENDER, SOLVE, Job
 
@@ -117,12 +117,12 @@ def render(
 
     def work(inputs: Inputs) -> None:
         given = options | {"dna": inputs.read_text(file), "level": level, "format": chosen}
-        order = inputs.order(RENDER, given, common.assignments(field, options=option))
+        prepared = inputs.prepare(RENDER, given, common.assignments(field, options=option))
         with level_files.level_as_a_flag(), messages.working("Drawing"):
             if output and outputs.is_file(output) and chosen in ("tmj", "tmx"):
-                encoded = _map_with_tileset(inputs, order, output)
+                encoded = _map_with_tileset(inputs, prepared, output)
             else:
-                encoded = RENDER.respond(order)
+                encoded = RENDER.respond(prepared)
         inputs.write(encoded.body, output)
         if (status := encoded.headers.get("X-Solution", "solved")) != "solved":
             messages.note(f"No solution is drawn: the solver says `{status}`.", "yellow")
@@ -178,26 +178,26 @@ def _answer_each(
     inputs: Inputs, job: Job, options: dict[str, Any], assignments: list[tuple[str, str]], output: Path | None
 ) -> None:
     """Standard output gets each answer as it comes, and a file gets all or none."""
-    order, bodies = inputs.order(job, options, assignments), []
+    prepared, bodies = inputs.prepare(job, options, assignments), []
     with level_files.level_as_a_flag():
-        for body in _bodies(job, order):
+        for body in _bodies(job, prepared):
             if outputs.is_file(output):
                 bodies.append(body)
             else:
                 inputs.write(body, None)
-    inputs.show(order)
+    inputs.show(prepared)
     if bodies:
         inputs.write(b"".join(bodies), output)
 
 
-def _bodies(job: Job, order: Order[Any]) -> Iterator[bytes]:
-    if order.request.format not in _ANSWERS:
+def _bodies(job: Job, prepared: PreparedRequest[Any]) -> Iterator[bytes]:
+    if prepared.request.format not in _ANSWERS:
         with messages.working("Working"):
-            body = job.respond(order).body
+            body = job.respond(prepared).body
         yield body
         return
-    answers = import_module(f"bocage.jobs.{job.name}").answers(order)
-    for position in count(order.request.level or 1):
+    answers = import_module(f"bocage.jobs.{job.module}").answers(prepared)
+    for position in count(prepared.request.level or 1):
         with messages.working(f"Level {position:,}"):
             answer = next(answers, None)
         if answer is None:
@@ -213,13 +213,13 @@ def _moves(play: str) -> Any:
         raise InvalidField.named("--demonstration", f"It is not valid JSON, at character {error.pos + 1}.") from None
 
 
-def _map_with_tileset(inputs: Inputs, order: Order[RenderRequest], map_file: Path) -> Encoded:
+def _map_with_tileset(inputs: Inputs, prepared: PreparedRequest[RenderRequest], map_file: Path) -> Encoded:
     def drawn(**changes: object) -> Encoded:
-        return RENDER.respond(replace(order, request=order.request.model_copy(update=changes)))
+        return RENDER.respond(replace(prepared, request=prepared.request.model_copy(update=changes)))
 
     tileset = drawn(format="tileset", solution=False).body
-    tiles = _tileset_beside(map_file, order.request, tileset)
-    encoded = drawn(tileset=order.request.tileset or tiles.name)
+    tiles = _tileset_beside(map_file, prepared.request, tileset)
+    encoded = drawn(tileset=prepared.request.tileset or tiles.name)
     if not tiles.exists():
         inputs.write(tileset, tiles)
     return encoded
@@ -227,7 +227,7 @@ def _map_with_tileset(inputs: Inputs, order: Order[RenderRequest], map_file: Pat
 
 def _tileset_beside(map_file: Path, request: RenderRequest, tileset: bytes) -> Path:
     """One that is there may have been painted over, so it is kept. A map that it does not fit gets one of its own."""
-    from bocage.jobs.render import tileset_name  # The other commands start faster without numba.
+    from bocage.jobs.levels.render import tileset_name  # The other commands start faster without numba.
 
     usual = map_file.parent / (request.tileset or tileset_name(request.problem))
     if request.tileset or not usual.is_file() or (found := usual.read_bytes()) == tileset:

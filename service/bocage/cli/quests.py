@@ -32,9 +32,9 @@ def quests(
 
     def work(inputs: Inputs) -> None:
         options["grammar"] = inputs.read_grammar(file)
-        order = inputs.order(QUESTS, options, common.assignments(field, params=param, pin=pin))
-        encoded = QUESTS.respond(order)
-        inputs.show(order, encoded.warnings)
+        prepared = inputs.prepare(QUESTS, options, common.assignments(field, params=param, pin=pin))
+        encoded = QUESTS.respond(prepared)
+        inputs.show(prepared, encoded.warnings)
         inputs.write(encoded.body, output)
 
     running.run(work, output, watch=watch, folders=grammars)

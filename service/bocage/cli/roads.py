@@ -64,17 +64,17 @@ def roads(
         for name, paths in (("water", water), ("no_build", no_build), ("existing", existing)):
             texts = [inputs.read_text(path) for path in paths or ()]
             files[name] = texts[0] if len(texts) == 1 else texts or None
-        order = inputs.order(ROADS, options | files, assignments)
+        prepared = inputs.prepare(ROADS, options | files, assignments)
         with messages.working("Growing"):
             from bocage.jobs import roads as job  # The other commands start faster without numba.
 
-            town = job.grown(order)
-            encoded = job.encode(order, town)
-        inputs.show(order, [one for one in town.warnings if one not in town.plan.warnings])
+            town = job.grown(prepared)
+            encoded = job.encode(prepared, town)
+        inputs.show(prepared, [one for one in town.warnings if one not in town.plan.warnings])
         for warning in town.plan.warnings:
             messages.note(f"warning: {warning['message']} {warning['hint']}", "yellow")
         if town.stopped == "max_segments":
-            messages.note(f"Growth ended at `max_segments`, {order.request.max_segments:,}.")
+            messages.note(f"Growth ended at `max_segments`, {prepared.request.max_segments:,}.")
         inputs.write(encoded.body, output)
 
     running.run(work, output, watch=watch, folders=grammars)

@@ -61,9 +61,9 @@ def terrain(
 
         assignments = common.assignments(field)
         told = {} if encoding else told_by_name(file, assignments)
-        order = inputs.order(TERRAIN, options | told | {"heightmap": inputs.read(file)}, assignments)
+        prepared = inputs.prepare(TERRAIN, options | told | {"heightmap": inputs.read(file)}, assignments)
         with messages.working("Meshing"):
-            encoded, warnings = job.answered(order)
+            encoded, warnings = job.answered(prepared)
         for warning in warnings:
             messages.note(f"warning: {warning['message']} {warning['hint']}", "yellow")
         inputs.write(encoded.body, output)

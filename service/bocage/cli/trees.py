@@ -30,10 +30,10 @@ def trees(
 
     def work(inputs: Inputs) -> None:
         options["grammar"] = inputs.read_grammar(file)
-        order = inputs.order(TREES, options, common.assignments(field, params=param))
+        prepared = inputs.prepare(TREES, options, common.assignments(field, params=param))
         with messages.working("Growing"):
-            encoded = TREES.respond(order)
-        inputs.show(order, encoded.warnings)
+            encoded = TREES.respond(prepared)
+        inputs.show(prepared, encoded.warnings)
         inputs.write(encoded.body, output)
 
     running.run(work, output, watch=watch, folders=grammars)

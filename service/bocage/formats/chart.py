@@ -5,8 +5,8 @@ from math import ceil, floor, log10
 
 import numpy as np
 
-from bocage.formats.colour import Colour
 from bocage.formats.drawing import Drawing, Label, Lines, Mark, Paths, Points
+from bocage.geometry.colour import Colour
 
 Chart = Mapping[str, Sequence[float | None]]
 """Some named series. A value that is None is left out."""

@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from bocage.formats.colour import WHITE, Colour
+from bocage.geometry.colour import WHITE, Colour
 
 Points = NDArray[np.float64]
 

@@ -9,8 +9,8 @@ import numpy as np
 import orjson
 from numpy.typing import NDArray
 
-from bocage.formats.colour import to_linear
-from bocage.formats.mesh import Material, Mesh
+from bocage.geometry.colour import to_linear
+from bocage.geometry.mesh import Material, Mesh
 from bocage.geometry.scene import Node
 
 _COMPONENT_TYPES = {"uint8": 5121, "uint16": 5123, "uint32": 5125, "float32": 5126}

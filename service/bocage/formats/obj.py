@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from bocage.formats.mesh import Mesh
+from bocage.geometry.mesh import Mesh
 from bocage.geometry.scene import Node
 
 _ROWS_AT_ONCE = 20_000

@@ -9,9 +9,9 @@ from itertools import pairwise
 import numpy as np
 from PIL import Image
 
-from bocage.formats.colour import to_hex
 from bocage.formats.drawing import Drawing, Label, Lines, Mark, Paths, Raster, Shapes, Stamps, Symbol
 from bocage.formats.png import encode_image
+from bocage.geometry.colour import to_hex
 
 _NOT_IN_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _PATHS_AN_ELEMENT = 5_000

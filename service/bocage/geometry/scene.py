@@ -30,7 +30,7 @@ class Transform(NamedTuple):
 
     def _turned(self, vectors: Numbers) -> Numbers:
         cos, sin = math.cos(math.radians(self.turn)), math.sin(math.radians(self.turn))
-        return vectors @ np.array([[cos, 0, -sin], [0, 1, 0], [sin, 0, cos]])
+        return np.asarray(vectors @ np.array([[cos, 0, -sin], [0, 1, 0], [sin, 0, cos]]))
 
 
 IN_PLACE = Transform()

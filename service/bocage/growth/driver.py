@@ -4,12 +4,12 @@ from bocage.core.cache import CACHE
 from bocage.core.context import Context
 from bocage.core.diagnostics import TOP, Remedy, adding, diagnostic
 from bocage.core.errors import LimitExceeded
-from bocage.growth.compiler import compile_grammar
+from bocage.growth.compile.compiler import compile_grammar
+from bocage.growth.compile.program import Bound, Program
 from bocage.growth.engine import Growth, run
-from bocage.growth.machine import Runner
-from bocage.growth.program import Bound, Program
+from bocage.growth.kernels.world import World
+from bocage.growth.runner import Runner
 from bocage.growth.vocabulary import Vocabulary
-from bocage.growth.world import World
 from bocage.language.files import GrammarFiles
 
 _BYTES_A_BYTE = 400

@@ -6,9 +6,9 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from bocage.core.errors import InvalidGrammar, LimitExceeded
-from bocage.growth.contexts import link
-from bocage.growth.machine import Runner
-from bocage.growth.substitution import Substitution, measure, substituted, substitution_of
+from bocage.growth.kernels.contexts import link
+from bocage.growth.kernels.substitution import Substitution, measure, substituted, substitution_of
+from bocage.growth.runner import Runner
 from bocage.growth.tables import AXIOM, TIP, TURTLE, Links, String, Table, Tips, TooManyTips
 
 _NO_LINKS = Links(np.empty(0, np.int64), np.empty(0, np.int64))

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from bocage.core.kernel_random import word
 from bocage.core.kernels import inlined, kernel
 from bocage.core.limits import Limits
-from bocage.growth.program import Program
+from bocage.growth.compile.program import Program
 from bocage.growth.tables import String, Table
 
 _SPACE, _OPEN, _COMMA, _CLOSE = b" (,)"

@@ -6,7 +6,7 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 
 from bocage.growth.tables import Action
 from bocage.language.document import Setting
-from bocage.language.parser import Fragment
+from bocage.language.parsing.parser import Fragment
 from bocage.language.report import Report
 from bocage.language.syntax import Kind
 

@@ -7,8 +7,8 @@ from typing_extensions import TypedDict
 
 from bocage.core.cache import CACHE
 from bocage.core.errors import NotFound
-from bocage.jobs.library import Library, bundled_library
 from bocage.language.files import GrammarFiles, description, kind_of, parameters_of
+from bocage.language.library import Library, bundled_library
 from bocage.language.parameters import ParameterInfo
 from bocage.language.syntax import Kind
 

@@ -6,11 +6,11 @@ from bocage.core.diagnostics import TOP, diagnostic
 from bocage.core.errors import InvalidField, InvalidGrammar, LimitExceeded, NothingFits
 from bocage.core.limits import Limits
 from bocage.core.version import ENGINE
-from bocage.jobs.library import Library
-from bocage.jobs.orders import Encoded, Order, prepare, to_json
+from bocage.jobs.preparing import Encoded, PreparedRequest, prepare, to_json
 from bocage.jobs.quests import text_fields
 from bocage.jobs.schemas.check import CheckAnswer, CheckRequest
 from bocage.language.files import declared_kind, kind_of, parameters_of
+from bocage.language.library import Library
 from bocage.language.report import Report
 from bocage.quests.analysis import analyse
 from bocage.quests.loading import TextSpec, deriver_for, text_program
@@ -23,13 +23,13 @@ def check_grammar(
     return _check(prepare(request, library, limits))
 
 
-def respond(order: Order[CheckRequest]) -> Encoded:
-    return Encoded(to_json(_check(order)))
+def respond(prepared: PreparedRequest[CheckRequest]) -> Encoded:
+    return Encoded(to_json(_check(prepared)))
 
 
-def _check(order: Order[CheckRequest]) -> CheckAnswer:
-    files = order.grammar
-    order.limits.require("max_steps", order.request.max_steps, "`max_steps`")
+def _check(prepared: PreparedRequest[CheckRequest]) -> CheckAnswer:
+    files = prepared.grammar
+    prepared.limits.require("max_steps", prepared.request.max_steps, "`max_steps`")
     answer = CheckAnswer(
         valid=False,
         kind=kind_of(files.text),
@@ -37,16 +37,16 @@ def _check(order: Order[CheckRequest]) -> CheckAnswer:
         notation=None,
         diagnostics=[],
         warnings=[],
-        params=parameters_of(files, order.request.params),
+        params=parameters_of(files, prepared.request.params),
         analysis=None,
         engine=ENGINE,
         grammar_sha256=files.sha256,
     )
-    if order.request.source:
+    if prepared.request.source:
         answer["source"] = files.text
     report = Report()
     try:
-        (_check_text if answer["kind"] == "quest" else _check_growth)(order, answer, report)
+        (_check_text if answer["kind"] == "quest" else _check_growth)(prepared, answer, report)
     except InvalidField as refusal:  # It is a field that does not suit this grammar, in a request that is readable.
         report.error(TOP, refusal.slug, refusal.detail, "Change the request, or the grammar.")
     except (InvalidGrammar, NothingFits, LimitExceeded) as refusal:
@@ -58,17 +58,17 @@ def _check(order: Order[CheckRequest]) -> CheckAnswer:
     return answer
 
 
-def _check_growth(order: Order[CheckRequest], answer: CheckAnswer, report: Report) -> None:
+def _check_growth(prepared: PreparedRequest[CheckRequest], answer: CheckAnswer, report: Report) -> None:
     from bocage.jobs.check_growth import check_growth  # Checking a text grammar never loads numba.
 
-    check_growth(order, answer, report)
+    check_growth(prepared, answer, report)
 
 
-def _check_text(order: Order[CheckRequest], answer: CheckAnswer, report: Report) -> None:
-    if order.request.iterations is not None:
+def _check_text(prepared: PreparedRequest[CheckRequest], answer: CheckAnswer, report: Report) -> None:
+    if prepared.request.iterations is not None:
         raise InvalidField.named("iterations", "It is for growth grammars, and this is read as a text grammar.")
-    program = text_program(order.grammar)
+    program = text_program(prepared.grammar)
     answer["notation"] = program.notation
     report.supersede(program.warnings)
-    with deriver_for(TextSpec(**text_fields(order)), order.context()) as deriver:
+    with deriver_for(TextSpec(**text_fields(prepared)), prepared.context()) as deriver:
         answer["analysis"] = analyse(deriver, report)

@@ -7,27 +7,27 @@ from bocage.core.context import Context
 from bocage.core.diagnostics import TOP
 from bocage.core.errors import InvalidField, LimitExceeded
 from bocage.core.limits import Limits
-from bocage.growth.analysis import GenerationSize, GrowthAnalysis
+from bocage.growth.check.analysis import GenerationSize, GrowthAnalysis
+from bocage.growth.check.forecast import TOO_MANY, expected_sizes, is_random
+from bocage.growth.compile.program import Bound, Program
 from bocage.growth.driver import growth_program, iterations_remedy
 from bocage.growth.engine import Growth, run
-from bocage.growth.forecast import TOO_MANY, expected_sizes, is_random
-from bocage.growth.machine import Runner
-from bocage.growth.program import Bound, Program
+from bocage.growth.kernels.world import World
+from bocage.growth.runner import Runner
 from bocage.growth.vocabulary import Vocabulary
-from bocage.growth.world import World
-from bocage.jobs.orders import Order
+from bocage.jobs.preparing import PreparedRequest
 from bocage.jobs.road_plans import plan_of
 from bocage.jobs.schemas.check import CheckAnswer, CheckRequest
 from bocage.jobs.schemas.roads import RoadsRequest
 from bocage.language.report import Report
 from bocage.language.syntax import Kind
 from bocage.language.values import plain_number
-from bocage.quests.program import DEFAULT_MAX_STEPS
-from bocage.roads.street_map import StreetMap
-from bocage.roads.vocabulary import ROADS, classes_of, rules_of
-from bocage.trees.space import Space
-from bocage.trees.vocabulary import TREES
-from bocage.trees.volumes import NO_VOLUMES
+from bocage.quests.rules.program import DEFAULT_MAX_STEPS
+from bocage.roads.grow.street_map import StreetMap
+from bocage.roads.grow.vocabulary import ROADS, classes_of, rules_of
+from bocage.trees.grow.space import Space
+from bocage.trees.grow.vocabulary import TREES
+from bocage.trees.grow.volumes import NO_VOLUMES
 
 _EmptyWorld = Callable[[Program, Bound, Limits], World]
 
@@ -53,18 +53,18 @@ _MOST_ROWS = 1000
 _Sizes = Sequence[tuple[float, float]]
 
 
-def check_growth(order: Order[CheckRequest], answer: CheckAnswer, report: Report) -> None:
-    request = order.request
+def check_growth(prepared: PreparedRequest[CheckRequest], answer: CheckAnswer, report: Report) -> None:
+    request = prepared.request
     of_text: dict[str, object] = {"start": None, "pin": {}, "rules": {}, "max_steps": DEFAULT_MAX_STEPS}
     if given := next((name for name, default in of_text.items() if getattr(request, name) != default), None):
         raise InvalidField.named(given, f"It is for text grammars, and this is read as a {answer['kind']} grammar.")
     vocabulary, empty_world = _KINDS[answer["kind"]]
-    program = growth_program(order.grammar, vocabulary)
+    program = growth_program(prepared.grammar, vocabulary)
     answer["notation"] = program.notation
     report.supersede(program.warnings)
     bound = program.bind(request.params, request.iterations)
 
-    trials, complete = _try(program, bound, empty_world, order.limits, report)
+    trials, complete = _try(program, bound, empty_world, prepared.limits, report)
     if forecast := expected_sizes(program, bound):
         wanted = _MOST_ROWS + 1 if bound.iterations is None else bound.iterations + 1
         sizes, exact = list(islice(forecast, min(wanted, _MOST_ROWS + 1))), True

@@ -11,10 +11,10 @@ from bocage.jobs.road_rasters import ground_under, people_of
 from bocage.jobs.road_shapes import Shape, shapes_in
 from bocage.jobs.road_units import Frame, frame_of
 from bocage.jobs.schemas.roads import DEFAULT_SIZE, RoadsRequest
-from bocage.roads.existing import Existing, cut_at_banks, join_up
-from bocage.roads.people import EVERYWHERE
-from bocage.roads.plan import Plan
-from bocage.roads.site import NOWHERE, Site
+from bocage.roads.inputs.existing import Existing, cut_at_banks, join_up
+from bocage.roads.inputs.people import EVERYWHERE
+from bocage.roads.inputs.plan import Plan
+from bocage.roads.inputs.site import NOWHERE, Site
 
 _LEAST_AREA = 1e-6
 _MAIN_ROADS = ("motorway", "trunk", "primary")

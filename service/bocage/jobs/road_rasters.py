@@ -14,7 +14,7 @@ from bocage.jobs.road_units import Frame
 from bocage.jobs.schemas.roads import Density, RoadsRequest
 from bocage.jobs.schemas.terrain import TerrainFields
 from bocage.jobs.terrain import room_for_triangles, samples_to_mesh
-from bocage.roads.people import FEWEST, People, people_around
+from bocage.roads.inputs.people import FEWEST, People, people_around
 from bocage.terrain.ground import Ground
 from bocage.terrain.heightmap import Heightmap
 from bocage.terrain.meshing import mesh_of

@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 
 from bocage.core.errors import InvalidField
 from bocage.formats.degrees import METRES_A_DEGREE, to_metres
+from bocage.geometry.vectors import Floats
 from bocage.jobs.road_shapes import Shape, sound
 from bocage.jobs.schemas.roads import RoadsRequest
-from bocage.trees.vectors import Floats
 
 _FAR = 100_000
 _STRAIGHT = 0.02

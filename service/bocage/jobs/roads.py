@@ -11,22 +11,22 @@ from bocage.core.diagnostics import TOP, Diagnostic, diagnostic
 from bocage.core.errors import InvalidField
 from bocage.core.limits import Limits
 from bocage.core.version import ENGINE
+from bocage.growth.compile.program import Bound, Program
 from bocage.growth.driver import grow, growth_program
 from bocage.growth.engine import Growth
-from bocage.growth.program import Bound, Program
-from bocage.jobs.library import Library
-from bocage.jobs.orders import Encoded, Order, prepare, to_json, warning_headers
+from bocage.jobs.preparing import Encoded, PreparedRequest, prepare, to_json, warning_headers
 from bocage.jobs.road_plans import plan_of
 from bocage.jobs.schemas.roads import Loops, RoadMetrics, RoadsAnswer, RoadsRequest, Stopped
-from bocage.roads import export
-from bocage.roads.districts import fresh_starts
-from bocage.roads.loops import close_loops
-from bocage.roads.metrics import measure
+from bocage.language.library import Library
+from bocage.roads.analysis.metrics import measure
+from bocage.roads.grow.districts import fresh_starts
+from bocage.roads.grow.street_map import StreetMap
+from bocage.roads.grow.vocabulary import ROADS, Rules, classes_of, follows_density, rules_of
+from bocage.roads.inputs.plan import Plan
+from bocage.roads.loops.closing import close_loops
 from bocage.roads.network import MADE_BY, Network
-from bocage.roads.plan import Plan
-from bocage.roads.street_map import StreetMap
+from bocage.roads.output import export
 from bocage.roads.town import town_of
-from bocage.roads.vocabulary import ROADS, Rules, classes_of, follows_density, rules_of
 
 
 class Grown(NamedTuple):
@@ -50,8 +50,8 @@ def export_roads(request: RoadsRequest, *, library: Library | None = None, limit
     return respond(prepare(request, library, limits)).body
 
 
-def respond(order: Order[RoadsRequest]) -> Encoded:
-    return encode(order, grown(order))
+def respond(prepared: PreparedRequest[RoadsRequest]) -> Encoded:
+    return encode(prepared, grown(prepared))
 
 
 def warm_up() -> None:
@@ -59,14 +59,14 @@ def warm_up() -> None:
         grow_roads(RoadsRequest(grammar=grammar))
 
 
-def grown(order: Order[RoadsRequest]) -> Grown:
-    request, limits, program = order.request, order.limits, growth_program(order.grammar, ROADS)
+def grown(prepared: PreparedRequest[RoadsRequest]) -> Grown:
+    request, limits, program = prepared.request, prepared.limits, growth_program(prepared.grammar, ROADS)
     bound = program.bind(request.params)
     rules, classes = rules_of(program, bound), classes_of(program)
     _require_an_effect(request, program, rules)
     plan = plan_of(request, [one.road_class.name for one in classes], limits)
     street_map = StreetMap(plan, rules, classes, limits)
-    growth = _grow_everywhere(order, program, bound, plan, street_map)
+    growth = _grow_everywhere(prepared, program, bound, plan, street_map)
     export.require_room_for_roads(street_map.size, request.format, limits)
     street_map.end_growth()
     network = before_loops = street_map.network()
@@ -89,13 +89,13 @@ def _require_an_effect(request: RoadsRequest, program: Program, rules: Rules) ->
 
 
 def _grow_everywhere(
-    order: Order[RoadsRequest], program: Program, bound: Bound, plan: Plan, street_map: StreetMap
+    prepared: PreparedRequest[RoadsRequest], program: Program, bound: Bound, plan: Plan, street_map: StreetMap
 ) -> Growth:
     """From the start, and then afresh in each district that it could not reach. The runs share one budget."""
-    context = order.context()
-    run = partial(grow, program, bound, street_map, most_segments=order.limits.max_roads)
+    context = prepared.context()
+    run = partial(grow, program, bound, street_map, most_segments=prepared.limits.max_roads)
     first = run(context)
-    if not first.cut_short and len(first.sizes) > 1 and (first.blocked or order.request.density):
+    if not first.cut_short and len(first.sizes) > 1 and (first.blocked or prepared.request.density):
         is_bounded = _why_it_stopped(first, bound.iterations) == "iterations"
         for number, point in enumerate(fresh_starts(plan, street_map, is_bounded=is_bounded)):
             street_map.start_again(point)
@@ -105,13 +105,13 @@ def _grow_everywhere(
     return first
 
 
-def encode(order: Order[RoadsRequest], roads: Grown) -> Encoded:
-    request, limits = order.request, order.limits
+def encode(prepared: PreparedRequest[RoadsRequest], roads: Grown) -> Encoded:
+    request, limits = prepared.request, prepared.limits
     lot_area = _lot_area(request)
     with_blocks = bool(lot_area) or request.format in export.WITH_BLOCKS
     town = town_of(roads.network, roads.plan.site, limits, lot_area=lot_area, with_blocks=with_blocks)
     if request.format == "json":
-        body, headers = to_json({**export.encoded_parts_of(town), **_summary(order, roads)}), {}
+        body, headers = to_json({**export.encoded_parts_of(town), **_summary(prepared, roads)}), {}
     else:
         options = {"show_loops": request.show_loops, "with_ground": request.with_ground, "typed": request.typed}
         body = export.export(town, request.format, limits, lonlat=roads.plan.lonlat, **options)
@@ -120,17 +120,17 @@ def encode(order: Order[RoadsRequest], roads: Grown) -> Encoded:
     return Encoded(body, headers)
 
 
-def _summary(order: Order[RoadsRequest], roads: Grown) -> dict[str, object]:
-    before = measure(roads.before_loops, order.randomness)
-    after = before if roads.network is roads.before_loops else measure(roads.network, order.randomness)
+def _summary(prepared: PreparedRequest[RoadsRequest], roads: Grown) -> dict[str, object]:
+    before = measure(roads.before_loops, prepared.randomness)
+    after = before if roads.network is roads.before_loops else measure(roads.network, prepared.randomness)
     return {
         "metrics": RoadMetrics(grown=before, final=after),
         "stopped": roads.stopped,
-        "seed": order.seed,
+        "seed": prepared.seed,
         "engine": ENGINE,
-        "grammar_sha256": order.grammar.sha256,
+        "grammar_sha256": prepared.grammar.sha256,
         "warnings": roads.warnings,
-    } | ({"lonlat": roads.plan.lonlat} if order.request.units == "degrees" else {})
+    } | ({"lonlat": roads.plan.lonlat} if prepared.request.units == "degrees" else {})
 
 
 def _lot_area(request: RoadsRequest) -> float | None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from importlib import import_module
 from typing import Any, Literal
 
-from bocage.jobs.orders import Encoded, Order
+from bocage.jobs.preparing import Encoded, PreparedRequest
 from bocage.jobs.schemas import check, evaluate, playtest, problems, quests, render, roads, runs, solve, terrain, trees
 from bocage.jobs.schemas.common import Request
 from bocage.language.files import kind_of
@@ -15,10 +15,10 @@ Lane = Literal["text", "heavy"]
 
 @dataclass(frozen=True)
 class Job:
-    """Its module has `respond(order)`, and may have `warm_up()`."""
+    """Its module has `respond(prepared)`, and may have `warm_up()`."""
 
     module: str
-    lane: Lane | Callable[[Order[Any]], Lane]
+    lane: Lane | Callable[[PreparedRequest[Any]], Lane]
     request: type[Request]
     answer: type
     formats: Mapping[str, str]
@@ -27,7 +27,7 @@ class Job:
     """The field that a body fills when it is a file. A job that takes no body has none."""
     reads_tracery: bool = False
     can_stop: bool = False
-    """Whether it heeds `Order.should_stop`."""
+    """Whether it heeds `PreparedRequest.should_stop`."""
     may_run_inline: bool = False
     """Whether a small one, on a text grammar that is compiled, may run in the front process."""
 
@@ -35,21 +35,21 @@ class Job:
     def name(self) -> str:
         return self.module.rpartition(".")[2]
 
-    def lane_of(self, order: Order[Any]) -> Lane:
-        return self.lane(order) if callable(self.lane) else self.lane
+    def lane_of(self, prepared: PreparedRequest[Any]) -> Lane:
+        return self.lane(prepared) if callable(self.lane) else self.lane
 
-    def respond(self, order: Order[Any]) -> Encoded:
-        encoded: Encoded = import_module(f"bocage.jobs.{self.module}").respond(order)
-        order.limits.require("max_output_bytes", len(encoded.body), "The answer's size")
+    def respond(self, prepared: PreparedRequest[Any]) -> Encoded:
+        encoded: Encoded = import_module(f"bocage.jobs.{self.module}").respond(prepared)
+        prepared.limits.require("max_output_bytes", len(encoded.body), "The answer's size")
         return encoded
 
     def warm_up(self) -> None:
         getattr(import_module(f"bocage.jobs.{self.module}"), "warm_up", lambda: None)()
 
 
-def _by_kind(order: Order[Any]) -> Lane:
+def _by_kind(prepared: PreparedRequest[Any]) -> Lane:
     """Checking a growth grammar runs the kernels, which only the heavy workers have warmed."""
-    return "text" if kind_of(order.grammar.text) == "quest" else "heavy"
+    return "text" if kind_of(prepared.grammar.text) == "quest" else "heavy"
 
 
 QUESTS = Job(
@@ -59,13 +59,13 @@ CHECK = Job("check", _by_kind, check.CheckRequest, check.CheckAnswer, check.FORM
 TREES = Job("trees", "heavy", trees.TreesRequest, trees.TreesAnswer, trees.FORMATS)
 ROADS = Job("roads", "heavy", roads.RoadsRequest, roads.RoadsAnswer, roads.FORMATS)
 TERRAIN = Job("terrain", "heavy", terrain.TerrainRequest, terrain.TerrainAnswer, terrain.FORMATS, "heightmap")
-PROBLEMS = Job("problems", "heavy", problems.ProblemsRequest, problems.ProblemList, problems.FORMATS, "")
-EVALUATE = Job("evaluate", "heavy", evaluate.EvaluateRequest, evaluate.EvaluateAnswer, evaluate.FORMATS, "dna")
-RENDER = Job("render", "heavy", render.RenderRequest, render.TiledDocument, render.FORMATS, "dna")
-SOLVE = Job("solve", "heavy", solve.SolveRequest, solve.SolveAnswer, solve.FORMATS, "dna")
-PLAYTEST = Job("playtest", "heavy", playtest.PlaytestRequest, playtest.PlaytestAnswer, playtest.FORMATS, "dna")
-EVOLVE = Job("evolve", "heavy", runs.EvolveRequest, runs.RunAnswer, runs.FORMATS, can_stop=True)
-SEARCH = Job("search", "heavy", runs.SearchRequest, runs.RunAnswer, runs.FORMATS, can_stop=True)
+PROBLEMS = Job("levels.problems", "heavy", problems.ProblemsRequest, problems.ProblemList, problems.FORMATS, "")
+EVALUATE = Job("levels.evaluate", "heavy", evaluate.EvaluateRequest, evaluate.EvaluateAnswer, evaluate.FORMATS, "dna")
+RENDER = Job("levels.render", "heavy", render.RenderRequest, render.TiledDocument, render.FORMATS, "dna")
+SOLVE = Job("levels.solve", "heavy", solve.SolveRequest, solve.SolveAnswer, solve.FORMATS, "dna")
+PLAYTEST = Job("levels.playtest", "heavy", playtest.PlaytestRequest, playtest.PlaytestAnswer, playtest.FORMATS, "dna")
+EVOLVE = Job("levels.evolve", "heavy", runs.EvolveRequest, runs.RunAnswer, runs.FORMATS, can_stop=True)
+SEARCH = Job("levels.search", "heavy", runs.SearchRequest, runs.RunAnswer, runs.FORMATS, can_stop=True)
 
 JOBS = [QUESTS, CHECK, ROADS, TREES, TERRAIN, PROBLEMS, EVALUATE, RENDER, SOLVE, PLAYTEST, EVOLVE, SEARCH]
 """Roads take the longest to compile, and so come first."""

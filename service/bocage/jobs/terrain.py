@@ -14,7 +14,7 @@ from bocage.formats.glb import encode_glb
 from bocage.formats.obj import encode_obj
 from bocage.formats.png import encode_image
 from bocage.jobs.heightmaps import doubts_about, heightmap_of, samples_in
-from bocage.jobs.orders import Encoded, Order, prepare, to_json, warning_headers
+from bocage.jobs.preparing import Encoded, PreparedRequest, prepare, to_json, warning_headers
 from bocage.jobs.schemas.terrain import TerrainAnswer, TerrainFields, TerrainRequest
 from bocage.terrain.ground import Ground
 from bocage.terrain.meshing import TooManyTriangles, mesh_of, require_room_for_every_pixel
@@ -39,12 +39,12 @@ def mesh_terrain(request: TerrainRequest, *, limits: Limits | None = None) -> Te
     }
 
 
-def respond(order: Order[TerrainRequest]) -> Encoded:
-    return answered(order)[0]
+def respond(prepared: PreparedRequest[TerrainRequest]) -> Encoded:
+    return answered(prepared)[0]
 
 
-def answered(order: Order[TerrainRequest]) -> tuple[Encoded, list[Diagnostic]]:
-    request, limits = order.request, order.limits
+def answered(prepared: PreparedRequest[TerrainRequest]) -> tuple[Encoded, list[Diagnostic]]:
+    request, limits = prepared.request, prepared.limits
     if request.format == "png":
         samples = samples_in(request.heightmap, request, limits, "heightmap")
         relief, warnings = relief_of(heightmap_of(samples, request)), [*doubts_about(samples, request)]

@@ -14,14 +14,14 @@ from bocage.formats.svg import encode_svg
 from bocage.geometry.outlines import self_crossing
 from bocage.growth.driver import growth_program
 from bocage.growth.spelling import spell
-from bocage.jobs.library import Library
-from bocage.jobs.orders import Encoded, Order, prepare
+from bocage.jobs.preparing import Encoded, PreparedRequest, prepare
 from bocage.jobs.schemas.trees import TreesAnswer, TreesRequest, TreeStats, Volume
-from bocage.trees.description import as_json, as_objects
+from bocage.language.library import Library
 from bocage.trees.generate import Tree, TreeSpec, generate
-from bocage.trees.picture import picture_of
-from bocage.trees.vocabulary import TREES
-from bocage.trees.volumes import Prism, Sphere
+from bocage.trees.grow.vocabulary import TREES
+from bocage.trees.grow.volumes import Prism, Sphere
+from bocage.trees.output.description import as_json, as_objects
+from bocage.trees.output.picture import picture_of
 
 _BYTES_A_SEGMENT = {"json": 200, "glb": 600, "obj": 1500, "svg": 150, "png": 1}
 """Generous guesses, which bear only on the advice in a refusal."""
@@ -30,11 +30,11 @@ _FEWEST_BYTES_OF_JSON = 100
 
 def grow_tree(request: TreesRequest, *, library: Library | None = None, limits: Limits | None = None) -> TreesAnswer:
     """The answer that `POST /v1/trees` gives as JSON. Raises a `BocageError` where that would give an error."""
-    order = prepare(request, library, limits)
-    tree = generate(_spec(order, "json"), order.context())
+    prepared = prepare(request, library, limits)
+    tree = generate(_spec(prepared, "json"), prepared.context())
     size = _FEWEST_BYTES_OF_JSON * (len(tree.skeleton.segments.start) + len(tree.skeleton.leaves.size))
-    order.limits.require("max_output_bytes", size, "The answer's least size")
-    return cast(TreesAnswer, as_objects(tree.skeleton) | _summary(order, tree))
+    prepared.limits.require("max_output_bytes", size, "The answer's least size")
+    return cast(TreesAnswer, as_objects(tree.skeleton) | _summary(prepared, tree))
 
 
 def export_tree(request: TreesRequest, *, library: Library | None = None, limits: Limits | None = None) -> bytes:
@@ -42,14 +42,14 @@ def export_tree(request: TreesRequest, *, library: Library | None = None, limits
     return respond(prepare(request, library, limits)).body
 
 
-def respond(order: Order[TreesRequest]) -> Encoded:
-    format = order.request.format
-    tree = generate(_spec(order, format), order.context())
+def respond(prepared: PreparedRequest[TreesRequest]) -> Encoded:
+    format = prepared.request.format
+    tree = generate(_spec(prepared, format), prepared.context())
     try:
-        body = _encoded(order, tree)
-        order.limits.require("max_output_bytes", len(body), "The size of the file, in bytes,")
+        body = _encoded(prepared, tree)
+        prepared.limits.require("max_output_bytes", len(body), "The size of the file, in bytes,")
     except LimitExceeded as refusal:
-        raise tree.growth.with_advice(refusal, _most_segments(order.limits, format), last_fits=False) from None
+        raise tree.growth.with_advice(refusal, _most_segments(prepared.limits, format), last_fits=False) from None
     return Encoded.of(body, tree.warnings, has_them=format == "json")
 
 
@@ -61,15 +61,15 @@ def warm_up() -> None:
     export_tree(TreesRequest(grammar="axiom: trunk leaf", obstacles=[ball], format="glb"))
 
 
-def _spec(order: Order[TreesRequest], format: str) -> TreeSpec:
-    request = order.request
-    if format == "string" and growth_program(order.grammar, TREES).functional:
+def _spec(prepared: PreparedRequest[TreesRequest], format: str) -> TreeSpec:
+    request = prepared.request
+    if format == "string" and growth_program(prepared.grammar, TREES).functional:
         message = "Only a plain grammar has a string. This one has a placing call, so it is functional."
         raise InvalidField.named("format", message)
     count = sum(len(one.prism.outline) if one.prism else 1 for one in (*request.obstacles, *request.inside))
-    order.limits.require("max_volumes", count, "The number of boxes, spheres and prisms' corners")
+    prepared.limits.require("max_volumes", count, "The number of boxes, spheres and prisms' corners")
     return TreeSpec(
-        order.grammar,
+        prepared.grammar,
         request.params,
         request.iterations,
         [_shape(volume, f"obstacles.{number}") for number, volume in enumerate(request.obstacles)],
@@ -77,7 +77,7 @@ def _spec(order: Order[TreesRequest], format: str) -> TreeSpec:
         request.at,
         drawn=format != "string",
         keeps_pen_widths=format == "json",
-        most_segments=_most_segments(order.limits, format),
+        most_segments=_most_segments(prepared.limits, format),
     )
 
 
@@ -102,8 +102,8 @@ def _most_segments(limits: Limits, format: str) -> int:
     return min(limits.max_segments, limits.max_output_bytes // _BYTES_A_SEGMENT[format])
 
 
-def _encoded(order: Order[TreesRequest], tree: Tree) -> bytes:
-    request, limits = order.request, order.limits
+def _encoded(prepared: PreparedRequest[TreesRequest], tree: Tree) -> bytes:
+    request, limits = prepared.request, prepared.limits
     if request.format in ("glb", "obj"):
         is_glb = request.format == "glb"
         scene = tree.scene(limits, lods=request.lods, max_triangles=request.max_triangles, textured=is_glb)
@@ -113,15 +113,15 @@ def _encoded(order: Order[TreesRequest], tree: Tree) -> bytes:
     if tree.growth.string and request.format == "string":
         return spell(tree.program, tree.growth.string, limits)
     body = BytesIO()  # Unlike a join, it never holds the answer twice.
-    for piece in as_json(tree.skeleton, _summary(order, tree)):
+    for piece in as_json(tree.skeleton, _summary(prepared, tree)):
         body.write(piece)
         limits.require("max_output_bytes", body.tell(), "The answer's size so far")
     return body.getvalue()
 
 
-def _summary(order: Order[TreesRequest], tree: Tree) -> dict[str, Any]:
+def _summary(prepared: PreparedRequest[TreesRequest], tree: Tree) -> dict[str, Any]:
     growth = tree.growth
     stats = TreeStats(
         modules=growth.sizes[-1].modules, iterations=len(growth.sizes) - 1, failed=growth.failed, blocked=growth.blocked
     )
-    return {"stats": stats} | order.provenance(tree.warnings)
+    return {"stats": stats} | prepared.provenance(tree.warnings)

@@ -9,13 +9,13 @@ from functools import partial
 from bocage.core.diagnostics import Place, excerpt
 from bocage.core.errors import InvalidGrammar
 from bocage.language import syntax
-from bocage.language.alternatives import cut_at_bars, parse_each
-from bocage.language.parser import Fragment, parse
+from bocage.language.dialects.bnf import respell
+from bocage.language.parsing.alternatives import cut_at_bars, parse_each
+from bocage.language.parsing.parser import Fragment, parse
+from bocage.language.parsing.scanner import Scanned, scan
+from bocage.language.parsing.statements import ARROW, SETTING, Statement, is_damaged, split_statements
 from bocage.language.report import Report
-from bocage.language.scanner import Scanned, scan
 from bocage.language.source import Source
-from bocage.language.statements import ARROW, SETTING, Statement, is_damaged, split_statements
-from bocage.language.text_dialects import respell
 
 _INCLUDE = re.compile(r'include *+:? *+"(?P<name>[^"]*)"', re.IGNORECASE)
 _STRAY_BAR = re.compile(r"\|(?: *\n\s*)?\|")

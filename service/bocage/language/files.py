@@ -9,14 +9,14 @@ from typing import TypeVar
 from bocage.core.diagnostics import Place, did_you_mean
 from bocage.core.errors import InvalidGrammar
 from bocage.language.bounds import DEFAULT_BOUNDS, Bounds
+from bocage.language.dialects.books import respelled
 from bocage.language.document import Document, read_parameters
 from bocage.language.guessing import guess_kind
 from bocage.language.parameters import ParameterInfo, ParameterSet
-from bocage.language.pasted import respelled
 from bocage.language.report import Report
 from bocage.language.source import Source, composed
 from bocage.language.syntax import Kind, Scalar
-from bocage.language.tracery_files import is_tracery
+from bocage.language.tracery.files import is_tracery
 
 Read = TypeVar("Read", bound=Document)
 

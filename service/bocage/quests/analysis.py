@@ -10,16 +10,16 @@ from typing_extensions import TypedDict
 
 from bocage.core.errors import LimitExceeded
 from bocage.language.report import Report
-from bocage.quests.aliases import leaves
-from bocage.quests.deriver import Deriver
-from bocage.quests.expander import Expander, Guide
-from bocage.quests.graphs import reachable
-from bocage.quests.lint import used_rules
-from bocage.quests.pools import Option, Pool
-from bocage.quests.program import Alternative, Pairing, Rule
-from bocage.quests.results import quest_of
-from bocage.quests.sizes import can_finish
-from bocage.quests.variant import Variant
+from bocage.quests.binding.pools import Option, Pool
+from bocage.quests.binding.variant import Variant
+from bocage.quests.compile.lint import used_rules
+from bocage.quests.derive.deriver import Deriver
+from bocage.quests.derive.results import quest_of
+from bocage.quests.expand.expander import Expander, Guide
+from bocage.quests.rules.aliases import leaves
+from bocage.quests.rules.graphs import reachable
+from bocage.quests.rules.program import Alternative, Pairing, Rule
+from bocage.quests.rules.sizes import can_finish
 
 _SAMPLES = 200
 _MOST_SAMPLED_STEPS = 20_000

@@ -9,12 +9,12 @@ from bocage.core.collector import no_full_collections
 from bocage.core.context import Context
 from bocage.core.diagnostics import TOP, Diagnostic, diagnostic
 from bocage.core.streams import MAX_SEED
-from bocage.quests.derivation import Scope
-from bocage.quests.deriver import Deriver
-from bocage.quests.forecast import BLOCK, Forecast
+from bocage.quests.derive.deriver import Deriver
+from bocage.quests.derive.forecast import BLOCK, Forecast
+from bocage.quests.derive.modes import MODES, Mode, results_left
+from bocage.quests.derive.results import id_of, quest_of
+from bocage.quests.expand.derivation import Scope
 from bocage.quests.loading import TextSpec, deriver_for
-from bocage.quests.modes import MODES, Mode, results_left
-from bocage.quests.results import id_of, quest_of
 
 Result = TypeVar("Result")
 Describe = Callable[[Deriver, Scope, int], Result]

@@ -11,11 +11,11 @@ from bocage.core.diagnostics import listing
 from bocage.core.errors import InvalidField
 from bocage.language.files import GrammarFiles
 from bocage.language.syntax import Scalar, TagValue
-from bocage.quests.compiler import compile_grammar
-from bocage.quests.deriver import Deriver
-from bocage.quests.overrides import Pin, Thing, named_rule, read_pins, with_things
-from bocage.quests.program import DEFAULT_MAX_STEPS, Program
-from bocage.quests.variant import Variant
+from bocage.quests.binding.overrides import Pin, Thing, named_rule, read_pins, with_things
+from bocage.quests.binding.variant import Variant
+from bocage.quests.compile.compiler import compile_grammar
+from bocage.quests.derive.deriver import Deriver
+from bocage.quests.rules.program import DEFAULT_MAX_STEPS, Program
 
 _BYTES_A_BYTE = 100
 """What a compiled grammar takes, for each byte of its text."""

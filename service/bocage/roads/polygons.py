@@ -6,9 +6,9 @@ import numpy as np
 import shapely
 from numpy.typing import NDArray
 
+from bocage.geometry.vectors import Floats
 from bocage.terrain.buckets import spread
 from bocage.terrain.heightmap import Indices
-from bocage.trees.vectors import Floats
 
 Geometries = NDArray[Any]
 

@@ -5,13 +5,13 @@ from typing import NamedTuple
 import numpy as np
 
 from bocage.core.limits import Limits
-from bocage.roads.blocks import blocks_of
-from bocage.roads.chains import Chains
-from bocage.roads.lots import NO_LOTS, Lots, lots_of
+from bocage.roads.analysis.chains import Chains
+from bocage.roads.analysis.streets import streets_of
+from bocage.roads.inputs.site import Site
 from bocage.roads.network import Network
+from bocage.roads.parcels.blocks import blocks_of
+from bocage.roads.parcels.lots import NO_LOTS, Lots, lots_of
 from bocage.roads.polygons import Geometries
-from bocage.roads.site import Site
-from bocage.roads.streets import streets_of
 
 
 class Town(NamedTuple):

@@ -11,7 +11,7 @@ from time import perf_counter
 from bocage.core.cache import SizedCache
 from bocage.core.errors import BocageError, LimitExceeded
 from bocage.core.limits import Limits
-from bocage.jobs.orders import Encoded, Order
+from bocage.jobs.preparing import Encoded, PreparedRequest
 from bocage.jobs.schemas.quests import TextRequest
 from bocage.jobs.table import Job, warm_up
 from bocage.language.files import GrammarFiles
@@ -44,9 +44,9 @@ class InlineRunner:
     def stop(self) -> None:
         self._compiler.shutdown(cancel_futures=True)
 
-    def attempt(self, job: Job, order: Order[TextRequest]) -> Encoded | None:
-        request = order.request
-        if request.limits or not is_compiled(order.grammar) or sum(map(len, request.rules.values())) > _MOST_THINGS:
+    def attempt(self, job: Job, prepared: PreparedRequest[TextRequest]) -> Encoded | None:
+        request = prepared.request
+        if request.limits or not is_compiled(prepared.grammar) or sum(map(len, request.rules.values())) > _MOST_THINGS:
             return None
         stop_at = perf_counter() + _MOST_SECONDS
 
@@ -55,7 +55,7 @@ class InlineRunner:
                 raise _TakingTooLong
 
         try:
-            return job.respond(Order(request, self._limits, order.seed, order.files, watch=watch))
+            return job.respond(PreparedRequest(request, self._limits, prepared.seed, prepared.files, watch=watch))
         except (_TakingTooLong, LimitExceeded):
             return None
 

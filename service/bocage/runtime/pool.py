@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 from bocage.core.cache import CacheUse
 from bocage.core.errors import DeadlinePassed, NotReady, QueueFull, WorkerDied
-from bocage.jobs.orders import Encoded, Order
+from bocage.jobs.preparing import Encoded, PreparedRequest
 from bocage.jobs.table import Job, Lane
 from bocage.runtime.logs import LOGGER
 from bocage.runtime.messages import Listener
@@ -77,14 +77,14 @@ class WorkerPool:
     async def run(
         self,
         job: Job,
-        order: Order[Any],
+        prepared: PreparedRequest[Any],
         listener: Listener | None = None,
         *,
         on_begin: Callable[[], None] = lambda: None,
         stop: asyncio.Event | None = None,
     ) -> Encoded:
         """`stop` asks a job that can to answer with its best so far. The deadline does that too, in good time."""
-        lane, stop, timer = job.lane_of(order), stop or asyncio.Event(), None
+        lane, stop, timer = job.lane_of(prepared), stop or asyncio.Event(), None
         turn = self._join_queue(lane)
         try:
             await self._first_start_ended[lane].wait()  # That warm-up is no part of any job's deadline.
@@ -95,7 +95,7 @@ class WorkerPool:
             async with asyncio.timeout(self._settings.deadline):
                 worker = turn.result() if turn.done() else await self._wait_for(turn)
                 on_begin()
-                return await worker.run(job, order, stop, listener)
+                return await worker.run(job, prepared, stop, listener)
         except TimeoutError:
             raise self._settings.refusal(
                 "deadline", "The job was stopped, as it took too many seconds.", kind=DeadlinePassed

@@ -8,10 +8,10 @@ from typing import Any
 from bocage.core.cache import CACHE
 from bocage.core.errors import NotReady
 from bocage.jobs.catalogue import list_grammars
-from bocage.jobs.library import Library
-from bocage.jobs.orders import Encoded, Order
+from bocage.jobs.preparing import Encoded, PreparedRequest
 from bocage.jobs.table import Job
 from bocage.language.files import GrammarFiles
+from bocage.language.library import Library
 from bocage.runtime.allowance import Allowance
 from bocage.runtime.inline import InlineRunner
 from bocage.runtime.messages import Listener
@@ -70,16 +70,16 @@ class Service:
     async def run(
         self,
         job: Job,
-        order: Order[Any],
+        prepared: PreparedRequest[Any],
         client_leaves: Callable[[], Awaitable[object]],
         listener: Listener | None = None,
     ) -> Encoded:
-        if job.may_run_inline and (encoded := self._inline.attempt(job, order)):
+        if job.may_run_inline and (encoded := self._inline.attempt(job, prepared)):
             return encoded
         if self._is_cut_off:
             raise NotReady(_STOPPED)
         begun, stop = asyncio.Event(), asyncio.Event()
-        work = asyncio.ensure_future(self.pool.run(job, order, listener, on_begin=begun.set, stop=stop))
+        work = asyncio.ensure_future(self.pool.run(job, prepared, listener, on_begin=begun.set, stop=stop))
         self._jobs[work] = stop
         leaving = asyncio.ensure_future(client_leaves())
         try:
@@ -97,7 +97,7 @@ class Service:
             work.cancel()
             leaving.cancel()
         if job.may_run_inline:
-            self._inline.note_answered(order.grammar)
+            self._inline.note_answered(prepared.grammar)
         return encoded
 
     def _ask_to_stop(self) -> None:

@@ -10,7 +10,7 @@ from typing import Any, Self
 
 from bocage.core.cache import CacheUse
 from bocage.core.errors import BocageError, WorkerDied
-from bocage.jobs.orders import Encoded, Order
+from bocage.jobs.preparing import Encoded, PreparedRequest
 from bocage.jobs.table import Job, Lane
 from bocage.runtime.logs import REQUEST_ID
 from bocage.runtime.messages import HEADER, STOP, Listener, Progress, Reply, pack, unpack
@@ -42,9 +42,11 @@ class Worker:
         )
         return cls(lane, process, settings)
 
-    async def run(self, job: Job, order: Order[Any], stop: asyncio.Event, listener: Listener | None = None) -> Encoded:
+    async def run(
+        self, job: Job, prepared: PreparedRequest[Any], stop: asyncio.Event, listener: Listener | None = None
+    ) -> Encoded:
         """`stop` asks a job that can to end early. If this is cancelled, the worker is killed."""
-        self._send(pack((job, order, listener is not None, REQUEST_ID.get())))
+        self._send(pack((job, prepared, listener is not None, REQUEST_ID.get())))
         watch = asyncio.create_task(self._watch_memory())
         stopping = asyncio.create_task(self._pass_on(stop)) if job.can_stop else None
         try:

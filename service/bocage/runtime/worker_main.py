@@ -14,7 +14,7 @@ from typing import Any, BinaryIO, TextIO, cast
 
 from bocage.core.cache import CACHE
 from bocage.core.errors import BocageError, WorkerDied
-from bocage.jobs.orders import Encoded, Order, to_json
+from bocage.jobs.preparing import Encoded, PreparedRequest, to_json
 from bocage.jobs.table import Job, warm_up
 from bocage.runtime.logs import LOGGER, REQUEST_ID, Format, Level, Log
 from bocage.runtime.messages import HEADER, STOP, Progress, Reply, pack, unpack
@@ -81,22 +81,24 @@ def _send(answers: BinaryIO, message: Reply | Progress) -> None:
     answers.flush()
 
 
-def _run(answers: BinaryIO, job: Job, order: Order[Any], is_followed: bool, request_id: str | None) -> None:
+def _run(
+    answers: BinaryIO, job: Job, prepared: PreparedRequest[Any], is_followed: bool, request_id: str | None
+) -> None:
     REQUEST_ID.set(request_id)
     if is_followed:
-        order.report = lambda progress: _send(answers, Progress(to_json(progress)))
+        prepared.report = lambda progress: _send(answers, Progress(to_json(progress)))
     if job.can_stop:
         waiting = Thread(target=sys.stdin.buffer.read, args=[len(STOP)])
         waiting.start()
-        order.should_stop = lambda: not waiting.is_alive()
-    _send(answers, Reply(_outcome(job, order), CACHE.use))
+        prepared.should_stop = lambda: not waiting.is_alive()
+    _send(answers, Reply(_outcome(job, prepared), CACHE.use))
     if job.can_stop:
         waiting.join()
 
 
-def _outcome(job: Job, order: Order[Any]) -> Encoded | BocageError:
+def _outcome(job: Job, prepared: PreparedRequest[Any]) -> Encoded | BocageError:
     try:
-        return job.respond(order)
+        return job.respond(prepared)
     except BocageError as refusal:
         return refusal.with_traceback(None)
     except Exception:

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from bocage.geometry.vectors import Floats
 from bocage.terrain.heightmap import Indices
-from bocage.trees.vectors import Floats
 
 _MOST_BUCKETS_A_BOX = 6
 

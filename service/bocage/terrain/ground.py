@@ -5,9 +5,9 @@ from functools import cached_property
 
 import numpy as np
 
+from bocage.geometry.vectors import Floats
 from bocage.terrain.buckets import Buckets
 from bocage.terrain.heightmap import Heightmap, Indices
-from bocage.trees.vectors import Floats
 
 _AT_ONCE = 20_000
 _NO_AREA = 1e-7

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from bocage.trees.vectors import Floats
+from bocage.geometry.vectors import Floats
 
 Indices = NDArray[np.integer[Any]]
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from bocage.trees.vectors import Floats
+from bocage.geometry.vectors import Floats
 
 _MOST_ROUNDS = 40
 _MOST_WORK = 4_000_000

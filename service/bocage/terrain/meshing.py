@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 from pydelatin import Delatin
 
+from bocage.geometry.vectors import Floats
 from bocage.terrain.ground import Ground
 from bocage.terrain.heightmap import Heightmap, Indices
 from bocage.terrain.sizing import fewest_triangles
-from bocage.trees.vectors import Floats
 
 _Mesh = tuple[Indices, Indices]
 """Each vertex's row and column, and the triangles."""

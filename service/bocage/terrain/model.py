@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from bocage.formats.colour import to_linear
-from bocage.formats.mesh import Material, Mesh
 from bocage.geometry.axes import y_up
+from bocage.geometry.colour import to_linear
+from bocage.geometry.mesh import Material, Mesh
 from bocage.geometry.scene import Node
+from bocage.geometry.vectors import Floats
 from bocage.terrain.ground import Ground
 from bocage.terrain.relief import tints
-from bocage.trees.vectors import Floats
 
 _EARTH, _SEA_BED = (200, 190, 156), (112, 160, 200)
 """Many viewers ignore the colours of vertices, so the material has a colour, and they only darken it."""

@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from bocage.geometry.vectors import Floats
 from bocage.terrain.heightmap import Heightmap
-from bocage.trees.vectors import Floats
 
 _TINTS = np.array(
     [(122, 160, 112), (166, 188, 128), (218, 210, 156), (196, 164, 124), (176, 156, 142), (244, 242, 238)]

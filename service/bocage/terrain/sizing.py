@@ -3,7 +3,7 @@
 import numpy as np
 from pydelatin import Delatin
 
-from bocage.trees.vectors import Floats
+from bocage.geometry.vectors import Floats
 
 _PATCH, _MARGIN, _PATCHES_A_SIDE = 25, 3, 8
 _SURE = 0.9

@@ -12,7 +12,7 @@ from PIL import ImageColor
 
 from bocage.core.diagnostics import Place, did_you_mean, excerpt, listing
 from bocage.core.errors import InvalidGrammar
-from bocage.formats.colour import Colour
+from bocage.geometry.colour import Colour
 from bocage.language.document import Setting
 from bocage.language.report import Report
 

@@ -9,18 +9,18 @@ from bocage.core.context import Context
 from bocage.core.diagnostics import TOP, Diagnostic, diagnostic
 from bocage.core.limits import Limits
 from bocage.geometry.scene import Node
+from bocage.growth.compile.program import Program
 from bocage.growth.driver import grow, growth_program
 from bocage.growth.engine import Growth
-from bocage.growth.program import Program
 from bocage.language.files import GrammarFiles
 from bocage.language.syntax import Scalar
-from bocage.trees.clearance import Clearance
-from bocage.trees.model import model_of
-from bocage.trees.plant import Plant, plant_of, without_pen_widths
+from bocage.trees.grow.space import Space
+from bocage.trees.grow.vocabulary import TREES
+from bocage.trees.grow.volumes import Prism, Sphere, lay_out
+from bocage.trees.mesh.clearance import Clearance
+from bocage.trees.mesh.model import model_of
+from bocage.trees.mesh.plant import Plant, plant_of, without_pen_widths
 from bocage.trees.skeleton import Skeleton
-from bocage.trees.space import Space
-from bocage.trees.vocabulary import TREES
-from bocage.trees.volumes import Prism, Sphere, lay_out
 
 _WIDTHS_SCALED = diagnostic(
     "warning",

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from bocage.trees.vectors import Floats
+from bocage.geometry.vectors import Floats
 
 Indexes = NDArray[np.int32]
 

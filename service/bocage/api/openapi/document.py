@@ -8,7 +8,8 @@ from fastapi import FastAPI
 from fastapi.openapi.utils import get_openapi
 from pydantic import TypeAdapter
 
-from bocage.api import keys, problems
+from bocage.api import problems
+from bocage.api.middleware import keys
 from bocage.api.openapi.examples import REFUSALS
 from bocage.api.openapi.operations import HEADERS, REFERENCE, header_references
 from bocage.jobs.table import JOBS

@@ -5,7 +5,8 @@ from typing import Any
 
 from fastapi import Response
 
-from bocage.api import problems, streaming
+from bocage.api import problems
+from bocage.api.bodies import streaming
 from bocage.api.openapi.examples import ANSWERS, LIBRARY_NAMES, REQUESTS
 from bocage.jobs.fields import binary_fields
 from bocage.jobs.schemas.common import GrammarRequest, Request, SeededRequest

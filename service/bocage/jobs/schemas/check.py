@@ -5,7 +5,7 @@ from typing import Literal, NotRequired
 from typing_extensions import TypedDict
 
 from bocage.core.diagnostics import Diagnostic
-from bocage.growth.analysis import GrowthAnalysis
+from bocage.growth.check.analysis import GrowthAnalysis
 from bocage.jobs.schemas.quests import TextRequest
 from bocage.jobs.schemas.trees import Iterations
 from bocage.language.parameters import ParameterInfo

@@ -26,9 +26,9 @@ from bocage.jobs.schemas.common import (
 )
 from bocage.language.source import composed
 from bocage.language.values import show
-from bocage.quests.modes import Mode
-from bocage.quests.program import DEFAULT_MAX_STEPS
-from bocage.quests.results import Quest as Quest
+from bocage.quests.derive.modes import Mode
+from bocage.quests.derive.results import Quest as Quest
+from bocage.quests.rules.program import DEFAULT_MAX_STEPS
 
 FORMATS = {"json": "application/json", "jsonl": "application/x-ndjson", "text": "text/plain; charset=utf-8"}
 

@@ -16,7 +16,7 @@ from bocage.levels.arenas.rules import BLOCKED, CELL, GOAL, LEFT, THINGS, Board,
 from bocage.levels.arenas.sokoban import SokobanArena
 from bocage.levels.dice import Dice, below, dice_from
 from bocage.levels.draws import Draws
-from bocage.levels.grids import WALL, Numbers
+from bocage.levels.grid.grids import WALL, Numbers
 from bocage.levels.problem import Options
 from bocage.levels.solvers.states import FULL, States, forget, number_of, recall, size_of, states_for
 

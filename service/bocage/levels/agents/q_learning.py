@@ -14,7 +14,7 @@ from bocage.levels.arenas.arena import Record
 from bocage.levels.arenas.grid import GridArena
 from bocage.levels.dice import dice_from
 from bocage.levels.draws import Draws
-from bocage.levels.grids import Mask
+from bocage.levels.grid.grids import Mask
 from bocage.levels.problem import Options
 
 _WINDOW, _WINS = 10, 9

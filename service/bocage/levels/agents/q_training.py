@@ -14,7 +14,7 @@ from bocage.levels.agents.q_models import Model, appraise, correct
 from bocage.levels.arenas.diary import Diary, note_end, note_step
 from bocage.levels.arenas.rules import CELL, Board, is_won, make_move
 from bocage.levels.dice import Dice, below
-from bocage.levels.grids import Mask
+from bocage.levels.grid.grids import Mask
 from bocage.levels.solvers.states import FULL, States, number_of, recall, states_for
 
 Indexes: TypeAlias = NDArray[np.int64]

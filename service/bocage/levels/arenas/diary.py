@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from bocage.core.kernels import helper, inlined
 from bocage.levels.arenas.arena import Counts, Record, Replay
-from bocage.levels.grids import Mask, Numbers
+from bocage.levels.grid.grids import Mask, Numbers
 
 _WINNING = 1 << 62
 

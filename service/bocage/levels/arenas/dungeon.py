@@ -6,7 +6,7 @@ from bocage.core.limits import Limits
 from bocage.levels.arenas import rules
 from bocage.levels.arenas.grid import GridArena, board_of
 from bocage.levels.genomes import Genomes
-from bocage.levels.grids import FLOOR, WALL
+from bocage.levels.grid.grids import FLOOR, WALL
 from bocage.levels.problem import TileMap
 from bocage.levels.problems.dungeon import Dungeon
 from bocage.levels.solvers.dungeon import DOOR, EXIT, KEY, START

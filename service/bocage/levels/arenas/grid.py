@@ -15,7 +15,7 @@ from bocage.levels.arenas.diary import Diary, diary_for, record_of
 from bocage.levels.arenas.rules import BLOCKED, FINISHED, PUSHED, THINGS, Board, Position
 from bocage.levels.dice import dice_from
 from bocage.levels.draws import Draws
-from bocage.levels.grids import Mask, Numbers, Roles, steps_of, trail_of, walled
+from bocage.levels.grid.grids import Mask, Numbers, Roles, steps_of, trail_of, walled
 from bocage.levels.pictures.heat import heat_over
 from bocage.levels.pictures.replays import draw_moment, moments_of
 from bocage.levels.problem import TileMap

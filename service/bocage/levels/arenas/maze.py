@@ -6,9 +6,9 @@ from bocage.core.errors import InvalidField
 from bocage.core.limits import Limits
 from bocage.levels.arenas.grid import GridArena, board_of
 from bocage.levels.arenas.rules import EXIT, Position
-from bocage.levels.floors import spans_of
 from bocage.levels.genomes import Genomes
-from bocage.levels.grids import FLOOR, trail_of
+from bocage.levels.grid.floors import spans_of
+from bocage.levels.grid.grids import FLOOR, trail_of
 from bocage.levels.problem import Tile, TileMap
 from bocage.levels.problems.maze import Maze
 

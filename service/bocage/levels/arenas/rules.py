@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from bocage.core.kernels import helper, inlined, kernel
 from bocage.levels.arenas.diary import Diary, note_end, note_step
 from bocage.levels.dice import Dice, below
-from bocage.levels.grids import WALL, Numbers, Roles
+from bocage.levels.grid.grids import WALL, Numbers, Roles
 
 Position: TypeAlias = NDArray[np.int64]
 

@@ -13,13 +13,13 @@ from bocage.core.errors import InvalidField
 from bocage.core.kernels import helper, inlined, kernel
 from bocage.core.limits import Limits
 from bocage.formats.drawing import Drawing
-from bocage.levels import scrollers
 from bocage.levels.arenas.arena import MOST_FRAMES, Arena, Counts, Record, Replay
 from bocage.levels.arenas.diary import Diary, diary_for, note_end, note_step, record_of
 from bocage.levels.dice import Dice, below, dice_from
 from bocage.levels.draws import Draws
 from bocage.levels.genomes import Genomes
-from bocage.levels.grids import Mask, Numbers, trail_of
+from bocage.levels.grid import scrollers
+from bocage.levels.grid.grids import Mask, Numbers, trail_of
 from bocage.levels.pictures.heat import heat_over
 from bocage.levels.pictures.replays import draw_moment, moments_of
 from bocage.levels.problem import TileMap

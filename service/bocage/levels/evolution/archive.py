@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bocage.levels.genomes import Genomes
-from bocage.levels.objective import Objective
 from bocage.levels.problem import Metrics
-from bocage.levels.quantities import Quantity
+from bocage.levels.scoring.objective import Objective
+from bocage.levels.scoring.quantities import Quantity
 
 _FARTHEST = 1e100
 

@@ -11,7 +11,7 @@ from bocage.core.limits import Limits
 from bocage.levels.draws import Draws
 from bocage.levels.evolution.breeders import Breeder, Stored
 from bocage.levels.genomes import Genome, Genomes
-from bocage.quests.recombining import Choice, Derivation, Recombiner, with_a_like_part, without_a_part
+from bocage.quests.derive.recombining import Choice, Derivation, Recombiner, with_a_like_part, without_a_part
 
 _STREAMS = 2**53
 _TRIES_TO_DIFFER = 3

@@ -17,7 +17,7 @@ from bocage.levels.evolution.archive import Scale, niches_of
 from bocage.levels.evolution.breeders import Breeder
 from bocage.levels.evolution.scored import Hall, Scored
 from bocage.levels.genomes import Genomes
-from bocage.levels.objective import Objective, Rigour
+from bocage.levels.scoring.objective import Objective, Rigour
 
 _SAMPLE_STREAM, _FIRST_STREAM = 0, 1
 _SAMPLES = 16

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 
 from bocage.core.errors import InvalidField
 from bocage.language.source import normalise
-from bocage.levels import scrollers
 from bocage.levels.files import plain, slc
 from bocage.levels.files.entries import Entry, Line, titled
 from bocage.levels.files.xsb import Notation
 from bocage.levels.forts.pieces import KINDS
-from bocage.levels.legends import legend_of
+from bocage.levels.grid import scrollers
+from bocage.levels.grid.legends import legend_of
 from bocage.levels.problem import Problem, Setup
 from bocage.levels.problems import kind_named
 

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from bocage.levels.draws import Draws
 from bocage.levels.games.boards import BLOCKED, FREE, windows_of
-from bocage.levels.grids import Mask, Roles
+from bocage.levels.grid.grids import Mask, Roles
 
 _MOST_BLOCKED = 0.45
 _LOPSIDED = 0.15

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from bocage.formats.colour import WHITE, Colour, shaded
 from bocage.formats.drawing import Lines, Mark, Paths, Points, Shapes
+from bocage.geometry.colour import WHITE, Colour, shaded
 from bocage.levels.forts.pieces import BLOCK, ROOF, STONE, TARGET, Piece
 
 IRON: Colour = (52, 56, 66)

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
-from bocage.formats.colour import WHITE, Colour, mixed
 from bocage.formats.drawing import Drawing, Label, Lines, Mark, Paths, Points, Shapes
+from bocage.geometry.colour import WHITE, Colour, mixed
 from bocage.levels.forts.shots import MUZZLE, Flight
 from bocage.levels.forts.site import Site
 from bocage.levels.forts.survey import height, span

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from bocage.formats.colour import WHITE, Colour, mixed
 from bocage.formats.drawing import Drawing, Label, Lines, Mark, Paths, Shapes
+from bocage.geometry.colour import WHITE, Colour, mixed
 from bocage.levels.pictures.heat import RAMP, span_of, with_key
 from bocage.levels.pictures.scenes import draw_level
 from bocage.levels.pictures.sprites import INK, SIDE_COLOURS, box

@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from bocage.formats.colour import Colour
 from bocage.formats.drawing import Drawing, Label, Mark, Paths, Shapes
+from bocage.geometry.colour import Colour
 from bocage.levels.pictures.scenes import draw_level, usual_tile
 from bocage.levels.pictures.sprites import INK, box
 from bocage.levels.problem import TileMap

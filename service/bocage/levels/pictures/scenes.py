@@ -6,9 +6,9 @@ from math import isqrt
 
 import numpy as np
 
-from bocage.formats.colour import WHITE, Colour, mixed
 from bocage.formats.drawing import Drawing, Label, Lines, Mark, Paths, Points, Shapes
-from bocage.levels.grids import Mask
+from bocage.geometry.colour import WHITE, Colour, mixed
+from bocage.levels.grid.grids import Mask
 from bocage.levels.pictures.sprites import INK, SPRITES, box
 from bocage.levels.problem import TileMap
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from bocage.formats.colour import WHITE, Colour, mixed, shaded
 from bocage.formats.drawing import Points
+from bocage.geometry.colour import WHITE, Colour, mixed, shaded
 
 Sprite = list[tuple[Colour, Points]]
 

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from bocage.formats.colour import mixed
 from bocage.formats.drawing import Drawing, Label, Lines, Mark, Paths, Points, Shapes
+from bocage.geometry.colour import mixed
 from bocage.levels.tracks.circuit import Road
 
 _GRASS, _VERGE, _GRAVEL = (98, 148, 84), (118, 166, 98), (214, 196, 150)

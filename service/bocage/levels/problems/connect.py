@@ -11,7 +11,6 @@ from pydantic import Field
 from bocage.core.errors import InvalidField
 from bocage.formats.drawing import Drawing
 from bocage.levels.draws import Draws
-from bocage.levels.floors import spans_of
 from bocage.levels.games.boards import FREE, Board, O, X
 from bocage.levels.games.game import DRAW
 from bocage.levels.games.lines import MOST_FREE, LineGame
@@ -19,7 +18,8 @@ from bocage.levels.games.minimax import Search
 from bocage.levels.games.patterns import alter_boards, block_idle_cells, lay_boards, symmetry_of
 from bocage.levels.games.problem import GameProblem
 from bocage.levels.genomes import Genomes
-from bocage.levels.grids import GridProblem, Mask, Roles
+from bocage.levels.grid.floors import spans_of
+from bocage.levels.grid.grids import GridProblem, Mask, Roles
 from bocage.levels.pictures.games import draw_board, draw_board_heat
 from bocage.levels.problem import Axis, Metrics, Options, Preset, Range, Setup, Tile, TileMap, exactly
 

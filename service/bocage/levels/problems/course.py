@@ -6,12 +6,12 @@ from random import Random
 import numpy as np
 
 from bocage.core.limits import Limits
-from bocage.levels import scrollers
 from bocage.levels.dice import random_from
 from bocage.levels.draws import Draws
 from bocage.levels.genomes import BLANK, Genomes, Letters, Locks
-from bocage.levels.grids import Numbers, Roles, Side
-from bocage.levels.legends import legend_of
+from bocage.levels.grid import scrollers
+from bocage.levels.grid.grids import Numbers, Roles, Side
+from bocage.levels.grid.legends import legend_of
 from bocage.levels.problem import Axis, Metrics, Preset, Problem, Range, Setup, Solution, Tile, TileMap, exactly
 from bocage.levels.solvers import platformer
 

@@ -8,8 +8,8 @@ from pydantic import Field, model_validator
 
 from bocage.core.errors import InvalidField
 from bocage.levels.genomes import Genome, Genomes, Grid, Letters, Permutation, Reals, Text, rows_of
-from bocage.levels.grids import Side
-from bocage.levels.legends import MOST_LETTERS
+from bocage.levels.grid.grids import Side
+from bocage.levels.grid.legends import MOST_LETTERS
 from bocage.levels.problem import Metrics, Options, Problem, Setup
 
 _Bound = Annotated[float, Field(ge=-1e100, le=1e100)]

@@ -6,11 +6,11 @@ import numpy as np
 from pydantic import Field
 
 from bocage.levels.draws import Draws
-from bocage.levels.floors import SHAPE_METRICS, shapes_of, spans_of
 from bocage.levels.genomes import Genomes
-from bocage.levels.grids import GridProblem, Mask, Roles, Side, counts_of
+from bocage.levels.grid.floors import SHAPE_METRICS, shapes_of, spans_of
+from bocage.levels.grid.grids import GridProblem, Mask, Roles, Side, counts_of
+from bocage.levels.operators.dungeon import alter_dungeons, build_dungeons
 from bocage.levels.problem import Axis, Metrics, Options, Preset, Range, Setup, Solution, Tile, exactly
-from bocage.levels.rooms import alter_dungeons, build_dungeons
 from bocage.levels.solvers import dungeon
 from bocage.levels.solvers.dungeon import DOOR, ENEMY, EXIT, KEY, START, TREASURE
 from bocage.levels.solvers.states import SOLVED, UNKNOWN

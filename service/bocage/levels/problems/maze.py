@@ -5,12 +5,12 @@ from itertools import pairwise
 
 from pydantic import Field
 
-from bocage.levels.corridors import alter_mazes, dig_mazes
 from bocage.levels.draws import Draws
-from bocage.levels.floors import SHAPE_METRICS, longest_trail, shapes_of, spans_of
 from bocage.levels.genomes import Genomes
-from bocage.levels.grids import GridProblem, Mask, Roles, Side
-from bocage.levels.joining import join_regions
+from bocage.levels.grid.floors import SHAPE_METRICS, longest_trail, shapes_of, spans_of
+from bocage.levels.grid.grids import GridProblem, Mask, Roles, Side
+from bocage.levels.operators.joining import join_regions
+from bocage.levels.operators.maze import alter_mazes, dig_mazes
 from bocage.levels.problem import Axis, Metrics, Options, Preset, Range, Setup, Solution, Tile, exactly
 
 _MOVES = {(0, -1): "u", (0, 1): "d", (-1, 0): "l", (1, 0): "r", (-1, -1): "7", (1, -1): "9", (-1, 1): "1", (1, 1): "3"}

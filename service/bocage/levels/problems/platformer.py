@@ -6,11 +6,11 @@ import numpy as np
 
 from bocage.core.errors import InvalidField
 from bocage.core.limits import Limits
-from bocage.levels import scrollers
 from bocage.levels.draws import Draws
-from bocage.levels.features import alter_scrollers, build_scrollers
 from bocage.levels.genomes import Genomes, Locks
-from bocage.levels.grids import GridProblem, Mask, Numbers, Roles, Side
+from bocage.levels.grid import scrollers
+from bocage.levels.grid.grids import GridProblem, Mask, Numbers, Roles, Side
+from bocage.levels.operators.platformer import alter_scrollers, build_scrollers
 from bocage.levels.problem import Axis, Metrics, Preset, Range, Setup, Solution, TileMap, exactly
 from bocage.levels.solvers import platformer
 

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from bocage.core.kernels import kernel
 from bocage.core.limits import Limits
 from bocage.levels.genomes import Genomes, Permutation
-from bocage.levels.grids import Numbers, Side
+from bocage.levels.grid.grids import Numbers, Side
 from bocage.levels.problem import Axis, Metrics, Options, Problem, Range, Setup, Tile, TileMap, exactly
 
 

@@ -7,14 +7,14 @@ import numpy as np
 from pydantic import Field
 
 from bocage.levels.draws import Draws
-from bocage.levels.floors import spans_of
 from bocage.levels.genomes import Genomes
-from bocage.levels.grids import WALL, GridProblem, Mask, Roles, Side, counts_of
+from bocage.levels.grid.floors import spans_of
+from bocage.levels.grid.grids import WALL, GridProblem, Mask, Roles, Side, counts_of
+from bocage.levels.operators.sokoban import alter_warehouses, build_warehouses
 from bocage.levels.problem import Axis, Metrics, Options, Preset, Range, Setup, Solution, Tile, exactly
 from bocage.levels.solvers import sokoban
 from bocage.levels.solvers.sokoban import CRATE, CRATE_ON_GOAL, GOAL, PLAYER, PLAYER_ON_GOAL
 from bocage.levels.solvers.states import SOLVED, UNKNOWN
-from bocage.levels.warehouses import alter_warehouses, build_warehouses
 
 
 class SokobanOptions(Options):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bocage.core.kernels import helper, kernel
-from bocage.levels.grids import WALL, Mask, Numbers, Roles, counts_of, steps_of, trail_of, walled
+from bocage.levels.grid.grids import WALL, Mask, Numbers, Roles, counts_of, steps_of, trail_of, walled
 from bocage.levels.problem import Solution
 from bocage.levels.solvers.states import (
     FULL,

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bocage.core.kernels import helper, inlined, kernel
-from bocage.levels.grids import Mask, Numbers
+from bocage.levels.grid.grids import Mask, Numbers
 from bocage.levels.problem import Solution
 
 Arc = Sequence[Sequence[int]]

@@ -1,0 +1,1 @@
+"""How a request's body is read, and an answer's is sent."""

@@ -1,0 +1,1 @@
+"""The one fixed set of compiled functions that runs every growth grammar."""

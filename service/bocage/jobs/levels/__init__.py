@@ -1,0 +1,1 @@
+"""The jobs under `/v1/levels`."""

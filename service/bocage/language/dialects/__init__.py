@@ -1,0 +1,1 @@
+"""Other tools' notations, respelled as ours."""

@@ -1,0 +1,1 @@
+"""Cuts a file into statements, and parses their parts."""

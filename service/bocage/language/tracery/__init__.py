@@ -1,0 +1,1 @@
+"""Tracery's grammars, in whatever file holds them."""

@@ -1,0 +1,1 @@
+"""What the problems whose DNA is a grid of tiles share."""

@@ -1,0 +1,1 @@
+"""The operators that make and change each kind of level."""

@@ -1,0 +1,1 @@
+"""From a level's metrics to a verdict."""

@@ -1,0 +1,1 @@
+"""A program under one request's parameters and pins: what each choice offers, once its pairings are enforced."""

@@ -1,0 +1,233 @@
+"""A program under one request's parameters, pins and rules. It builds each pool when it is first needed."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from fractions import Fraction
+from math import lcm
+from typing import Any
+
+from bocage.core.context import Budget
+from bocage.core.errors import InvalidGrammar
+from bocage.core.trampoline import Recursion, run
+from bocage.language.expressions import Parameters, as_number, holds
+from bocage.language.values import NO_TAGS, Tags, show, tags_of
+from bocage.quests.binding.narrowing import Narrower
+from bocage.quests.binding.overrides import Pin
+from bocage.quests.binding.plans import Plan, plan_for
+from bocage.quests.binding.pools import Level, Option, Pool
+from bocage.quests.binding.slots import Slots
+from bocage.quests.rules.aliases import inner_rule, is_constrained, kept_below
+from bocage.quests.rules.graphs import reachable
+from bocage.quests.rules.program import NO_RULE, Alternative, Call, Need, Program, Rule
+
+_MOST_POOLED = 2_000_000
+_BYTES_A_RULE, _BYTES_POOLED, _OPTION_IN_POOLED = 400, 16, 25
+
+_Key = tuple[Any, ...]
+_Offer = list[tuple[Alternative, float]]
+_Way = tuple[Alternative, tuple[Level, ...], Fraction]
+
+
+class Variant:
+    def __init__(self, program: Program, parameters: Parameters, rules: list[Rule], pins: Mapping[int, Pin]) -> None:
+        self.program = program
+        self.parameters = parameters
+        self.rules = rules
+        self.pins = pins
+        self.slots = Slots(rules, pins)
+        self.plans: list[Plan | None] = [None] * len(rules)
+        self.plain: list[Pool | None] = [None] * len(rules)
+        """The pool of each rule that has been found to need no bookkeeping at all."""
+        self.surveys: dict[bool, Any] = {}
+        self._pools: dict[_Key, Pool] = {}
+        self._by_offer: dict[_Key, Pool] = {}
+        self._narrowers: dict[_Key, Narrower] = {}
+        self._merged: dict[tuple[Tags, Tags], Tags] = {}
+        self._roots: dict[tuple[int, ...], Option] = {}
+        self._pooled = 0
+
+        stands_for: dict[int, list[int]] = {}
+        for alternative in (one for rule in rules for one in rule.alternatives() if one.alias is not None):
+            stands_for.setdefault(alternative.alias or 0, []).append(alternative.rule)
+        tagged = (rule.index for rule in rules if any(one.tags.values for one in rule.alternatives()))
+        self.listed = reachable(tagged, lambda index: stands_for.get(index, ()))
+        """The rules that are listed in `picks`."""
+        self.listed |= {rule.index for rule in rules if rule.keep or rule.follows} | set(pins)
+        self._recorded = self.listed | set(program.identity)
+        constrained = [rule.index for rule in rules if is_constrained(rule) or rule.index in pins]
+        self.stood_for = kept_below(rules, constrained)
+        """The kept rules that a constrained rule stands for."""
+        self._descending = {*constrained, *self.stood_for}
+
+    @property
+    def footprint(self) -> int:
+        """Roughly, its bytes."""
+        return len(self.rules) * _BYTES_A_RULE + (self._pooled + len(self._merged) * _OPTION_IN_POOLED) * _BYTES_POOLED
+
+    def plan(self, index: int) -> Plan:
+        plan = self.plans[index]
+        if plan is None:
+            descends = index in self._descending
+            plan = self.plans[index] = plan_for(self.rules[index], self.rules, self.slots, descends=descends)
+        return plan
+
+    def root(self, *starts: int) -> Option:
+        """The option that expands these rules in turn."""
+        if starts not in self._roots:
+            calls = tuple(Call(index, self.rules[index].at) for index in starts)
+            self._roots[starts] = Option(Alternative(NO_RULE, calls[0].at, "", NO_TAGS, calls), ())
+        return self._roots[starts]
+
+    def pool(self, plan: Plan, arguments: Sequence[Any], slots: Sequence[Any], budget: Budget) -> Pool:
+        """What a rule offers, given its arguments and the picks so far. `distinct` may block some of it."""
+        known: list[Any] = [plan]
+        for position, need in plan.arguments_read:
+            known.append(_essence(arguments[position], need))
+        for slot, need in plan.shapers:
+            known.append(slots[slot].tags if need is Need.TAGS else _essence(slots[slot], need))
+        shaping = len(known)
+        for slot in plan.leaders:
+            known.append(slots[slot].tags)
+        key = tuple(known)
+        return self._pools.get(key) or self._new_pool(key, key[:shaping], arguments, slots, budget)
+
+    def offered(self, rule: Rule, registers: Sequence[Any] = ()) -> _Offer:
+        """The alternatives whose guards hold and whose weights are above zero."""
+        for otherwise in (False, True):
+            clauses = (clause for clause in rule.clauses if clause.otherwise == otherwise)
+            applying = [
+                clause for clause in clauses if not clause.guard or holds(clause.guard(registers, self.parameters))
+            ]
+            if applying:
+                break
+        weighed = ((one, self._weight(one, registers)) for clause in applying for one in clause.alternatives)
+        return [(one, weight) for one, weight in weighed if weight]
+
+    def may_offer(self, rule: Rule) -> Iterable[Alternative]:
+        """The alternatives that the parameters alone do not rule out."""
+        if not rule.controls.registers:
+            try:
+                return [alternative for alternative, _ in self.offered(rule)]
+            except InvalidGrammar:
+                pass  # It is raised again if the rule is ever reached.
+        return rule.alternatives()
+
+    def merged(self, outer: Tags, inner: Tags) -> Tags:
+        """`outer.over(inner)`, as the same object each time, since tags are compared by identity."""
+        if not inner.values:
+            return outer
+        if (outer, inner) not in self._merged:
+            self._merged[outer, inner] = outer.over(inner)
+        return self._merged[outer, inner]
+
+    def _new_pool(
+        self, key: _Key, shaping: _Key, arguments: Sequence[Any], slots: Sequence[Any], budget: Budget
+    ) -> Pool:
+        budget.spend(0)
+        if self._pooled > _MOST_POOLED:
+            self._pools, self._by_offer, self._narrowers, self._merged, self._pooled = {}, {}, {}, {}, 0
+        plan: Plan = key[0]
+        narrower = self._narrowers.get(shaping)
+        if narrower is None:
+            pool = self.unnarrowed(plan, arguments, slots, budget)
+            if plan.leaders:
+                narrower = self._narrowers[shaping] = Narrower(pool, self.slots.kept, self.parameters)
+                self._pooled += pool.size * _OPTION_IN_POOLED
+            elif len(key) == 1 and not plan.rule.arity and self._is_plain(plan, pool):
+                self.plain[plan.rule.index] = pool
+        if narrower:
+            pool = narrower.narrowed(slots)
+        self._pools[key] = pool
+        texts = sum(len(part[0]) for part in key if type(part) is tuple and part and isinstance(part[0], str))
+        self._pooled += 4 * _OPTION_IN_POOLED + pool.size + texts // _BYTES_POOLED
+        return pool
+
+    def _is_plain(self, plan: Plan, pool: Pool) -> bool:
+        untracked = plan.stack is None and not plan.descends
+        return untracked and pool.size > 0 and not any(option.ending for option in pool.options)
+
+    def _weight(self, alternative: Alternative, registers: Sequence[Any]) -> float:
+        if isinstance(alternative.weight, float):
+            return alternative.weight
+        weight = as_number(alternative.weight(registers, self.parameters), alternative.at)
+        if weight < 0:
+            message = f"The weight of `{alternative.label}` comes to {show(weight)}."
+            raise InvalidGrammar.at(alternative.at, "bad-weight", message, "Keep it from going below 0: `max(0, ...)`.")
+        return weight
+
+    def unnarrowed(self, plan: Plan, arguments: Sequence[Any], slots: Sequence[Any], budget: Budget) -> Pool:
+        """What a rule would offer if it followed no leader."""
+        offered = self._offered_with(plan.rule, arguments, slots)
+        # Most arguments only choose a clause, so that many of them share a few pools. An inner rule may differ, though.
+        if plan.descends or not plan.rule.controls.registers:
+            return self._pool_of(self._ways(plan, offered, slots, budget))
+        if (key := (plan, *offered)) not in self._by_offer:
+            self._by_offer[key] = self._pool_of(self._ways(plan, offered, slots, budget))
+        return self._by_offer[key]
+
+    def _offered_with(self, rule: Rule, arguments: Sequence[Any], slots: Sequence[Any]) -> _Offer:
+        return self.offered(rule, [*arguments, *(slots[self.slots.kept[index]] for index in rule.consults)])
+
+    def _ways(self, plan: Plan, offer: _Offer, slots: Sequence[Any], budget: Budget) -> list[_Way]:
+        """Each last alternative that an offer stands for, with the way down to it and its share of the odds."""
+        room = budget.limits.max_alternatives
+
+        def ways_down(rule: Rule, offered: _Offer, path: frozenset[int]) -> Recursion[list[_Way]]:
+            nonlocal room
+            odds = _odds(offered)
+            ways: list[_Way] = []
+            for alternative, weight in offered:
+                inner = inner_rule(self.rules, alternative) if plan.descends else None
+                if inner is None or inner.index in path:
+                    ways.append((alternative, (Level(rule, alternative.tags),), odds[weight]))
+                elif inner.keep:
+                    tags = alternative.tags.over(slots[self.slots.kept[inner.index]].tags)
+                    ways.append((alternative, (Level(rule, tags),), odds[weight]))
+                else:
+                    inner_ways = yield ways_down(inner, self._offered_with(inner, (), slots), path | {inner.index})
+                    for leaf, below, share in inner_ways:
+                        top = Level(rule, alternative.tags.over(below[0].tags))
+                        ways.append((leaf, (top, *below), odds[weight] * share))
+                        room -= 1 + len(below) // 16
+                    if room < 0:
+                        cause = f"`{plan.rule.name}` stands for too many alternatives."
+                        raise budget.limits.refusal("max_alternatives", cause, plan.rule.at)
+                    budget.spend(0)
+            return ways
+
+        return run(ways_down(plan.rule, offer, frozenset([plan.rule.index])))
+
+    def _pool_of(self, ways: list[_Way]) -> Pool:
+        scale = lcm(*{share.denominator for _, _, share in ways})
+        allowed = (way for way in ways if not self.pins or all(map(self._meets_pin, way[1])))
+        pool = Pool(
+            [self._option(leaf, down, share.numerator * scale // share.denominator) for leaf, down, share in allowed]
+        )
+        self._pooled += pool.size * _OPTION_IN_POOLED
+        return pool
+
+    def _meets_pin(self, level: Level) -> bool:
+        return level.rule.index not in self.pins or self.pins[level.rule.index].matches(level.tags)
+
+    def _option(self, leaf: Alternative, down: tuple[Level, ...], weight: int) -> Option:
+        option = Option(leaf, down, weight)
+        for level in down:
+            index = level.rule.index
+            option.marks += (self.slots.distinct[index],) if level.rule.distinct else ()
+            option.meets += (self.slots.pin[index],) if index in self.pins else ()
+            option.picks += (level,) if index in self._recorded else ()
+        option.finish_building()
+        return option
+
+
+def _odds(offered: _Offer) -> dict[float, Fraction]:
+    """The exact share that each weight has. Fractions are slow, and most rules have only one weight."""
+    exact = {weight: Fraction(weight) for _, weight in offered}
+    total = sum(exact[weight] for _, weight in offered) if len(exact) > 1 else len(offered) * sum(exact.values())
+    return {weight: share / total for weight, share in exact.items()}
+
+
+def _essence(value: Any, need: Need) -> Any:
+    """As much of a value as a guard or a weight can tell."""
+    if need is Need.TAGS:
+        return tags_of(value)
+    return (str(value), tags_of(value)) if isinstance(value, str) else value

@@ -1,0 +1,1 @@
+"""From a parsed text grammar to its program, with its mistakes."""

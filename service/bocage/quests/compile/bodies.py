@@ -1,0 +1,294 @@
+"""Compiles one alternative to its operations."""
+
+from collections import ChainMap
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from itertools import count
+from math import ceil, floor
+from typing import Any
+
+from bocage.core.diagnostics import Place, listing
+from bocage.core.errors import InvalidGrammar
+from bocage.language import expressions, syntax
+from bocage.language.expressions import Formula, Parameters, as_number, compile_expression
+from bocage.language.functions import CONSTANTS
+from bocage.language.values import LARGEST_WHOLE, Tags, show, tags_of
+from bocage.quests.compile.names import Names
+from bocage.quests.compile.notation import SymbolReader
+from bocage.quests.rules.program import Act, Alternative, Call, Compute, Need, Operation, Pop, Push, Reads, Roll, Rule
+from bocage.quests.wording import joining
+from bocage.quests.wording.joining import Part
+from bocage.quests.wording.modifiers import Change
+
+
+@dataclass
+class Style:
+    """How one file's alternatives are read and joined."""
+
+    reader: SymbolReader
+    separator: str | None
+    terminals: list[syntax.Word] = field(default_factory=list)
+    texts: list[syntax.Text] = field(default_factory=list)
+    actions: list[syntax.Call] = field(default_factory=list)
+
+
+class BodyCompiler:
+    def __init__(self, rule: Rule, head: syntax.Head, names: Names, style: Style) -> None:
+        self._rule = rule
+        self._names = names
+        self._style = style
+        self._operations: list[Operation] = []
+        self._bound = {name: position for position, name in enumerate(head.parameters)}
+        self._texts: set[int] = set()
+        self._drawn_for: dict[str, str] = {}
+        self._hidden: set[str] = set()
+
+    def compile(self, written: syntax.Alternative) -> Alternative:
+        parts: list[Part] = []
+        for symbol in self._style.reader.symbols(written, ChainMap[str, Any](self._bound, self._names.parameters)):
+            with self._names.report.recovering():
+                parts += self._symbol(symbol)
+
+        made = Alternative(self._rule.index, written.at, written.written, Tags(written.tags))
+        if not self._operations and all(isinstance(part, str) for part in parts):
+            made.constant = str(parts[0]) if len(parts) == 1 else joining.sequence(parts, self._style.separator)((), {})
+            made.tags = Tags(written.tags, [str(made.constant)])
+            return made
+        if not (self._operations and parts == [self._last_register]):
+            self._join(joining.sequence(parts, self._style.separator), parts)
+        made.operations = tuple(self._operations)
+        match made.operations:
+            case [Call(rule, arguments=(), tags_only=False)]:
+                made.alias, made.tags = rule, Tags(written.tags, [self._names.rules[rule].name])
+        return made
+
+    # ---- Symbols
+
+    def _symbol(self, symbol: syntax.Piece) -> list[Part]:
+        match symbol:
+            case syntax.Word(text, at) if text in self._bound or text in self._names.by_name:
+                return [self._printed(self._mention(syntax.Name(text, at)))]
+            case syntax.Word(text):
+                self._style.terminals.append(symbol)
+                return [text]
+            case syntax.Text():
+                if not self._names.lenient:
+                    self._style.texts.append(symbol)
+                return [self._text(symbol)]
+            case syntax.Call(name) if name not in self._names.by_name:
+                self._act(symbol)
+                return []
+        return [self._printed(self._value(symbol))]
+
+    def _act(self, call: syntax.Call) -> None:
+        arguments: dict[str, int] = {}
+        for position, argument in enumerate(call.arguments):
+            drawn = argument.value.name if isinstance(argument.value, syntax.Name) else None
+            name = argument.name or drawn or str(position + 1)
+            if name in arguments:
+                hint = "Give each argument a name of its own: `fight(first = foe, second = foe)`."
+                raise InvalidGrammar.at(argument.value.at, "wrong-arguments", f"`{name}` is given twice.", hint)
+            if drawn and drawn not in self._bound:
+                self._drawn_for[drawn] = name
+            if name != drawn and name in self._names.by_name:
+                self._hidden.add(name)
+            arguments[name] = self._bound[name] = self._value(argument.value)
+        self._style.actions.append(call)
+        self._emit(Act(call.name, tuple(arguments.items())))
+
+    def _mention(self, name: syntax.Name) -> int:
+        """The register of a name that is printed."""
+        rule = self._names.by_name.get(name.name)
+        if rule and not rule.keep and name.name in self._drawn_for and name.name not in self._bound:
+            argument = self._drawn_for[name.name]
+            message = f"This draws another `{name.name}`, which may not be the one in the step."
+            self._names.report.warn(name.at, "drawn-again", message, f"For the same one, write `{{{argument}}}`.")
+        if name.name in self._hidden:
+            message = f"`{name.name}` is the action's argument here, and not the rule of that name."
+            self._names.report.warn(name.at, "name-clash", message, "Give the argument or the rule another name.")
+        return self._named(name)
+
+    # ---- Quoted text
+
+    def _text(self, text: syntax.Text) -> Part:
+        if (literal := text.literal) is not None:
+            return literal
+        parts: list[Part] = []
+        for part in text.parts:
+            with self._names.report.recovering():
+                parts += self._text_part(part)
+        if len(parts) == 1 and isinstance(parts[0], int):
+            return parts[0]
+        return self._join(joining.template(parts), parts)
+
+    def _text_part(self, part: syntax.TextPart) -> list[Part]:
+        match part:
+            case str():
+                return [part]
+            case syntax.Hole():
+                return [self._hole(part)]
+            case syntax.Printed(expression):
+                return [self._printed(self._value(expression, bare_words=False))]
+            case syntax.Unprinted(text):
+                self._text(text)
+            case syntax.Push(name, values):
+                self._emit(Push(self._names.by_name[name].index, tuple(map(self._value, values))))
+            case syntax.Pop(name):
+                self._emit(Pop(self._names.by_name[name].index))
+        return []
+
+    def _hole(self, hole: syntax.Hole) -> int:
+        target, written = hole.target, hole.modifiers
+        tag = written[0].name if written and self._names.may_be_tag(written[0]) else None
+        only_a_tag = tag is not None and tag not in self._names.modifiers
+        if isinstance(target, syntax.Call):
+            source = self._value(target)
+        elif only_a_tag and self._names.is_kept(target.name):
+            source = self._named(target, tags_only=True)
+        else:
+            source = self._mention(target)
+        changes = [self._names.modifier(modifier, hole.at) for modifier in written[only_a_tag:]]
+        if tag is None:
+            return self._changed(self._printed(source), changes) if changes else self._printed(source)
+
+        reads = Reads({source: Need.TAGS if only_a_tag else Need.TEXT}, {tag})
+        read_tag = expressions.tag(source, syntax.TagOf(syntax.Name(target.name, hole.at), tag, hole.at))
+        if only_a_tag:
+            self._names.note_tag(None if target.name in self._bound else target.name, tag, hole.at)
+            return self._changed(self._emit(Compute(_shown(read_tag), reads), is_text=True), changes)
+        fallback = changes[0]
+
+        def tag_or_modifier(registers: Any, parameters: Parameters) -> str:
+            value = registers[source]
+            return show(read_tag(registers, parameters)) if tag in tags_of(value).values else fallback(show(value))
+
+        return self._changed(self._emit(Compute(tag_or_modifier, reads), is_text=True), changes[1:])
+
+    def _changed(self, source: int, changes: list[Change]) -> int:
+        for change in changes:
+            source = self._emit(Compute(_applied(change, source), Reads({source: Need.TEXT})), is_text=True)
+        return source
+
+    def _printed(self, source: int) -> int:
+        if source in self._texts:
+            return source
+        return self._emit(Compute(_applied(show, source), Reads({source: Need.TEXT}), makes_text=False), is_text=True)
+
+    def _fixed(self, text: str) -> int:
+        return self._emit(Compute(expressions.constant(text), Reads()), is_text=True)
+
+    def _join(self, formula: Formula, parts: list[Part]) -> int:
+        reads = Reads({part: Need.TEXT for part in parts if isinstance(part, int)})
+        return self._emit(Compute(formula, reads), is_text=True)
+
+    # ---- Values
+
+    def _value(self, node: syntax.Expression, *, bare_words: bool = True) -> int:
+        """The register that holds an expression's value. As a whole argument, an unknown word is itself."""
+        match node:
+            case syntax.Name(name) if self._is_known(name):
+                return self._named(node)
+            case syntax.Name(name) if bare_words and name not in CONSTANTS:
+                self._style.terminals.append(syntax.Word(name, node.at))
+                return self._fixed(name)
+            case syntax.Call(name) if name in self._names.by_name:
+                return self._call(self._names.by_name[name], node.arguments, node.at)
+            case syntax.Range():
+                return self._roll(node)
+            case syntax.Text():
+                text = self._text(node)
+                return text if isinstance(text, int) else self._fixed(text)
+        reads = Reads()
+        return self._emit(Compute(self._formula(node, reads), reads, makes_text=False))
+
+    def _formula(self, node: syntax.Expression, reads: Reads) -> Formula:
+        """Whatever the expression draws is drawn first, from left to right, and the formula reads the registers."""
+
+        def resolve(leaf: syntax.Expression) -> Formula | None:
+            match leaf:
+                case syntax.Name(name) if name in self._names.parameters and name not in self._bound:
+                    return expressions.parameter(name)
+                case syntax.Name(name) if name in CONSTANTS and not self._is_known(name):
+                    return None
+                case syntax.Call(name) if name not in self._names.by_name:
+                    return None
+                case syntax.TagOf(owner, tag):
+                    source = self._named(owner, tags_only=self._names.is_kept(owner.name))
+                    self._names.note_tag(None if owner.name in self._bound else owner.name, tag, leaf.at)
+                    reads.add(source, Need.TAGS)
+                    reads.tags.add(tag)
+                    return expressions.tag(source, leaf)
+            source = self._named(leaf) if isinstance(leaf, syntax.Name) else self._value(leaf)
+            reads.add(source, Need.TEXT)
+            return expressions.register(source)
+
+        return compile_expression(node, resolve)
+
+    def _is_known(self, name: str) -> bool:
+        return name in self._bound or name in self._names.by_name or name in self._names.parameters
+
+    def _named(self, name: syntax.Name, *, tags_only: bool = False) -> int:
+        if name.name in self._bound:
+            return self._bound[name.name]
+        if name.name in self._names.parameters:
+            return self._emit(Compute(expressions.parameter(name.name), Reads()))
+        return self._call(self._names.rule(name, also=self._bound), (), name.at, tags_only=tags_only)
+
+    def _call(self, rule: Rule, arguments: tuple[syntax.Argument, ...], at: Place, *, tags_only: bool = False) -> int:
+        placed: dict[int, int] = {}
+        free = (position for position in count() if position not in placed)
+        for argument in arguments:
+            position = rule.positions.get(argument.name) if argument.name else next(free)
+            if position is None or position in placed:
+                problem = "has no parameter" if position is None else "is given twice the argument"
+                self._refuse_call(rule, argument.value.at, f"`{rule.name}` {problem} `{argument.name}`.")
+            placed[position or 0] = self._value(argument.value)
+        if len(placed) != rule.arity:
+            plural = "s" * (rule.arity != 1)
+            self._refuse_call(
+                rule, at, f"`{rule.name}` takes {rule.arity} argument{plural}, and is given {len(placed)}."
+            )
+        registers = tuple(placed[position] for position in sorted(placed))
+        return self._emit(Call(rule.index, at, registers, tags_only), is_text=True)
+
+    def _refuse_call(self, rule: Rule, at: Place, message: str) -> None:
+        if rule.name not in self._names.broken:
+            takes = f"Its parameters are {listing(rule.positions)}." if rule.positions else "It has no parameters."
+            raise InvalidGrammar.at(at, "wrong-arguments", message, f"{takes} See line {rule.at.line}.")
+
+    def _roll(self, written: syntax.Range) -> int:
+        reads = Reads()
+        low, high = self._formula(written.low, reads), self._formula(written.high, reads)
+
+        def span(registers: Any, parameters: Parameters) -> tuple[int, int]:
+            ends = as_number(low(registers, parameters), written.at), as_number(high(registers, parameters), written.at)
+            first, last = ceil(ends[0]), floor(ends[1])
+            if first > last or max(-first, last) > LARGEST_WHOLE:
+                problem = "holds no whole number" if first > last else "passes 2^53"
+                message = f"The range {show(ends[0])}..{show(ends[1])} {problem}."
+                raise InvalidGrammar.at(
+                    written.at, "bad-range", message, "Write the smaller number first, as in `2..5`."
+                )
+            return first, last - first + 1
+
+        if isinstance(written.low, syntax.Number) and isinstance(written.high, syntax.Number):
+            return self._emit(Roll(expressions.constant(span((), {})), reads))
+        return self._emit(Roll(span, reads))
+
+    @property
+    def _last_register(self) -> int:
+        return self._rule.arity + len(self._operations) - 1
+
+    def _emit(self, operation: Operation, *, is_text: bool = False) -> int:
+        self._operations.append(operation)
+        if is_text:
+            self._texts.add(self._last_register)
+        return self._last_register
+
+
+def _shown(formula: Formula) -> Formula:
+    return lambda registers, parameters: value if type(value := formula(registers, parameters)) is str else show(value)
+
+
+def _applied(change: Callable[[Any], str], source: int) -> Formula:
+    return lambda registers, parameters: change(registers[source])

@@ -1,0 +1,1 @@
+"""Whole results: by weight, by number, or bred from others."""

@@ -1,0 +1,166 @@
+"""A finished derivation as a caller gets it."""
+
+from __future__ import annotations
+
+from hashlib import blake2b
+from typing import Any, NotRequired
+
+import orjson
+from typing_extensions import TypedDict
+
+from bocage.core.errors import InvalidGrammar, NothingFits
+from bocage.language.values import Phrase, parse_number, plain_number, show, symbols_of
+from bocage.quests.derive.deriver import Deriver
+from bocage.quests.expand.derivation import Node, Scope
+from bocage.quests.expand.expander import CHARACTERS_A_STEP
+
+_FEW_STEPS = 8
+
+
+class Pick(TypedDict):
+    """What was picked for a rule, or given to an action."""
+
+    text: str
+    tags: dict[str, Any]
+    number: NotRequired[int | float]
+
+
+class Step(TypedDict):
+    """An action, for the game to carry out."""
+
+    action: str
+    args: dict[str, Pick]
+
+
+class Derivation(TypedDict):
+    """One expansion. A mention that repeats an earlier text has `repeated`, and no line or children."""
+
+    rule: str
+    text: str
+    line: NotRequired[int]
+    column: NotRequired[int]
+    repeated: NotRequired[bool]
+    children: list[Derivation]
+
+
+class Quest(TypedDict):
+    """One result, or one of its parts."""
+
+    id: str
+    text: str
+    fields: dict[str, str]
+    symbols: list[str]
+    picks: dict[str, list[Pick]]
+    steps: list[Step]
+    parts: list[Quest]
+    rule: NotRequired[str]
+    tree: NotRequired[Derivation]
+
+
+def quest_of(deriver: Deriver, outer: Scope, number: int) -> Quest:
+    """Call it straight after the derivation, whose slots the fields go on from."""
+    variant = deriver.variant
+    shared = deriver.expander.slots[variant.slots.scoped :]
+    whole = _described(deriver, outer)
+    if outer.node:
+        whole["tree"] = _tree(outer.node)
+    scopes = [(outer, whole)]
+    for position, (scope, quest) in enumerate(scopes):  # It grows, as parts may nest deeper than Python's stack.
+        if variant.program.fields:
+            quest["fields"] = _fields(deriver, scope, number, position, shared)
+        for part in scope.parts:
+            quest["parts"].append(_described(deriver, part))
+            quest["parts"][-1]["rule"] = part.rule.name if part.rule else ""
+            scopes.append((part, quest["parts"][-1]))
+    return whole
+
+
+def id_of(deriver: Deriver, scope: Scope) -> str:
+    """Made only of what the quest is, so that it outlives a change of parameters or an edit of the grammar."""
+    essence: list[Any] = []
+    rules, identity, scopes = deriver.variant.rules, deriver.variant.program.identity, [scope]
+    for inner in scopes if identity else ():
+        scopes += inner.parts
+        essence += [
+            (rules[index].name, [*map(_essence, inner.picks[index])]) for index in identity if index in inner.picks
+        ]
+    if not essence:
+        _spend_on_steps(deriver, scope)
+        essence = [
+            (act.action, {name: _essence(values[at]) for name, at in act.arguments}) for act, values in scope.steps
+        ]
+    return blake2b(orjson.dumps(essence or scope.text, option=orjson.OPT_SORT_KEYS), digest_size=8).hexdigest()
+
+
+def _essence(value: Any) -> tuple[str, Any]:
+    """Two things of one name are told apart by their `id` tags. Other tags may be tuned without making a new quest."""
+    return (value, value.tags.values.get("id")) if isinstance(value, Phrase) else (show(value), None)
+
+
+def _spend_on_steps(deriver: Deriver, scope: Scope) -> None:
+    """Many steps can each repeat one long text, which costs nothing until it is written out."""
+    if len(scope.steps) > _FEW_STEPS and not scope.steps_paid_for:
+        scope.steps_paid_for = True
+        characters = sum(len(show(values[at])) for act, values in scope.steps for _, at in act.arguments)
+        deriver.budget.spend(characters // CHARACTERS_A_STEP)
+
+
+def _described(deriver: Deriver, scope: Scope) -> Quest:
+    rules, listed = deriver.variant.rules, deriver.variant.listed
+    _spend_on_steps(deriver, scope)
+    steps: list[Step] = []
+    for act, values in scope.steps:
+        steps.append({"action": act.action, "args": {name: _argument(values[at]) for name, at in act.arguments}})
+    return {
+        "id": id_of(deriver, scope),
+        "text": str(scope.text),
+        "fields": {},
+        "symbols": [*symbols_of(scope.text)],
+        "picks": {rules[index].name: [*map(_pick, picks)] for index, picks in scope.picks.items() if index in listed},
+        "steps": steps,
+        "parts": [],
+    }
+
+
+def _pick(text: str) -> Pick:
+    return {"text": str(text), "tags": text.tags.copy() if isinstance(text, Phrase) else {}}
+
+
+def _argument(value: Any) -> Pick:
+    if isinstance(value, str):
+        pick, number = _pick(value), parse_number(value)
+    else:
+        pick, number = _pick(show(value)), None if isinstance(value, bool | tuple) else value
+    if number is not None:
+        pick["number"] = plain_number(number)
+    return pick
+
+
+def _fields(deriver: Deriver, scope: Scope, number: int, position: int, shared: list[Any]) -> dict[str, str]:
+    """Fields are written for the whole quest. A part that they cannot be completed in has none."""
+    variant = deriver.variant
+    try:
+        texts = deriver.fields(scope, number, position, shared)
+    except (NothingFits, InvalidGrammar):
+        if position:
+            return {}
+        raise
+    return {variant.rules[index].name: str(text) for index, text in zip(variant.program.fields, texts, strict=True)}
+
+
+def _tree(root: Node) -> Derivation:
+    tops: list[Derivation] = []
+    unvisited = [(child, tops) for child in reversed(root.children)]
+    while unvisited:
+        node, siblings = unvisited.pop()
+        if not isinstance(node, Node):
+            siblings.append({"rule": node[0].name, "text": str(node[1]), "repeated": True, "children": []})
+            continue
+        for level in node.option.levels:
+            at = node.option.leaf.at if level is node.option.levels[-1] else level.rule.at
+            siblings.append(
+                {"rule": level.rule.name, "text": str(node.text), "line": at.line, "column": at.column, "children": []}
+            )
+            siblings = siblings[-1]["children"]
+        unvisited += ((child, siblings) for child in reversed(node.children))
+    return tops[-1]

@@ -1,0 +1,1 @@
+"""One expansion, from left to right."""

@@ -1,0 +1,1 @@
+"""Search and counting, for when a plain expansion could meet a dead end, or results must be numbered."""

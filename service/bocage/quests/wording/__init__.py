@@ -1,0 +1,1 @@
+"""How picks become text: spacing, articles, plurals and tenses."""

@@ -1,0 +1,1 @@
+"""What a finished network's streets are, and its measures."""

@@ -1,0 +1,107 @@
+"""The measures of a street network, after Boeing, "Urban spatial order" (2019).
+
+They are taken on the undirected graph, with the nodes of degree 2 merged away.
+"""
+
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+from scipy.sparse import csr_array
+from scipy.sparse.csgraph import connected_components, dijkstra
+
+from bocage.core.streams import Randomness
+from bocage.geometry.vectors import Floats
+from bocage.roads.analysis.chains import UNPAIRED, chains_of
+from bocage.roads.network import Network
+from bocage.roads.results import Metrics
+from bocage.terrain.heightmap import Indices
+
+_BEARING_BINS = 36
+_SHORTEST_TRIP, _LONGEST_TRIP = 250, 1000
+_ORIGINS = 64
+_DECIMALS = 6
+
+
+class _Merged(NamedTuple):
+    """A ring with no junction on it keeps one node."""
+
+    places: Floats
+    ends: Indices
+    lengths: Floats
+
+
+def measure(network: Network, randomness: Randomness) -> Metrics:
+    """`randomness` picks the trips that the route factor is taken over."""
+    merged = _merged(network)
+    nodes, edges = len(merged.places), len(merged.ends)
+    degrees = np.bincount(merged.ends.ravel(), minlength=1)
+    chords = merged.places[merged.ends[:, 1]] - merged.places[merged.ends[:, 0]]
+    direct, total = np.hypot(*chords.T).sum(), merged.lengths.sum()
+    graph = _shortest_links(merged)
+    components = int(connected_components(graph, directed=False, return_labels=False)) if nodes else 0
+    loops = edges - nodes + components
+    return {
+        "orientation_order": _orientation_order(chords[chords.any(axis=1)]),
+        "circuity": _rounded(total / direct) if direct else None,
+        "mean_degree": _rounded(degrees.mean()),
+        "dead_ends": _rounded((degrees == 1).mean()),
+        "four_ways": _rounded((degrees == 4).mean()),
+        "median_length": _rounded(np.median(merged.lengths)) if edges else 0.0,
+        "total_length": _rounded(total),
+        "loops": loops,
+        "components": components,
+        "meshedness": _rounded(loops / max(2 * nodes - 5, 1)),
+        "route_factor": _route_factor(graph, merged.places, randomness) if nodes else None,
+    }
+
+
+def _merged(network: Network) -> _Merged:
+    leaves = network.edges.ravel()
+    passing = np.flatnonzero(network.degrees[leaves] == 2)
+    pairs = passing[np.argsort(leaves[passing], kind="stable")].reshape(-1, 2)
+    partner = np.full(len(leaves), UNPAIRED)
+    partner[pairs] = pairs[:, ::-1]
+    chains = chains_of(partner)
+    ends = leaves[np.column_stack([chains.halves[chains.first[:-1]], chains.halves[chains.first[1:] - 1] ^ 1])]
+    kept, renumbered = np.unique(ends, return_inverse=True)
+    lengths = np.bincount(chains.of_edge, network.lengths).astype(float)
+    return _Merged(network.nodes[kept, :2], renumbered.reshape(-1, 2), lengths)
+
+
+def _shortest_links(merged: _Merged) -> csr_array:
+    """Both ways. A sparse matrix would add up two streets between the same nodes, so only the shorter is kept."""
+    size, by_length = len(merged.places), np.argsort(merged.lengths, kind="stable")
+    ends = merged.ends[by_length]
+    links, shortest = np.unique((ends * size + ends[:, ::-1]).ravel(), return_index=True)
+    return csr_array((merged.lengths[by_length[shortest // 2]], np.divmod(links, max(size, 1))), shape=(size, size))
+
+
+def _orientation_order(chords: Floats) -> float | None:
+    """1 for a perfect grid, and 0 where the streets point every way alike."""
+    if not len(chords):
+        return None
+    bins = np.floor(np.arctan2(*chords.T) / (2 * np.pi) * _BEARING_BINS + 0.5).astype(int)
+    counts = np.bincount(np.concatenate([bins, bins + _BEARING_BINS // 2]) % _BEARING_BINS)
+    shares = counts[counts > 0] / counts.sum()
+    entropy = -(shares * np.log(shares)).sum()
+    return _rounded(1 - ((entropy - np.log(4)) / np.log(_BEARING_BINS / 4)) ** 2)
+
+
+def _route_factor(graph: csr_array, places: Floats, randomness: Randomness) -> float | None:
+    """The mean of the way by road over the straight distance, from some nodes to all that are a short trip away."""
+    drawn = {word % len(places) for word in islice(randomness.words(b"route factor"), _ORIGINS)}
+    total, trips = 0.0, 0
+    for origin in range(len(places)) if len(places) <= _ORIGINS else sorted(drawn):
+        straight = np.sqrt(np.square(places[:, 0] - places[origin, 0]) + np.square(places[:, 1] - places[origin, 1]))
+        goals = np.flatnonzero((straight >= _SHORTEST_TRIP) & (straight <= _LONGEST_TRIP))
+        by_road = dijkstra(graph, indices=origin, limit=2.5 * _LONGEST_TRIP)[goals]
+        if np.isinf(by_road).any():
+            by_road = dijkstra(graph, indices=origin)[goals]
+        factors = (by_road / straight[goals])[np.isfinite(by_road)]
+        total, trips = total + factors.sum(), trips + len(factors)
+    return _rounded(total / trips) if trips else None
+
+
+def _rounded(value: float | np.floating) -> float:
+    return round(float(value), _DECIMALS)

@@ -1,0 +1,1 @@
+"""The street map, as a world for the growth engine."""

@@ -1,0 +1,1 @@
+"""What a town is built on and among."""

@@ -1,0 +1,1 @@
+"""Closes loops in a network that has grown, and joins its parts."""

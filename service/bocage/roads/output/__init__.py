@@ -1,0 +1,1 @@
+"""A town as data, as a map, or as meshes."""

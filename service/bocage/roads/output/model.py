@@ -1,0 +1,105 @@
+"""A town's roads as a game engine takes them: a mesh for each class, lying on the terrain, and the bridges."""
+
+import numpy as np
+import shapely
+
+from bocage.core.limits import Limits
+from bocage.geometry.axes import y_up
+from bocage.geometry.mesh import Material, Mesh
+from bocage.geometry.scene import Node
+from bocage.geometry.vectors import Floats
+from bocage.roads.inputs.site import Site
+from bocage.roads.network import Network
+from bocage.roads.output.bridges import bridges_of, deck_corners
+from bocage.roads.output.surfaces import surfaces_of, triangles_of
+from bocage.roads.parcels.lots import INTERIOR, Lots
+from bocage.roads.polygons import inset
+from bocage.roads.town import Town
+from bocage.terrain import model as terrain
+from bocage.terrain.ground import Ground
+
+LIFT = 0.1
+"""Metres from the ground up to a road, so that the two do not flicker through each other."""
+
+_METRES_A_TEXTURE = 8
+_LIGHT_ASPHALT, _DARK_ASPHALT = (112, 112, 116), (74, 75, 80)
+_DECK, _CONCRETE = Material("deck", _DARK_ASPHALT), Material("concrete", (198, 194, 184))
+_GRASS, _WATER = Material("ground", (150, 174, 120)), Material("water", (96, 150, 190), roughness=0.3)
+_LOT, _YARD = Material("lot", (206, 192, 168)), Material("yard", (176, 192, 144))
+_LOT_GAP = 0.6
+
+
+def model_of(town: Town, limits: Limits, *, with_ground: bool = False) -> Node:
+    """`with_ground` adds the terrain, or a plain, and the water."""
+    network, ground = town.network, town.site.terrain
+    on_land = network._replace(**{name: getattr(network, name)[~network.bridge] for name in _BY_EDGE})
+    nodes = []
+    for kind, triangles in surfaces_of(on_land).items():
+        name, _, through, _ = network.classes[kind]
+        asphalt = Material(name, _DARK_ASPHALT if through else _LIGHT_ASPHALT)
+        nodes.append(Node(name, [_mesh(_draped(triangles, ground, LIFT), asphalt)]))
+    if network.bridge.any():
+        nodes.append(_bridges(network, ground))
+    if len(town.lots.polygons):
+        nodes.append(_lots(town.lots, ground))
+    if with_ground:
+        nodes += _surroundings(town.site)
+    total = sum(len(mesh.triangles) for node in nodes for mesh in node.meshes)
+    limits.require("max_triangles", total, "The number of triangles")
+    return Node("roads", children=nodes)
+
+
+_BY_EDGE = ("edges", "road_class", "made_by", "bridge")
+
+
+def _draped(triangles: Floats, ground: Ground | None, lift: float) -> Floats:
+    """Corners that have a height already keep it, where it is above the ground."""
+    if ground:
+        triangles = ground.cut(triangles)
+    heights = ground.heights_at(triangles) if ground else np.zeros(triangles.shape[:2])
+    if triangles.shape[2] == 3:
+        heights = np.maximum(heights, triangles[..., 2])
+    return np.dstack([triangles[..., :2], heights + lift])
+
+
+def _bridges(network: Network, ground: Ground | None) -> Node:
+    """On a bank a deck takes the tilt of the ground, so that it meets the road there."""
+    ends = network.edges[network.bridge][:, [0, 1, 1, 0]]
+    heights = network.nodes[ends, 2]
+    if ground:
+        is_ashore = np.isin(ends, network.edges[~network.bridge])
+        heights = np.where(is_ashore, ground.heights_at(deck_corners(network)), heights)
+    decks, structure = bridges_of(network, heights)
+    return Node("bridges", [_mesh(_draped(decks, ground, 1.5 * LIFT), _DECK), _mesh(structure, _CONCRETE)])
+
+
+def _lots(lots: Lots, ground: Ground | None) -> Node:
+    """A gap between neighbours shows each apart, and lets an engine split the mesh into them."""
+    polygons = inset(lots.polygons, _LOT_GAP / 2)
+    kinds = ((lots.edge != INTERIOR, _LOT), (lots.edge == INTERIOR, _YARD))
+    return Node(
+        "lots", [_mesh(_draped(triangles_of(polygons[chosen]), ground, LIFT), paint) for chosen, paint in kinds]
+    )
+
+
+def _surroundings(site: Site) -> list[Node]:
+    water = triangles_of(shapely.intersection(site.water, site.boundary))
+    plain = _mesh(_draped(triangles_of(site.boundary), None, 0), _GRASS)
+    land = terrain.model_of(site.terrain) if site.terrain else Node("terrain", [plain])
+    return [land, Node("water", [_mesh(_draped(water, site.terrain, LIFT / 2), _WATER)])]
+
+
+def _mesh(corners: Floats, material: Material) -> Mesh:
+    """Flat-shaded: corners are shared only where their triangles face the same way."""
+    normals = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
+    sizes = np.linalg.norm(normals, axis=1)
+    has_area = sizes > 1e-6
+    vertices = np.empty((has_area.sum(), 3, 6), np.float32)
+    vertices[..., :3] = y_up(corners[has_area].reshape(-1, 3)).reshape(-1, 3, 3)
+    vertices[..., 3:] = y_up((normals[has_area] / sizes[has_area, None]).round(3) + 0.0)[:, None]
+    distinct, indices = np.unique(vertices.reshape(-1, 6).view("V24").ravel(), return_inverse=True)
+    positions, facing = np.hsplit(distinct.view(np.float32).reshape(-1, 6), 2)
+    triangles = indices.reshape(-1, 3)
+    triangles = triangles[(triangles != np.roll(triangles, 1, axis=1)).all(axis=1)]
+    facing = facing / np.linalg.norm(facing, axis=1, keepdims=True)
+    return Mesh(positions, triangles, material, facing, positions[:, [0, 2]] / _METRES_A_TEXTURE)

@@ -1,0 +1,1 @@
+"""The land between the roads."""

@@ -1,0 +1,1 @@
+"""The space around a tree, as a world for the growth engine."""

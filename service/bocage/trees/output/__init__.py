@@ -1,0 +1,1 @@
+"""A tree as data, or as a picture."""
