@@ -1,5 +1,7 @@
 """`trees`: from the request to a `TreeSpec`, and from the tree to each format."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from io import BytesIO
 from typing import Any, cast
 
@@ -33,7 +35,8 @@ def grow_tree(request: TreesRequest, *, library: Library | None = None, limits: 
     prepared = prepare(request, library, limits)
     tree = generate(_spec(prepared, "json"), prepared.context())
     size = _FEWEST_BYTES_OF_JSON * (len(tree.skeleton.segments.start) + len(tree.skeleton.leaves.size))
-    prepared.limits.require("max_output_bytes", size, "The answer's least size")
+    with _advice(tree, prepared.limits, "json"):
+        prepared.limits.require("max_output_bytes", size, "The answer's least size")
     return cast(TreesAnswer, as_objects(tree.skeleton) | _summary(prepared, tree))
 
 
@@ -45,11 +48,9 @@ def export_tree(request: TreesRequest, *, library: Library | None = None, limits
 def respond(prepared: PreparedRequest[TreesRequest]) -> Encoded:
     format = prepared.request.format
     tree = generate(_spec(prepared, format), prepared.context())
-    try:
+    with _advice(tree, prepared.limits, format):
         body = _encoded(prepared, tree)
         prepared.limits.require("max_output_bytes", len(body), "The size of the file, in bytes,")
-    except LimitExceeded as refusal:
-        raise tree.growth.with_advice(refusal, _most_segments(prepared.limits, format), last_fits=False) from None
     return Encoded.of(body, tree.warnings, has_them=format == "json")
 
 
@@ -100,6 +101,14 @@ def _most_segments(limits: Limits, format: str) -> int:
     if format == "string":
         return limits.max_modules
     return min(limits.max_segments, limits.max_output_bytes // _BYTES_A_SEGMENT[format])
+
+
+@contextmanager
+def _advice(tree: Tree, limits: Limits, format: str) -> Iterator[None]:
+    try:
+        yield
+    except LimitExceeded as refusal:
+        raise tree.growth.with_advice(refusal, _most_segments(limits, format), last_fits=False) from None
 
 
 def _encoded(prepared: PreparedRequest[TreesRequest], tree: Tree) -> bytes:
