@@ -5,11 +5,17 @@ from functools import partial
 from typing import Any
 
 import networkx as nx
+import shapely
 
 import bocage
 from benchmarks.harness import Row, at_most, duration, megabytes, peak_memory, serving, timed, timed_in_turn
-from bocage.jobs import roads
-from bocage.jobs.preparing import prepare
+from bocage.core.context import Context
+from bocage.growth.driver import grow, growth_program
+from bocage.jobs.maps import roads
+from bocage.language.library import bundled_library
+from bocage.roads.grow.street_map import StreetMap
+from bocage.roads.grow.vocabulary import ROADS
+from bocage.roads.inputs.site import TownSite
 
 SMALL, LARGE = 10_000, 100_000
 SIDES = {SMALL: 7_400, LARGE: 24_000}
@@ -27,6 +33,12 @@ def growth() -> Iterator[Row]:
     yield Row("Growing 100,000 edges", duration(large.cpu), smaller, large.cpu / small.cpu, at_most(13))
 
 
+def whole_job() -> Iterator[Row]:
+    job, search = timed_in_turn(partial(_whole_job, _fields(SMALL)), _search(), repeats=3)
+    work = "The whole job, from request to JSON, for `metropolis` at 10,000 edges"
+    yield Row(work, duration(job.cpu), f"One search: {duration(search.cpu)}", job.cpu / search.cpu, at_most(250))
+
+
 def over_http() -> Iterator[Row]:
     with serving(workers=1) as server:
 
@@ -40,7 +52,7 @@ def over_http() -> Iterator[Row]:
 
 def memory() -> Iterator[Row]:
     for more, fields in (("", {}), (", with lots of 3,000 m²", {"lots": {"area": 3000}})):
-        used = peak_memory(partial(_whole_job, fields), warm_up=roads.warm_up)
+        used = peak_memory(partial(_whole_job, _fields(LARGE) | fields), warm_up=roads.warm_up)
         yield Row(
             f"Memory for the whole job at 100,000 edges{more}", megabytes(used), "1 GB", used / GIGABYTE, at_most(1)
         )
@@ -51,12 +63,17 @@ def _fields(edges: int) -> dict[str, Any]:
 
 
 def _grow(edges: int) -> None:
-    town = roads.grown(prepare(bocage.RoadsRequest.model_validate(_fields(edges) | {"loops": {"enabled": False}})))
-    assert town.stopped == "max_segments"
+    half = SIDES[edges] / 2
+    site = TownSite(shapely.box(-half, -half, half, half))
+    program, context = growth_program(bundled_library().files("metropolis"), ROADS), Context.root(1)
+    bound = program.bind({})
+    street_map = StreetMap(program, bound, context.limits, site, edges)
+    assert grow(program, bound, street_map, context, most_segments=context.limits.max_roads).cut_short
+    street_map.network()
 
 
 def _whole_job(fields: dict[str, Any]) -> None:
-    bocage.export_roads(bocage.RoadsRequest.model_validate(_fields(LARGE) | fields))
+    bocage.export_roads(bocage.RoadsRequest.model_validate(fields))
 
 
 def _search() -> Callable[[], object]:
@@ -66,4 +83,4 @@ def _search() -> Callable[[], object]:
     return partial(nx.single_source_dijkstra_path_length, graph, 0)
 
 
-BENCHMARKS = [growth, over_http, memory]
+BENCHMARKS = [growth, whole_job, over_http, memory]

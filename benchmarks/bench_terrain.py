@@ -9,9 +9,9 @@ from pydelatin import Delatin
 
 from benchmarks.harness import Row, at_most, duration, timed_in_turn
 from bocage.formats.png import encode_image
+from bocage.jobs.maps.terrain import respond
 from bocage.jobs.preparing import prepare
 from bocage.jobs.schemas.terrain import TerrainRequest
-from bocage.jobs.terrain import respond
 
 SIDE = 1024
 MAX_HEIGHT = 1200

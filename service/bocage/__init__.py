@@ -32,9 +32,10 @@ if TYPE_CHECKING:
     from bocage.jobs.levels.render import render_level as render_level
     from bocage.jobs.levels.search import search_levels as search_levels
     from bocage.jobs.levels.solve import solve_level as solve_level
+    from bocage.jobs.maps.roads import export_roads as export_roads
+    from bocage.jobs.maps.roads import grow_roads as grow_roads
+    from bocage.jobs.maps.terrain import mesh_terrain as mesh_terrain
     from bocage.jobs.quests import generate_quests as generate_quests
-    from bocage.jobs.roads import export_roads as export_roads
-    from bocage.jobs.roads import grow_roads as grow_roads
     from bocage.jobs.schemas.agents import Examination as Examination
     from bocage.jobs.schemas.check import CheckAnswer as CheckAnswer
     from bocage.jobs.schemas.check import CheckRequest as CheckRequest
@@ -66,7 +67,6 @@ if TYPE_CHECKING:
     from bocage.jobs.schemas.trees import TreesAnswer as TreesAnswer
     from bocage.jobs.schemas.trees import TreesRequest as TreesRequest
     from bocage.jobs.schemas.trees import Volume as Volume
-    from bocage.jobs.terrain import mesh_terrain as mesh_terrain
     from bocage.jobs.trees import export_tree as export_tree
     from bocage.jobs.trees import grow_tree as grow_tree
     from bocage.language.library import Library as Library
@@ -88,7 +88,7 @@ _EXPORTS = {
     "jobs.levels.problems": "list_problems",
     "jobs.quests": "generate_quests",
     "jobs.levels.render": "render_level",
-    "jobs.roads": "export_roads grow_roads",
+    "jobs.maps.roads": "export_roads grow_roads",
     "jobs.schemas.agents": "Examination",
     "jobs.schemas.check": "CheckAnswer CheckRequest",
     "jobs.schemas.evaluate": "EvaluateAnswer EvaluateRequest",
@@ -103,7 +103,7 @@ _EXPORTS = {
     "jobs.schemas.trees": "Box Prism Sphere TreesAnswer TreesRequest Volume",
     "jobs.levels.search": "search_levels",
     "jobs.levels.solve": "solve_level",
-    "jobs.terrain": "mesh_terrain",
+    "jobs.maps.terrain": "mesh_terrain",
     "jobs.trees": "export_tree grow_tree",
 }
 _MODULE_OF = {name: module for module, names in _EXPORTS.items() for name in names.split()}

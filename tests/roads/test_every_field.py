@@ -7,9 +7,9 @@ import pytest
 from pydantic import BaseModel
 
 from bocage import BocageError, RoadsRequest, TerrainRequest, export_roads
+from bocage.jobs.maps.terrain import respond
 from bocage.jobs.preparing import prepare
 from bocage.jobs.schemas import roads, terrain
-from bocage.jobs.terrain import respond
 from tests.support.heightmaps import jacksboro, packed, png_of
 from tests.support.roads import box
 

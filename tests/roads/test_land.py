@@ -6,9 +6,8 @@ import shapely
 
 from bocage import LimitExceeded, Limits, RoadsRequest, export_roads
 from bocage.roads.analysis.streets import streets_of
-from bocage.roads.output.export import parts_of
 from bocage.roads.parcels.lots import INTERIOR, lots_of
-from tests.support.towns import irregular, network_of, ring, town
+from tests.support.towns import irregular, network_of, parts_of, ring, town
 
 SQUARE = ring((0, 0), (208, 0), (208, 208), (0, 208))
 
@@ -78,7 +77,7 @@ def test_lots_are_refused_before_any_is_cut_and_never_when_they_would_fit(monkey
     built = town(*irregular(2))
     count = len(built.lots.block)
     assert len(lots_of(built.blocks, built.network, 400, Limits(max_lots=count)).block) == count
-    monkeypatch.setattr("bocage.roads.parcels.lots.Kerbs", None)
+    monkeypatch.setattr("bocage.roads.parcels.lots.KerbIndex", None)
     with pytest.raises(LimitExceeded, match="max_lots"):
         lots_of(built.blocks, built.network, 400, Limits(max_lots=count * 2 // 3))
 
@@ -87,7 +86,7 @@ def test_lots_are_refused_before_any_is_cut_and_never_when_they_would_fit(monkey
     ("limit", "format"), [("max_lots", "json"), ("max_triangles", "glb"), ("max_output_bytes", "osm")]
 )
 def test_far_too_many_lots_are_refused_before_the_loops(limit, format, monkeypatch):
-    monkeypatch.setattr("bocage.jobs.roads.close_loops", None)
+    monkeypatch.setattr("bocage.roads.generate.close_loops", None)
     limits = {limit: 200_000 if format == "osm" else 1000}
     with pytest.raises(LimitExceeded, match=rf"lots\.area.*{limit}"):
         export_roads(RoadsRequest(library="grid", seed=1, size=[1500, 1500], lots={}, format=format, limits=limits))

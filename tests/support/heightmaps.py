@@ -7,8 +7,8 @@ import numpy as np
 from matplotlib.cbook import get_sample_data
 
 from bocage import Limits, TerrainRequest
-from bocage.jobs.heightmaps import heightmap_of, samples_in
-from bocage.jobs.terrain import meshed
+from bocage.jobs.maps.heightmaps import heightmap_of, samples_in
+from bocage.jobs.maps.terrain import meshed
 
 PASSES = [(0, 0, 8, 8), (4, 0, 8, 8), (0, 4, 4, 8), (2, 0, 4, 4), (0, 2, 2, 4), (1, 0, 2, 2), (0, 1, 1, 2)]
 JACKSBORO = {"min_height": 0, "max_height": 65535, "cell_size": 30}

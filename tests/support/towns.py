@@ -1,13 +1,20 @@
 """Road networks made without the growth engine."""
 
+from dataclasses import replace
+
 import networkx as nx
 import numpy as np
 import shapely
 
-from bocage import Limits
-from bocage.roads.inputs.site import Site
-from bocage.roads.network import Network, RoadClass
-from bocage.roads.town import town_of
+from bocage import Limits, RoadsRequest
+from bocage.jobs.maps.roads import file_of
+from bocage.roads.analysis.streets import streets_of
+from bocage.roads.inputs.site import TownSite
+from bocage.roads.network import RoadClass, RoadNetwork
+from bocage.roads.output import records
+from bocage.roads.parcels.blocks import blocks_of
+from bocage.roads.parcels.lots import NO_LOTS, lots_of
+from bocage.roads.town import Town
 
 CLASSES = (RoadClass("road", 8), RoadClass("avenue", 12), RoadClass("highway", 18, True, 300))
 
@@ -15,7 +22,7 @@ CLASSES = (RoadClass("road", 8), RoadClass("avenue", 12), RoadClass("highway", 1
 def network_of(points, edges, road_class=0, made_by=0, bridge=False):
     nodes = np.pad(np.array(points, float).reshape(-1, 2), ((0, 0), (0, 1)))
     columns = [np.full(len(edges), *each) for each in [(road_class, np.int32), (made_by, np.int8), (bridge, bool)]]
-    return Network(nodes, np.array(edges, np.int32).reshape(-1, 2), *columns, CLASSES)
+    return RoadNetwork(nodes, np.array(edges, np.int32).reshape(-1, 2), *columns, CLASSES)
 
 
 def ring(*corners):
@@ -26,7 +33,9 @@ def irregular(seed, size=20, terrain=None, jitter=3):
     """A warped lattice with gaps, dead ends, diagonals, three classes, a bridged river and a park; and its site."""
     random, half = np.random.default_rng(seed), size * 25
     river = shapely.LineString([(x, half * 0.3 * np.sin(x / half * 2 + seed)) for x in np.linspace(-2, 2, 80) * half])
-    site = Site(shapely.box(*[-half - 90] * 2, *[half + 90] * 2), river.buffer(22), shapely.Point(200, 300).buffer(70))
+    site = TownSite(
+        shapely.box(*[-half - 90] * 2, *[half + 90] * 2), river.buffer(22), shapely.Point(200, 300).buffer(70)
+    )
 
     def place(column, row):
         x, y = column * 50 - half, row * 50 - half
@@ -51,8 +60,19 @@ def irregular(seed, size=20, terrain=None, jitter=3):
     network = network_of([places[node] for node in graph], [(number[a], number[b]) for a, b in graph.edges], *values)
     if terrain:
         network.nodes[:, 2] = terrain.heights_at(network.nodes)
-    return network, site._replace(terrain=terrain)
+    return network, replace(site, terrain=terrain)
 
 
 def town(network, site=None, lot_area=400):
-    return town_of(network, site or Site(shapely.box(-1000, -1000, 1000, 1000)), Limits(), lot_area=lot_area)
+    site = site or TownSite(shapely.box(-1000, -1000, 1000, 1000))
+    blocks = blocks_of(network, site)
+    lots = lots_of(blocks, network, lot_area, Limits()) if lot_area and len(blocks) else NO_LOTS
+    return Town(site, network, network, streets_of(network), blocks, lots)
+
+
+def parts_of(built):
+    return {name: list(part) for name, part in records.parts_of(built).items()}
+
+
+def export(built, format, lonlat=(0, 0), **fields):
+    return file_of(built, RoadsRequest(format=format, **fields), lonlat, Limits())

@@ -8,10 +8,11 @@ from PIL import Image
 from scipy.ndimage import zoom
 
 from bocage import LimitExceeded, TerrainRequest, mesh_terrain
+from bocage.jobs.maps.terrain import respond
 from bocage.jobs.preparing import prepare
-from bocage.jobs.terrain import respond
-from bocage.terrain import meshing
-from bocage.terrain.sizing import fewest_triangles
+from bocage.terrain import generate
+from bocage.terrain.mesh import triangulation
+from bocage.terrain.mesh.sizing import fewest_triangles
 from tests.support.heightmaps import JACKSBORO, assembled, jacksboro, png_of
 from tests.support.meshes import loaded, primitives_of
 
@@ -31,7 +32,7 @@ def test_the_bound_is_not_under_the_step_of_an_8_bit_picture_unless_that_is_aske
 
 
 def test_rough_ground_gets_the_usual_number_of_triangles_and_is_told_its_bound(monkeypatch):
-    monkeypatch.setattr(meshing, "_USUAL_TRIANGLES", 3000)
+    monkeypatch.setattr(generate, "_USUAL_TRIANGLES", 3000)
     request = TerrainRequest(heightmap=png_of(jacksboro()[:99, :99]), **JACKSBORO)
     answer = mesh_terrain(request)
     assert 3000 <= len(answer["triangles"]) < 4000
@@ -44,7 +45,7 @@ def test_a_mesh_too_large_for_its_format_is_refused_before_it_is_made(format, mo
     fields = {"format": format, "max_error": 1, **JACKSBORO}
     small = png_of(jacksboro()[:60, :60])
     assert body(small, limits={"max_output_bytes": len(body(small, **fields))}, **fields)
-    monkeypatch.setattr(meshing, "Delatin", None)
+    monkeypatch.setattr(triangulation, "Delatin", None)
     with pytest.raises(LimitExceeded, match=f"too many for `{format}`.*max_output_bytes"):
         body(png_of(jacksboro()), limits={"max_output_bytes": 2_000_000}, **fields)
     with pytest.raises(LimitExceeded, match="raise `max_error`"):
@@ -54,7 +55,7 @@ def test_a_mesh_too_large_for_its_format_is_refused_before_it_is_made(format, mo
 @pytest.mark.parametrize("tolerance", [1, 5, 30])
 def test_the_forecast_of_triangles_is_low(tolerance):
     heights = zoom(jacksboro()[:150, :150].astype(float), 2)
-    assert fewest_triangles(heights, tolerance) < len(meshing.Delatin(heights, max_error=tolerance).triangles)
+    assert fewest_triangles(heights, tolerance) < len(triangulation.Delatin(heights, max_error=tolerance).triangles)
 
 
 def test_the_sea_bed_is_blue_and_the_land_is_not():

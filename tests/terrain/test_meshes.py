@@ -6,9 +6,9 @@ from matplotlib.tri import LinearTriInterpolator, Triangulation
 from pydelatin import Delatin
 
 from bocage import LimitExceeded
+from bocage.geometry.vectors import cross_2d
+from bocage.jobs.maps.terrain import mesh_terrain
 from bocage.jobs.schemas.terrain import TerrainRequest
-from bocage.jobs.terrain import mesh_terrain
-from bocage.terrain.ground import cross
 from tests.support.heightmaps import JACKSBORO, ground_of, jacksboro, png_of
 
 
@@ -22,7 +22,7 @@ def surface(vertices, triangles):
 
 
 def doubled_areas(corners):
-    return cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
+    return cross_2d(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
 
 
 def assert_faithful(samples, max_error):

@@ -8,10 +8,12 @@ import typer
 from bocage.cli import common, messages, outputs, running
 from bocage.cli.common import Fields, File, Folders, Key, Output, Params, Seed, Watch, input_file
 from bocage.cli.inputs import Inputs
-from bocage.cli.terrain import told_by_name
+from bocage.cli.terrain import show_warnings, told_by_name
 from bocage.jobs.table import ROADS
 
 _FORMATS = tuple(ROADS.formats)
+_OF_THE_MAP = ("shapes-left-out", "terrain-fitted", "no-latitude", "no-cell-size")
+"""These warnings have no line in the grammar to point at."""
 
 
 def roads(
@@ -66,14 +68,10 @@ def roads(
             files[name] = texts[0] if len(texts) == 1 else texts or None
         prepared = inputs.prepare(ROADS, options | files, assignments)
         with messages.working("Growing"):
-            from bocage.jobs import roads as job  # The other commands start faster without numba.
-
-            town = job.grown(prepared)
-            encoded = job.encode(prepared, town)
-        inputs.show(prepared, [one for one in town.warnings if one not in town.plan.warnings])
-        for warning in town.plan.warnings:
-            messages.note(f"warning: {warning['message']} {warning['hint']}", "yellow")
-        if town.stopped == "max_segments":
+            encoded = ROADS.respond(prepared)
+        inputs.show(prepared, [one for one in encoded.warnings if one["code"] not in _OF_THE_MAP])
+        show_warnings(one for one in encoded.warnings if one["code"] in _OF_THE_MAP)
+        if encoded.headers.get("X-Stopped") == "max_segments" or b'"stopped":"max_segments"' in encoded.body:
             messages.note(f"Growth ended at `max_segments`, {prepared.request.max_segments:,}.")
         inputs.write(encoded.body, output)
 

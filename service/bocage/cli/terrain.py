@@ -1,6 +1,7 @@
 """`bocage terrain`"""
 
 import re
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -9,6 +10,7 @@ import typer
 from bocage.cli import common, messages, outputs, running
 from bocage.cli.common import Fields, Output, Watch
 from bocage.cli.inputs import Inputs
+from bocage.core.diagnostics import Diagnostic
 from bocage.jobs.table import TERRAIN
 
 _FORMATS = tuple(TERRAIN.formats)
@@ -57,18 +59,20 @@ def terrain(
     }
 
     def work(inputs: Inputs) -> None:
-        from bocage.jobs import terrain as job
-
         assignments = common.assignments(field)
         told = {} if encoding else told_by_name(file, assignments)
         prepared = inputs.prepare(TERRAIN, options | told | {"heightmap": inputs.read(file)}, assignments)
         with messages.working("Meshing"):
-            encoded, warnings = job.answered(prepared)
-        for warning in warnings:
-            messages.note(f"warning: {warning['message']} {warning['hint']}", "yellow")
+            encoded = TERRAIN.respond(prepared)
+        show_warnings(encoded.warnings)
         inputs.write(encoded.body, output)
 
     running.run(work, output, watch=watch)
+
+
+def show_warnings(warnings: Iterable[Diagnostic]) -> None:
+    for warning in warnings:
+        messages.note(f"warning: {warning['message']} {warning['hint']}", "yellow")
 
 
 def told_by_name(file: Path, assignments: list[tuple[str, str]], within: str = "") -> dict[str, Any]:

@@ -5,7 +5,8 @@ from typing import Any
 
 import numpy as np
 import shapely
-from numpy.typing import NDArray
+
+from bocage.geometry.vectors import Floats
 
 _EARTH_RADIUS = 6_371_009
 """The mean radius, on which OSMnx measures too."""
@@ -13,7 +14,7 @@ _DECIMALS = 9
 METRES_A_DEGREE = _EARTH_RADIUS * np.pi / 180
 
 
-def to_degrees(points: NDArray[np.float64], origin: Sequence[float]) -> NDArray[np.float64]:
+def to_degrees(points: Floats, origin: Sequence[float]) -> Floats:
     """The map is an azimuthal equidistant projection about the origin, so it holds at any latitude."""
     east, north = points[..., 0] / _EARTH_RADIUS, points[..., 1] / _EARTH_RADIUS
     arc, latitude = np.hypot(east, north), np.radians(origin[1])
@@ -25,7 +26,7 @@ def to_degrees(points: NDArray[np.float64], origin: Sequence[float]) -> NDArray[
     return np.asarray(np.stack([longitudes, latitudes], axis=-1).round(_DECIMALS) + 0.0)
 
 
-def to_metres(lonlats: NDArray[np.float64], origin: Sequence[float]) -> NDArray[np.float64]:
+def to_metres(lonlats: Floats, origin: Sequence[float]) -> Floats:
     """The inverse of `to_degrees`."""
     turn, latitudes, latitude = (
         np.radians(lonlats[..., 0] - origin[0]),

@@ -5,7 +5,8 @@ from html import escape
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+
+from bocage.geometry.vectors import Floats
 
 _MOST_NODES_A_WAY = 2000
 
@@ -16,11 +17,11 @@ class Way(NamedTuple):
     tags: Mapping[str, str]
 
 
-def encode_osm(lonlats: NDArray[np.float64], elevations: NDArray[np.float64] | None, ways: Iterable[Way]) -> bytes:
+def encode_osm(lonlats: Floats, elevations: Floats | None, ways: Iterable[Way]) -> bytes:
     return b"".join(map(str.encode, _lines(lonlats, elevations, ways)))
 
 
-def _lines(lonlats: NDArray[np.float64], elevations: NDArray[np.float64] | None, ways: Iterable[Way]) -> Iterator[str]:
+def _lines(lonlats: Floats, elevations: Floats | None, ways: Iterable[Way]) -> Iterator[str]:
     yield '<?xml version="1.0" encoding="UTF-8"?>\n<osm version="0.6" generator="Bocage" upload="never">\n'
     if len(lonlats) and np.ptp(lonlats[:, 0]) < 180:  # Bounds cannot lie across the antimeridian.
         (west, south), (east, north) = lonlats.min(axis=0), lonlats.max(axis=0)

@@ -56,3 +56,9 @@ def crossing(origin: complex, direction: complex, start: complex, end: complex) 
     if (left > 0) == (right > 0) or abs(left - right) < _PARALLEL:
         return math.inf
     return dot(direction, start - origin + times(end - start, left / (left - right)))
+
+
+@inlined
+def bearing(direction: complex) -> float:
+    """Degrees anticlockwise from north, from 0 up to 360."""
+    return (math.degrees(math.atan2(-direction.real, direction.imag)) + 360.0) % 360.0

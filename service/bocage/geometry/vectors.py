@@ -1,10 +1,12 @@
 """Arithmetic on many vectors at once, one to a row."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
-Whole = NDArray[np.intp]
+Whole = NDArray[np.signedinteger[Any]]
 Flags = NDArray[np.bool_]
 
 UP = np.array([0.0, 1.0, 0.0])
@@ -29,6 +31,20 @@ def cross(first: Floats, second: Floats) -> Floats:
     return np.stack([b * z - c * y, c * x - a * z, a * y - b * x], axis=1)
 
 
+def cross_2d(first: NDArray[Any], second: NDArray[Any]) -> Floats:
+    """Positive where the second vector points to the left of the first."""
+    return np.asarray(first[..., 0] * second[..., 1] - first[..., 1] * second[..., 0])
+
+
+def lengths_of(segments: Floats) -> Floats:
+    """Of (n, 2, 2) segments in the plane."""
+    return np.asarray(np.hypot(*(segments[:, 1] - segments[:, 0]).T))
+
+
+def as_complex(points: Floats) -> NDArray[np.complex128]:
+    return np.asarray(points[..., 0] + 1j * points[..., 1])
+
+
 def perpendicular(directions: Floats) -> Floats:
     """Duff et al., "Building an Orthonormal Basis, Revisited" (2017)."""
     x, y, z = directions.T
@@ -47,6 +63,12 @@ def firsts(counts: Whole) -> Whole:
     first = np.zeros(len(counts) + 1, np.intp)
     counts.cumsum(out=first[1:])
     return first
+
+
+def ragged_range(counts: Whole) -> tuple[Whole, Whole]:
+    """For groups of these sizes, laid end to end: each member's group, and its rank there."""
+    group = np.repeat(np.arange(len(counts)), counts)
+    return group, np.arange(len(group)) - firsts(counts)[group]
 
 
 def scattered(count: int, stride: float = 0.6180339887498949) -> Floats:

@@ -13,7 +13,7 @@ from bocage.formats.glb import encode_glb
 from bocage.formats.obj import encode_obj
 from bocage.formats.png import encode_png
 from bocage.formats.svg import encode_svg
-from bocage.geometry.outlines import self_crossing
+from bocage.geometry.polygons import self_crossing
 from bocage.growth.driver import growth_program
 from bocage.growth.spelling import spell
 from bocage.jobs.preparing import Encoded, PreparedRequest, prepare

@@ -3,9 +3,13 @@
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+import shapely
+
+from bocage.geometry.polygons import Geometries
+from bocage.geometry.vectors import Flags, Floats, Whole, lengths_of
 
 MADE_BY = ("grammar", "loops", "request")
+BY_GRAMMAR, BY_LOOPS, BY_REQUEST = range(len(MADE_BY))
 
 
 class RoadClass(NamedTuple):
@@ -14,38 +18,44 @@ class RoadClass(NamedTuple):
     through: bool = False
     bridge: float = 0
     """The longest stretch of water that it may cross."""
+    grade: float | None = None
+    """In place of the grammar's."""
 
 
-class Network(NamedTuple):
+class RoadNetwork(NamedTuple):
     """Planar: edges are straight, and meet only at nodes."""
 
-    nodes: NDArray[np.float64]
+    nodes: Floats
     """(n, 3)"""
-    edges: NDArray[np.int32]
+    edges: Whole
     """(m, 2): the source and the target."""
-    road_class: NDArray[np.int32]
+    road_class: Whole
     """By edge, an index into `classes`."""
-    made_by: NDArray[np.int8]
+    made_by: Whole
     """By edge, an index into `MADE_BY`."""
-    bridge: NDArray[np.bool_]
+    bridge: Flags
     classes: tuple[RoadClass, ...]
 
     @property
-    def segments(self) -> NDArray[np.float64]:
+    def segments(self) -> Floats:
         """(m, 2, 2): the x and y of each edge's source and target."""
         return self.nodes[self.edges, :2]
 
     @property
-    def lengths(self) -> NDArray[np.float64]:
-        """By edge, as on a map: a slope adds nothing."""
-        return np.asarray(np.hypot(*np.diff(self.segments, axis=1)[:, 0].T))
+    def lines(self) -> Geometries:
+        return np.asarray(shapely.linestrings(self.segments))
 
     @property
-    def widths(self) -> NDArray[np.float64]:
+    def lengths(self) -> Floats:
+        """By edge, as on a map: a slope adds nothing."""
+        return lengths_of(self.segments)
+
+    @property
+    def widths(self) -> Floats:
         """By edge."""
         return np.array([each.width for each in self.classes], float)[self.road_class]
 
     @property
-    def degrees(self) -> NDArray[np.intp]:
+    def degrees(self) -> Whole:
         """By node, the edges that meet there."""
         return np.bincount(self.edges.ravel(), minlength=len(self.nodes))

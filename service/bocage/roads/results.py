@@ -4,6 +4,8 @@ from typing import Literal
 
 from typing_extensions import TypedDict
 
+Stopped = Literal["finished", "iterations", "max_segments"]
+
 
 class RoadNode(TypedDict):
     """Its `id` is its index."""

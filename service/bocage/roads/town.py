@@ -1,32 +1,30 @@
 """A road network, with all that a game builds on."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
-import numpy as np
-
+from bocage.core.diagnostics import Diagnostic
 from bocage.core.limits import Limits
+from bocage.geometry.polygons import Geometries
+from bocage.geometry.scene import Node
 from bocage.roads.analysis.chains import Chains
-from bocage.roads.analysis.streets import streets_of
-from bocage.roads.inputs.site import Site
-from bocage.roads.network import Network
-from bocage.roads.parcels.blocks import blocks_of
-from bocage.roads.parcels.lots import NO_LOTS, Lots, lots_of
-from bocage.roads.polygons import Geometries
+from bocage.roads.inputs.site import TownSite
+from bocage.roads.mesh.model import model_of
+from bocage.roads.network import RoadNetwork
+from bocage.roads.parcels.lots import Subdivision
+from bocage.roads.results import Stopped
 
 
 class Town(NamedTuple):
-    site: Site
-    network: Network
+    site: TownSite
+    before_loops: RoadNetwork
+    network: RoadNetwork
     streets: Chains
     blocks: Geometries
-    lots: Lots
+    lots: Subdivision
+    stopped: Stopped = "finished"
+    warnings: Sequence[Diagnostic] = ()
 
-
-def town_of(network: Network, site: Site, limits: Limits, *, lot_area: float | None, with_blocks: bool = True) -> Town:
-    """With no `lot_area` there are no lots. `with_blocks=False` spares the work, for a format that shows neither.
-
-    The nodes keep their heights: `site.terrain.heights_at(nodes)` gives those that lie on the terrain's mesh.
-    """
-    blocks = blocks_of(network, site) if with_blocks else np.empty(0, object)
-    lots = lots_of(blocks, network, lot_area, limits) if lot_area and len(blocks) else NO_LOTS
-    return Town(site, network, streets_of(network), blocks, lots)
+    def scene(self, limits: Limits, *, with_ground: bool = False) -> Node:
+        """`with_ground` adds the terrain, or a plain, and the water."""
+        return model_of(self.network, self.lots, self.site, limits, with_ground=with_ground)

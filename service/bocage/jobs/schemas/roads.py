@@ -8,7 +8,7 @@ from typing_extensions import TypedDict
 from bocage.jobs.schemas.common import GrammarAnswer, GrammarRequest, Real, Schema, SeededRequest, invalid, shaped_like
 from bocage.jobs.schemas.geojson import Area, Areas, Roads
 from bocage.jobs.schemas.terrain import NUMBER, Raster, RasterFields, TerrainFields
-from bocage.roads.results import Metrics, TownParts
+from bocage.roads.results import Metrics, Stopped, TownParts
 
 FORMATS = {
     "json": "application/json",
@@ -19,7 +19,6 @@ FORMATS = {
     "png": "image/png",
     "glb": "model/gltf-binary",
 }
-DEFAULT_SIZE = (3000.0, 3000.0)
 
 _FARTHEST = 1e7
 
@@ -140,9 +139,6 @@ class RoadMetrics(TypedDict):
 
     grown: Metrics
     final: Metrics
-
-
-Stopped = Literal["finished", "iterations", "max_segments"]
 
 
 class RoadsAnswer(TownParts, GrammarAnswer):

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bocage.roads.network import Network
-from bocage.terrain.heightmap import Indices
+from bocage.geometry.vectors import Whole, ragged_range
+from bocage.roads.network import RoadNetwork
 
 UNPAIRED = -1
 
@@ -17,34 +17,36 @@ UNPAIRED = -1
 class Chains(NamedTuple):
     """Every edge is in just one. A closed chain ends at the node that it starts from."""
 
-    halves: Indices
+    halves: Whole
     """The halves that the chains run along, one chain after another."""
-    first: Indices
+    first: Whole
     """(n + 1,): chain i has the halves from `first[i]` up to `first[i + 1]`."""
 
     @property
-    def total(self) -> int:
-        return len(self.first) - 1
-
-    @property
-    def edges(self) -> Indices:
+    def edges(self) -> Whole:
         return self.halves // 2
 
     @property
-    def of_edge(self) -> Indices:
+    def of_edge(self) -> Whole:
         """By edge, its chain."""
         chain = np.empty(len(self.halves), np.intp)
-        chain[self.edges] = np.repeat(np.arange(self.total), np.diff(self.first))
+        chain[self.edges] = ragged_range(np.diff(self.first))[0]
         return chain
 
-    def nodes(self, network: Network) -> tuple[Indices, Indices]:
-        """The nodes along the chains, one chain after another, and where each chain's begin, as in `first`."""
+    def nodes(self, network: RoadNetwork) -> Whole:
+        """The nodes along the chains, one chain after another."""
         leaves = network.edges.ravel()
-        nodes = np.insert(leaves[self.halves], self.first[1:], leaves[self.halves[self.first[1:] - 1] ^ 1])
-        return nodes, self.first + np.arange(len(self.first))
+        return np.insert(leaves[self.halves], self.first[1:], leaves[self.halves[self.first[1:] - 1] ^ 1])
 
 
-def chains_of(partner: Indices) -> Chains:
+def pairs_at_bends(edges: Whole) -> Whole:
+    """(n, 2): the halves that leave each node at which just two edges meet."""
+    leaves = edges.ravel()
+    halves = np.flatnonzero(np.bincount(leaves)[leaves] == 2)
+    return halves[np.argsort(leaves[halves], kind="stable")].reshape(-1, 2)
+
+
+def chains_of(partner: Whole) -> Chains:
     """`partner` gives for each half the one that it is joined to at its node, or `UNPAIRED`."""
     onward, is_taken = partner.tolist(), bytearray(len(partner) // 2)
     halves: list[int] = []

@@ -11,11 +11,10 @@ from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components, dijkstra
 
 from bocage.core.streams import Randomness
-from bocage.geometry.vectors import Floats
-from bocage.roads.analysis.chains import UNPAIRED, chains_of
-from bocage.roads.network import Network
+from bocage.geometry.vectors import Floats, Whole
+from bocage.roads.analysis.chains import UNPAIRED, chains_of, pairs_at_bends
+from bocage.roads.network import RoadNetwork
 from bocage.roads.results import Metrics
-from bocage.terrain.heightmap import Indices
 
 _BEARING_BINS = 36
 _SHORTEST_TRIP, _LONGEST_TRIP = 250, 1000
@@ -27,11 +26,11 @@ class _Merged(NamedTuple):
     """A ring with no junction on it keeps one node."""
 
     places: Floats
-    ends: Indices
+    ends: Whole
     lengths: Floats
 
 
-def measure(network: Network, randomness: Randomness) -> Metrics:
+def measure(network: RoadNetwork, randomness: Randomness) -> Metrics:
     """`randomness` picks the trips that the route factor is taken over."""
     merged = _merged(network)
     nodes, edges = len(merged.places), len(merged.ends)
@@ -56,10 +55,8 @@ def measure(network: Network, randomness: Randomness) -> Metrics:
     }
 
 
-def _merged(network: Network) -> _Merged:
-    leaves = network.edges.ravel()
-    passing = np.flatnonzero(network.degrees[leaves] == 2)
-    pairs = passing[np.argsort(leaves[passing], kind="stable")].reshape(-1, 2)
+def _merged(network: RoadNetwork) -> _Merged:
+    leaves, pairs = network.edges.ravel(), pairs_at_bends(network.edges)
     partner = np.full(len(leaves), UNPAIRED)
     partner[pairs] = pairs[:, ::-1]
     chains = chains_of(partner)

@@ -2,15 +2,14 @@
 
 import numpy as np
 
+from bocage.geometry.vectors import Whole, ragged_range
 from bocage.roads.analysis.chains import UNPAIRED, Chains, chains_of
-from bocage.roads.network import Network
-from bocage.terrain.buckets import spread
-from bocage.terrain.heightmap import Indices
+from bocage.roads.network import RoadNetwork
 
 _SHARPEST_AT_A_JUNCTION, _SHARPEST_BEND = np.radians([35, 65])
 
 
-def streets_of(network: Network) -> Chains:
+def streets_of(network: RoadNetwork) -> Chains:
     """At each node, the straightest pair of edges is joined first."""
     one, other = _continuations(network)
     partner = np.full(network.edges.size, UNPAIRED)
@@ -26,12 +25,12 @@ def streets_of(network: Network) -> Chains:
     return chains_of(partner)
 
 
-def _continuations(network: Network) -> tuple[Indices, Indices]:
+def _continuations(network: RoadNetwork) -> tuple[Whole, Whole]:
     """The pairs of halves that a street could run through, the straightest first."""
     leaves, degrees = network.edges.ravel(), network.degrees
     by_node = np.argsort(leaves, kind="stable")
-    node, rank = spread(degrees)
-    place, later = spread(degrees[node] - rank - 1)
+    node, rank = ragged_range(degrees)
+    place, later = ragged_range(degrees[node] - rank - 1)
     one, other = by_node[place], by_node[place + later + 1]
 
     east, north = (network.nodes[network.edges[:, ::-1].ravel(), :2] - network.nodes[leaves, :2]).T

@@ -4,15 +4,14 @@ from collections.abc import Iterator
 
 import numpy as np
 import shapely
-from numpy.typing import NDArray
 from scipy import ndimage
 from scipy.spatial import KDTree
 
-from bocage.geometry.vectors import Floats
+from bocage.geometry.polygons import pieces_of
+from bocage.geometry.vectors import Flags, Floats
 from bocage.roads.grow.street_map import StreetMap
-from bocage.roads.inputs.people import EVERYWHERE, SETTLED
-from bocage.roads.inputs.plan import Plan
-from bocage.roads.polygons import pieces_of
+from bocage.roads.inputs.density import SETTLED, UNIFORM
+from bocage.roads.inputs.site import TownSite
 
 _NECK = 60
 """Metres. Land that is joined by less than this is as good as an island."""
@@ -23,32 +22,32 @@ _SERVED = 150
 _BUILT = 0.25
 
 
-def fresh_starts(plan: Plan, street_map: StreetMap, *, is_bounded: bool) -> Iterator[Floats]:
+def district_starts(street_map: StreetMap, *, is_bounded: bool) -> Iterator[Floats]:
     """A point in each district that is still empty when its turn comes, from the largest down.
 
     `is_bounded` says that `iterations` ended the first run.
     """
-    districts = _districts(plan)
-    if not districts or not _would_go_on(plan, street_map, districts):
+    districts = _districts(street_map.site)
+    if not districts or not _would_go_on(street_map, districts):
         return
     if is_bounded and all(_is_empty(places, street_map.points).mean() > 1 - _BUILT for places, _ in districts):
         return
-    for places, appeal in sorted(districts, key=lambda district: -len(district[0])):
+    for places, centrality in sorted(districts, key=lambda district: -len(district[0])):
         if (is_empty := _is_empty(places, street_map.points)).mean() > 1 - _BUILT:
-            yield places[is_empty][appeal[is_empty].argmax()]
+            yield places[is_empty][centrality[is_empty].argmax()]
 
 
-def _is_empty(places: Floats, nodes: Floats) -> NDArray[np.bool_]:
+def _is_empty(places: Floats, nodes: Floats) -> Flags:
     """Nodes on the other side of a river do not count."""
     nodes = nodes[((nodes >= places.min(axis=0) - _SERVED) & (nodes <= places.max(axis=0) + _SERVED)).all(axis=1)]
     nodes = nodes[KDTree(places).query(nodes, distance_upper_bound=_NECK + _SPACING)[0] < np.inf]
     return np.asarray(KDTree(nodes).query(places, distance_upper_bound=_SERVED)[0] == np.inf)
 
 
-def _districts(plan: Plan) -> list[tuple[Floats, Floats]]:
+def _districts(site: TownSite) -> list[tuple[Floats, Floats]]:
     """Each stretch of land where people live: a lattice of points on it, and how good a middle each would be."""
-    parts = pieces_of(shapely.buffer(plan.site.buildable(), -_NECK / 2, quad_segs=2))[0]
-    if len(parts) < 2 and plan.people is EVERYWHERE:
+    parts = pieces_of(shapely.buffer(site.buildable, -_NECK / 2, quad_segs=2))[0]
+    if len(parts) < 2 and site.density is UNIFORM:
         return []
     districts = []
     for part in parts:
@@ -58,21 +57,21 @@ def _districts(plan: Plan) -> list[tuple[Floats, Floats]]:
             *(np.arange(a - spacing / 2, b + spacing, spacing) for a, b in [(west, east), (south, north)])
         )
         places = np.dstack([x, y])
-        people = plan.people.at(places)
+        density = site.density.at(places)
         shapely.prepare(part)
-        is_settled = shapely.contains_xy(part, x, y) & (people >= SETTLED * plan.people.pixels.max())
-        labels, appeal = ndimage.label(is_settled)[0], ndimage.distance_transform_edt(is_settled) * people
+        is_settled = shapely.contains_xy(part, x, y) & (density >= SETTLED * site.density.pixels.max())
+        labels, centrality = ndimage.label(is_settled)[0], ndimage.distance_transform_edt(is_settled) * density
         for number, box in enumerate(ndimage.find_objects(labels), 1):
             if (within := labels[box] == number).sum() * spacing**2 >= _LEAST_AREA:
-                districts.append((places[box][within], appeal[box][within]))
+                districts.append((places[box][within], centrality[box][within]))
     return districts if len(parts) > 1 or len(districts) > 1 else []
 
 
-def _would_go_on(plan: Plan, street_map: StreetMap, districts: list[tuple[Floats, Floats]]) -> bool:
+def _would_go_on(street_map: StreetMap, districts: list[tuple[Floats, Floats]]) -> bool:
     """A single road, or a village that ends of its own accord far from any shore, is not to be copied about."""
     nodes, places = street_map.points, np.concatenate([places for places, _ in districts])
     if not (street_map.nodes["degree"] > 2).any():
         had_room = len(nodes) and KDTree(places).query(nodes)[0].min() < _NECK
         return not had_room
-    shores = shapely.boundary(plan.site.buildable())
-    return plan.people is not EVERYWHERE or bool(shapely.dwithin(shores, shapely.multipoints(nodes), _SERVED))
+    shores = shapely.boundary(street_map.site.buildable)
+    return street_map.site.density is not UNIFORM or bool(shapely.dwithin(shores, shapely.multipoints(nodes), _SERVED))

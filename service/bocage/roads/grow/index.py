@@ -8,9 +8,9 @@ from bocage.roads.grow.tables import MapArrays
 
 
 @helper
-def search(town: MapArrays, start: complex, end: complex, margin: float) -> None:
-    """Lists in `town.near` every line within `margin` of a segment, and perhaps a few more."""
-    state = town.maps[0]
+def search(arrays: MapArrays, start: complex, end: complex, margin: float) -> None:
+    """Lists in `arrays.near` every line within `margin` of a segment, and perhaps a few more."""
+    state = arrays.maps[0]
     state.searches += 1
     roads = barriers = work = 0
     west, south = min(start.real, end.real) - margin, min(start.imag, end.imag) - margin
@@ -18,95 +18,95 @@ def search(town: MapArrays, start: complex, end: complex, margin: float) -> None
     for column in range(column_of(state.grid, west), column_of(state.grid, east) + 1):
         first, last = _cells(state.grid, column, start, end, margin)
         for cell in range(first, last + 1):
-            entry = town.heads[cell]
+            entry = arrays.heads[cell]
             work += 1
             while entry:
-                number, entry = town.entries[entry].line, town.entries[entry].next
-                line = town.lines[number]
+                number, entry = arrays.entries[entry].line, arrays.entries[entry].next
+                line = arrays.lines[number]
                 work += 1
                 if line.search == state.searches or _is_outside(line, west, south, east, north):
                     continue
                 line.search = state.searches
                 if line.kind >= 0:
-                    town.near[roads].road = number
+                    arrays.near[roads].road = number
                     roads += 1
                 else:
-                    town.near[barriers].barrier = number
+                    arrays.near[barriers].barrier = number
                     barriers += 1
     state.roads_near, state.barriers_near = roads, barriers
     state.work += work + 4 * (roads + barriers)
 
 
 @inlined
-def add_node(town: MapArrays, at: complex) -> int:
-    now = town.maps[0].now
-    if now.nodes == len(town.nodes):
+def add_node(arrays: MapArrays, at: complex) -> int:
+    now = arrays.maps[0].now
+    if now.nodes == len(arrays.nodes):
         raise NoRoom
-    node = town.nodes[now.nodes]
+    node = arrays.nodes[now.nodes]
     node.at, node.degree, node.is_inland = at, 0, False
     now.nodes += 1
     return int(now.nodes - 1)
 
 
 @helper
-def add_road(town: MapArrays, source: int, target: int, kind: int, made_by: int, cut_from: int) -> None:
-    now = town.maps[0].now
-    if now.lines == len(town.lines):
+def add_road(arrays: MapArrays, source: int, target: int, kind: int, made_by: int, cut_from: int) -> None:
+    now = arrays.maps[0].now
+    if now.lines == len(arrays.lines):
         raise NoRoom
-    line = town.lines[now.lines]
-    line.start, line.end, line.source, line.target = town.nodes[source].at, town.nodes[target].at, source, target
+    line = arrays.lines[now.lines]
+    line.start, line.end, line.source, line.target = arrays.nodes[source].at, arrays.nodes[target].at, source, target
     line.kind, line.made_by, line.cut_from, line.search = kind, made_by, cut_from, 0
     if cut_from == NONE:
-        town.nodes[source].degree += 1
-        town.nodes[target].degree += 1
+        arrays.nodes[source].degree += 1
+        arrays.nodes[target].degree += 1
     else:
-        town.lines[cut_from].target, town.lines[cut_from].end = source, line.start
-        town.nodes[source].degree = 2
+        arrays.lines[cut_from].target, arrays.lines[cut_from].end = source, line.start
+        arrays.nodes[source].degree = 2
     now.lines += 1
-    enter(town, now.lines - 1)
+    enter(arrays, now.lines - 1)
 
 
 @helper
-def enter(town: MapArrays, number: int) -> None:
+def enter(arrays: MapArrays, number: int) -> None:
     """Lists a line in each cell that it passes through."""
-    state, start, end = town.maps[0], town.lines[number].start, town.lines[number].end
+    state, start, end = arrays.maps[0], arrays.lines[number].start, arrays.lines[number].end
     west, east = min(start.real, end.real), max(start.real, end.real)
     for column in range(column_of(state.grid, west), column_of(state.grid, east) + 1):
         first, last = _cells(state.grid, column, start, end, 0.0)
         for cell in range(first, last + 1):
-            if state.now.entries == len(town.entries):
+            if state.now.entries == len(arrays.entries):
                 raise NoRoom
-            entry = town.entries[state.now.entries]
-            entry.line, entry.cell, entry.next = number, cell, town.heads[cell]
-            town.heads[cell] = state.now.entries
+            entry = arrays.entries[state.now.entries]
+            entry.line, entry.cell, entry.next = number, cell, arrays.heads[cell]
+            arrays.heads[cell] = state.now.entries
             state.now.entries += 1
 
 
 @helper
-def roll_back(town: MapArrays, nodes: int, lines: int, entries: int) -> None:
+def roll_back(arrays: MapArrays, nodes: int, lines: int, entries: int) -> None:
     """Returns the map to when it had these counts."""
-    now = town.maps[0].now
+    now = arrays.maps[0].now
     for number in range(now.entries - 1, entries - 1, -1):
-        town.heads[town.entries[number].cell] = town.entries[number].next
+        arrays.heads[arrays.entries[number].cell] = arrays.entries[number].next
     for number in range(now.lines - 1, lines - 1, -1):
-        line = town.lines[number]
+        line = arrays.lines[number]
         if line.cut_from == NONE:
-            town.nodes[line.source].degree -= 1
-            town.nodes[line.target].degree -= 1
+            arrays.nodes[line.source].degree -= 1
+            arrays.nodes[line.target].degree -= 1
         else:
-            town.lines[line.cut_from].target, town.lines[line.cut_from].end = line.target, line.end
+            arrays.lines[line.cut_from].target, arrays.lines[line.cut_from].end = line.target, line.end
     now.nodes, now.lines, now.entries = nodes, lines, entries
 
 
 @inlined
-def mark(town: MapArrays) -> None:
-    town.maps[0].marked = town.maps[0].now
+def mark(arrays: MapArrays) -> None:
+    arrays.maps[0].marked = arrays.maps[0].now
 
 
 @inlined
-def undo(town: MapArrays) -> None:
-    marked = town.maps[0].marked
-    roll_back(town, marked.nodes, marked.lines, marked.entries)
+def undo(arrays: MapArrays) -> None:
+    marked = arrays.maps[0].marked
+    roll_back(arrays, marked.nodes, marked.lines, marked.entries)
 
 
 @inlined

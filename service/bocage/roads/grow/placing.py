@@ -10,13 +10,12 @@ from bocage.growth.kernels.evaluator import spend
 from bocage.growth.kernels.specialising import compile_drivers
 from bocage.growth.kernels.world import Outcome
 from bocage.growth.tables import NONE, Record
+from bocage.roads.grow.constraints import EPSILON, SHARPEST, is_allowed, is_within_grade, next_barrier, search_margin
 from bocage.roads.grow.index import add_node, add_road, mark, roll_back, search, undo
-from bocage.roads.grow.rules import HAIR, SHARPEST, elbow_room, is_allowed, is_gentle, next_barrier
-from bocage.roads.grow.sensing import height_at, sense
+from bocage.roads.grow.sensors import height_at, sense
 from bocage.roads.grow.tables import SHORE, MapArrays, MapCall
-from bocage.roads.network import MADE_BY
+from bocage.roads.network import BY_GRAMMAR, BY_REQUEST
 
-_GRAMMAR, _REQUEST = MADE_BY.index("grammar"), MADE_BY.index("request")
 _COSINE = math.cos(math.radians(SHARPEST)) + 1e-9
 _LANDING = 20.0
 """Metres of land that a bridge needs on the far side."""
@@ -25,15 +24,15 @@ _TOUCH = 0.05
 
 
 @inlined
-def _perform(town: MapArrays, call: int, first: float, second: float, turtle: Record, state: Record) -> Outcome:
-    outcome = _obey(town, call, first, turtle)
-    spend(state, town.maps[0].work)
-    town.maps[0].work = 0
+def _perform(arrays: MapArrays, call: int, first: float, second: float, turtle: Record, state: Record) -> Outcome:
+    outcome = _execute(arrays, call, first, turtle)
+    spend(state, arrays.maps[0].work)
+    arrays.maps[0].work = 0
     return outcome
 
 
 @helper
-def _obey(town: MapArrays, call: int, amount: float, turtle: Record) -> Outcome:
+def _execute(arrays: MapArrays, call: int, amount: float, turtle: Record) -> Outcome:
     here, heading = complex(turtle.position.x, turtle.position.y), complex(turtle.heading.x, turtle.heading.y)
     if call == MapCall.FACE:
         heading = turned(1j, amount)
@@ -47,99 +46,99 @@ def _obey(town: MapArrays, call: int, amount: float, turtle: Record) -> Outcome:
     if call == MapCall.MOVE or turtle.severed:
         turtle.anchor = NONE
     else:
-        now = town.maps[0].now
+        now = arrays.maps[0].now
         nodes, lines, entries = now.nodes, now.lines, now.entries
-        turtle.anchor = _lay(town, turtle.anchor, here - stride, stride, max(call, MapCall.ROAD.value))
+        turtle.anchor = _lay(arrays, turtle.anchor, here - stride, stride, max(call, MapCall.ROAD.value))
         if turtle.anchor == NONE:
-            roll_back(town, nodes, lines, entries)
+            roll_back(arrays, nodes, lines, entries)
             return Outcome.BLOCKED
-        here = town.nodes[turtle.anchor].at
-        if town.nodes[turtle.anchor].degree > 1 and not town.classes[call].through:
+        here = arrays.nodes[turtle.anchor].at
+        if arrays.nodes[turtle.anchor].degree > 1 and not arrays.classes[call].through:
             outcome = Outcome.ENDED
-    store(turtle.position, (here.real, here.imag, height_at(town.land, town.maps[0].buckets, here)))
+    store(turtle.position, (here.real, here.imag, height_at(arrays.layers, arrays.maps[0].buckets, here)))
     return outcome
 
 
 @inlined
-def _lay(town: MapArrays, source: int, start: complex, stride: complex, kind: int) -> int:
+def _lay(arrays: MapArrays, source: int, start: complex, stride: complex, kind: int) -> int:
     """The node at which the new road ends, or NONE if it fails."""
-    state = town.maps[0]
+    state = arrays.maps[0]
     if source == NONE:
-        source = node_at(town, start, max(state.snap, _TOUCH), max(state.snap, _TOUCH))
+        source = node_at(arrays, start, max(state.snap, _TOUCH), max(state.snap, _TOUCH))
         if source == NONE:
             return NONE
-    start, direction, length = town.nodes[source].at, unit(stride), norm(stride)
-    margin = max(elbow_room(state), state.snap)
-    search(town, start, start + stride, margin)
-    if state.barriers_near and town.classes[kind].bridge:
-        length = _bridged(town, start, direction, length, town.classes[kind].bridge, margin)
-    end, meets = _first_meeting(town, source, direction, length)
+    start, direction, length = arrays.nodes[source].at, unit(stride), norm(stride)
+    margin = max(search_margin(state), state.snap)
+    search(arrays, start, start + stride, margin)
+    if state.barriers_near and arrays.classes[kind].bridge:
+        length = _bridged(arrays, start, direction, length, arrays.classes[kind].bridge, margin)
+    end, meets = _first_meeting(arrays, source, direction, length)
     if meets and not state.snap:
         return NONE
-    target = node_at(town, end, HAIR, state.snap) if meets else add_node(town, end)
+    target = node_at(arrays, end, EPSILON, state.snap) if meets else add_node(arrays, end)
     if target == NONE:
         return NONE
     if meets:
-        search(town, start, town.nodes[target].at, elbow_room(state))
-    if not is_allowed(town, source, target, kind, _COSINE):
+        search(arrays, start, arrays.nodes[target].at, search_margin(state))
+    if not is_allowed(arrays, source, target, kind, _COSINE):
         return NONE
-    add_road(town, source, target, kind, _GRAMMAR, NONE)
-    town.nodes[target].is_inland = True
+    add_road(arrays, source, target, kind, BY_GRAMMAR, NONE)
+    arrays.nodes[target].is_inland = True
     return target
 
 
 @helper
-def node_at(town: MapArrays, point: complex, reach: float, snap: float) -> int:
+def node_at(arrays: MapArrays, point: complex, reach: float, snap: float) -> int:
     """A node for a point: on a road if one is within `reach`, and then one that is there already if within `snap`.
 
     NONE if splitting that road would leave a part of it too steep.
     """
-    search(town, point, point, reach + snap + _TOUCH)
+    search(arrays, point, point, reach + snap + _TOUCH)
     met, foot, taken, best = NONE, point, NONE, math.inf
-    for place in range(town.maps[0].roads_near):
-        line = town.lines[town.near[place].road]
+    for place in range(arrays.maps[0].roads_near):
+        line = arrays.lines[arrays.near[place].road]
         if distance(point, line.start, line.end) <= reach:
-            met, foot = town.near[place].road, nearest(point, line.start, line.end)
+            met, foot = arrays.near[place].road, nearest(point, line.start, line.end)
             reach = norm(foot - point)
     if met == NONE:
-        return add_node(town, point)
-    line = town.lines[met]
+        return add_node(arrays, point)
+    line = arrays.lines[met]
     for node in (line.source, line.target):
-        away = norm(town.nodes[node].at - foot)
-        rank = away + snap * (town.nodes[node].degree == 2)  # A junction is better than a bend.
+        away = norm(arrays.nodes[node].at - foot)
+        rank = away + snap * (arrays.nodes[node].degree == 2)  # A junction is better than a bend.
         if away <= max(snap, _TOUCH) and rank < best:
             taken, best = node, rank
     if taken != NONE:
         return taken
-    grade = math.inf if line.made_by == _REQUEST else town.classes[line.kind].grade
-    if not (is_gentle(town, line.start, foot, grade) and is_gentle(town, foot, line.end, grade)):
+    grade = math.inf if line.made_by == BY_REQUEST else arrays.classes[line.kind].grade
+    if not (is_within_grade(arrays, line.start, foot, grade) and is_within_grade(arrays, foot, line.end, grade)):
         return NONE
-    taken = add_node(town, foot)
-    add_road(town, taken, line.target, line.kind, line.made_by, met)
+    taken = add_node(arrays, foot)
+    add_road(arrays, taken, line.target, line.kind, line.made_by, met)
     return taken
 
 
 @inlined
-def _first_meeting(town: MapArrays, source: int, direction: complex, length: float) -> tuple[complex, bool]:
+def _first_meeting(arrays: MapArrays, source: int, direction: complex, length: float) -> tuple[complex, bool]:
     """Where a road would end, and whether that is on another. One that falls short goes straight on, if it can."""
-    state, start = town.maps[0], town.nodes[source].at
+    state, start = arrays.maps[0], arrays.nodes[source].at
     end = foot = start + times(direction, length)
     first, least = math.inf, state.snap
     for place in range(state.roads_near):
-        line = town.lines[town.near[place].road]
+        line = arrays.lines[arrays.near[place].road]
         if _ends_at(line, source):
             continue
         along = crossing(start, direction, line.start, line.end)
-        if HAIR < along < first:
+        if EPSILON < along < first:
             first = along
         for corner in (line.start - start, line.end - start):
-            if abs(cross(direction, corner)) < HAIR / 2 and HAIR < dot(direction, corner) < first:
+            if abs(cross(direction, corner)) < EPSILON / 2 and EPSILON < dot(direction, corner) < first:
                 first = dot(direction, corner)
         away = distance(end, line.start, line.end)
         # A road that it is leaving behind, such as its own last stretch, is not one to snap to.
         if away <= least and away < distance(start, line.start, line.end) - length / 4:
             least, foot = away, nearest(end, line.start, line.end)
-    if first <= length + state.snap + HAIR:
+    if first <= length + state.snap + EPSILON:
         return start + times(direction, first), True
     return foot, foot != end
 
@@ -150,15 +149,15 @@ def _ends_at(line: Record, node: int) -> bool:
 
 
 @inlined
-def _bridged(town: MapArrays, start: complex, direction: complex, length: float, span: float, margin: float) -> float:
+def _bridged(arrays: MapArrays, start: complex, direction: complex, length: float, span: float, margin: float) -> float:
     """The length of a road that does not stop on water that it may bridge."""
-    search(town, start, start + times(direction, length + span + _LANDING), margin)
-    wanted, bank = length, next_barrier(town, SHORE, start, direction, HAIR)
+    search(arrays, start, start + times(direction, length + span + _LANDING), margin)
+    wanted, bank = length, next_barrier(arrays, SHORE, start, direction, EPSILON)
     while bank <= wanted:
-        far_bank = next_barrier(town, SHORE, start, direction, bank)
+        far_bank = next_barrier(arrays, SHORE, start, direction, bank)
         if far_bank > bank + span:
             break
-        length, bank = max(length, far_bank + _LANDING), next_barrier(town, SHORE, start, direction, far_bank)
+        length, bank = max(length, far_bank + _LANDING), next_barrier(arrays, SHORE, start, direction, far_bank)
     return length
 
 

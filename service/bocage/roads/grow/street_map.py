@@ -7,17 +7,19 @@ import numpy as np
 import shapely
 
 from bocage.core.limits import Limits
-from bocage.geometry.vectors import Floats
+from bocage.geometry.polygons import enters, segments_of
+from bocage.geometry.vectors import Floats, as_complex
+from bocage.growth.compile.program import Bound, Program
 from bocage.growth.tables import NONE, NoRoom, Record, Table, enlarged
 from bocage.roads.grow import placing, tables
 from bocage.roads.grow.linking import enter_lines
 from bocage.roads.grow.starting import start_of
-from bocage.roads.grow.tables import SHORE, WALL, Land, MapArrays, MapCall
-from bocage.roads.grow.vocabulary import ClassRules, Rules
-from bocage.roads.inputs.existing import Existing, segments_of
-from bocage.roads.inputs.plan import Plan
-from bocage.roads.inputs.site import Site
-from bocage.roads.network import MADE_BY, Network
+from bocage.roads.grow.tables import BORDER, SHORE, MapArrays, MapCall, MapLayers
+from bocage.roads.grow.vocabulary import classes_of, settings_of
+from bocage.roads.inputs.site import OPEN_LAND, TownSite
+from bocage.roads.network import BY_REQUEST, RoadClass, RoadNetwork
+
+MAX_SEGMENTS = 100_000
 
 _FIRST_ROWS = 1 << 14
 _GROWTH = 4
@@ -30,25 +32,26 @@ _CLEARANCES_A_CELL = 5
 class StreetMap:
     drivers = placing.DRIVERS
 
-    def __init__(self, plan: Plan, rules: Rules, classes: Sequence[ClassRules], limits: Limits) -> None:
-        self._plan, self._limits, self.water = plan, limits, plan.site.water
-        self.has_districts = False
-        self._start, self._heading = start_of(plan, rules.clearance)
-        self._classes = tuple(one.road_class for one in classes)
-        nodes, lines = _given(plan.site, plan.existing)
-        self._first_road = len(lines) - len(plan.existing.edges)
-        self._last_line = None if plan.max_segments is None else len(lines) + plan.max_segments
+    def __init__(
+        self, program: Program, bound: Bound, limits: Limits, site: TownSite = OPEN_LAND, most: int = MAX_SEGMENTS
+    ) -> None:
+        self.site, self._limits, self.has_districts = site, limits, False
+        self.classes = classes_of(program)
+        settings = self.settings = settings_of(program, bound)
+        self._start, self._heading = start_of(site, site.start, settings.clearance)
+        nodes, lines = _given(site, self.classes)
+        self._first_road = len(lines) - len(site.existing.edges)
+        self._last_line: int | None = len(lines) + most
         maps = np.zeros(1, tables.MAP)
         state = self.state = maps[0]
-        state["snap"], state["clearance"] = rules.snap, rules.clearance
-        state["widest"] = max(one.width for one in self._classes)
-        state["grid"] = _grid(plan.site, max(rules.clearance, rules.snap, state["widest"] / 2))
+        state["snap"], state["clearance"] = settings.snap, settings.clearance
+        state["widest"] = max(one.width for one in self.classes)
+        state["grid"] = _grid(site, max(settings.clearance, settings.snap, state["widest"] / 2))
         state["now"] = (len(nodes), len(lines), 1)
         heads = np.zeros(state["grid"]["columns"] * state["grid"]["rows"], np.int32)
         entries, near = np.zeros(1, tables.ENTRY), np.empty(0, tables.NEAR)
-        self.arrays = MapArrays(
-            maps, nodes, lines, _class_table(classes, rules), heads, entries, near, _land(plan, state)
-        )
+        classes = _class_table(self.classes, settings.grade)
+        self.arrays = MapArrays(maps, nodes, lines, classes, heads, entries, near, _layers(site, state))
         self._resize(len(lines) + _FIRST_ROWS)
         self._enter_given()
 
@@ -62,7 +65,7 @@ class StreetMap:
 
     @property
     def points(self) -> Floats:
-        return _points(self.nodes["at"])
+        return np.column_stack([self.nodes["at"].real, self.nodes["at"].imag])
 
     @property
     def roads(self) -> Table:
@@ -71,13 +74,13 @@ class StreetMap:
     def stand(self, turtle: Record) -> None:
         angle = math.radians(self._heading)
         cosine, sine = round(math.cos(angle), 15), round(math.sin(angle), 15)
-        turtle["position"] = (*self._start, *self._plan.heights_at(self._start[None]))
+        turtle["position"] = (*self._start, *self.site.heights_at(self._start[None]))
         turtle["heading"], turtle["left"] = (-sine, cosine, 0), (-cosine, -sine, 0)
 
     def start_again(self, point: Floats) -> None:
         """For another run of the grammar, on the same map."""
         self.has_districts = True
-        self._start, self._heading = start_of(self._plan._replace(start=(point[0], point[1])), self.state["clearance"])
+        self._start, self._heading = start_of(self.site, (point[0], point[1]), self.settings.clearance)
 
     def reserve(self, segments: int) -> None:
         """Most of a plain grammar's roads may fail, so its size says little."""
@@ -100,19 +103,16 @@ class StreetMap:
         """Loops may be added, whatever `max_segments` is."""
         self._last_line = None
 
-    def network(self) -> Network:
+    def network(self) -> RoadNetwork:
         points, roads = self.points, self.roads
         edges = np.column_stack([roads["source"], roads["target"]])
         road_class, made_by = roads["kind"] - np.int32(MapCall.ROAD), roads["made_by"].copy()
-        water, bridge = self.water, np.zeros(len(roads), bool)
-        if not shapely.is_empty(water):
-            may_bridge = np.array([one.bridge > 0 for one in self._classes])[road_class]
-            may_bridge |= made_by == MADE_BY.index("request")
-            shapely.prepare(water)
-            lines = shapely.linestrings(points[edges[may_bridge]])
-            bridge[may_bridge] = shapely.intersects(water, lines) & ~shapely.touches(water, lines)
-        nodes = np.column_stack([points, self._plan.heights_at(points)])
-        return Network(nodes, edges, road_class, made_by, bridge, self._classes)
+        bridge = np.zeros(len(roads), bool)
+        if not shapely.is_empty(self.site.water):
+            may_bridge = np.array([one.bridge > 0 for one in self.classes])[road_class] | (made_by == BY_REQUEST)
+            bridge[may_bridge] = enters(np.asarray(shapely.linestrings(points[edges[may_bridge]])), self.site.water)
+        nodes = np.column_stack([points, self.site.heights_at(points)])
+        return RoadNetwork(nodes, edges, road_class, made_by, bridge, self.classes)
 
     def _resize(self, lines: int) -> None:
         arrays = self.arrays
@@ -134,47 +134,39 @@ class StreetMap:
                 self.arrays.heads[:], self.state["now"]["entries"] = 0, 1
 
 
-def _given(site: Site, existing: Existing) -> tuple[Table, Table]:
+def _given(site: TownSite, classes: Sequence[RoadClass]) -> tuple[Table, Table]:
     """The nodes and the lines that are there before growth."""
-    allowed = shapely.difference(site.boundary, site.no_build)
-    walls, shores = (segments_of(shapely.get_rings(shapely.get_parts(area))) for area in (allowed, site.water))
+    existing, allowed = site.existing, shapely.difference(site.boundary, site.no_build)
+    borders, shores = (segments_of(shapely.get_rings(shapely.get_parts(area))) for area in (allowed, site.water))
     nodes = np.zeros(len(existing.nodes), tables.NODE)
-    nodes["at"], nodes["degree"] = _complex(existing.nodes), np.bincount(existing.edges.ravel(), minlength=len(nodes))
-    ends = _complex(np.concatenate([walls, shores, existing.nodes[existing.edges]]))
+    nodes["at"], nodes["degree"] = as_complex(existing.nodes), np.bincount(existing.edges.ravel(), minlength=len(nodes))
+    ends = as_complex(np.concatenate([borders, shores, existing.segments]))
     lines = np.zeros(len(ends), tables.LINE)
-    lines["start"], lines["end"], lines["cut_from"], lines["made_by"] = *ends.T, NONE, MADE_BY.index("request")
-    lines["kind"] = np.concatenate([[WALL] * len(walls), [SHORE] * len(shores), existing.road_class + MapCall.ROAD])
-    roads = lines[len(walls) + len(shores) :]
+    lines["start"], lines["end"], lines["cut_from"], lines["made_by"] = *ends.T, NONE, BY_REQUEST
+    calls = {one.name: call for call, one in enumerate(classes, MapCall.ROAD)}
+    lines["kind"] = [BORDER] * len(borders) + [SHORE] * len(shores) + [calls[name] for name in existing.class_names]
+    roads = lines[len(borders) + len(shores) :]
     roads["source"], roads["target"] = existing.edges.T
     return nodes, lines
 
 
-def _grid(site: Site, clearance: float) -> tuple[float, ...]:
+def _grid(site: TownSite, clearance: float) -> tuple[float, ...]:
     west, south, east, north = shapely.total_bounds([site.boundary, site.water])
     cell = max(_CLEARANCES_A_CELL * clearance, max(east - west, north - south) / _MOST_CELLS_A_SIDE)
     return west, south, east, north, cell, (east - west) // cell + 1, (north - south) // cell + 1
 
 
-def _class_table(classes: Sequence[ClassRules], rules: Rules) -> Table:
+def _class_table(classes: Sequence[RoadClass], grade: float) -> Table:
     """The calls before `road` take its row, since `F` draws one."""
-    rows = [(one.width, one.bridge, grade or rules.grade, one.through) for one, grade in classes]
+    rows = [(one.width, one.bridge, one.grade or grade, one.through) for one in classes]
     return np.array(rows[:1] * MapCall.ROAD + rows, tables.CLASS)
 
 
-def _land(plan: Plan, state: Record) -> Land:
-    ground, people = plan.site.terrain, np.ascontiguousarray(plan.people.pixels)
-    state["people"] = (*plan.people.bounds, 0, *people.shape[::-1])
-    if not ground:
-        return Land(np.empty((0, 3, 3)), np.zeros(1, np.int64), np.empty(0, np.int32), people)
-    buckets = ground.buckets
-    state["buckets"] = (*ground.heightmap.bounds, buckets.size, *buckets.shape)
-    firsts = np.append(buckets.firsts, len(buckets.boxes)).astype(np.int64)
-    return Land(np.ascontiguousarray(ground.vertices[ground.triangles]), firsts, buckets.boxes, people)
-
-
-def _complex(points: Floats) -> Table:
-    return points[..., 0] + 1j * points[..., 1]
-
-
-def _points(places: Table) -> Floats:
-    return np.column_stack([places.real, places.imag])
+def _layers(site: TownSite, state: Record) -> MapLayers:
+    terrain, density = site.terrain, np.ascontiguousarray(site.density.pixels)
+    state["density"] = (*site.density.bounds, 0, *density.shape[::-1])
+    if not terrain:
+        return MapLayers(np.empty((0, 3, 3)), np.zeros(1, np.intp), np.empty(0, np.int32), density)
+    buckets = terrain.buckets
+    state["buckets"] = (*terrain.heightmap.bounds, buckets.size, *buckets.shape)
+    return MapLayers(np.ascontiguousarray(terrain.vertices[terrain.triangles]), buckets.firsts, buckets.boxes, density)

@@ -4,11 +4,11 @@ from enum import IntEnum, auto
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from bocage.geometry.vectors import Floats, Whole
 from bocage.growth.tables import Table, row_type
 
-WALL, SHORE = -1, -2
+BORDER, SHORE = -1, -2
 """The kinds of line that are no road: the edge of the ground that may be built on, and of the water."""
 
 
@@ -35,7 +35,7 @@ class MapSensor(IntEnum):
 
 NODE = row_type(
     at=complex,
-    way=float,  # By road from the ends of the road on trial.
+    route=float,  # By road from the ends of the road on trial.
     degree=np.int32,
     is_inland=bool,  # It is known to stand on dry ground that may be built on.
 )
@@ -45,7 +45,7 @@ LINE = row_type(
     end=complex,
     source=np.int32,
     target=np.int32,
-    kind=np.int32,  # A road's class, WALL or SHORE.
+    kind=np.int32,  # A road's class, BORDER or SHORE.
     cut_from=np.int32,  # The line whose far part it was, or NONE. This is all the undo log that a split needs.
     search=int,  # The last search that found it.
     made_by=np.int8,
@@ -66,7 +66,7 @@ MAP = row_type(
     marked=COUNTS,
     grid=GRID,
     buckets=GRID,  # Of the terrain's triangles. It has no columns where the ground is flat.
-    people=GRID,  # Of the density map's pixels.
+    density=GRID,  # Of the density map's pixels.
     snap=float,
     clearance=float,
     widest=float,
@@ -78,13 +78,13 @@ MAP = row_type(
 )
 
 
-class Land(NamedTuple):
-    corners: NDArray[np.float64]
+class MapLayers(NamedTuple):
+    corners: Floats
     """(m, 3, 3): the terrain's triangles."""
-    firsts: NDArray[np.int64]
+    firsts: Whole
     """Where each bucket's list begins in `listed`, and where the last ends."""
-    listed: NDArray[np.int32]
-    people: NDArray[np.float64]
+    listed: Whole
+    density: Floats
     """(rows, columns), from the north-west."""
 
 
@@ -93,11 +93,11 @@ class MapArrays(NamedTuple):
     """One `MAP`."""
     nodes: Table
     lines: Table
-    """The walls and shores, and then the roads."""
+    """The borders and shores, and then the roads."""
     classes: Table
     """A row for each call."""
-    heads: NDArray[np.int32]
+    heads: Whole
     """For each cell of the grid, the latest entry in its list of lines."""
     entries: Table
     near: Table
-    land: Land
+    layers: MapLayers

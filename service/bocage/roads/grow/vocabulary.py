@@ -19,19 +19,13 @@ from bocage.roads.grow.tables import MapCall, MapSensor
 from bocage.roads.network import RoadClass
 
 
-class Rules(NamedTuple):
+class RoadSettings(NamedTuple):
     """A road grammar's own settings."""
 
     snap: float = 20
     clearance: float = 25
     loops: float = 3
     grade: float = 0.15
-
-
-class ClassRules(NamedTuple):
-    road_class: RoadClass
-    grade: float | None = None
-    """In place of the grammar's."""
 
 
 _RANGES = {"snap": (0, 10_000), "clearance": (0, 10_000), "loops": (0, 1000), "grade": (0.001, 1000)}
@@ -42,8 +36,8 @@ _BUILT_IN = {"road": RoadClass("road", 8), "highway": RoadClass("highway", 20, t
 _ARITIES = {"heading": 0, "height": 0, "density": 1, "slope": 1}
 
 
-def rules_of(program: Program, bound: Bound) -> Rules:
-    """The settings, under a request's parameters."""
+def settings_of(program: Program, bound: Bound) -> RoadSettings:
+    """The settings, under the bound parameters."""
     assembler, values = Assembler(program.parameters, (), Report()), {}
     for name, node in program.own_settings.items():
         value = values[name] = float(assembler.formula(node)((), bound.parameters))
@@ -51,12 +45,12 @@ def rules_of(program: Program, bound: Bound) -> Rules:
         if not low <= value <= high or (name == "loops" and 0 < value < 1):
             hint = "It is a ratio from 1 to 1,000, or 0 for no loops." if name == "loops" else _between(low, high)
             raise InvalidGrammar.at(node.at, "bad-setting", f"`{name}` cannot be {show(value)}.", hint)
-    return Rules(**values)
+    return RoadSettings(**values)
 
 
-def classes_of(program: Program) -> list[ClassRules]:
+def classes_of(program: Program) -> tuple[RoadClass, ...]:
     """In the order of their calls, from `road` on."""
-    return [call.data for call in program.calls[MapCall.ROAD :]]
+    return tuple(call.data for call in program.calls[MapCall.ROAD :])
 
 
 def follows_density(program: Program) -> bool:
@@ -95,12 +89,11 @@ def _read_class(fragment: Fragment) -> Call:
             raise refusal(f"A class has no `{excerpt(tag)}`.", hint, tag)
         elif type(value) not in (int, float) or not _CLASS_RANGES[tag][0] <= value <= _CLASS_RANGES[tag][1]:
             raise refusal(f"`{tag}` cannot be `{excerpt(show(value))}`.", _between(*_CLASS_RANGES[tag]), tag)
-    grade = tags.pop("grade", None)
-    return _call(_BUILT_IN.get(name, _BUILT_IN["road"])._replace(name=name, **tags), grade)
+    return _call(_BUILT_IN.get(name, _BUILT_IN["road"])._replace(name=name, **tags))
 
 
-def _call(road_class: RoadClass, grade: float | None = None) -> Call:
-    return Call(road_class.name, {"length": "step"}, draws=True, places=True, data=ClassRules(road_class, grade))
+def _call(road_class: RoadClass) -> Call:
+    return Call(road_class.name, {"length": "step"}, draws=True, places=True, data=road_class)
 
 
 def _between(low: float, high: float) -> str:
@@ -118,7 +111,7 @@ _CALLS = {
 ROADS = Vocabulary(
     kind="roads",
     calls=[_CALLS[call] for call in MapCall],
-    settings=Rules._fields,
+    settings=RoadSettings._fields,
     read_settings=_read_settings,
     sensors=[Sensor(sensor.name.lower(), _ARITIES.get(sensor.name.lower(), 2)) for sensor in MapSensor],
     declarations={"class": _read_class},

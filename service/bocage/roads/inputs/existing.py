@@ -1,15 +1,15 @@
-"""The roads that a request brings, made planar."""
+"""The roads that are there before growth, made planar."""
 
 from collections.abc import Sequence
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import shapely
 
 from bocage.core.limits import Limits
-from bocage.geometry.vectors import Floats
-from bocage.terrain.heightmap import Indices
+from bocage.geometry.polygons import enters, segments_of
+from bocage.geometry.vectors import Floats, Whole
 
 _PRECISION = 0.001
 _TOUCH = 0.02
@@ -18,22 +18,26 @@ _ABUTMENT = 20.0
 """Metres from a bank to the end of its bridge, as for a grown one."""
 
 
-class Existing(NamedTuple):
+class ExistingRoads(NamedTuple):
     nodes: Floats
     """(n, 2)"""
-    edges: Indices
+    edges: Whole
     """(m, 2)"""
-    road_class: Indices
+    class_names: Sequence[str]
+
+    @property
+    def segments(self) -> Floats:
+        return self.nodes[self.edges]
 
 
-NO_ROADS = Existing(np.empty((0, 2)), np.empty((0, 2), int), np.empty(0, int))
+NO_ROADS = ExistingRoads(np.empty((0, 2)), np.empty((0, 2), int), ())
 
 
-def join_up(polylines: Sequence[Sequence[Sequence[float]]], classes: Sequence[int], limits: Limits) -> Existing:
+def join_up(lines: Sequence[shapely.Geometry], classes: Sequence[str], limits: Limits) -> ExistingRoads:
     """Puts a node wherever they cross or touch. A stretch that is given twice is kept once, in its first class."""
-    if not polylines:
+    if not lines:
         return NO_ROADS
-    each = [segments_of(shapely.LineString(points)) for points in polylines]
+    each = [*map(segments_of, lines)]
     given = shapely.STRtree(np.asarray(shapely.linestrings(np.concatenate(each))))
     pieces = segments_of(shapely.union_all(_bent_to_touch(given, limits), grid_size=_PRECISION))
     if not len(pieces):
@@ -42,24 +46,23 @@ def join_up(polylines: Sequence[Sequence[Sequence[float]]], classes: Sequence[in
     piece, source = given.query(shapely.points(pieces.mean(axis=1)), "dwithin", 2 * _TOUCH)
     first_source = np.full(len(pieces), len(given.geometries) - 1)
     np.minimum.at(first_source, piece, source)
-    return Existing(nodes, edges.reshape(-1, 2), np.repeat(classes, [*map(len, each)])[first_source])
+    return ExistingRoads(nodes, edges.reshape(-1, 2), np.repeat(classes, [*map(len, each)])[first_source].tolist())
 
 
-def cut_at_banks(roads: Existing, water: shapely.Geometry) -> Existing:
+def cut_at_banks(roads: ExistingRoads, water: shapely.Geometry) -> ExistingRoads:
     """Gives each crossing of water an edge of its own, so that the rest of a long road is no bridge."""
     if not len(roads.edges) or shapely.is_empty(water):
         return roads
-    lines = np.asarray(shapely.linestrings(roads.nodes[roads.edges]))
-    shapely.prepare(water)
-    is_wet = shapely.intersects(water, lines) & ~shapely.touches(water, lines)
-    nodes, edges, classes = [*roads.nodes], [*roads.edges[~is_wet]], [*roads.road_class[~is_wet]]
-    for line, (source, target), kind in zip(lines[is_wet], roads.edges[is_wet], roads.road_class[is_wet], strict=True):
+    lines = np.asarray(shapely.linestrings(roads.segments))
+    is_wet, names = enters(lines, water), np.array(roads.class_names)
+    nodes, edges, classes = [*roads.nodes], [*roads.edges[~is_wet]], [*names[~is_wet]]
+    for line, (source, target), kind in zip(lines[is_wet], roads.edges[is_wet], names[is_wet], strict=True):
         cuts = shapely.get_coordinates(shapely.line_interpolate_point(line, _bridge_ends(line, water)))
         chain = [source, *range(len(nodes), len(nodes) + len(cuts)), target]
         nodes += [*cuts]
         edges += pairwise(chain)
         classes += [kind] * (len(cuts) + 1)
-    return Existing(np.array(nodes), np.array(edges), np.array(classes))
+    return ExistingRoads(np.array(nodes), np.array(edges), classes)
 
 
 def _bridge_ends(line: shapely.Geometry, water: shapely.Geometry) -> Floats:
@@ -70,13 +73,6 @@ def _bridge_ends(line: shapely.Geometry, water: shapely.Geometry) -> Floats:
     dry = np.concatenate([[0], spans.ravel(), [shapely.length(line)]]).reshape(-1, 2)
     ends = dry[dry[:, 1] - dry[:, 0] >= _ABUTMENT].ravel()
     return np.asarray(ends[(ends > 0) & (ends < shapely.length(line))])
-
-
-def segments_of(lines: Any) -> Floats:
-    """(n, 2, 2): the straight stretches of some lines, but for those of no length."""
-    points, owner = shapely.get_coordinates(shapely.get_parts(lines), return_index=True)
-    pairs = np.stack([points[:-1], points[1:]], axis=1)
-    return np.asarray(pairs[(owner[:-1] == owner[1:]) & (pairs[:, 0] != pairs[:, 1]).any(axis=1)])
 
 
 def _bent_to_touch(given: shapely.STRtree, limits: Limits) -> list[shapely.Geometry]:

@@ -1,8 +1,6 @@
 """Closes loops: links the places whose way by road is a long detour, as a greedy spanner does."""
 
-from collections.abc import Callable, Iterator
-from functools import partial
-from typing import NamedTuple
+from collections.abc import Iterable
 
 import networkx as nx
 import numpy as np
@@ -23,12 +21,7 @@ _ROUNDING = 1e-6
 _LEAST_SAVED = 1500
 """Metres by road that a further link between two districts must save, since it is a long one."""
 
-
-class _Link(NamedTuple):
-    source: int
-    target: int
-    split: tuple[int, int] | None
-    """The ends of the edge in whose side the target is made, if it is new."""
+_Edge = tuple[int, int]
 
 
 def close_loops(street_map: StreetMap, detour: float, max_length: float, limits: Limits) -> None:
@@ -36,25 +29,15 @@ def close_loops(street_map: StreetMap, detour: float, max_length: float, limits:
 
     Then districts, and parts that water keeps apart, are joined, by the class in use that can bridge the furthest.
     """
-    ways = _Ways(street_map, limits)
-
-    def is_wanted(link: _Link, end: complex, least: float = _ROUNDING) -> bool:
-        ways.reach(link, end)
-        if ways.is_within(link.source, link.target, detour * abs(end - ways.places[link.source]) + least):
-            ways.forget(link)
-            return False
-        ways.add(link)
-        return True
-
-    state = street_map.state
+    graph, state = _RoadGraph(street_map, detour, limits), street_map.state
     state["work"], state["most_work"] = 0, min(limits.max_growth_work, 2**62)
-    _offer(street_map, _candidates(street_map, max_length), max_length, MapCall.ROAD, is_wanted)
-    if street_map.size and (street_map.has_districts or not shapely.is_empty(street_map.water)):
+    _offer(street_map, _candidates(street_map, max_length), max_length, MapCall.ROAD, graph, _ROUNDING)
+    if street_map.size and (street_map.has_districts or not shapely.is_empty(street_map.site.water)):
         network = street_map.network()
         used = {kind: network.classes[kind] for kind in np.unique(network.road_class).tolist()}
         kind = max(used, key=lambda kind: (used[kind].bridge, -used[kind].width))
-        links = crossings(network, street_map.water, used[kind].bridge, overland=street_map.has_districts)
-        _offer(street_map, links, np.inf, MapCall.ROAD + kind, partial(is_wanted, least=_LEAST_SAVED))
+        links = crossings(network, street_map.site.water, used[kind].bridge, overland=street_map.has_districts)
+        _offer(street_map, links, np.inf, MapCall.ROAD + kind, graph, _LEAST_SAVED)
     if state["work"] > state["most_work"]:
         raise _too_much_work(limits)
 
@@ -68,10 +51,8 @@ def _candidates(street_map: StreetMap, max_length: float) -> Table:
     return np.ascontiguousarray(links[is_near][rank[is_near].argsort(kind="stable")])
 
 
-def _offer(
-    street_map: StreetMap, links: Table, longest: float, kind: int, is_wanted: Callable[[_Link, complex], bool]
-) -> None:
-    """Lays each link that the rules allow, and takes it back unless it is wanted."""
+def _offer(street_map: StreetMap, links: Table, longest: float, kind: int, graph: "_RoadGraph", saving: float) -> None:
+    """Lays each link that the rules allow, and takes it back unless it is a shortcut, with `saving` metres to spare."""
     number, keep, nodes = 0, True, len(street_map.nodes)
     while True:
         try:
@@ -86,57 +67,47 @@ def _offer(
         source, target, split = int(roads["source"][-1]), int(roads["target"][-1]), None
         if target == nodes:
             split = int(street_map.arrays.lines["source"][roads["cut_from"][-2]]), int(roads["target"][-2])
-        keep = is_wanted(_Link(source, target, split), complex(roads["end"][-1]))
+        keep = graph.add_if_shortcut(source, target, complex(roads["end"][-1]), split, saving)
         nodes += keep and split is not None
 
 
-class _Ways:
+class _RoadGraph:
     """The network as a graph, in which to look for the way by road."""
 
-    def __init__(self, street_map: StreetMap, limits: Limits) -> None:
-        self.places: list[complex] = street_map.nodes["at"].tolist()
+    def __init__(self, street_map: StreetMap, detour: float, limits: Limits) -> None:
+        self._places: list[complex] = street_map.nodes["at"].tolist()
         self._graph: nx.Graph[int] = nx.Graph()
-        self._limits, self._visits_left = limits, limits.max_growth_work // _WORK_A_VISIT
+        self._detour, self._limits, self._visits_left = detour, limits, limits.max_growth_work // _WORK_A_VISIT
         roads = street_map.roads
         self._join(zip(roads["source"].tolist(), roads["target"].tolist(), strict=True))
 
-    def reach(self, link: _Link, end: complex) -> None:
-        """Puts a link's target in the graph, if it is new."""
-        if link.split:
-            self.places.append(end)
-            self._join((node, link.target) for node in link.split)
-
-    def forget(self, link: _Link) -> None:
-        if link.split:
-            self._graph.remove_node(link.target)
-            self.places.pop()
-
-    def add(self, link: _Link) -> None:
-        if link.split:
-            self._graph.remove_edge(*link.split)
-        self._join(iter([(link.source, link.target)]))
-
-    def is_within(self, source: int, target: int, metres: float) -> bool:
-        """A* with a cutoff keeps inside an ellipse, where Dijkstra's search would fill the whole circle."""
+    def add_if_shortcut(self, source: int, target: int, end: complex, split: _Edge | None, saving: float) -> bool:
+        """`split` is the edge in whose side the target is made, if it is new."""
         if self._visits_left < 0:
             raise _too_much_work(self._limits)
-        try:
-            nx.astar_path(self._graph, source, target, self._as_the_crow_flies, _length, cutoff=metres)
+        if split:
+            self._places.append(end)
+            self._join((node, target) for node in split)
+        metres = self._detour * abs(end - self._places[source]) + saving
+        try:  # A* with a cutoff keeps inside an ellipse, where Dijkstra's search would fill the whole circle.
+            nx.astar_path(self._graph, source, target, self._straight_distance, cutoff=metres)
         except nx.NetworkXNoPath:
-            return False
-        return True
+            if split:
+                self._graph.remove_edge(*split)
+            self._join([(source, target)])
+            return True
+        if split:
+            self._graph.remove_node(target)
+            self._places.pop()
+        return False
 
-    def _as_the_crow_flies(self, one: int, other: int) -> float:
+    def _straight_distance(self, one: int, other: int) -> float:
         self._visits_left -= 1
-        return abs(self.places[one] - self.places[other])
+        return abs(self._places[one] - self._places[other])
 
-    def _join(self, pairs: Iterator[tuple[int, int]]) -> None:
+    def _join(self, pairs: Iterable[_Edge]) -> None:
         for one, other in pairs:
-            self._graph.add_edge(one, other, length=abs(self.places[one] - self.places[other]))
-
-
-def _length(_one: int, _other: int, edge: dict[str, float]) -> float:
-    return edge["length"]
+            self._graph.add_edge(one, other, weight=abs(self._places[one] - self._places[other]))
 
 
 def _too_much_work(limits: Limits) -> BocageError:

@@ -6,18 +6,17 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 from scipy.spatial import KDTree
 
-from bocage.geometry.vectors import Floats
+from bocage.geometry.vectors import Floats, Whole, as_complex, lengths_of
 from bocage.growth.tables import Table
 from bocage.roads.grow.linking import LINK
-from bocage.roads.network import Network
-from bocage.terrain.heightmap import Indices
+from bocage.roads.network import RoadNetwork
 
 _APPROACH = 150
 """Metres of land that a bridge may pass over at each end."""
 _NEAREST, _MOST_OVERLAND = 6, 2000
 
 
-def crossings(network: Network, water: shapely.Geometry, span: float, *, overland: bool) -> Table:
+def crossings(network: RoadNetwork, water: shapely.Geometry, span: float, *, overland: bool) -> Table:
     """Links from one part of the network to another, from the shortest up: over the water, and perhaps `overland`."""
     points, edges = network.nodes[:, :2], network.edges
     graph = coo_array((np.ones(len(edges)), tuple(edges.T)), shape=(len(points), len(points)))
@@ -32,11 +31,12 @@ def crossings(network: Network, water: shapely.Geometry, span: float, *, overlan
         others = _pairs(points, np.arange(len(points)), part, np.inf)[: _MOST_OVERLAND * int(count - 1).bit_length()]
         pairs = np.concatenate([pairs, others[~shapely.intersects(water, shapely.linestrings(points[others]))]])
     links = np.zeros(len(pairs), LINK)
-    links["source"], links["to"], links["length"] = pairs[:, 0], points[pairs[:, 1]] @ (1, 1j), _lengths(points, pairs)
+    links["source"], links["to"] = pairs[:, 0], as_complex(points[pairs[:, 1]])
+    links["length"] = lengths_of(points[pairs])
     return np.ascontiguousarray(links[links["length"].argsort(kind="stable")])
 
 
-def _pairs(points: Floats, nodes: Indices, part: Indices, reach: float) -> Indices:
+def _pairs(points: Floats, nodes: Whole, part: Whole, reach: float) -> Whole:
     """Each of the nodes with its nearest in other parts, from the shortest up."""
     found = []
     # Any two parts differ in some bit of their numbers, so a few searches do for any number of parts.
@@ -46,8 +46,4 @@ def _pairs(points: Floats, nodes: Indices, part: Indices, reach: float) -> Indic
         one, rank = np.nonzero(distances < np.inf)
         found.append(np.column_stack([these[one], those[nearest[one, rank]]]))
     pairs = np.unique(np.sort(np.concatenate(found), axis=1), axis=0)
-    return np.asarray(pairs[_lengths(points, pairs).argsort(kind="stable")])
-
-
-def _lengths(points: Floats, pairs: Indices) -> Floats:
-    return np.asarray(np.hypot(*(points[pairs[:, 0]] - points[pairs[:, 1]]).T))
+    return np.asarray(pairs[lengths_of(points[pairs]).argsort(kind="stable")])

@@ -13,24 +13,14 @@ from bocage.formats.degrees import cut_at_antimeridian, to_degrees
 from bocage.formats.graphml import Attributes, encode_graphml
 from bocage.formats.json_lists import json_list
 from bocage.formats.osm import Way, encode_osm
+from bocage.geometry.polygons import pieces_of, rings_of
 from bocage.roads.network import RoadClass
 from bocage.roads.output import records
 from bocage.roads.parcels.lots import INTERIOR
-from bocage.roads.polygons import pieces_of, rings_of
 from bocage.roads.town import Town
 
 _NARROWEST = {"primary": 18, "secondary": 14, "tertiary": 11, "residential": 5, "service": 0}
-_OSM_NAMES = {
-    *_NARROWEST,
-    "motorway",
-    "trunk",
-    "unclassified",
-    "living_street",
-    "pedestrian",
-    "track",
-    "footway",
-    "path",
-}
+_ONLY_BY_NAME = ("motorway", "trunk", "unclassified", "living_street", "pedestrian", "track", "footway", "path")
 _BUILT_IN = {"highway": "primary", "road": "residential"}
 _LOT = {"place": "plot", "landuse": "residential"}
 
@@ -63,7 +53,7 @@ def osm_of(town: Town, lonlat: Sequence[float]) -> bytes:
 
 def _highway(road_class: RoadClass) -> str:
     """OpenStreetMap's name for a class: its own if that is one, and else by its width."""
-    if road_class.name in _OSM_NAMES:
+    if road_class.name in (*_NARROWEST, *_ONLY_BY_NAME):
         return road_class.name
     return _BUILT_IN.get(road_class.name) or next(name for name in _NARROWEST if road_class.width >= _NARROWEST[name])
 
@@ -79,8 +69,8 @@ def _features(town: Town, lonlat: Sequence[float]) -> Iterator[dict[str, Any]]:
     project = partial(to_degrees, origin=lonlat)
     for outline in records.outlines(pieces_of(town.site.water)[0], project):
         yield feature("water", outline, {})
-    for number, block in enumerate(records.blocks(town, project)):
-        yield feature("block", block["polygon"], {"block": number})
+    for number, outline in enumerate(records.outlines(town.blocks, project)):
+        yield feature("block", outline, {"block": number})
     for lot in records.lots(town, project):
         yield feature("lot", lot["polygon"], {name: value for name, value in lot.items() if name != "polygon"})
     places = project(town.network.nodes).tolist()

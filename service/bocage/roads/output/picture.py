@@ -8,18 +8,18 @@ import shapely
 
 from bocage.formats.drawing import Drawing, Label, Lines, Mark, Paths, Raster, Shapes
 from bocage.geometry.colour import Colour, mixed
+from bocage.geometry.polygons import pieces_of, rings_of
 from bocage.geometry.vectors import Floats
-from bocage.roads.network import MADE_BY, Network
+from bocage.roads.network import BY_LOOPS, RoadNetwork
 from bocage.roads.parcels.lots import INTERIOR
-from bocage.roads.polygons import pieces_of, rings_of
 from bocage.roads.town import Town
 from bocage.terrain.heightmap import Heightmap
-from bocage.terrain.relief import lighting, tints
+from bocage.terrain.output.relief import lighting, tints
 
 _LONGER_SIDE, _SHORTEST_SIDE, _MARGIN, _FOOT = 1400, 240, 24, 26
-_PAPER, _LAND, _INK = (250, 249, 245), (226, 232, 208), (84, 82, 78)
+_BACKGROUND, _LAND, _INK = (250, 249, 245), (226, 232, 208), (84, 82, 78)
 _WATER, _SHORE, _FORBIDDEN = (166, 204, 224), (122, 168, 196), (184, 210, 166)
-_BLOCK, _LOT, _YARD, _FENCE = (232, 226, 214), (226, 212, 196), (214, 224, 192), (190, 174, 158)
+_BLOCK, _LOT, _YARD, _LOT_LINE = (232, 226, 214), (226, 212, 196), (214, 224, 192), (190, 174, 158)
 _MINOR = (255, 255, 255), (128, 120, 108)
 _MIDDLING = (253, 232, 150), (150, 124, 62)
 _MAJOR = (248, 188, 108), (156, 96, 36)
@@ -30,7 +30,7 @@ _NARROWEST_CASED = 2.5
 """In pixels. White within so thin a casing would blur into the land, so the road is one dark line."""
 
 
-class _Sheet(NamedTuple):
+class _Viewport(NamedTuple):
     """Where the map lies on the page."""
 
     west: float
@@ -45,66 +45,66 @@ class _Sheet(NamedTuple):
 
 
 def picture_of(town: Town, *, show_loops: bool = False) -> Drawing:
-    site, sheet = town.site, _sheet(town)
+    site, view = town.site, _viewport(town)
     marks = [
-        *_filled(site.boundary, _LAND, sheet),
-        *_filled(shapely.intersection(site.no_build, site.boundary), _FORBIDDEN, sheet),
-        *_land_use(town, sheet),
-        *([_relief(site.terrain.heightmap, site.boundary, sheet)] if site.terrain else []),
-        *_filled(shapely.intersection(site.water, site.boundary), _WATER, sheet, _SHORE),
-        Lines(_outlines(site.boundary, sheet), mixed(_INK, _PAPER, 0.5), 0.8),
-        *_roads(town.network, sheet, show_loops),
-        *_scale_bar(sheet),
+        *_filled(site.boundary, _LAND, view),
+        *_filled(shapely.intersection(site.no_build, site.boundary), _FORBIDDEN, view),
+        *_land_use(town, view),
+        *([_relief(site.terrain.heightmap, site.boundary, view)] if site.terrain else []),
+        *_filled(shapely.intersection(site.water, site.boundary), _WATER, view, _SHORE),
+        Lines(_outlines(site.boundary, view), mixed(_INK, _BACKGROUND, 0.5), 0.8),
+        *_roads(town.network, view, show_loops),
+        *_scale_bar(view),
     ]
-    width, height = max(sheet.width, _SHORTEST_SIDE) + 2 * _MARGIN, sheet.height + 2 * _MARGIN + _FOOT
-    return Drawing(width, height, marks, _PAPER, "Roads")
+    width, height = max(view.width, _SHORTEST_SIDE) + 2 * _MARGIN, view.height + 2 * _MARGIN + _FOOT
+    return Drawing(width, height, marks, _BACKGROUND, "Roads")
 
 
-def _sheet(town: Town) -> _Sheet:
+def _viewport(town: Town) -> _Viewport:
     corners = np.concatenate([shapely.bounds(town.site.boundary).reshape(2, 2), town.network.nodes[:, :2]])
     (west, south), (east, north) = corners.min(axis=0).tolist(), corners.max(axis=0).tolist()
     scale = (_LONGER_SIDE - 2 * _MARGIN) / max(east - west, north - south)
-    return _Sheet(west, north, scale, max(round((east - west) * scale), 2), max(round((north - south) * scale), 2))
+    return _Viewport(west, north, scale, max(round((east - west) * scale), 2), max(round((north - south) * scale), 2))
 
 
-def _outlines(areas: Any, sheet: _Sheet) -> Paths:
+def _outlines(areas: Any, view: _Viewport) -> Paths:
     rings = rings_of(pieces_of(areas)[0])
-    return Paths(sheet.pixels(rings.points), rings.first.astype(np.intp))
+    return Paths(view.pixels(rings.points), rings.first)
 
 
-def _filled(areas: Any, colour: Colour, sheet: _Sheet, edging: Colour | None = None) -> Iterator[Mark]:
+def _filled(areas: Any, colour: Colour, view: _Viewport, edging: Colour | None = None) -> Iterator[Mark]:
     """What has holes is drawn apart, since an island in one of them would be wiped out with it."""
     polygons = pieces_of(areas)[0]
     has_holes = shapely.get_num_interior_rings(polygons) > 0
     if has_holes.any():
         rings = shapely.get_rings(polygons[has_holes], return_index=True)
         is_outer = np.diff(rings[1], prepend=-1) > 0
-        outer, holes = (_outlines(shapely.polygons(rings[0][chosen]), sheet) for chosen in (is_outer, ~is_outer))
+        outer, holes = (_outlines(shapely.polygons(rings[0][chosen]), view) for chosen in (is_outer, ~is_outer))
         yield Shapes(outer, colour, holes)
-    yield Shapes(_outlines(polygons[~has_holes], sheet), colour)
+    yield Shapes(_outlines(polygons[~has_holes], view), colour)
     if edging:
-        yield Lines(_outlines(polygons, sheet), edging, 0.6)
+        yield Lines(_outlines(polygons, view), edging, 0.6)
 
 
-def _land_use(town: Town, sheet: _Sheet) -> Iterator[Mark]:
+def _land_use(town: Town, view: _Viewport) -> Iterator[Mark]:
     polygons, _, edge = town.lots
-    if not len(polygons) or np.median(shapely.area(polygons)) ** 0.5 * sheet.scale < _NARROWEST_LOT_DRAWN:
-        yield from _filled(town.blocks, _LOT if len(polygons) else _BLOCK, sheet)
+    if not len(polygons) or np.median(shapely.area(polygons)) ** 0.5 * view.scale < _NARROWEST_LOT_DRAWN:
+        yield from _filled(town.blocks, _LOT if len(polygons) else _BLOCK, view)
         return
-    yield from _filled(town.blocks, _YARD, sheet)
-    yield from _filled(polygons[edge == INTERIOR], _YARD, sheet, mixed(_YARD, _FENCE, 0.5))
-    yield from _filled(polygons[edge != INTERIOR], _LOT, sheet, _FENCE)
+    yield from _filled(town.blocks, _YARD, view)
+    yield from _filled(polygons[edge == INTERIOR], _YARD, view, mixed(_YARD, _LOT_LINE, 0.5))
+    yield from _filled(polygons[edge != INTERIOR], _LOT, view, _LOT_LINE)
 
 
-def _relief(heightmap: Heightmap, boundary: shapely.Geometry, sheet: _Sheet) -> Raster:
+def _relief(heightmap: Heightmap, boundary: shapely.Geometry, view: _Viewport) -> Raster:
     """A wash over the land, with contour lines."""
-    step = 1 / sheet.scale
+    step = 1 / view.scale
     x, y = np.meshgrid(
-        sheet.west + (np.arange(sheet.width) + 0.5) * step, sheet.north - (np.arange(sheet.height) + 0.5) * step
+        view.west + (np.arange(view.width) + 0.5) * step, view.north - (np.arange(view.height) + 0.5) * step
     )
     heights = heightmap.at(np.dstack([x, y]))
     low, high = float(heights.min()), float(heights.max())
-    light = _blurred(lighting(heights, (step, step)), min(round(max(heightmap.cell) * sheet.scale / 2), 40))
+    light = _blurred(lighting(heights, (step, step)), min(round(max(heightmap.cell) * view.scale / 2), 40))
     colours = (tints(heights, (low, high)) * 0.6 + 102) * light[..., None]
     if high - low > 1:
         levels = heights / _round_below((high - low) / 10) + 0.001
@@ -112,7 +112,7 @@ def _relief(heightmap: Heightmap, boundary: shapely.Geometry, sheet: _Sheet) -> 
         colours *= 1 - 0.22 * np.clip(1 - np.abs(levels - levels.round()) / steepness, 0, 1)[..., None]
     shapely.prepare(boundary)
     wash = np.dstack([colours.clip(0, 255), shapely.contains_xy(boundary, x, y) * 140]).astype(np.uint8)
-    return Raster(wash, (_MARGIN, _MARGIN, _MARGIN + sheet.width, _MARGIN + sheet.height))
+    return Raster(wash, (_MARGIN, _MARGIN, _MARGIN + view.width, _MARGIN + view.height))
 
 
 def _blurred(values: Floats, radius: int) -> Floats:
@@ -123,19 +123,19 @@ def _blurred(values: Floats, radius: int) -> Floats:
     return values
 
 
-def _roads(network: Network, sheet: _Sheet, show_loops: bool) -> Iterator[Mark]:
+def _roads(network: RoadNetwork, view: _Viewport, show_loops: bool) -> Iterator[Mark]:
     """All the casings go under all the fills, so that junctions are open."""
-    segments = sheet.pixels(network.segments)
+    segments = view.pixels(network.segments)
     kinds = sorted(np.unique(network.road_class).tolist(), key=lambda kind: network.classes[kind].width)
     usual = network.classes[np.bincount(network.road_class).argmax()].width if kinds else 0
-    is_shown_loop = (network.made_by == MADE_BY.index("loops")) & show_loops
+    is_shown_loop = (network.made_by == BY_LOOPS) & show_loops
     fills: list[Mark] = []
     for kind in kinds:
-        name, metres, through, _ = network.classes[kind]
+        name, metres, through = network.classes[kind][:3]
         is_widest = metres > 0.9 * network.classes[kinds[-1]].width
         is_major = name == "highway" or (is_widest and (metres > 2 * usual or (through and metres > usual)))
         fill, casing = _MAJOR if is_major else _MIDDLING if metres > usual else _MINOR
-        width = max(metres * sheet.scale, 3 if is_major else 1.6 if metres > usual else 0.2)
+        width = max(metres * view.scale, 3 if is_major else 1.6 if metres > usual else 0.2)
         if fill == _MINOR[0] and width < _NARROWEST_CASED:
             fill, width = casing, width / 3
         rim, is_this = min(0.6 + width / 3, 1.8), network.road_class == kind
@@ -146,9 +146,9 @@ def _roads(network: Network, sheet: _Sheet, show_loops: bool) -> Iterator[Mark]:
     yield from fills
 
 
-def _scale_bar(sheet: _Sheet) -> Iterator[Mark]:
-    metres = _round_below(180 / sheet.scale)
-    left, right, level = _MARGIN, _MARGIN + metres * sheet.scale, sheet.height + _MARGIN + _FOOT
+def _scale_bar(view: _Viewport) -> Iterator[Mark]:
+    metres = _round_below(180 / view.scale)
+    left, right, level = _MARGIN, _MARGIN + metres * view.scale, view.height + _MARGIN + _FOOT
     yield Lines(Paths.of([[(left, level - 5), (left, level), (right, level), (right, level - 5)]]), _INK, 1.3)
     yield Label(f"{metres / 1000:g} km" if metres >= 1000 else f"{metres:g} m", (right + 8, level + 1), _INK, 14)
 

@@ -6,10 +6,10 @@ from typing import Any, cast
 
 import numpy as np
 
+from bocage.geometry.polygons import Geometries, rings_of
 from bocage.geometry.vectors import Floats
 from bocage.roads.network import MADE_BY
 from bocage.roads.parcels.lots import INTERIOR
-from bocage.roads.polygons import Geometries, rings_of
 from bocage.roads.results import Block, Lot, Outline, RoadEdge, RoadNode, Street
 from bocage.roads.town import Town
 
@@ -20,6 +20,11 @@ _POLYGONS_AT_ONCE = 5000
 
 def in_millimetres(metres: Floats) -> Floats:
     return metres.round(3) + 0.0
+
+
+def parts_of(town: Town) -> dict[str, Iterator[Any]]:
+    """The lists of `TownParts`."""
+    return {part.__name__: part(town) for part in (nodes, edges, streets, blocks, lots)}
 
 
 def nodes(town: Town) -> Iterator[RoadNode]:
@@ -46,7 +51,7 @@ def edges(town: Town) -> Iterator[RoadEdge]:
 
 def streets(town: Town) -> Iterator[Street]:
     network, chains = town.network, town.streets
-    along, passed = chains.edges.tolist(), chains.nodes(network)[0].tolist()
+    along, passed = chains.edges.tolist(), chains.nodes(network).tolist()
     lengths = in_millimetres(np.bincount(chains.of_edge, network.lengths).astype(float)).tolist()
     for number, (start, end) in enumerate(pairwise(chains.first.tolist())):
         yield {
@@ -58,8 +63,8 @@ def streets(town: Town) -> Iterator[Street]:
         }
 
 
-def blocks(town: Town, project: Projection = in_millimetres) -> Iterator[Block]:
-    return ({"polygon": outline} for outline in outlines(town.blocks, project))
+def blocks(town: Town) -> Iterator[Block]:
+    return ({"polygon": outline} for outline in outlines(town.blocks, in_millimetres))
 
 
 def lots(town: Town, project: Projection = in_millimetres) -> Iterator[Lot]:

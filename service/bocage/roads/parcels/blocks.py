@@ -3,26 +3,26 @@
 import numpy as np
 import shapely
 
+from bocage.geometry.polygons import Geometries, frames_of, inset, pieces_of, placed, tree_around, without
 from bocage.geometry.vectors import Floats
-from bocage.roads.inputs.site import Site
-from bocage.roads.network import Network
-from bocage.roads.polygons import Geometries, frames_of, inset, pieces_of, placed, tree_around, without
+from bocage.roads.inputs.site import TownSite
+from bocage.roads.network import RoadNetwork
 
 _MARGIN = 0.01
 """Metres behind the kerb, so that rounding cannot put a block on a road."""
 _LEAST_AREA = 25
 
 
-def blocks_of(network: Network, site: Site) -> Geometries:
+def blocks_of(network: RoadNetwork, site: TownSite) -> Geometries:
     """Single polygons, which may have holes. Water can part the land between the same roads into several."""
     if not len(network.edges):
         return np.empty(0, object)
-    lines = np.asarray(shapely.linestrings(network.segments))
+    lines = network.lines
     faces = shapely.get_parts(shapely.polygonize(lines))
-    return pieces_of(_clipped(_set_back(faces, lines, network), site.buildable()), _LEAST_AREA)[0]
+    return pieces_of(_clipped(_set_back(faces, lines, network), site.buildable), _LEAST_AREA)[0]
 
 
-def _set_back(faces: Geometries, lines: Geometries, network: Network) -> Geometries:
+def _set_back(faces: Geometries, lines: Geometries, network: RoadNetwork) -> Geometries:
     """By the narrowest road's width all round, which is quick, and then by each road that is still too near."""
     reach = network.widths / 2 + _MARGIN
     blocks = inset(faces, reach.min())

@@ -9,12 +9,9 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 
-from bocage.geometry.vectors import Floats
-from bocage.roads.network import Network
-from bocage.roads.polygons import Geometries, frames_of, inset, pieces_of, placed, rings_of, tree_around, without
-from bocage.terrain.buckets import spread
-from bocage.terrain.ground import cross
-from bocage.terrain.heightmap import Indices
+from bocage.geometry.polygons import Geometries, frames_of, inset, pieces_of, placed, rings_of, tree_around, without
+from bocage.geometry.vectors import Floats, Whole, cross_2d, ragged_range
+from bocage.roads.network import RoadNetwork
 
 GAP = 0.002
 """Metres left round a row. It removes the hairline spikes that cutting leaves, and makes rounding safe."""
@@ -26,16 +23,16 @@ _ONE_ROW, _TWO_ROWS = 1.25, 3.2
 """The deepest blocks, in lot depths, that one row fills, and that two do."""
 
 
-class Kerbs:
+class KerbIndex:
     """Finds the road that a piece of land is on. Nothing fronts a bridge."""
 
-    def __init__(self, network: Network) -> None:
+    def __init__(self, network: RoadNetwork) -> None:
         self._edges = np.flatnonzero(~network.bridge)
-        self._lines = np.asarray(shapely.linestrings(network.segments[self._edges]))
+        self._lines = network.lines[self._edges]
         self._reach = network.widths[self._edges] / 2
         self._tree = tree_around(self._lines, self._reach + 2 * _STRAIGHT)
 
-    def beside(self, land: Geometries, slack: float, doors: Geometries) -> Indices:
+    def beside(self, land: Geometries, slack: float, doors: Geometries) -> Whole:
         """Of the edges whose kerb is within `slack` of each piece, the nearest to its door; or -1."""
         piece, line = self._tree.query(land)
         touches = shapely.dwithin(land[piece], self._lines[line], self._reach[line] + slack)
@@ -51,7 +48,7 @@ class Parcels(NamedTuple):
     """Land to be cut at right angles to a frame's first axis."""
 
     polygons: Geometries
-    block: Indices
+    block: Whole
     frames: Floats
 
 
@@ -59,26 +56,26 @@ class _Sides(NamedTuple):
     """The longest first. The block is to the left of each."""
 
     segments: Floats
-    block: Indices
+    block: Whole
     turns: Floats
     """(n, 2): at its start and at its end, in radians to the left."""
 
 
-def lay_out(blocks: Geometries, kerbs: Kerbs, depth: float) -> tuple[Parcels, Parcels]:
+def lay_out(blocks: Geometries, kerbs: KerbIndex, depth: float) -> tuple[Parcels, Parcels]:
     """The rows, about `depth` deep, and the cores that they leave."""
     sides = _sides(blocks)
     lengths, frames = frames_of(sides.segments)
     middles = np.asarray(shapely.points(sides.segments.mean(axis=1)))
     fronts = np.flatnonzero((kerbs.beside(middles, 2 * _STRAIGHT, middles) >= 0) & (lengths > depth / 8))
-    claims = _claims(lengths[fronts], frames[fronts], sides.turns[fronts], _depths(sides, fronts, depth))
+    strips = _strips(lengths[fronts], frames[fronts], sides.turns[fronts], _depths(sides, fronts, depth))
     block = sides.block[fronts]
 
-    later, earlier = shapely.STRtree(claims).query(claims)
-    rivals = (earlier < later) & (block[earlier] == block[later])
-    granted = inset(without(claims, later[rivals], claims[earlier[rivals]]), GAP)
-    rows, front = pieces_of(shapely.intersection(granted, blocks[block]), depth**2 / 16)
+    later, earlier = shapely.STRtree(strips).query(strips)
+    overlaps = (earlier < later) & (block[earlier] == block[later])
+    trimmed = inset(without(strips, later[overlaps], strips[earlier[overlaps]]), GAP)
+    rows, front = pieces_of(shapely.intersection(trimmed, blocks[block]), depth**2 / 16)
 
-    cores, core_block = pieces_of(inset(without(blocks, block, inset(claims, -GAP)), GAP), depth**2 / 16)
+    cores, core_block = pieces_of(inset(without(blocks, block, inset(strips, -GAP)), GAP), depth**2 / 16)
     longest = np.unique(sides.block, return_index=True)[1]
     return Parcels(rows, block[front], frames[fronts[front]]), Parcels(cores, core_block, frames[longest[core_block]])
 
@@ -86,29 +83,29 @@ def lay_out(blocks: Geometries, kerbs: Kerbs, depth: float) -> tuple[Parcels, Pa
 def _sides(blocks: Geometries) -> _Sides:
     points, first, polygon = rings_of(shapely.simplify(blocks, _STRAIGHT))
     counts = np.diff(first) - 1
-    ring, rank = spread(counts)
+    ring, rank = ragged_range(counts)
     before, start, end, after = (points[first[ring] + (rank + step) % counts[ring]] for step in (-1, 0, 1, 2))
     bends = (start - before, end - start), (end - start, after - end)
-    turns = np.column_stack([np.arctan2(cross(a, b), (a * b).sum(axis=1)) for a, b in bends])
+    turns = np.column_stack([np.arctan2(cross_2d(a, b), (a * b).sum(axis=1)) for a, b in bends])
     # In whole metres, and then by direction, so that a square's opposite sides come together.
     east, north = np.abs(end - start).T
     order = np.lexsort((north > east, -np.hypot(east, north).round()))
     return _Sides(np.stack([start, end], axis=1)[order], polygon[ring][order], turns[order])
 
 
-def _depths(sides: _Sides, fronts: Indices, depth: float) -> Floats:
+def _depths(sides: _Sides, fronts: Whole, depth: float) -> Floats:
     """How deep each front's row is, judged by looking across the block from three places on it."""
     lengths, frames = frames_of(sides.segments[fronts])
-    eyes = (frames[:, None, 2] + frames[:, None, 0] * (lengths[:, None] * (0.2, 0.5, 0.8))[..., None]).reshape(-1, 2)
-    looks = frames[:, 1].repeat(3, axis=0)
-    rays = shapely.linestrings(np.stack([eyes + looks * GAP, eyes + looks * depth * _TWO_ROWS], axis=1))
+    origins = (frames[:, None, 2] + frames[:, None, 0] * (lengths[:, None] * (0.2, 0.5, 0.8))[..., None]).reshape(-1, 2)
+    normals = frames[:, 1].repeat(3, axis=0)
+    rays = shapely.linestrings(np.stack([origins + normals * GAP, origins + normals * depth * _TWO_ROWS], axis=1))
     ray, met = shapely.STRtree(np.asarray(shapely.linestrings(sides.segments))).query(rays, "intersects")
     start, along = sides.segments[met, 0], sides.segments[met, 1] - sides.segments[met, 0]
     with np.errstate(divide="ignore", invalid="ignore"):
-        distances = np.nan_to_num(cross(start - eyes[ray], along) / cross(looks[ray], along), nan=np.inf)
-    across: Floats = np.full(len(eyes), np.inf)
+        distances = np.nan_to_num(cross_2d(start - origins[ray], along) / cross_2d(normals[ray], along), nan=np.inf)
+    across: Floats = np.full(len(origins), np.inf)
     np.minimum.at(across, ray, distances)
-    opposite: Indices = np.full(len(eyes), len(sides.block))
+    opposite: Whole = np.full(len(origins), len(sides.block))
     opposite[ray[distances == across[ray]]] = met[distances == across[ray]]
 
     across, opposite = across.reshape(-1, 3), opposite.reshape(-1, 3)
@@ -119,7 +116,7 @@ def _depths(sides: _Sides, fronts: Indices, depth: float) -> Floats:
     return np.where(np.isinf(usual), depth, np.where(takes_the_rest, np.minimum(widest * 1.2, 2.2 * depth), usual / 2))
 
 
-def _claims(lengths: Floats, frames: Floats, turns: Floats, depths: Floats) -> Geometries:
+def _strips(lengths: Floats, frames: Floats, turns: Floats, depths: Floats) -> Geometries:
     """A trapezium behind each front, and a little over it. At a street corner it runs on past the other side."""
     is_corner = turns > _GENTLE_TURN
     lean = np.where(is_corner, np.minimum(np.tan(np.clip(turns, 1, 2) - np.pi / 2), 0), np.tan(turns / 2))

@@ -7,17 +7,16 @@ import numpy as np
 import shapely
 
 from bocage.core.limits import Limits
-from bocage.geometry.vectors import Floats
-from bocage.roads.inputs.site import Site
-from bocage.roads.network import Network
-from bocage.roads.parcels.frontages import Kerbs, Parcels, lay_out
-from bocage.roads.polygons import Geometries, inset, pieces_of, placed
-from bocage.terrain.buckets import spread
-from bocage.terrain.heightmap import Indices
+from bocage.geometry.polygons import Geometries, inset, pieces_of, placed
+from bocage.geometry.vectors import Floats, Whole, ragged_range
+from bocage.roads.inputs.site import TownSite
+from bocage.roads.network import RoadNetwork
+from bocage.roads.parcels.frontages import KerbIndex, Parcels, lay_out
 
 INTERIOR = -1
 
-_DEPTH_OVER_WIDTH = 2
+_ASPECT = 2
+"""A lot's depth over its width."""
 _SMALLEST, _SMALLEST_AT_AN_END = 0.2, 0.55
 """As shares of the area asked for. A smaller scrap is left as a verge; a smaller end lot joins its neighbour."""
 _LARGEST_CORE = 100
@@ -27,36 +26,35 @@ _BLOCKS_AT_ONCE = 1000
 _SAMPLE, _SURE = 200, 0.85
 
 
-class Lots(NamedTuple):
+class Subdivision(NamedTuple):
     """In the order of their blocks."""
 
     polygons: Geometries
-    block: Indices
-    edge: Indices
+    block: Whole
+    edge: Whole
     """The edge that each fronts, or `INTERIOR`."""
 
 
-NO_LOTS = Lots(np.empty(0, object), np.empty(0, int), np.empty(0, int))
+NO_LOTS = Subdivision(np.empty(0, object), np.empty(0, int), np.empty(0, int))
 
 
-def lots_of(blocks: Geometries, network: Network, area: float, limits: Limits) -> Lots:
+def lots_of(blocks: Geometries, network: RoadNetwork, area: float, limits: Limits) -> Subdivision:
     """`area` is in square metres."""
-    depth = np.sqrt(area * _DEPTH_OVER_WIDTH)
     require_room(_fewest(blocks, area), limits)
-    kerbs, batches, total = Kerbs(network), [NO_LOTS], 0
+    kerbs, batches, total = KerbIndex(network), [NO_LOTS], 0
     for start in range(0, len(blocks), _BLOCKS_AT_ONCE):
-        lots = _subdivided(blocks[start : start + _BLOCKS_AT_ONCE], kerbs, area, depth)
+        lots = _subdivided(blocks[start : start + _BLOCKS_AT_ONCE], kerbs, area)
         batches.append(lots._replace(block=lots.block + start))
         require_room(total := total + len(lots.block), limits)
-    return Lots(*map(np.concatenate, zip(*batches, strict=True)))
+    return Subdivision(*map(np.concatenate, zip(*batches, strict=True)))
 
 
-def fewest_lots(network: Network, site: Site, area: float) -> float:
+def fewest_lots(network: RoadNetwork, site: TownSite, area: float) -> float:
     """A low estimate that needs no blocks. It holds before the loops too, which only enclose more land."""
     if not len(network.edges):
         return 0
-    faces = shapely.get_parts(shapely.polygonize(np.asarray(shapely.linestrings(network.segments))))
-    kerb, land = np.average(network.widths, weights=network.lengths) / 2, site.buildable()
+    faces = shapely.get_parts(shapely.polygonize(network.lines))
+    kerb, land = np.average(network.widths, weights=network.lengths) / 2, site.buildable
     return _fewest(faces, area, lambda some: pieces_of(shapely.intersection(inset(some, kerb), land))[0])
 
 
@@ -69,10 +67,7 @@ def _fewest(areas: Geometries, area: float, as_blocks: Callable[[Geometries], Ge
     every, land = len(areas) // _SAMPLE + 1, 0.0
     for some, weight in ((areas[:_SAMPLE], 1), (areas[_SAMPLE + every - 1 :: every], every)):
         blocks = as_blocks(some)
-        whole, cores = (
-            shapely.area(blocks),
-            shapely.area(pieces_of(inset(blocks, np.sqrt(area * _DEPTH_OVER_WIDTH)))[0]),
-        )
+        whole, cores = shapely.area(blocks), shapely.area(pieces_of(inset(blocks, np.sqrt(area * _ASPECT)))[0])
         land += weight * (whole[whole > area].sum() - cores[cores > _LARGEST_CORE * area].sum())
     return float(_SURE * land / area)
 
@@ -82,20 +77,20 @@ def require_room(lots: float, limits: Limits) -> None:
         raise limits.refusal("max_lots", "The town has too many lots; raise `lots.area`, or turn `lots` off.")
 
 
-def _subdivided(blocks: Geometries, kerbs: Kerbs, area: float, depth: float) -> Lots:
-    rows, cores = lay_out(blocks, kerbs, depth)
+def _subdivided(blocks: Geometries, kerbs: KerbIndex, area: float) -> Subdivision:
+    rows, cores = lay_out(blocks, kerbs, np.sqrt(area * _ASPECT))
     small = shapely.area(cores.polygons) <= _LARGEST_CORE * area
     cores = Parcels(cores.polygons[small], cores.block[small], cores.frames[small])
-    rows = Parcels(*map(np.concatenate, zip(rows, _rows_in(cores, depth), strict=True)))
+    rows = Parcels(*map(np.concatenate, zip(rows, _rows_in(cores, np.sqrt(area * _ASPECT)), strict=True)))
     polygons, row, doors = _cut(rows, area)
     order = np.argsort(rows.block[row], kind="stable")
-    return Lots(polygons[order], rows.block[row[order]], kerbs.beside(polygons, _ON_THE_KERB, doors)[order])
+    return Subdivision(polygons[order], rows.block[row[order]], kerbs.beside(polygons, _ON_THE_KERB, doors)[order])
 
 
 def _rows_in(cores: Parcels, depth: float) -> Parcels:
     low, high = _extents(cores)
     counts = np.maximum((high - low)[:, 1] / depth + 0.5, 1).astype(int)
-    core, rank = spread(counts)
+    core, rank = ragged_range(counts)
     step = (high - low)[core, 1] / counts[core]
     near, far = low[core, 1] + step * rank, low[core, 1] + step * (rank + 1)
     bands = _oblongs(cores.frames[core], low[core, 0] - 1, high[core, 0] + 1, near + 0.001, far - 0.001)
@@ -103,20 +98,20 @@ def _rows_in(cores: Parcels, depth: float) -> Parcels:
     return Parcels(rows, cores.block[core[band]], cores.frames[core[band]])
 
 
-def _cut(rows: Parcels, area: float) -> tuple[Geometries, Indices, Geometries]:
+def _cut(rows: Parcels, area: float) -> tuple[Geometries, Whole, Geometries]:
     """The lots, the row of each, and the point on the street that each faces."""
     low, high = _extents(rows)
     (lengths, depths), areas = (high - low).T, shapely.area(rows.polygons)
     is_oblong = areas > lengths * depths * (1 - 1e-9)
 
-    def between(row: Indices, start: Floats, end: Floats) -> Geometries:
+    def between(row: Whole, start: Floats, end: Floats) -> Geometries:
         spare = ~is_oblong[row]
         lots = _oblongs(rows.frames[row], start, end, low[row, 1] - spare, high[row, 1] + spare)
         lots[spare] = shapely.intersection(rows.polygons[row[spare]], lots[spare])
         return lots
 
     counts = np.maximum(areas / area + 0.5, 1).astype(int)
-    row, rank = spread(counts)
+    row, rank = ragged_range(counts)
     start, end = (low[row, 0] + lengths[row] * (rank + side) / counts[row] for side in (0, 1))
     lots = between(row, start, end)
 

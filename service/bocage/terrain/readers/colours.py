@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from bocage.terrain.readers.samples import Samples, Unreadable, roughness
+from bocage.terrain.readers.samples import Samples, Unreadable
 
 _LUMA_THOUSANDTHS = (299, 587, 114)
 _PACKINGS = {"terrain-rgb": (10, 100_000), "terrarium": (256, 32_768 * 256)}
@@ -69,3 +69,10 @@ def _packing_of(pixels: NDArray[Any]) -> str | None:
     is_on_earth = reds.min() >= 85 and reds.max() <= 163
     is_lowland = reds.min() >= 127 and reds.max() <= 128
     return "terrarium" if is_lowland or (is_on_earth and green > _ROUGHER * red) else None
+
+
+def roughness(numbers: NDArray[Any]) -> float:
+    """The mean difference between neighbours, on some lines each way across a grid."""
+    lines = (grid[:: len(grid) // 64 + 1].astype(float) for grid in (numbers, numbers.T))
+    steps = np.concatenate([np.abs(np.diff(each)).ravel() for each in lines])
+    return float(steps.mean()) if len(steps) else 0

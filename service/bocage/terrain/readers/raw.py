@@ -8,16 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bocage.formats.degrees import METRES_A_DEGREE
-from bocage.terrain.readers.colours import samples_of
-from bocage.terrain.readers.samples import (
-    Georeference,
-    Samples,
-    SizeCheck,
-    Unreadable,
-    floats_in,
-    heights_in,
-    roughness,
-)
+from bocage.terrain.readers.colours import roughness, samples_of
+from bocage.terrain.readers.samples import Georeference, Samples, SizeCheck, Unreadable, floats_in, heights_in
 
 RAW_TYPES = {"r8": "u1", "r16": "<u2", "r16-be": ">u2", "r32": "<f4", "hgt": ">i2"}
 

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bocage.formats.degrees import METRES_A_DEGREE
+from bocage.geometry.vectors import Floats
 
 SizeCheck = Callable[[int, int], None]
 
@@ -39,7 +40,7 @@ class Georeference(NamedTuple):
 
 
 class Samples(NamedTuple):
-    values: NDArray[np.float64]
+    values: Floats
     """(rows, columns) from the north-west, with NaN for a hole."""
     step: float
     """The least difference between two values that the file can hold, or 0."""
@@ -64,10 +65,3 @@ def floats_in(numbers: NDArray[Any], no_data: float | None = None) -> Samples:
     samples = heights_in(numbers, no_data)
     is_brightness = not ((samples.values < -0.01) | (samples.values > 1.01)).any()
     return Samples(samples.values, 0, in_metres=False) if is_brightness else samples
-
-
-def roughness(numbers: NDArray[Any]) -> float:
-    """The mean difference between neighbours, on some lines each way across a grid."""
-    lines = (grid[:: len(grid) // 64 + 1].astype(float) for grid in (numbers, numbers.T))
-    steps = np.concatenate([np.abs(np.diff(each)).ravel() for each in lines])
-    return float(steps.mean()) if len(steps) else 0

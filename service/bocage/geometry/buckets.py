@@ -2,13 +2,12 @@
 
 import numpy as np
 
-from bocage.geometry.vectors import Floats
-from bocage.terrain.heightmap import Indices
+from bocage.geometry.vectors import Floats, Whole, firsts, ragged_range
 
 _MOST_BUCKETS_A_BOX = 6
 
 
-class Buckets:
+class BucketGrid:
     def __init__(self, lows: Floats, highs: Floats) -> None:
         """Each box is a row of both arrays: its least x and y, and its greatest."""
         self._origin = lows.min(axis=0)
@@ -19,26 +18,19 @@ class Buckets:
         self.shape = (extent / self.size).astype(int) + 1
         box, bucket = self._covered(lows, highs)
         self.boxes = box[np.argsort(bucket, kind="stable")].astype(np.int32)
-        self._counts = np.bincount(bucket, minlength=self.shape.prod())
-        self.firsts = self._counts.cumsum() - self._counts
+        self.firsts = firsts(np.bincount(bucket, minlength=self.shape.prod()))
 
-    def near(self, lows: Floats, highs: Floats) -> tuple[Indices, Indices]:
+    def near(self, lows: Floats, highs: Floats) -> tuple[Whole, Whole]:
         """Pairs of one of these boxes, in order, and one of the grid's that it may touch. A pair may come again."""
         asked, bucket = self._covered(lows, highs)
-        owner, rank = spread(self._counts[bucket])
+        owner, rank = ragged_range(self.firsts[bucket + 1] - self.firsts[bucket])
         return asked[owner], self.boxes[self.firsts[bucket][owner] + rank]
 
-    def _covered(self, lows: Floats, highs: Floats) -> tuple[Indices, Indices]:
+    def _covered(self, lows: Floats, highs: Floats) -> tuple[Whole, Whole]:
         first, last = (
             np.clip((corner - self._origin) / self.size, 0, self.shape - 1).astype(int) for corner in (lows, highs)
         )
         sizes = last - first + 1
-        box, rank = spread(sizes.prod(axis=1))
+        box, rank = ragged_range(sizes.prod(axis=1))
         across, up = np.divmod(rank, sizes[box, 1])
         return box, (first[box, 0] + across) * self.shape[1] + first[box, 1] + up
-
-
-def spread(counts: Indices) -> tuple[Indices, Indices]:
-    """For groups of these sizes, laid end to end: each member's group, and its rank there."""
-    group = np.repeat(np.arange(len(counts)), counts)
-    return group, np.arange(len(group)) - (counts.cumsum() - counts)[group]

@@ -5,41 +5,33 @@ from collections.abc import Iterator
 import numpy as np
 import shapely
 
+from bocage.geometry.polygons import tree_around, triangles_of
 from bocage.geometry.vectors import Floats
-from bocage.roads.network import Network
-from bocage.roads.polygons import Geometries, pieces_of, tree_around
-from bocage.terrain.ground import cross
+from bocage.roads.network import RoadNetwork
 
 _EDGES_A_TILE = 60
 _SMALLEST_TILE = 100
 _STEPS_A_QUARTER_TURN = 3
 
 
-def surfaces_of(network: Network) -> dict[int, Floats]:
-    """By class, (n, 3, 2) anticlockwise corners. The wider class has the junction."""
-    if not len(network.edges):
+def surfaces_of(network: RoadNetwork) -> dict[int, Floats]:
+    """By class, (n, 3, 2) anticlockwise corners. The wider class has the junction, and bridges are left out."""
+    if network.bridge.all():
         return {}
-    lines, reach = np.asarray(shapely.linestrings(network.segments)), network.widths / 2
+    on_land = ~network.bridge
+    lines, reach, kinds = network.lines[on_land], network.widths[on_land] / 2, network.road_class[on_land]
     tree = tree_around(lines, reach)
-    widest_first = sorted(np.unique(network.road_class).tolist(), key=lambda kind: -network.classes[kind].width)
+    widest_first = sorted(np.unique(kinds).tolist(), key=lambda kind: -network.classes[kind].width)
     parts: dict[int, list[shapely.Geometry]] = {kind: [] for kind in widest_first}
     for tile in _tiles(tree, *shapely.total_bounds(tree.geometries)):
         near, unpaved = np.sort(tree.query(tile)), tile
         for kind in widest_first:
-            if len(edges := near[network.road_class[near] == kind]):
+            if len(edges := near[kinds[near] == kind]):
                 merged = shapely.line_merge(shapely.multilinestrings(lines[edges]))
                 paved = shapely.buffer(merged, reach[edges[0]], quad_segs=_STEPS_A_QUARTER_TURN)
                 parts[kind].append(shapely.intersection(paved, unpaved))
                 unpaved = shapely.difference(unpaved, paved)
     return {kind: triangles_of(np.array(areas, object)) for kind, areas in parts.items()}
-
-
-def triangles_of(areas: Geometries | shapely.Geometry) -> Floats:
-    """(n, 3, 2) anticlockwise corners."""
-    meshes = shapely.constrained_delaunay_triangles(pieces_of(areas, 1e-6)[0])
-    corners = shapely.get_coordinates(meshes).reshape(-1, 4, 2)[:, :3]
-    is_clockwise = cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]) < 0
-    return np.where(is_clockwise[:, None, None], corners[:, ::-1], corners)
 
 
 def _tiles(tree: shapely.STRtree, west: float, south: float, east: float, north: float) -> Iterator[shapely.Geometry]:

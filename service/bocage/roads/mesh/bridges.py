@@ -1,27 +1,23 @@
 """A bridge's deck, which runs straight from one end's height to the other's, and its parapets and underside."""
 
-from typing import NamedTuple
-
 import numpy as np
 
+from bocage.geometry.polygons import frames_of
 from bocage.geometry.vectors import Floats
-from bocage.roads.network import Network
-from bocage.roads.polygons import frames_of
+from bocage.roads.analysis.chains import pairs_at_bends
+from bocage.roads.inputs.site import TownSite
+from bocage.roads.network import RoadNetwork
 
 _PARAPET_HEIGHT, _PARAPET_WIDTH, _THICKNESS = 1.0, 0.4, 1.2
 _QUAD = [[0, 1, 2], [0, 2, 3]]
 
 
-class Bridges(NamedTuple):
-    """Triangles, (n, 3, 3), anticlockwise from outside."""
-
-    decks: Floats
-    structure: Floats
-
-
-def bridges_of(network: Network, corner_heights: Floats) -> Bridges:
-    """`corner_heights` are those of `deck_corners`."""
-    corners = np.dstack([deck_corners(network), corner_heights])
+def bridges_of(network: RoadNetwork, site: TownSite) -> tuple[Floats, Floats]:
+    """The decks, and the rest: (n, 3, 3) triangles, anticlockwise from outside."""
+    corners, ends = _deck_corners(network), network.edges[network.bridge][:, [0, 1, 1, 0]]
+    # On a bank a deck takes the tilt of the ground, so that it meets the road there.
+    is_ashore = np.isin(ends, network.edges[~network.bridge])
+    corners = np.dstack([corners, np.where(is_ashore, site.heights_at(corners), network.nodes[ends, 2])])
     frames = frames_of(network.segments[network.bridge])[1]
     outward = np.pad(frames[:, None, 1], ((0, 0), (0, 0), (0, 1))) * _PARAPET_WIDTH
     up = np.array([0, 0, 1.0])
@@ -30,28 +26,19 @@ def bridges_of(network: Network, corner_heights: Floats) -> Bridges:
     spare = np.minimum(network.widths / 2 / network.lengths, 0.25)[network.bridge, None, None]
     spare = spare * (network.degrees[network.edges[network.bridge]] > 2)[..., None]
     right, left = (side + (side[:, ::-1] - side) * spare for side in (right, left))
-    section = [
-        left,
-        left + up * _PARAPET_HEIGHT,
-        left + outward + up * _PARAPET_HEIGHT,
-        left + outward - up * _THICKNESS,
-        right - outward - up * _THICKNESS,
-        right - outward + up * _PARAPET_HEIGHT,
-        right + up * _PARAPET_HEIGHT,
-        right,
-    ]
+    top, bottom = up * _PARAPET_HEIGHT, up * -_THICKNESS
+    halves = [[at, at + top, at + out + top, at + out + bottom] for at, out in ((left, outward), (right, -outward))]
+    section = [*halves[0], *reversed(halves[1])]
     quads = [np.concatenate([section[i], section[i + 1][:, ::-1]], axis=1) for i in range(len(section) - 1)]
     for face in ([0, 1, 2, 3], [0, 3, 4, 7], [7, 4, 5, 6]):
         quads += [np.stack([section[i][:, end] for i in order], 1) for end, order in enumerate((face, face[::-1]))]
-    return Bridges(corners[:, _QUAD].reshape(-1, 3, 3), np.concatenate(quads)[:, _QUAD].reshape(-1, 3, 3))
+    return corners[:, _QUAD].reshape(-1, 3, 3), np.concatenate(quads)[:, _QUAD].reshape(-1, 3, 3)
 
 
-def deck_corners(network: Network) -> Floats:
+def _deck_corners(network: RoadNetwork) -> Floats:
     """(bridges, 4, 2), anticlockwise from the right of the source. Two spans that meet at a bend are mitred."""
-    segments, leaves = network.segments[network.bridge], network.edges[network.bridge].ravel()
+    segments, pairs = network.segments[network.bridge], pairs_at_bends(network.edges[network.bridge])
     left = frames_of(segments)[1][:, 1].repeat(2, axis=0)
-    halves = np.flatnonzero(np.bincount(leaves)[leaves] == 2)
-    pairs = halves[np.argsort(leaves[halves], kind="stable")].reshape(-1, 2)
     one, other = pairs.ravel(), pairs[:, ::-1].ravel()
     onward = left[other] * np.where(one % 2 == other % 2, -1, 1)[:, None]
     cosine = (left[one] * onward).sum(axis=1, keepdims=True)

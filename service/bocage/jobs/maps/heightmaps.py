@@ -9,22 +9,23 @@ from bocage.core.diagnostics import TOP, Diagnostic, diagnostic
 from bocage.core.errors import InvalidField
 from bocage.core.limits import Limits
 from bocage.jobs.schemas.terrain import BLACK, WHITE, RasterFields, TerrainFields
+from bocage.terrain.generate import require_room_for_every_pixel
 from bocage.terrain.heightmap import Heightmap
-from bocage.terrain.holes import fill_holes
 from bocage.terrain.readers import read_samples
-from bocage.terrain.readers.samples import Samples, SizeCheck, Unreadable
+from bocage.terrain.readers.holes import fill_holes
+from bocage.terrain.readers.samples import Samples, Unreadable
 
 _FARTHEST = 1e7
 
 
-def samples_in(file: bytes, fields: RasterFields, limits: Limits, field: str, also: SizeCheck | None = None) -> Samples:
+def samples_in(file: bytes, fields: RasterFields, limits: Limits, field: str, *, every_pixel: bool = False) -> Samples:
     """At least 2 x 2. `field` is where the file stands in the request, for an error to name."""
 
     def check(rows: int, columns: int) -> None:
         if rows * columns > limits.max_pixels:
             raise limits.refusal("max_pixels", f"`{field}` claims {columns:,} x {rows:,} pixels.")
-        if also:
-            also(rows, columns)
+        if every_pixel:  # Such a mesh is refused by the file's header alone.
+            require_room_for_every_pixel(rows, columns, limits)
 
     try:
         samples = read_samples(file, check, fields.encoding, fields.columns)
@@ -57,7 +58,7 @@ def heightmap_of(samples: Samples, fields: TerrainFields, field: str = "heightma
     return Heightmap(heights, cell, center, None, samples.step)
 
 
-def doubts_about(samples: Samples, fields: TerrainFields) -> Iterator[Diagnostic]:
+def size_warnings(samples: Samples, fields: TerrainFields) -> Iterator[Diagnostic]:
     """What the file cannot say of its size, and the request does not."""
     if fields.cell_size is None and _is_hgt(samples) and fields.latitude is None:
         hint = "Give its `latitude`: 46.5 for N46E007.hgt."

@@ -5,64 +5,21 @@ share. Here each side is simplified from its own pixels, and is then stitched to
 """
 
 import numpy as np
-from numpy.typing import NDArray
 from pydelatin import Delatin
 
-from bocage.geometry.vectors import Floats
-from bocage.terrain.ground import Ground
-from bocage.terrain.heightmap import Heightmap, Indices
-from bocage.terrain.sizing import fewest_triangles
+from bocage.geometry.vectors import Flags, Floats, Whole, cross_2d
 
-_Mesh = tuple[Indices, Indices]
+_Mesh = tuple[Whole, Whole]
 """Each vertex's row and column, and the triangles."""
 
-_SINGLE_PRECISION = 5e-7
-"""pydelatin measures errors in 32 bits, and may be out by this share of the heights."""
-_ON_EARTH = (0, 10_000)
-"""The span for a file with its own heights. It is not taken from them, since tiles must agree on it."""
-_USUAL_ERROR = 0.5
-_USUAL_TRIANGLES = 1_000_000
-"""What an engine can draw, and every format can hold."""
 
-
-class TooManyTriangles(Exception):
-    pass
-
-
-def mesh_of(heightmap: Heightmap, max_error: float | None, most: int) -> Ground:
-    """No pixel is further above or below the mesh than `max_error`. With 0, every pixel is a vertex.
-
-    With None it is half a metre, or the file's step so as not to trace its terraces, or what the usual number of
-    triangles can reach. `most` never changes the mesh: past it, this raises `TooManyTriangles`.
-    """
-    heights, (low, high) = heightmap.heights, heightmap.span or _ON_EARTH
-    if max_error == 0:
-        require_room_for_every_pixel(len(heights), heights.shape[1], most)
-        pixels, triangles = _every_pixel(*heights.shape)
-        return Ground(heightmap, pixels, heightmap.positions(*pixels.T), triangles, 0)
-    bound, rounding = max_error or max(_USUAL_ERROR, heightmap.step), (high - low) * _SINGLE_PRECISION
-    tolerance, enough = max(bound - rounding, 0), most + 1 if max_error else min(most + 1, _USUAL_TRIANGLES)
-    if most < min(enough, 2 * heights.size) and fewest_triangles(heights, tolerance) > most:
-        raise TooManyTriangles
-    (pixels, triangles), error = _seamless(heights, low, tolerance, enough)
-    if len(triangles) > most:
-        raise TooManyTriangles
-    reached = error + rounding if len(triangles) >= enough else 0
-    return Ground(heightmap, pixels, heightmap.positions(*pixels.T), triangles, max(bound, reached))
-
-
-def require_room_for_every_pixel(rows: int, columns: int, most: int) -> None:
-    if 2 * (rows - 1) * (columns - 1) > most:
-        raise TooManyTriangles
-
-
-def _every_pixel(rows: int, columns: int) -> _Mesh:
+def every_pixel(rows: int, columns: int) -> _Mesh:
     north_west = np.arange(rows * columns, dtype=np.int32).reshape(rows, columns)[:-1, :-1].reshape(-1, 1)
     corners = np.array([0, columns, columns + 1, 0, columns + 1, 1], np.int32)
     return np.indices((rows, columns), np.int32).reshape(2, -1).T, (north_west + corners).reshape(-1, 3)
 
 
-def _seamless(heights: Floats, base: float, tolerance: float, enough: int) -> tuple[_Mesh, float]:
+def seamless(heights: Floats, base: float, tolerance: float, enough: int) -> tuple[_Mesh, float]:
     """The mesh, and its error inland, which is over the tolerance only if it has `enough` triangles."""
     rim = _rim(heights, tolerance)
     if len(rim) == 4:  # Straight sides are within the bound already, so greedy insertion leaves them alone.
@@ -97,7 +54,7 @@ def _greedy(heights: Floats, base: float, tolerance: float, enough: int) -> tupl
     return (pixels, mesh.triangles.view(np.int32)), mesh.error
 
 
-def _rim(heights: Floats, tolerance: float) -> Indices:
+def _rim(heights: Floats, tolerance: float) -> Whole:
     """The row and column of each vertex on the four sides."""
     rows, columns = heights.shape
     sides = [row * columns + _simplified(heights[row], tolerance) for row in (0, rows - 1)]
@@ -105,7 +62,7 @@ def _rim(heights: Floats, tolerance: float) -> Indices:
     return np.column_stack(np.divmod(np.unique(np.concatenate(sides)), columns)).astype(np.int32)
 
 
-def _simplified(profile: Floats, tolerance: float) -> Indices:
+def _simplified(profile: Floats, tolerance: float) -> Whole:
     """The pixels to keep of a line of them: Douglas and Peucker's, a level of splits at a time."""
     places, kept = np.arange(len(profile)), np.unique([0, len(profile) - 1])
     while True:
@@ -121,17 +78,17 @@ def _simplified(profile: Floats, tolerance: float) -> Indices:
         kept = np.union1d(kept, worst[np.unique(stretch[worst], return_index=True)[1]])
 
 
-def _in_order(pixels: Indices, chosen: NDArray[np.bool_], along: int) -> Indices:
+def _in_order(pixels: Whole, chosen: Flags, along: int) -> Whole:
     vertices = np.flatnonzero(chosen)
     return np.asarray(vertices[np.argsort(pixels[vertices, along])])
 
 
-def _stitched(pixels: Indices, first: Indices, second: Indices, along: int) -> Indices:
+def _stitched(pixels: Whole, first: Whole, second: Whole, along: int) -> Whole:
     """The triangles between two parallel lines of vertices: each step along one, with the nearest of the other."""
     steps = [np.column_stack([line[:-1], line[1:]]) for line in (first, second)]
     middles = [pixels[step, along].sum(axis=1) for step in steps]
     apexes = second[np.searchsorted(middles[1], middles[0])], first[np.searchsorted(middles[0], middles[1], "right")]
     triangles = np.column_stack([np.concatenate(steps), np.concatenate(apexes)])
     side, other = (pixels[triangles[:, corner]] - pixels[triangles[:, 0]] for corner in (1, 2))
-    is_clockwise = side[:, 0] * other[:, 1] < side[:, 1] * other[:, 0]
+    is_clockwise = cross_2d(side, other) < 0
     return np.where(is_clockwise[:, None], triangles[:, ::-1], triangles)

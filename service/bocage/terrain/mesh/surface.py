@@ -5,25 +5,30 @@ from functools import cached_property
 
 import numpy as np
 
-from bocage.geometry.vectors import Floats
-from bocage.terrain.buckets import Buckets
-from bocage.terrain.heightmap import Heightmap, Indices
+from bocage.geometry.buckets import BucketGrid
+from bocage.geometry.vectors import Floats, Whole, cross_2d
+from bocage.terrain.heightmap import Heightmap
 
 _AT_ONCE = 20_000
 _NO_AREA = 1e-7
 
 
 @dataclass(frozen=True, eq=False)
-class Ground:
+class TerrainMesh:
     heightmap: Heightmap
-    pixels: Indices
+    pixels: Whole
     """(n, 2): each vertex's row and column."""
-    vertices: Floats
-    """(n, 3): x east, y north, z up."""
-    triangles: Indices
+    triangles: Whole
     """(m, 3), anticlockwise from above."""
     max_error: float
     """No pixel is further than this above or below the mesh."""
+
+    @cached_property
+    def vertices(self) -> Floats:
+        """(n, 3): x east, y north, z up."""
+        (west, _, _, north), (rows, columns), cell = self.heightmap.bounds, self.pixels.T, self.heightmap.cell
+        x, y = west + columns * float(cell[0]), north - rows * float(cell[1])
+        return np.column_stack([x, y, self.heightmap.heights[rows, columns]])
 
     def heights_at(self, points: Floats) -> Floats:
         """The mesh's height at each (x, y) of an array of any shape. Beyond an edge, it is the height at that edge."""
@@ -41,7 +46,7 @@ class Ground:
         west, south, east, north = self.heightmap.bounds
         corners = np.array([(west, south), (east, south), (east, north), (west, north)])
         for start, end in zip(corners, np.roll(corners, -1, axis=0), strict=True):
-            leftness = cross(end - start, triangles[..., :2] - start)
+            leftness = cross_2d(end - start, triangles[..., :2] - start)
             pieces.append(_clipped(triangles, -leftness)[0])
             triangles = _clipped(triangles, leftness)[0]
         for first in range(0, len(triangles), _AT_ONCE // 10):
@@ -49,15 +54,15 @@ class Ground:
         return np.concatenate(pieces)
 
     @cached_property
-    def buckets(self) -> Buckets:
+    def buckets(self) -> BucketGrid:
         x, y = self.vertices[:, 0][self.triangles.T], self.vertices[:, 1][self.triangles.T]
-        return Buckets(np.column_stack([x.min(0), y.min(0)]), np.column_stack([x.max(0), y.max(0)]))
+        return BucketGrid(np.column_stack([x.min(0), y.min(0)]), np.column_stack([x.max(0), y.max(0)]))
 
     def _heights_within(self, points: Floats) -> Floats:
         point, triangle = self.buckets.near(points, points)
         corners = self.vertices[self.triangles[triangle]]
         spokes = corners[..., :2] - points[point, None]
-        weights = cross(spokes[:, [1, 2, 0]], spokes[:, [2, 0, 1]])
+        weights = cross_2d(spokes[:, [1, 2, 0]], spokes[:, [2, 0, 1]])
         weights /= weights.sum(axis=1, keepdims=True)
         # The triangle that a point is deepest in: rounding may leave one on a crease just outside all of them.
         depth = weights.min(axis=1)
@@ -72,17 +77,12 @@ class Ground:
         pieces = triangles[upper]
         for side in range(3):
             start, end = (self.vertices[self.triangles[lower, corner], None, :2] for corner in (side - 1, side))
-            pieces, origin = _clipped(pieces, cross(end - start, pieces[..., :2] - start))
+            pieces, origin = _clipped(pieces, cross_2d(end - start, pieces[..., :2] - start))
             lower = lower[origin]
         return pieces
 
 
-def cross(first: Floats, second: Floats) -> Floats:
-    """Positive where the second vector points to the left of the first."""
-    return first[..., 0] * second[..., 1] - first[..., 1] * second[..., 0]
-
-
-def _clipped(triangles: Floats, level: Floats) -> tuple[Floats, Indices]:
+def _clipped(triangles: Floats, level: Floats) -> tuple[Floats, Whole]:
     """The parts where `level`, given at each corner, is positive; and the triangle that each came from."""
     is_kept = level > 0
     count = is_kept.sum(axis=1)
@@ -96,5 +96,5 @@ def _clipped(triangles: Floats, level: Floats) -> tuple[Floats, Indices]:
     chosen = [is_tip, ~is_tip, ~is_tip]
     pieces = np.concatenate([triangles[whole], *(np.stack(p, 1)[of] for p, of in zip(parts, chosen, strict=True))])
     origin = np.concatenate([whole, *(split[of] for of in chosen)])
-    has_area = np.abs(cross(pieces[:, 1] - pieces[:, 0], pieces[:, 2] - pieces[:, 0])) > _NO_AREA
+    has_area = np.abs(cross_2d(pieces[:, 1] - pieces[:, 0], pieces[:, 2] - pieces[:, 0])) > _NO_AREA
     return pieces[has_area], origin[has_area]

@@ -4,30 +4,25 @@ from typing import NamedTuple
 
 import numpy as np
 
+from bocage.geometry.sampling import Extent, bilinear
 from bocage.geometry.vectors import Floats
-from bocage.terrain.heightmap import Heightmap
-
-Bounds = tuple[float, float, float, float]
 
 _PIXELS_A_SIDE = 513
-FEWEST = 0.001
+LEAST_DENSITY = 0.001
 """A map whose densest place is under this is empty."""
 SETTLED = 0.15
 """The share of the greatest density at which a place should have streets."""
 
 
-class People(NamedTuple):
-    """A density map, from 0 to 1."""
+class DensityMap(NamedTuple):
+    """From 0 to 1."""
 
     pixels: Floats
     """(rows, columns), from the north-west."""
-    bounds: Bounds
-    """West, south, east and north: where the outermost pixels stand."""
+    bounds: Extent
 
     def at(self, points: Floats) -> Floats:
-        (west, south, east, north), (rows, columns) = self.bounds, self.pixels.shape
-        cell = (east - west) / (columns - 1), (north - south) / (rows - 1)
-        return Heightmap(self.pixels, cell, ((west + east) / 2, (south + north) / 2)).at(points)
+        return np.asarray(bilinear(self.pixels, self.bounds, points[..., 0], points[..., 1]))
 
     def densest(self) -> tuple[float, float]:
         """Of the pixels that tie, the one nearest their middle."""
@@ -37,14 +32,14 @@ class People(NamedTuple):
         return west + (east - west) * column / (columns - 1), north - (north - south) * row / (rows - 1)
 
 
-EVERYWHERE = People(np.ones((2, 2)), (0, 0, 1, 1))
+UNIFORM = DensityMap(np.ones((2, 2)), (0, 0, 1, 1))
 
 
-def people_around(centres: list[tuple[float, float, float, float]], bounds: Bounds) -> People:
+def density_around(centres: list[tuple[float, float, float, float]], bounds: Extent) -> DensityMap:
     """Each centre is an x, a y, a radius and a weight. It adds a bell, which is down to 1/e at that radius."""
     west, south, east, north = bounds
     xs, ys = np.linspace(west, east, _PIXELS_A_SIDE), np.linspace(north, south, _PIXELS_A_SIDE)
     pixels = np.zeros((len(ys), len(xs)))
     for x, y, radius, weight in centres:
         pixels += np.outer(weight * np.exp(-(((ys - y) / radius) ** 2)), np.exp(-(((xs - x) / radius) ** 2)))
-    return People(pixels / max(1.0, pixels.max()), bounds)
+    return DensityMap(pixels / max(1.0, pixels.max()), bounds)

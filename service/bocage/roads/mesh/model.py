@@ -6,17 +6,16 @@ import shapely
 from bocage.core.limits import Limits
 from bocage.geometry.axes import y_up
 from bocage.geometry.mesh import Material, Mesh
+from bocage.geometry.polygons import inset, triangles_of
 from bocage.geometry.scene import Node
-from bocage.geometry.vectors import Floats
-from bocage.roads.inputs.site import Site
-from bocage.roads.network import Network
-from bocage.roads.output.bridges import bridges_of, deck_corners
-from bocage.roads.output.surfaces import surfaces_of, triangles_of
-from bocage.roads.parcels.lots import INTERIOR, Lots
-from bocage.roads.polygons import inset
-from bocage.roads.town import Town
-from bocage.terrain import model as terrain
-from bocage.terrain.ground import Ground
+from bocage.geometry.vectors import Floats, cross
+from bocage.roads.inputs.site import TownSite
+from bocage.roads.mesh.bridges import bridges_of
+from bocage.roads.mesh.surfaces import surfaces_of
+from bocage.roads.network import RoadNetwork
+from bocage.roads.parcels.lots import INTERIOR, Subdivision
+from bocage.terrain.mesh.surface import TerrainMesh
+from bocage.terrain.output import model as terrain
 
 LIFT = 0.1
 """Metres from the ground up to a road, so that the two do not flicker through each other."""
@@ -29,30 +28,25 @@ _LOT, _YARD = Material("lot", (206, 192, 168)), Material("yard", (176, 192, 144)
 _LOT_GAP = 0.6
 
 
-def model_of(town: Town, limits: Limits, *, with_ground: bool = False) -> Node:
-    """`with_ground` adds the terrain, or a plain, and the water."""
-    network, ground = town.network, town.site.terrain
-    on_land = network._replace(**{name: getattr(network, name)[~network.bridge] for name in _BY_EDGE})
-    nodes = []
-    for kind, triangles in surfaces_of(on_land).items():
-        name, _, through, _ = network.classes[kind]
+def model_of(network: RoadNetwork, lots: Subdivision, site: TownSite, limits: Limits, *, with_ground: bool) -> Node:
+    ground, nodes = site.terrain, []
+    for kind, triangles in surfaces_of(network).items():
+        name, through = network.classes[kind].name, network.classes[kind].through
         asphalt = Material(name, _DARK_ASPHALT if through else _LIGHT_ASPHALT)
         nodes.append(Node(name, [_mesh(_draped(triangles, ground, LIFT), asphalt)]))
     if network.bridge.any():
-        nodes.append(_bridges(network, ground))
-    if len(town.lots.polygons):
-        nodes.append(_lots(town.lots, ground))
+        decks, structure = bridges_of(network, site)
+        nodes.append(Node("bridges", [_mesh(_draped(decks, ground, 1.5 * LIFT), _DECK), _mesh(structure, _CONCRETE)]))
+    if len(lots.polygons):
+        nodes.append(_lots(lots, ground))
     if with_ground:
-        nodes += _surroundings(town.site)
+        nodes += _surroundings(site)
     total = sum(len(mesh.triangles) for node in nodes for mesh in node.meshes)
     limits.require("max_triangles", total, "The number of triangles")
     return Node("roads", children=nodes)
 
 
-_BY_EDGE = ("edges", "road_class", "made_by", "bridge")
-
-
-def _draped(triangles: Floats, ground: Ground | None, lift: float) -> Floats:
+def _draped(triangles: Floats, ground: TerrainMesh | None, lift: float) -> Floats:
     """Corners that have a height already keep it, where it is above the ground."""
     if ground:
         triangles = ground.cut(triangles)
@@ -62,27 +56,14 @@ def _draped(triangles: Floats, ground: Ground | None, lift: float) -> Floats:
     return np.dstack([triangles[..., :2], heights + lift])
 
 
-def _bridges(network: Network, ground: Ground | None) -> Node:
-    """On a bank a deck takes the tilt of the ground, so that it meets the road there."""
-    ends = network.edges[network.bridge][:, [0, 1, 1, 0]]
-    heights = network.nodes[ends, 2]
-    if ground:
-        is_ashore = np.isin(ends, network.edges[~network.bridge])
-        heights = np.where(is_ashore, ground.heights_at(deck_corners(network)), heights)
-    decks, structure = bridges_of(network, heights)
-    return Node("bridges", [_mesh(_draped(decks, ground, 1.5 * LIFT), _DECK), _mesh(structure, _CONCRETE)])
-
-
-def _lots(lots: Lots, ground: Ground | None) -> Node:
+def _lots(lots: Subdivision, ground: TerrainMesh | None) -> Node:
     """A gap between neighbours shows each apart, and lets an engine split the mesh into them."""
     polygons = inset(lots.polygons, _LOT_GAP / 2)
     kinds = ((lots.edge != INTERIOR, _LOT), (lots.edge == INTERIOR, _YARD))
-    return Node(
-        "lots", [_mesh(_draped(triangles_of(polygons[chosen]), ground, LIFT), paint) for chosen, paint in kinds]
-    )
+    return Node("lots", [_mesh(_draped(triangles_of(polygons[some]), ground, LIFT), paint) for some, paint in kinds])
 
 
-def _surroundings(site: Site) -> list[Node]:
+def _surroundings(site: TownSite) -> list[Node]:
     water = triangles_of(shapely.intersection(site.water, site.boundary))
     plain = _mesh(_draped(triangles_of(site.boundary), None, 0), _GRASS)
     land = terrain.model_of(site.terrain) if site.terrain else Node("terrain", [plain])
@@ -91,7 +72,7 @@ def _surroundings(site: Site) -> list[Node]:
 
 def _mesh(corners: Floats, material: Material) -> Mesh:
     """Flat-shaded: corners are shared only where their triangles face the same way."""
-    normals = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
+    normals = cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
     sizes = np.linalg.norm(normals, axis=1)
     has_area = sizes > 1e-6
     vertices = np.empty((has_area.sum(), 3, 6), np.float32)

@@ -10,7 +10,7 @@ from pydantic import BaseModel
 from bocage.core.diagnostics import TOP, Diagnostic, diagnostic, excerpt
 from bocage.core.errors import InvalidField
 from bocage.core.limits import Limits
-from bocage.geometry.outlines import self_crossing
+from bocage.geometry.polygons import self_crossing
 from bocage.jobs.schemas.common import Model, validated
 from bocage.jobs.schemas.geojson import LineString, MultiLineString, MultiPolygon, Polygon
 from bocage.jobs.schemas.roads import RoadsRequest
@@ -20,44 +20,35 @@ _POINTS, _LINES, _POLYGONS = ("Point", "MultiPoint"), ("LineString", "MultiLineS
 _DEEPEST = 8
 
 
-class Shape(NamedTuple):
-    geometry: shapely.Geometry
+class MapFeature(NamedTuple):
+    geometry: Any
+    """GeoJSON as it is found, and then a shape of shapely's."""
     field: str
     """Where it stands in the request."""
     properties: Mapping[str, Any]
 
 
-class Shapes(NamedTuple):
-    by_field: dict[str, list[Shape]]
-    warnings: list[Diagnostic]
-
-
-class _Found(NamedTuple):
-    geometry: Mapping[str, Any]
-    field: str
-    properties: Mapping[str, Any]
-
-
-def shapes_in(request: RoadsRequest, limits: Limits) -> Shapes:
+def features_in(request: RoadsRequest, limits: Limits) -> tuple[dict[str, list[MapFeature]], list[Diagnostic]]:
     given: dict[str, Mapping[str, Any]] = {"boundary": {"boundary": request.boundary} if request.boundary else {}}
     for name in ("water", "no_build", "existing"):
         given[name] = {f"{name}.{number}": each for number, each in enumerate(getattr(request, name))}
-    shapes, corners = Shapes({}, []), 0
+    shapes, corners = {}, 0
+    warnings: list[Diagnostic] = []
     for name, documents in given.items():
         found = [one for field, document in documents.items() for one in _geometries(document, field, {})]
         each = [[*(_lines if name == "existing" else _polygons)(one)] for one in found]
-        kept = shapes.by_field[name] = [shape for some in each for shape in some]
-        shapes.warnings.extend(_left_out(name, [one for one, some in zip(found, each, strict=True) if not some], kept))
+        kept = shapes[name] = [shape for some in each for shape in some]
+        warnings.extend(_left_out(name, [one for one, some in zip(found, each, strict=True) if not some], kept))
         corners += sum(_corners(shape.geometry) for shape in kept)
     limits.require("max_corners", corners, "The number of points in the polygons and `existing` roads")
-    if request.boundary and not shapes.by_field["boundary"]:
+    if request.boundary and not shapes["boundary"]:
         raise InvalidField.named("boundary", "It has no polygon in it.")
-    return shapes
+    return shapes, warnings
 
 
-def sound(shape: Shape) -> shapely.Geometry:
+def repaired(shape: MapFeature) -> shapely.Geometry:
     """A line, or a polygon if it is clear what that encloses. A ring may touch itself, as shapefiles' rings do."""
-    polygon = shape.geometry
+    polygon: shapely.Geometry = shape.geometry
     if isinstance(polygon, shapely.LineString) or shapely.is_valid(polygon):
         return polygon
     if not shapely.area(shapely.convex_hull(polygon)):
@@ -71,7 +62,7 @@ def sound(shape: Shape) -> shapely.Geometry:
     raise InvalidField.named(shape.field, "A hole lies outside it, or inside another hole. The outer ring comes first.")
 
 
-def _geometries(value: Any, field: str, properties: Mapping[str, Any]) -> Iterator[_Found]:
+def _geometries(value: Any, field: str, properties: Mapping[str, Any]) -> Iterator[MapFeature]:
     value = dict(value) if isinstance(value, BaseModel) else value
     if value is None:  # A feature may have no place.
         return
@@ -93,10 +84,10 @@ def _geometries(value: Any, field: str, properties: Mapping[str, Any]) -> Iterat
     elif kind not in (*_POINTS, *_LINES, *_POLYGONS):
         raise InvalidField.named(f"{field}.type", f"`{excerpt(str(kind))}` is not a type of GeoJSON.")
     elif value.get("coordinates") != []:
-        yield _Found(value, field, {**properties, "asked": value.get("class")})
+        yield MapFeature(value, field, {**properties, "asked": value.get("class")})
 
 
-def _polygons(found: _Found) -> Iterator[Shape]:
+def _polygons(found: MapFeature) -> Iterator[MapFeature]:
     """A closed line counts, since that is how OpenStreetMap draws most areas."""
     if found.geometry["type"] == "Polygon":
         polygons = [_checked(Polygon, found).coordinates]
@@ -106,22 +97,22 @@ def _polygons(found: _Found) -> Iterator[Shape]:
         polygons = [[line] for line in _polylines(found) if len(line) > 3 and line[0] == line[-1]]
     for rings in polygons:
         outer, *holes = ([point[:2] for point in (*ring, ring[0])] for ring in rings)
-        yield Shape(shapely.Polygon(outer, holes), found.field, found.properties)
+        yield found._replace(geometry=shapely.Polygon(outer, holes))
 
 
-def _lines(found: _Found) -> Iterator[Shape]:
+def _lines(found: MapFeature) -> Iterator[MapFeature]:
     for line in _polylines(found):
-        yield Shape(shapely.LineString([point[:2] for point in line]), found.field, found.properties)
+        yield found._replace(geometry=shapely.LineString([point[:2] for point in line]))
 
 
-def _polylines(found: _Found) -> list[list[list[float]]]:
+def _polylines(found: MapFeature) -> list[list[list[float]]]:
     kind = found.geometry.get("type", "LineString")
     if kind == "LineString":
         return [_checked(LineString, found).coordinates]
     return _checked(MultiLineString, found).coordinates if kind == "MultiLineString" else []
 
 
-def _checked(model: type[Model], found: _Found) -> Model:
+def _checked(model: type[Model], found: MapFeature) -> Model:
     try:
         return validated(model, found.geometry)
     except InvalidField as refusal:
@@ -134,7 +125,7 @@ def _corners(geometry: shapely.Geometry) -> int:
     return int(shapely.get_num_coordinates(geometry)) - len(shapely.get_rings(geometry))
 
 
-def _left_out(name: str, others: list[_Found], kept: list[Shape]) -> Iterator[Diagnostic]:
+def _left_out(name: str, others: list[MapFeature], kept: list[MapFeature]) -> Iterator[Diagnostic]:
     """An export from Overpass mixes points, lines and polygons."""
     if not others:
         return

@@ -6,12 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 import shapely
-from numpy.typing import NDArray
 
 from bocage.core.errors import InvalidField
 from bocage.formats.degrees import METRES_A_DEGREE, to_metres
-from bocage.geometry.vectors import Floats
-from bocage.jobs.road_shapes import Shape, sound
+from bocage.geometry.vectors import Flags, Floats
+from bocage.jobs.maps.features import MapFeature, repaired
 from bocage.jobs.schemas.roads import RoadsRequest
 
 _FAR = 100_000
@@ -21,7 +20,7 @@ _MOST_PIECES = 500
 _IN_DEGREES = "If they are longitudes and latitudes, give `units: degrees`."
 
 
-class Frame(NamedTuple):
+class CoordinateSystem(NamedTuple):
     in_degrees: bool
     lonlat: tuple[float, float]
     """Of the map's origin."""
@@ -35,10 +34,10 @@ class Frame(NamedTuple):
             raise InvalidField.named(field, f"({x:g}, {y:g}) is beside `lonlat`, but it is in metres. {_IN_DEGREES}")
         return float(place[0]), float(place[1])
 
-    def shapes(self, shapes: list[Shape], field: str) -> list[Shape]:
+    def shapes(self, shapes: list[MapFeature], field: str) -> list[MapFeature]:
         shapes = [shape._replace(geometry=self._unwrapped(shape.geometry)) for shape in shapes]
         # Judged before they are projected, so that an error names a place as it was given.
-        shapes = [shape._replace(geometry=sound(shape)) for shape in shapes]
+        shapes = [shape._replace(geometry=repaired(shape)) for shape in shapes]
         geometries = np.array([shape.geometry for shape in shapes], object)
         if not self.in_degrees:
             if shapes and self._look_like_degrees(geometries):
@@ -75,11 +74,11 @@ class Frame(NamedTuple):
         return any(self.lonlat) and bool((np.abs(place - self.lonlat) < reach).all())
 
 
-def frame_of(request: RoadsRequest, shapes: dict[str, list[Shape]]) -> Frame:
+def coordinate_system(request: RoadsRequest, shapes: dict[str, list[MapFeature]]) -> CoordinateSystem:
     """In degrees and with no `lonlat`, the origin is the middle of the boundary, or else of all the other places."""
-    frame = Frame(request.units == "degrees", (request.lonlat[0], request.lonlat[1]))
-    if not frame.in_degrees or any(frame.lonlat):
-        return frame
+    crs = CoordinateSystem(request.units == "degrees", (request.lonlat[0], request.lonlat[1]))
+    if not crs.in_degrees or any(crs.lonlat):
+        return crs
     chosen = shapes["boundary"] or [shape for some in shapes.values() for shape in some]
     points = shapely.get_coordinates([shape.geometry for shape in chosen])
     if not len(points):
@@ -88,11 +87,11 @@ def frame_of(request: RoadsRequest, shapes: dict[str, list[Shape]]) -> Frame:
     points[:, 0] = (points[:, 0] - points[0, 0] + 180) % 360 - 180 + points[0, 0]
     longitude, latitude = ((points.min(axis=0) + points.max(axis=0)) / 2).round(6).tolist()
     if max(abs(longitude), abs(latitude)) * METRES_A_DEGREE < _FAR:  # Then [0, 0] is meant.
-        return frame
-    return Frame(True, (round((longitude + 180) % 360 - 180, 6), latitude))
+        return crs
+    return CoordinateSystem(True, (round((longitude + 180) % 360 - 180, 6), latitude))
 
 
-def _are_degrees(points: Floats) -> NDArray[np.bool_]:
+def _are_degrees(points: Floats) -> Flags:
     return np.asarray((np.abs(points) <= (360, 90)).all(axis=1))
 
 

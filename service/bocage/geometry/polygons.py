@@ -1,4 +1,4 @@
-"""What blocks, lots and maps all do with arrays of shapely's polygons."""
+"""Work on many of shapely's polygons and lines at once."""
 
 from typing import Any, NamedTuple
 
@@ -6,9 +6,7 @@ import numpy as np
 import shapely
 from numpy.typing import NDArray
 
-from bocage.geometry.vectors import Floats
-from bocage.terrain.buckets import spread
-from bocage.terrain.heightmap import Indices
+from bocage.geometry.vectors import Flags, Floats, Whole, cross_2d, firsts, lengths_of, ragged_range
 
 Geometries = NDArray[Any]
 
@@ -19,22 +17,39 @@ class Rings(NamedTuple):
     """Closed. Outer rings run anticlockwise and holes clockwise, so the inside is always on the left."""
 
     points: Floats
-    first: Indices
+    first: Whole
     """(rings + 1,): where each ring's points begin."""
-    polygon: Indices
+    polygon: Whole
     """By ring. A polygon's outer ring comes first."""
 
 
 def rings_of(polygons: Geometries) -> Rings:
     rings, polygon = shapely.get_rings(shapely.orient_polygons(polygons), return_index=True)
-    return Rings(shapely.get_coordinates(rings), np.append(0, shapely.get_num_points(rings).cumsum()), polygon)
+    return Rings(shapely.get_coordinates(rings), firsts(shapely.get_num_points(rings)), polygon)
 
 
-def pieces_of(areas: Any, least_area: float = 0) -> tuple[Geometries, Indices]:
+def pieces_of(areas: Any, least_area: float = 0) -> tuple[Geometries, Whole]:
     """The single polygons that areas are made of, and the area that each came from."""
     pieces, origin = shapely.get_parts(areas, return_index=True)
     is_kept = shapely.area(pieces) > least_area
     return pieces[is_kept], origin[is_kept]
+
+
+def self_crossing(polygon: shapely.Geometry) -> tuple[float, float] | None:
+    """A place where its rings cross or touch, if there is one."""
+    rings = [ring for ring in shapely.get_rings(polygon) if ring.length]
+    pieces = shapely.get_parts(shapely.node(shapely.MultiLineString(rings)))
+    ends = shapely.get_coordinates(np.concatenate([shapely.get_point(pieces, end) for end in (0, -1)]))
+    places, counts = np.unique(ends, axis=0, return_counts=True)
+    return tuple(places[counts.argmax()].tolist()) if counts.max(initial=0) > 2 else None
+
+
+def triangles_of(areas: Geometries | shapely.Geometry) -> Floats:
+    """(n, 3, 2) anticlockwise corners."""
+    meshes = shapely.constrained_delaunay_triangles(pieces_of(areas, 1e-6)[0])
+    corners = shapely.get_coordinates(meshes).reshape(-1, 4, 2)[:, :3]
+    is_clockwise = cross_2d(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]) < 0
+    return np.where(is_clockwise[:, None, None], corners[:, ::-1], corners)
 
 
 def inset(areas: Geometries, by: float | Floats) -> Geometries:
@@ -42,11 +57,11 @@ def inset(areas: Geometries, by: float | Floats) -> Geometries:
     return np.asarray(shapely.buffer(areas, -by, join_style="mitre", mitre_limit=2))
 
 
-def without(areas: Geometries, owner: Indices, taken: Geometries) -> Geometries:
+def without(areas: Geometries, owner: Whole, taken: Geometries) -> Geometries:
     """Each area, less all those of `taken` whose `owner` it is."""
     areas, taken = areas.copy(), taken[np.argsort(owner, kind="stable")]
     counts = np.bincount(owner, minlength=len(areas))
-    owner, rank = spread(counts)
+    owner, rank = ragged_range(counts)
     for turn in range(_MOST_TAKEN_IN_TURN):
         now = (rank == turn) & (counts[owner] <= _MOST_TAKEN_IN_TURN)
         areas[owner[now]] = shapely.difference(areas[owner[now]], taken[now])
@@ -57,11 +72,23 @@ def without(areas: Geometries, owner: Indices, taken: Geometries) -> Geometries:
     return areas
 
 
+def segments_of(lines: Any) -> Floats:
+    """(n, 2, 2): the straight stretches of some lines, but for those of no length."""
+    points, owner = shapely.get_coordinates(shapely.get_parts(lines), return_index=True)
+    pairs = np.stack([points[:-1], points[1:]], axis=1)
+    return np.asarray(pairs[(owner[:-1] == owner[1:]) & (pairs[:, 0] != pairs[:, 1]).any(axis=1)])
+
+
+def enters(lines: Geometries, area: shapely.Geometry) -> Flags:
+    """By line, whether it does more than touch the area."""
+    shapely.prepare(area)
+    return np.asarray(shapely.intersects(area, lines) & ~shapely.touches(area, lines))
+
+
 def frames_of(segments: Floats) -> tuple[Floats, Floats]:
     """Each segment's length, and its frame, (3, 2): the unit vectors along it and to its left, and its start."""
-    along = segments[:, 1] - segments[:, 0]
-    lengths = np.hypot(*along.T)
-    along /= np.maximum(lengths, 1e-12)[:, None]
+    lengths = lengths_of(segments)
+    along = (segments[:, 1] - segments[:, 0]) / np.maximum(lengths, 1e-12)[:, None]
     return lengths, np.stack([along, along[:, ::-1] * (-1, 1), segments[:, 0]], axis=1)
 
 

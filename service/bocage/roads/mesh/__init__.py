@@ -1,0 +1,1 @@
+"""A town's roads, bridges and lots as triangles."""

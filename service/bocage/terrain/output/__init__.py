@@ -1,0 +1,1 @@
+"""A terrain as a scene, or as a picture."""
