@@ -14,7 +14,7 @@ from bocage.cli import app
 from bocage.jobs.schemas.common import validated
 from tests.support.heightmaps import png_of
 from tests.support.roads import box, geojson, laid, lines, places, roads
-from tests.terrain.test_formats import tiff
+from tests.terrain.readers.test_formats import tiff
 
 FILES = Path(__file__).with_name("files")
 SMALL = {"library": "grid", "size": [900, 900]}
