@@ -57,10 +57,20 @@ def test_a_packed_tile_is_noticed_at_any_altitude_and_in_any_file(encoding, metr
         heightmap(file, encoding=({"terrain-rgb", "terrarium"} - {encoding}).pop())
 
 
-@pytest.mark.parametrize("colours", ["terrain", "viridis", "gist_earth", "Greens", "copper", "gray"])
+@pytest.mark.parametrize("colours", ["terrain", "viridis", "gist_earth", "Greens", "copper", "gray", "autumn"])
 def test_a_picture_that_is_only_coloured_is_read_by_its_brightness(colours):
     pixels = colormaps[colours]((REAL - REAL.min()) / np.ptp(REAL), bytes=True)
     assert heightmap(png_of(pixels, 8, 6)).span == (0, 100)
+
+
+@pytest.mark.parametrize("top", [3000, 65_535])
+def test_sixteen_bits_in_red_and_green_are_read_whole_and_a_ramp_of_those_colours_is_not(top):
+    levels = ((REAL - REAL.min()) / np.ptp(REAL) * top).astype(int)
+    file = png_of(np.dstack([levels >> 8, levels & 255, 0 * levels]), 8, 2)
+    assert heightmap(file, max_height=65_535).heights == pytest.approx(levels)
+    assert heightmap(file, encoding="luma").step == pytest.approx(100 / 255)
+    ramp = np.dstack([levels * 510 // top, 510 - levels * 510 // top, 0 * levels]).clip(0, 255)
+    assert heightmap(png_of(ramp, 8, 2)).step == pytest.approx(100 / 255)
 
 
 def test_an_engines_raw_file_is_read_in_either_byte_order_and_any_depth():

@@ -22,6 +22,8 @@ def samples_of(pixels: NDArray[Any], encoding: str | None) -> Samples:
     if not encoding and (packing := _packing_of(pixels)):
         message = f"The picture looks like a map tile, with heights packed into its colours. Give `{packing}`"
         raise Unreadable(f"{message} to unpack them, or `luma` to read its brightness.", "encoding")
+    if not encoding and _is_split(pixels):
+        return Samples(_weighed(pixels, (256, 1, 0)) / 65_535, 1 / 65_535, in_metres=False)
     white = np.iinfo(pixels.dtype).max
     is_eight_bit = white == 65_535 and not (pixels[:: len(pixels) // 64 + 1, :, 0] % 257).any()
     values = pixels[..., 0] / white if pixels.shape[2] < 3 else _weighed(pixels, _LUMA_THOUSANDTHS) / (1000 * white)
@@ -53,6 +55,15 @@ def _unpacked(pixels: NDArray[Any], packing: str) -> Samples:
 
 def _has_colour(pixels: NDArray[Any]) -> bool:
     return pixels.dtype == np.uint8 and pixels.shape[2] >= 3 and bool((pixels[..., :2] != pixels[..., 1:3]).any())
+
+
+def _is_split(pixels: NDArray[Any]) -> bool:
+    """Whether red and green are the bytes of a 16-bit grey. Where red steps, green wraps round, as no tint does."""
+    if not _has_colour(pixels) or pixels[..., 2].any():
+        return False
+    lines = (grid[:: len(grid) // 64 + 1, :, :2].astype(int) for grid in (pixels, pixels.swapaxes(0, 1)))
+    red, green = np.concatenate([np.abs(np.diff(each, axis=1)).reshape(-1, 2) for each in lines]).T
+    return bool(red.any() and green[red > 0].mean() > max(64, 2 * red[red > 0].mean()))
 
 
 def _packing_of(pixels: NDArray[Any]) -> str | None:
