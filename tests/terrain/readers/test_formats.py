@@ -84,6 +84,21 @@ def test_an_engines_raw_file_is_read_in_either_byte_order_and_any_depth():
     assert oblong.heights == pytest.approx(levels[:5])
 
 
+@pytest.mark.parametrize(("rows", "columns"), [(32, 128), (128, 32), (40, 90), (90, 40)])
+def test_an_oblong_raw_file_of_the_size_of_a_square_is_asked_for_its_columns(rows, columns):
+    file = (jacksboro()[:rows, :columns] * 50).astype("<u2").tobytes()
+    with pytest.raises(InvalidField, match=f"`columns`.*rows of {columns}"):
+        heightmap(file)
+    assert heightmap(file, columns=columns).heights.shape == (rows, columns)
+
+
+def test_a_square_raw_file_is_not_taken_for_an_oblong():
+    y, x = np.mgrid[:64, :64]
+    noise = np.random.default_rng(1).integers(100, size=(64, 64))
+    for levels in (jacksboro()[:64, :64], y * 900, x * 900, y * 900 + noise, y * 90 + (x > 31) * 9000, noise, 0 * x):
+        assert heightmap(levels.astype("<u2").tobytes()).heights.shape == (64, 64)
+
+
 def test_an_srtm_tile_has_its_metres_its_cells_and_no_pit():
     metres = np.add.outer(np.arange(1201), np.arange(1201)) - 50
     tile = metres.astype(">i2")

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bocage.formats.degrees import METRES_A_DEGREE
+from bocage.geometry.vectors import Floats
 from bocage.terrain.readers.colours import roughness, samples_of
 from bocage.terrain.readers.samples import Georeference, Samples, SizeCheck, Unreadable, floats_in, heights_in
 
@@ -32,7 +33,23 @@ def read_raw(file: bytes, check: SizeCheck, encoding: str | None, columns: int |
     if encoding == "hgt":  # A tile is a degree across. Only its name says how far from the equator it is.
         cell = METRES_A_DEGREE / max(len(numbers) - 1, 1)
         return heights_in(numbers)._replace(georeference=Georeference((cell, cell), None, in_degrees=True))
-    return floats_in(numbers) if encoding == "r32" else samples_of(numbers, "luma")
+    samples = floats_in(numbers) if encoding == "r32" else samples_of(numbers, "luma")
+    if not columns and (width := _oblong_width(samples.values)):
+        message = f"The file could be {len(numbers):,} a side, but its ground is smoother in rows of {width:,}."
+        raise Unreadable(f"{message} Give `columns`.", "columns")
+    return samples
+
+
+def _oblong_width(square: Floats) -> int | None:
+    """Cut into rows of the wrong length, ground is rough. Short rows smooth any slope, so their ends must show too."""
+    side, flat = len(square), square.ravel()
+    widths = [width for width in range(max(side // 8, 8), min(8 * side, flat.size // 8) + 1) if not flat.size % width]
+    rough = {width: roughness(flat.reshape(-1, width)) for width in (side, *widths)}
+    width = min(rough, key=rough.__getitem__)
+    if width >= side:
+        return width if 2 * rough[width] < rough[side] else None
+    ends = np.setdiff1d(range(width, flat.size, width), range(0, flat.size, side))
+    return width if np.abs(flat[ends] - flat[ends - 1]).sum() > 4 * np.abs(flat[ends + 1] - flat[ends]).sum() else None
 
 
 def _grid(file: bytes, encoding: str, columns: int | None) -> NDArray[Any] | None:
