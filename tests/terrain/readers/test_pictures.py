@@ -24,9 +24,19 @@ def test_a_grey_is_the_same_height_in_every_kind_of_png(colour_type, depth, inte
     random = np.random.default_rng(depth)
     for shape in [(2, 2), (2, 9), (9, 2), (13, 11)]:
         grey, alpha = random.integers(2**depth, size=(2, *shape))
+        alpha |= 1  # A pixel that is fully transparent is a hole.
         channels = {0: [grey], 2: [grey] * 3, 4: [grey, alpha], 6: [grey, grey, grey, alpha]}[colour_type]
         png = png_of(np.stack(channels, axis=-1), depth, colour_type, interlaced)
         assert np.array_equal(read(png), grey / (2**depth - 1))
+
+
+@pytest.mark.parametrize(("colour_type", "depth"), [(4, 8), (4, 16), (6, 8)])
+def test_a_transparent_patch_is_a_hole_unless_it_has_heights_under_it(colour_type, depth):
+    white, (y, x) = 2**depth - 1, np.mgrid[:30, :30]
+    plane, is_opaque = (100 + x + 2 * y) * (white // 255), np.hypot(x - 15, y - 15) > 5
+    for grey, error in ((plane * is_opaque, 0.003), (np.where(is_opaque, plane, white), 0.003), (plane, 0)):
+        pixels = np.dstack([*[grey] * (colour_type - 3), is_opaque * white])
+        assert np.abs(read(png_of(pixels, depth, colour_type)) - plane / white).max() <= error
 
 
 @pytest.mark.parametrize("depth", [1, 2, 4, 8])

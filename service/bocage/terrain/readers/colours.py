@@ -23,10 +23,12 @@ def samples_of(pixels: NDArray[Any], encoding: str | None) -> Samples:
         message = f"The picture looks like a map tile, with heights packed into its colours. Give `{packing}`"
         raise Unreadable(f"{message} to unpack them, or `luma` to read its brightness.", "encoding")
     if not encoding and _is_split(pixels):
-        return Samples(_weighed(pixels, (256, 1, 0)) / 65_535, 1 / 65_535, in_metres=False)
+        pixels = np.dstack([_weighed(pixels, (256, 1, 0)).astype(np.uint16), pixels[..., 3:]])
     white = np.iinfo(pixels.dtype).max
     is_eight_bit = white == 65_535 and not (pixels[:: len(pixels) // 64 + 1, :, 0] % 257).any()
     values = pixels[..., 0] / white if pixels.shape[2] < 3 else _weighed(pixels, _LUMA_THOUSANDTHS) / (1000 * white)
+    if pixels.shape[2] in (2, 4) and len(hidden := values[pixels[..., -1] == 0]) and not np.ptp(hidden):
+        values[pixels[..., -1] == 0] = np.nan  # If there are heights under it, the alpha is only a mask.
     return Samples(values, 1 / (255 if is_eight_bit else white), in_metres=False)
 
 
