@@ -20,6 +20,7 @@ from bocage.jobs.preparing import prepare
 from bocage.jobs.schemas.terrain import TerrainRequest
 from bocage.roads.analysis.metrics import measure
 from bocage.roads.mesh.model import LIFT
+from bocage.roads.network import RoadClass
 from tests.support.heightmaps import ground_of, jacksboro, png_of
 from tests.support.meshes import assert_engines_accept, primitives_of
 from tests.support.towns import export, irregular, network_of, parts_of, town
@@ -112,6 +113,12 @@ def test_a_map_colours_the_added_loops_only_on_request():
     assert [b'#de3454" stroke' in export(flat, "svg", show_loops=on) for on in (False, True)] == [False, True]
     pixels = np.asarray(Image.open(io.BytesIO(export(flat, "png", show_loops=True))))
     assert (pixels == (0xDE, 0x34, 0x54)).all(axis=2).sum() > 1000
+
+
+def test_main_roads_keep_their_colour_when_they_outnumber_the_streets():
+    star = network_of([(0, 0), (300, 0), (0, 300), (-300, 0)], [(0, 1), (0, 2), (0, 3)], [1, 1, 0])
+    star = star._replace(classes=(RoadClass("road", 9), RoadClass("boulevard", 24, through=True)))
+    assert b'#f8bc6c" stroke' in export(town(star), "svg")
 
 
 def test_a_town_without_roads_has_every_format():

@@ -127,7 +127,9 @@ def _roads(network: RoadNetwork, view: _Viewport, show_loops: bool) -> Iterator[
     """All the casings go under all the fills, so that junctions are open."""
     segments = view.pixels(network.segments)
     kinds = sorted(np.unique(network.road_class).tolist(), key=lambda kind: network.classes[kind].width)
-    usual = network.classes[np.bincount(network.road_class).argmax()].width if kinds else 0
+    # In a small town most edges may be main roads, so the usual street is sought among those near `road` in width.
+    streets = network.road_class[network.widths <= 2 * network.classes[0].width]
+    usual = network.classes[np.bincount(streets, minlength=1).argmax()].width
     is_shown_loop = (network.made_by == BY_LOOPS) & show_loops
     fills: list[Mark] = []
     for kind in kinds:
