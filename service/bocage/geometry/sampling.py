@@ -6,11 +6,11 @@ import numpy as np
 
 from bocage.geometry.vectors import Floats
 
-Extent = tuple[float, float, float, float]
+BoundingBox = tuple[float, float, float, float]
 """West, south, east and north. Those of a grid are where its outermost pixels stand."""
 
 
-def bilinear(grid: Floats, bounds: Extent, x: Any, y: Any) -> Any:
+def bilinear(grid: Floats, bounds: BoundingBox, x: Any, y: Any) -> Any:
     """Row 0 is the northmost. Beyond an edge, it is the value at that edge.
 
     numpy runs it on arrays of x and y, and numba compiles it for one point, so it must keep to what both can do.

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bocage.geometry.sampling import Extent, bilinear
+from bocage.geometry.sampling import BoundingBox, bilinear
 from bocage.geometry.vectors import Floats
 
 
@@ -21,7 +21,7 @@ class Heightmap:
     """The least difference in height that the file can hold."""
 
     @property
-    def bounds(self) -> Extent:
+    def bounds(self) -> BoundingBox:
         (x, y), (rows, columns) = self.center, self.heights.shape
         across, up = (columns - 1) * self.cell[0] / 2, (rows - 1) * self.cell[1] / 2
         return x - across, y - up, x + across, y + up

@@ -39,7 +39,8 @@ def features_in(request: RoadsRequest, limits: Limits) -> tuple[dict[str, list[M
         each = [[*(_lines if name == "existing" else _polygons)(one)] for one in found]
         kept = shapes[name] = [shape for some in each for shape in some]
         warnings.extend(_left_out(name, [one for one, some in zip(found, each, strict=True) if not some], kept))
-        corners += sum(_corners(shape.geometry) for shape in kept)
+        geometries = [shape.geometry for shape in kept]  # Each ring was given one more point here, to close it.
+        corners += int(np.sum(shapely.get_num_coordinates(geometries))) - len(shapely.get_rings(geometries))
     limits.require("max_corners", corners, "The number of points in the polygons and `existing` roads")
     if request.boundary and not shapes["boundary"]:
         raise InvalidField.named("boundary", "It has no polygon in it.")
@@ -118,11 +119,6 @@ def _checked(model: type[Model], found: MapFeature) -> Model:
     except InvalidField as refusal:
         first = refusal.extra["errors"][0]
         raise InvalidField.named(f"{found.field}.{first['field']}", first["message"]) from None
-
-
-def _corners(geometry: shapely.Geometry) -> int:
-    """Less the one that closed each ring here."""
-    return int(shapely.get_num_coordinates(geometry)) - len(shapely.get_rings(geometry))
 
 
 def _left_out(name: str, others: list[MapFeature], kept: list[MapFeature]) -> Iterator[Diagnostic]:

@@ -60,16 +60,12 @@ def heightmap_of(samples: Samples, fields: TerrainFields, field: str = "heightma
 
 def size_warnings(samples: Samples, fields: TerrainFields) -> Iterator[Diagnostic]:
     """What the file cannot say of its size, and the request does not."""
-    if fields.cell_size is None and _is_hgt(samples) and fields.latitude is None:
+    if fields.cell_size is None and samples.is_hgt and fields.latitude is None:
         hint = "Give its `latitude`: 46.5 for N46E007.hgt."
         yield diagnostic("warning", "no-latitude", "The tile is taken to be as wide as on the equator.", TOP, hint)
     elif fields.cell_size is None and samples.in_metres and not samples.georeference:
         hint = "Give `cell_size`. For a map tile it is 40,075,017 * cos(latitude) / (2^zoom * pixels across)."
         yield diagnostic("warning", "no-cell-size", "The file has heights, but not the size of a cell.", TOP, hint)
-
-
-def _is_hgt(samples: Samples) -> bool:
-    return bool(samples.georeference and samples.georeference.center is None)
 
 
 def _cell(samples: Samples, fields: TerrainFields, field: str) -> tuple[float, float]:
@@ -80,7 +76,7 @@ def _cell(samples: Samples, fields: TerrainFields, field: str) -> tuple[float, f
         raise InvalidField.named(field, f"It says that a cell is {across:g} by {down:g} m. Give `cell_size`.")
     if fields.latitude is None:
         return across, down
-    if not _is_hgt(samples):
+    if not samples.is_hgt:
         raise InvalidField.named(_beside(field, "latitude"), "It is for an `.hgt` tile, and the file is not one.")
     return across * max(math.cos(math.radians(fields.latitude)), 0.001), down
 

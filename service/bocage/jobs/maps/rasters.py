@@ -9,7 +9,6 @@ from bocage.core.diagnostics import TOP, Diagnostic, diagnostic
 from bocage.core.errors import InvalidField
 from bocage.core.limits import Limits
 from bocage.formats.degrees import to_metres
-from bocage.geometry.sampling import Extent
 from bocage.jobs.maps.coordinates import CoordinateSystem
 from bocage.jobs.maps.heightmaps import heightmap_of, samples_in, size_warnings
 from bocage.jobs.maps.terrain import meshing_context
@@ -35,7 +34,7 @@ def terrain_under(
     with meshing_context(limits, "glb" if request.format == "glb" and request.with_ground else None) as context:
         samples = samples_in(fields.heightmap, fields, context.limits, _FIELD, every_pixel=fields.max_error == 0)
         own = samples.georeference
-        if own and own.center is None and fields.latitude is None and fields.cell_size is None and any(crs.lonlat):
+        if samples.is_hgt and fields.latitude is None and fields.cell_size is None and any(crs.lonlat):
             fields = fields.model_copy(update={"latitude": crs.lonlat[1]})
         heightmap = _placed(heightmap_of(samples, fields, _FIELD), fields, own, site, crs)
         if not shapely.intersects(shapely.box(*heightmap.bounds), site.boundary):
@@ -92,7 +91,7 @@ def _middle(site: TownSite) -> tuple[float, float]:
 
 
 def density_of(density: Density, site: TownSite, crs: CoordinateSystem, limits: Limits) -> DensityMap:
-    bounds: Extent = tuple(shapely.bounds(site.boundary))
+    bounds = tuple(shapely.bounds(site.boundary))
     if density.image is None:
         field, centres = "density.centers", enumerate(density.centers or ())
         placed = [(*crs.point(one.x, one.y, f"{field}.{n}"), one.radius, one.weight) for n, one in centres]

@@ -25,15 +25,6 @@ def site_of(request: RoadsRequest, classes: Sequence[str], limits: Limits) -> tu
     given, warnings = features_in(request, limits)
     crs = coordinate_system(request, given)
     shapes = {name: crs.shapes(some, name) for name, some in given.items()}
-    site = _areas(request, shapes, crs)
-    start, existing = _start(request, site, crs), _existing(shapes["existing"], site, classes, limits)
-    density = density_of(request.density, site, crs, limits) if request.density else UNIFORM
-    terrain = terrain_under(request, site, crs, limits, warnings)
-    site = TownSite(site.boundary, site.water, site.no_build, terrain, density, existing, start, request.start.heading)
-    return site, crs.lonlat, warnings
-
-
-def _areas(request: RoadsRequest, shapes: dict[str, list[MapFeature]], crs: CoordinateSystem) -> TownSite:
     width, height = request.size or (USUAL_SIDE, USUAL_SIDE)
     box = shapely.box(-width / 2, -height / 2, width / 2, height / 2)
     boundary = _union(shapes["boundary"]) if request.boundary else box
@@ -41,7 +32,12 @@ def _areas(request: RoadsRequest, shapes: dict[str, list[MapFeature]], crs: Coor
         crs.require_near([boundary], box, "boundary")
     for name in ("water", "no_build", "existing"):
         crs.require_near([shape.geometry for shape in shapes[name]], boundary, name)
-    return TownSite(boundary, _union(shapes["water"]), _union(shapes["no_build"]))
+    site = TownSite(boundary, _union(shapes["water"]), _union(shapes["no_build"]))
+    start, existing = _start(request, site, crs), _existing(shapes["existing"], site, classes, limits)
+    density = density_of(request.density, site, crs, limits) if request.density else UNIFORM
+    terrain = terrain_under(request, site, crs, limits, warnings)
+    site = TownSite(site.boundary, site.water, site.no_build, terrain, density, existing, start, request.start.heading)
+    return site, crs.lonlat, warnings
 
 
 def _union(shapes: list[MapFeature]) -> shapely.Geometry:

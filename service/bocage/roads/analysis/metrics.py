@@ -4,7 +4,6 @@ They are taken on the undirected graph, with the nodes of degree 2 merged away.
 """
 
 from itertools import islice
-from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -22,22 +21,14 @@ _ORIGINS = 64
 _DECIMALS = 6
 
 
-class _Merged(NamedTuple):
-    """A ring with no junction on it keeps one node."""
-
-    places: Floats
-    ends: Whole
-    lengths: Floats
-
-
 def measure(network: RoadNetwork, randomness: Randomness) -> Metrics:
     """`randomness` picks the trips that the route factor is taken over."""
-    merged = _merged(network)
-    nodes, edges = len(merged.places), len(merged.ends)
-    degrees = np.bincount(merged.ends.ravel(), minlength=1)
-    chords = merged.places[merged.ends[:, 1]] - merged.places[merged.ends[:, 0]]
-    direct, total = np.hypot(*chords.T).sum(), merged.lengths.sum()
-    graph = _shortest_links(merged)
+    places, ends, lengths = _simplified(network)
+    nodes, edges = len(places), len(ends)
+    degrees = np.bincount(ends.ravel(), minlength=1)
+    chords = places[ends[:, 1]] - places[ends[:, 0]]
+    direct, total = np.hypot(*chords.T).sum(), lengths.sum()
+    graph = _shortest_links(len(places), ends, lengths)
     components = int(connected_components(graph, directed=False, return_labels=False)) if nodes else 0
     loops = edges - nodes + components
     return {
@@ -46,16 +37,17 @@ def measure(network: RoadNetwork, randomness: Randomness) -> Metrics:
         "mean_degree": _rounded(degrees.mean()),
         "dead_ends": _rounded((degrees == 1).mean()),
         "four_ways": _rounded((degrees == 4).mean()),
-        "median_length": _rounded(np.median(merged.lengths)) if edges else 0.0,
+        "median_length": _rounded(np.median(lengths)) if edges else 0.0,
         "total_length": _rounded(total),
         "loops": loops,
         "components": components,
         "meshedness": _rounded(loops / max(2 * nodes - 5, 1)),
-        "route_factor": _route_factor(graph, merged.places, randomness) if nodes else None,
+        "route_factor": _route_factor(graph, places, randomness) if nodes else None,
     }
 
 
-def _merged(network: RoadNetwork) -> _Merged:
+def _simplified(network: RoadNetwork) -> tuple[Floats, Whole, Floats]:
+    """The nodes that are left, and each edge's ends and length. A ring with no junction on it keeps one node."""
     leaves, pairs = network.edges.ravel(), pairs_at_bends(network.edges)
     partner = np.full(len(leaves), UNPAIRED)
     partner[pairs] = pairs[:, ::-1]
@@ -63,15 +55,15 @@ def _merged(network: RoadNetwork) -> _Merged:
     ends = leaves[np.column_stack([chains.halves[chains.first[:-1]], chains.halves[chains.first[1:] - 1] ^ 1])]
     kept, renumbered = np.unique(ends, return_inverse=True)
     lengths = np.bincount(chains.of_edge, network.lengths).astype(float)
-    return _Merged(network.nodes[kept, :2], renumbered.reshape(-1, 2), lengths)
+    return network.nodes[kept, :2], renumbered.reshape(-1, 2), lengths
 
 
-def _shortest_links(merged: _Merged) -> csr_array:
+def _shortest_links(size: int, ends: Whole, lengths: Floats) -> csr_array:
     """Both ways. A sparse matrix would add up two streets between the same nodes, so only the shorter is kept."""
-    size, by_length = len(merged.places), np.argsort(merged.lengths, kind="stable")
-    ends = merged.ends[by_length]
+    by_length = np.argsort(lengths, kind="stable")
+    ends = ends[by_length]
     links, shortest = np.unique((ends * size + ends[:, ::-1]).ravel(), return_index=True)
-    return csr_array((merged.lengths[by_length[shortest // 2]], np.divmod(links, max(size, 1))), shape=(size, size))
+    return csr_array((lengths[by_length[shortest // 2]], np.divmod(links, max(size, 1))), shape=(size, size))
 
 
 def _orientation_order(chords: Floats) -> float | None:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bocage.geometry.sampling import Extent, bilinear
+from bocage.geometry.sampling import BoundingBox, bilinear
 from bocage.geometry.vectors import Floats
 
 _PIXELS_A_SIDE = 513
@@ -19,7 +19,7 @@ class DensityMap(NamedTuple):
 
     pixels: Floats
     """(rows, columns), from the north-west."""
-    bounds: Extent
+    bounds: BoundingBox
 
     def at(self, points: Floats) -> Floats:
         return np.asarray(bilinear(self.pixels, self.bounds, points[..., 0], points[..., 1]))
@@ -35,7 +35,7 @@ class DensityMap(NamedTuple):
 UNIFORM = DensityMap(np.ones((2, 2)), (0, 0, 1, 1))
 
 
-def density_around(centres: list[tuple[float, float, float, float]], bounds: Extent) -> DensityMap:
+def density_around(centres: list[tuple[float, float, float, float]], bounds: BoundingBox) -> DensityMap:
     """Each centre is an x, a y, a radius and a weight. It adds a bell, which is down to 1/e at that radius."""
     west, south, east, north = bounds
     xs, ys = np.linspace(west, east, _PIXELS_A_SIDE), np.linspace(north, south, _PIXELS_A_SIDE)

@@ -16,9 +16,8 @@ _STEPS_A_QUARTER_TURN = 3
 
 def surfaces_of(network: RoadNetwork) -> dict[int, Floats]:
     """By class, (n, 3, 2) anticlockwise corners. The wider class has the junction, and bridges are left out."""
-    if network.bridge.all():
+    if not (on_land := ~network.bridge).any():
         return {}
-    on_land = ~network.bridge
     lines, reach, kinds = network.lines[on_land], network.widths[on_land] / 2, network.road_class[on_land]
     tree = tree_around(lines, reach)
     widest_first = sorted(np.unique(kinds).tolist(), key=lambda kind: -network.classes[kind].width)

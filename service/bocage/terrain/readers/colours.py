@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from bocage.geometry.vectors import Floats
 from bocage.terrain.readers.samples import Samples, Unreadable
 
 _LUMA_THOUSANDTHS = (299, 587, 114)
@@ -63,8 +64,7 @@ def _is_split(pixels: NDArray[Any]) -> bool:
     """Whether red and green are the bytes of a 16-bit grey. Where red steps, green wraps round, as no tint does."""
     if not _has_colour(pixels) or pixels[..., 2].any():
         return False
-    lines = (grid[:: len(grid) // 64 + 1, :, :2].astype(int) for grid in (pixels, pixels.swapaxes(0, 1)))
-    red, green = np.concatenate([np.abs(np.diff(each, axis=1)).reshape(-1, 2) for each in lines]).T
+    red, green = _steps(pixels[..., 0]), _steps(pixels[..., 1])
     return bool(red.any() and green[red > 0].mean() > max(64, 2 * red[red > 0].mean()))
 
 
@@ -85,7 +85,10 @@ def _packing_of(pixels: NDArray[Any]) -> str | None:
 
 
 def roughness(numbers: NDArray[Any]) -> float:
-    """The mean difference between neighbours, on some lines each way across a grid."""
+    return float(steps.mean()) if len(steps := _steps(numbers)) else 0
+
+
+def _steps(numbers: NDArray[Any]) -> Floats:
+    """The differences between neighbours, on some lines each way across a grid."""
     lines = (grid[:: len(grid) // 64 + 1].astype(float) for grid in (numbers, numbers.T))
-    steps = np.concatenate([np.abs(np.diff(each)).ravel() for each in lines])
-    return float(steps.mean()) if len(steps) else 0
+    return np.concatenate([np.abs(np.diff(each)).ravel() for each in lines])

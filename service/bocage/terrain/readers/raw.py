@@ -32,7 +32,7 @@ def read_raw(file: bytes, check: SizeCheck, encoding: str | None, columns: int |
     check(*numbers.shape)
     if encoding == "hgt":  # A tile is a degree across. Only its name says how far from the equator it is.
         cell = METRES_A_DEGREE / max(len(numbers) - 1, 1)
-        return heights_in(numbers)._replace(georeference=Georeference((cell, cell), None, in_degrees=True))
+        return heights_in(numbers)._replace(georeference=Georeference((cell, cell), in_degrees=True), is_hgt=True)
     samples = floats_in(numbers) if encoding == "r32" else samples_of(numbers, "luma")
     if not columns and (width := _oblong_width(samples.values)):
         message = f"The file could be {len(numbers):,} a side, but its ground is smoother in rows of {width:,}."

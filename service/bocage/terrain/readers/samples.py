@@ -47,6 +47,7 @@ class Samples(NamedTuple):
     in_metres: bool
     """If not, black is 0 and white is 1."""
     georeference: Georeference | None = None
+    is_hgt: bool = False
 
 
 def heights_in(numbers: NDArray[Any], no_data: float | None = None) -> Samples:
