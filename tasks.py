@@ -41,19 +41,26 @@ def install() -> None:
 
 
 def lint() -> None:
-    install()
-    _run("ruff", "check", ".")
-    _run("ruff", "format", "--check", ".")
+    _check_quickly()
     _run("mypy")
-    _run("lint-imports")
 
 
 def test(*arguments: str) -> None:
-    lint()
+    _check_quickly()
     # Kernels do not check their indexes, so the tests use a build that does. `make test-node` uses the one that ships.
-    os.environ.update(NUMBA_BOUNDSCHECK="1", PYTHONUTF8="1")
-    _run("python", "-m", "scripts.compile_kernels")
-    _run("pytest", "-q", "-n", "2", "--dist", "worksteal", "-m", f"not ({OUTSIDE})", *arguments)
+    os.environ.update(NUMBA_BOUNDSCHECK="1", PYTHONUTF8="1", OPENBLAS_NUM_THREADS="1")
+    with subprocess.Popen([BIN / "mypy"], cwd=ROOT) as mypy:  # It fills a core while the other steps wait.
+        _run("python", "-m", "scripts.compile_kernels")
+        _run("pytest", "-q", "-n", "2", "--dist", "worksteal", "-m", f"not ({OUTSIDE})", *arguments)
+    if mypy.returncode:
+        sys.exit("The tests pass, but mypy, above, does not.")
+
+
+def _check_quickly() -> None:
+    install()
+    _run("ruff", "check", ".")
+    _run("ruff", "format", "--check", ".")
+    _run("lint-imports")
 
 
 def _is_stale(stamp: str, requirements: str) -> bool:

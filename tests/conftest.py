@@ -1,3 +1,5 @@
+import gc
+
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -9,6 +11,11 @@ settings.register_profile(
 )
 settings.register_profile("deep", settings.get_profile("seeded"), derandomize=False, max_examples=3000)
 settings.load_profile("seeded")
+
+
+def pytest_collection_finish():
+    """What has been imported is never garbage, and going through it again at each full collection is slow."""
+    gc.freeze()
 
 
 @pytest.fixture(scope="session")

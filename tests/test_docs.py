@@ -23,6 +23,7 @@ from tests.support.server import wait_until_ready
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"^```(?P<sort>\w+) ?(?P<name>\S*)\n(?P<body>.*?)^```", re.MULTILINE | re.DOTALL)
+_STAGE = re.compile(r"""(?:'[^']*'|"[^"]*"|[^|'"])+""")
 
 
 def blocks(page, sort):
@@ -36,18 +37,24 @@ def write_files(folder):
 
 
 def printed_by(command, folder, port):
-    if re.fullmatch(r"bocage [^|&;<>$*]*", command):  # No shell is needed, and a new process is slow to start.
-        with chdir(folder):
-            printed = CliRunner().invoke(app, shlex.split(command)[1:], catch_exceptions=False).output
-        return "\n".join(line.rstrip() for line in printed.splitlines())
+    """A new Python process is slow to start, so each `bocage` of a pipe runs in this one."""
+    piped = said = b""
+    for stage in _STAGE.findall(command):
+        if re.fullmatch(r"bocage [^&;<>$*]*", stage := stage.strip()):
+            with chdir(folder):
+                ran = CliRunner().invoke(app, shlex.split(stage)[1:], input=piped, catch_exceptions=False)
+            piped, said = ran.stdout_bytes, said + ran.stderr_bytes
+        else:
+            piped, said = (ran := in_a_shell(stage, piped, folder, port)).stdout, said + ran.stderr
+    return "\n".join(line.rstrip() for line in (said + piped).decode().splitlines())
+
+
+def in_a_shell(command, piped, folder, port):
     if sys.platform == "win32":
         pytest.skip("The manual's commands are for a POSIX shell.")
     command = command.replace("curl ", "curl -sS --noproxy '*' ").replace("localhost:8000", f"127.0.0.1:{port}")
     environment = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
-    ran = subprocess.run(
-        command, shell=True, cwd=folder, env=environment, stdout=subprocess.PIPE, stderr=subprocess.STDOUT
-    )
-    return "\n".join(line.rstrip() for line in ran.stdout.decode().splitlines())
+    return subprocess.run(command, shell=True, cwd=folder, env=environment, input=piped, capture_output=True)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -20,9 +20,9 @@ OF_THE_SERVICE = {
     "max_queue": "runtime/test_workers.py::test_a_full_queue_is_429",
     "max_worker_bytes": "runtime/test_workers.py::test_a_job_that_passes_the_memory_cap_is_stopped",
     "max_cache_bytes": "test_every_limit.py::test_a_grammar_too_large_for_the_cache_gives_the_same_answer",
-    "max_incoming_bytes": "api/test_slow_clients.py::test_while_one_large_body_trickles_in_another_is_429",
-    "max_outgoing_bytes": "api/test_slow_clients.py::test_while_one_large_answer_lies_unread_another_is_429",
-    "max_transfer_seconds": "api/test_slow_clients.py::test_a_body_that_never_ends_is_408",
+    "max_incoming_bytes": "api/bodies/test_slow_clients.py::test_while_one_large_body_trickles_in_another_is_429",
+    "max_outgoing_bytes": "api/bodies/test_slow_clients.py::test_while_one_large_answer_lies_unread_another_is_429",
+    "max_transfer_seconds": "api/bodies/test_slow_clients.py::test_a_body_that_never_ends_is_408",
 }
 """These take more than a job to show, and so each has a test of its own."""
 

@@ -30,7 +30,7 @@ PART = '--edge\r\nContent-Disposition: form-data; name="{}"\r\n\r\n{}'
 def test_a_bad_grammar_is_422_and_check_reports_the_same_with_200(client, grammar, slug, place, words):
     body = problem(client.post("/v1/quests", content=grammar), 422, slug)
     first = body["diagnostics"][0]
-    assert first.keys() == {"severity", "code", "message", "line", "column", "hint"}
+    assert first.keys() - {"remedy"} == {"severity", "code", "message", "line", "column", "hint"}
     assert (first["line"], first["column"]) == place
     assert words in body["detail"]
     checked = client.post("/v1/grammars/check", content=grammar)

@@ -1,5 +1,6 @@
 """Users' text stays text in every SVG, XML file and header that the service writes."""
 
+import json
 from xml.etree import ElementTree
 
 import pytest
@@ -52,7 +53,7 @@ def test_a_comment_or_a_key_cannot_spoil_a_file(client, route, grammar, format):
     assert len(document(client, f"/v1/{route}", grammar=f"# {MARKUP}\n{grammar}", key=MARKUP, format=format)) > 0
 
 
-def test_no_header_repeats_what_a_user_wrote(client):
+def test_no_header_repeats_what_a_user_wrote_but_the_warnings_which_are_json(client):
     text = "mine\r\nX-Mine: é"
     quests = {"grammar": 'a -> b\nb -> "mine"\nmine -> mine', "key": text, "rules": {"b": [text]}}
     answers = [
@@ -62,7 +63,13 @@ def test_no_header_repeats_what_a_user_wrote(client):
         client.get("/healthz", headers={"X-Request-ID": "<mine>"}),
     ]
     assert [answer.status_code for answer in answers] == [200, 200, 200, 422, 200, 404, 200]
-    assert not [header for answer in answers for header in answer.headers.items() if "mine" in str(header).lower()]
+    repeating = {
+        name for answer in answers for name, value in answer.headers.items() if "mine" in (name + value).lower()
+    }
+    assert repeating == {"x-warning-list"}
+    hostile = json.dumps({"origin": f"#{text}\x7f#"})
+    listed = client.post("/v1/quests?format=text", content=hostile).headers["x-warning-list"]
+    assert listed.isascii() and listed.isprintable() and text in json.loads(listed)[0]["message"]
 
 
 def test_a_browser_is_told_not_to_guess_that_a_result_is_a_page(client):

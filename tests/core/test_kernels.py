@@ -1,18 +1,22 @@
 """Kernels are compiled once, by one process, and never served stale."""
 
+import ast
 import os
 import shutil
 import subprocess
 import sys
 from pathlib import Path
-from types import SimpleNamespace
 
+import numba
+import numpy as np
 import pytest
 
 import bocage
 from bocage.core import kernel_cache
-from bocage.core.kernel_cache import sources_of
+from bocage.core.kernel_cache import NEVER_COMPILED, sources_of
+from bocage.core.kernels import helper
 from bocage.jobs import trees
+from bocage.trees.grow import placing
 
 COMPILING = "bocage: compiling"
 CALLEE = "from bocage.core.kernels import helper\n\n@helper\ndef number():\n    return {}\n"
@@ -79,12 +83,11 @@ def test_every_kind_of_import_is_followed(statement, tmp_path, monkeypatch):
         (tmp_path / "bocage" / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / "bocage" / name).write_text(text)
     monkeypatch.setattr(kernel_cache, "_SOURCE_ROOT", tmp_path)
-    monkeypatch.setitem(sys.modules, "caller", SimpleNamespace(__file__=tmp_path / "bocage/core/caller.py"))
-    assert tmp_path / "bocage/core/callee.py" in sources_of("caller")
+    assert tmp_path / "bocage/core/callee.py" in sources_of(tmp_path / "bocage/core/caller.py")
 
 
 def test_kernels_depend_on_what_they_call_and_not_on_the_rest():
-    names = {path.stem for path in sources_of("bocage.trees.grow.placing")}
+    names = {path.stem for path in sources_of(Path(placing.__file__))}
     assert {"placing", "collisions", "evaluator", "tables", "kernel_random"} <= names
     assert not names & {"export", "appearance", "parser", "limits", "compiler"}
 
@@ -108,9 +111,37 @@ import sys, bocage, bocage.cli, bocage.runtime.worker_main
 from bocage.api.app import create_app
 from bocage.jobs.table import warm_up
 create_app().openapi()
-warm_up("text")
+warm_up(["quests", "check"])
 bocage.list_grammars()
 bocage.check_grammar(bocage.CheckRequest(grammar="a -> b"))
 print("numba" in sys.modules)
 """
     assert finish(start(code)) == ("False", 0)
+
+
+def test_no_machine_code_comes_from_the_modules_that_the_cache_passes_over():
+    """Neither in a compiled function, nor in a constant that one might read."""
+    files = [path for path in Path(bocage.__file__).parent.rglob("*.py") if "core.kernels import" in path.read_text()]
+    for path in {one for file in files for one in sources_of(file)}:
+        statements = ast.parse(path.read_text()).body
+        imports = (one for one in statements if isinstance(one, ast.ImportFrom))
+        passed_over = {alias.name for one in imports if one.module.startswith(NEVER_COMPILED) for alias in one.names}
+        constants = (one.value for one in statements if isinstance(one, ast.Assign | ast.AnnAssign) and one.value)
+        compiled = [*constants, *filter(_is_compiled, statements)]
+        read = {name.id for one in compiled for name in ast.walk(one) if isinstance(name, ast.Name)}
+        assert read & passed_over == set(), path
+
+
+def _is_compiled(statement):
+    return {"kernel", "helper", "inlined"} & set(map(ast.unparse, getattr(statement, "decorator_list", ())))
+
+
+def test_numba_still_has_the_undocumented_parts_that_kernels_use():
+    @helper
+    def twice(number):
+        return 2 * number
+
+    assert numba.njit(lambda: twice(1) + twice(2))() == 6
+    assert len(twice.signatures) == 1, "a constant argument compiles no copy of its own"
+    with pytest.raises(Exception, match="NRT"):
+        helper(lambda: np.empty(3)).compile(())

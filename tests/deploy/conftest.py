@@ -6,7 +6,7 @@ import pytest
 
 from tests.support.nginx import proxying
 from tests.support.server import wait_until
-from tests.support.watched import Watched
+from tests.support.watched import EVERY_JOB, Watched
 
 
 @pytest.fixture
@@ -20,7 +20,7 @@ def _replicas(tmp_path_factory):
     folder = tmp_path_factory.mktemp("replicas")
     with ExitStack() as stack:
         # The deadline is long, so that however slowly a worker starts, no job that waits for it is refused.
-        pair = [Watched(folder, max_queue=8, deadline=600, drain_seconds=600) for _ in range(2)]
+        pair = [Watched(folder, warm_up=EVERY_JOB, max_queue=8, deadline=600, drain_seconds=600) for _ in range(2)]
         for replica in pair:
             replica.start()
             stack.callback(replica.end)

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from bocage.formats.drawing import Drawing, Label, Lines, Paths, Raster, Shapes, Stamps, Symbol
+from bocage.formats.drawing import Caption, Drawing, Glyph, Lines, Paths, Raster, Shapes, Stamps
 from bocage.formats.png import encode_png
 from bocage.formats.svg import encode_svg
 
@@ -47,7 +47,7 @@ def test_a_line_has_its_width_and_round_ends():
 
 def test_a_stamp_is_placed_alike_in_both_formats():
     placing = np.array([[(0.0, 40), (-10, 0), (50, 20)]])
-    stamps = Stamps(Symbol(Paths.of([square(0, 1)])), placing, np.array([RED], np.uint8))
+    stamps = Stamps(Glyph(Paths.of([square(0, 1)])), placing, np.array([RED], np.uint8))
     assert [tuple(pixels(stamps)[y, x]) for x, y in [(45, 55), (55, 55), (45, 65)]] == [RED, WHITE, WHITE]
     assert elements(stamps)[-1].attrib == {"href": "#s0", "transform": "matrix(0 40 -10 0 50 20)", "fill": "#ff0000"}
 
@@ -65,7 +65,7 @@ def test_overlapping_shapes_do_not_cancel_in_svg():
 
 def test_text_is_only_ever_text():
     text = '</text><script>alert("&")</script>'
-    label = Label(text + "\0\ud800", (5, 50), BLACK)
+    label = Caption(text + "\0\ud800", (5, 50), BLACK)
     title, _, written = elements(label, title=text)
     assert (title.text, written.text) == (text, text + "\ufffd\ufffd")
     assert ink(pixels(label)) > 20

@@ -15,13 +15,18 @@ from bocage.runtime.messages import HEADER, unpack
 from bocage.runtime.pool import WorkerPool
 from bocage.runtime.settings import Settings
 from tests.support.server import wait_until
-from tests.support.watched import frozen, sent, watched
+from tests.support.watched import HEAVY_JOB, frozen, sent, watched
 
 ALWAYS_COMPILING = """
-import sys
+from bocage.core.kernel_cache import PROGRESS
 from bocage.runtime import logs, worker_main as worker
-worker.warm_up = lambda lane, number: print("bocage: compiling it", file=sys.stderr)
-worker.main("heavy", 0, 0, logs.Log("plain", "info"))
+
+def compile_something(jobs):
+    PROGRESS.say("compiling it")
+    PROGRESS.has_compiled = True
+
+worker.warm_up = compile_something
+worker.main("heavy", 0, logs.Log("plain", "info"), [])
 """
 
 
@@ -55,9 +60,8 @@ def test_a_lane_that_stays_empty_makes_the_pool_not_ready(seconds, ready):
 
 
 def test_a_job_is_stopped_at_the_deadline_and_one_that_has_waited_for_half_of_it_is_429(tmp_path):
-    path = "/v1/levels/problems"
     with watched(tmp_path, deadline=1) as server, frozen(server.worker("heavy")) as worker:
-        with sent(server.port, path) as one, sent(server.port, path) as two:
+        with sent(server.port, *HEAVY_JOB) as one, sent(server.port, *HEAVY_JOB) as two:
             waiting, running = sorted((json.load(it.getresponse()) for it in (one, two)), key=itemgetter("status"))
         assert (running["status"], running["type"]) == (503, "urn:bocage:deadline-passed")
         assert (waiting["status"], waiting["type"]) == (429, "urn:bocage:queue-full")

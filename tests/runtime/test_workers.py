@@ -9,7 +9,7 @@ import psutil
 import pytest
 
 from tests.support.server import problem, wait_until
-from tests.support.watched import frozen, sent, watched
+from tests.support.watched import HEAVY_JOB, frozen, sent, watched
 
 SLOW = "/v1/quests?count=100000&format=text", "tale -> " + "word " * 150 + "\nword -> aa | bb"
 GREEDY = "\n".join(f"r{n} -> r{n + 1} r{n + 1}\nkeep: r{n + 1}" for n in range(16)) + "\nr16 -> abcdefghi"
@@ -71,10 +71,10 @@ def test_a_short_job_that_is_abandoned_costs_no_worker_and_a_long_one_is_stopped
 
 
 def test_a_waiting_job_that_is_abandoned_leaves_the_queue_and_never_starts(strict):
-    job, exits = "/v1/levels/problems", strict.metric("worker_exits_total")
-    with frozen(strict.worker("heavy")) as worker, sent(strict.port, job) as running:
+    exits = strict.metric("worker_exits_total")
+    with frozen(strict.worker("heavy")) as worker, sent(strict.port, *HEAVY_JOB) as running:
         wait_until(lambda: strict.metric("workers_busy") == 1)
-        with sent(strict.port, job):
+        with sent(strict.port, *HEAVY_JOB):
             wait_until(lambda: strict.metric("queue_jobs") == 1)
         wait_until(lambda: strict.metric("queue_jobs") == 0)
         worker.resume()
@@ -83,9 +83,15 @@ def test_a_waiting_job_that_is_abandoned_leaves_the_queue_and_never_starts(stric
 
 
 def test_readiness_says_when_every_heavy_worker_is_down(strict):
+    def successors():
+        return [one for one in psutil.Process(strict.process.pid).children() if one.pid not in known]
+
+    known = {strict.worker(lane).pid for lane in ("text", "heavy")}
     strict.worker("heavy").kill()
-    wait_until(lambda: strict.metric("workers_starting", lane="heavy") == 1)
-    assert "No heavy worker" in strict.client.get("/readyz").json()["detail"]
+    wait_until(lambda: any("heavy" in one.cmdline() for one in successors()))
+    with frozen(successors()[0]):
+        assert strict.metric("workers_starting", lane="heavy") == 1
+        assert "No heavy worker" in strict.client.get("/readyz").json()["detail"]
     wait_until(lambda: strict.client.get("/readyz").json()["status"] == "ready", 600)
 
 

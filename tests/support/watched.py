@@ -13,16 +13,20 @@ import psutil
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
+from bocage.jobs.table import JOBS
 from tests.support.server import free_port, wait_until
 
 _MOST_SECONDS_TO_START = 600
+EVERY_JOB = ",".join(job.name for job in JOBS)
+HEAVY_JOB = "/v1/terrain", "ncols 2\nnrows 2\nxllcorner 0\nyllcorner 0\ncellsize 1\n1 2\n3 4\n"
+"""The one that loads soonest in a heavy worker that has warmed nothing up: it needs no numba."""
 
 
 class Watched:
     """It has a process group of its own, and can be stopped and started again on its port."""
 
     def __init__(self, folder, **settings):
-        settings = {"workers": 1, "host": "127.0.0.1", "port": free_port()} | settings
+        settings = {"workers": 1, "host": "127.0.0.1", "port": free_port(), "warm_up": "quests"} | settings
         self.port = settings["port"]
         self.log_path = folder / f"{self.port}.log"
         self.client = httpx.Client(base_url=f"http://{settings['host']}:{self.port}", timeout=120, trust_env=False)

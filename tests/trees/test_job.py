@@ -2,17 +2,18 @@
 
 import io
 import re
-import subprocess
-import sys
 from collections import defaultdict
+from contextlib import chdir
 
 import numpy as np
 import pytest
 import shapely
 import trimesh
 from pydantic import ConfigDict, TypeAdapter
+from typer.testing import CliRunner
 
 import bocage
+from bocage.cli import app
 from tests.support.growth import box, column, request, tree
 from tests.support.meshes import loaded, primitives_of
 
@@ -130,16 +131,15 @@ def test_a_mesh_or_a_picture_warns_when_it_scales_widths_down(client, format):
 
 def test_the_command_says_that_it_scaled_widths_down_and_the_json_has_no_cause_to(tmp_path):
     grammar = f"ω: F\nwidth: 50\n{WEED}"
-    command = [sys.executable, "-m", "bocage", "trees", "-", "-o", "weed.svg"]
-    run = subprocess.run(command, cwd=tmp_path, input=grammar, capture_output=True, text=True, check=True)
+    run = CliRunner().invoke(app, ["trees", "-", "-o", str(tmp_path / "weed.svg")], input=grammar)
     assert "widths-scaled" in run.stderr
     assert tree(grammar)["warnings"] == []
 
 
 def test_the_command_writes_the_format_that_the_extension_names(tmp_path):
     (tmp_path / "bush.grammar").write_text(BUSH)
-    command = ["trees", "bush.grammar", "--seed", "3", "-p", "age=2", "-o", "bush.glb"]
-    subprocess.run([sys.executable, "-m", "bocage", *command], cwd=tmp_path, check=True)
+    with chdir(tmp_path):
+        CliRunner().invoke(app, ["trees", "bush.grammar", "--seed", "3", "-p", "age=2", "-o", "bush.glb"])
     assert (tmp_path / "bush.glb").read_bytes() == bocage.export_tree(
         request(BUSH, seed=3, params={"age": 2}, format="glb")
     )

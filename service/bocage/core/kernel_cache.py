@@ -11,8 +11,9 @@ import re
 import shutil
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
@@ -22,15 +23,26 @@ SETTING = "BOCAGE_KERNEL_CACHE"
 
 _SOURCE_ROOT = Path(__file__).parent.parent.parent
 _IMPORT = re.compile(r"\b(?:from +[\w.]+ +)?import +(?:\([^)]*\)|(?:[^\n\\;]|\\\n)*)")
+NEVER_COMPILED = tuple(f"bocage.{name}" for name in ("core.diagnostics", "core.errors", "core.limits", "formats."))
+"""No machine code comes from these, as a test holds, so an edit to them compiles nothing again."""
 _QUIET_WAIT_SECONDS = 3
 _POLL_SECONDS = 0.02
+
+
+@dataclass
+class CompileProgress:
+    say: Callable[[str], None] = lambda line: print(f"bocage: {line}", file=sys.stderr, flush=True)
+    has_compiled: bool = False
+
+
+PROGRESS = CompileProgress()
 
 
 @cache
 def folder_for(module: str, variety: str) -> Path:
     """A writable folder for a module's kernels. `variety` is whatever else changes their machine code."""
     digest = hashlib.sha256(variety.encode())
-    for path in sorted(sources_of(module)):
+    for path in sorted(sources_of(Path(sys.modules[module].__file__ or ""))):
         digest.update(path.read_bytes())
     name = f"{module}-{digest.hexdigest()[:16]}"
     wanted = _wanted_root() / name
@@ -47,10 +59,9 @@ def folder_for(module: str, variety: str) -> Path:
     return spare
 
 
-def sources_of(module: str) -> set[Path]:
-    """A module's file, and those of Bocage's that it imports, directly or not."""
-    unread = [Path(sys.modules[module].__file__ or "")]
-    found = set(unread)
+def sources_of(file: Path) -> set[Path]:
+    """A file, and those of Bocage's that it imports, directly or not."""
+    unread, found = [file], {file}
     while unread:
         unread += (more := _imported_by(unread.pop()) - found)
         found |= more
@@ -71,18 +82,19 @@ def _imported_by(file: Path) -> set[Path]:
                     above = package[: len(package) + 1 - level] if level else ()
                     base = ".".join(filter(None, [*above, owner]))
                     names += (base, *(f"{base}.{alias.name}" for alias in aliases))
-    paths = (_SOURCE_ROOT.joinpath(*name.split(".")) for name in names if name.startswith("bocage."))
+    own = (name for name in names if name.startswith("bocage.") and not name.startswith(NEVER_COMPILED))
+    paths = (_SOURCE_ROOT.joinpath(*name.split(".")) for name in own)
     return {one for path in paths for one in (path.with_suffix(".py"), path / "__init__.py") if one.is_file()}
 
 
 @contextmanager
 def held(folder: Path) -> Iterator[None]:
     """One process at a time has a folder, so that one compiles and the others then load what it made."""
-    lock = FileLock(folder / "lock")
+    lock = FileLock(folder / "lock", is_singleton=True)  # A kernel may call another of its folder.
     try:
         lock.acquire(timeout=_QUIET_WAIT_SECONDS, poll_interval=_POLL_SECONDS)
     except Timeout:
-        print("bocage: waiting for another process to compile a kernel", file=sys.stderr, flush=True)
+        PROGRESS.say("waiting for another process to compile a kernel")
         lock.acquire(poll_interval=_POLL_SECONDS)
     try:
         yield

@@ -4,30 +4,46 @@ A `kernel` is called from Python, and is kept on disk. A `helper` or an `inlined
 code, and is kept as a part of its callers. None of them allocates or counts references: Python hands them every array,
 which makes them quick to compile, and makes it cheap to pass arrays around in named tuples. Avoid `:=` in them, which
 numba may fail to give a type.
+
+numba does not document the option `_nrt`, `get_call_template` or its compiler's lock. So its version has a cap, and
+tests hold what each of them does.
 """
 
 import sys
 from collections.abc import Callable
-from contextlib import nullcontext
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
-from numba.core import compiler_lock, config, types
+from numba.core import compiler_lock, config, event, types
 
-from bocage.core.kernel_cache import folder_for, held
+from bocage.core.collector import no_full_collections
+from bocage.core.kernel_cache import PROGRESS, folder_for, held
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
-_folders_held: set[Path] = set()
+
+
+class _Announcer(event.Listener):
+    """numba sends this event only when its cache has no such kernel."""
+
+    def on_start(self, compiling: Any) -> None:
+        if name := getattr(compiling.data["dispatcher"], "announced_as", None):
+            PROGRESS.has_compiled = True
+            PROGRESS.say(f"compiling {name}, for this first start only")
+
+    def on_end(self, compiling: Any) -> None:
+        pass
+
+
+event.register("numba:compile", _Announcer())
 
 
 def kernel(function: Function, *, owner: str | None = None) -> Function:
     """`owner` names the module whose imports cover all that the function calls, where that is not its own."""
-    folder = folder_for(
-        owner or function.__module__, f"{numba.__version__} {sys.version} {vars(config)['BOUNDSCHECK']}"
-    )
+    variety = f"{numba.__version__} {sys.version} {vars(config)['BOUNDSCHECK']}"
+    folder = folder_for(owner or function.__module__, variety)
     dispatcher = _dispatcher(function)
     usual = vars(config)["CACHE_DIR"]
     vars(config)["CACHE_DIR"] = str(folder)
@@ -36,7 +52,7 @@ def kernel(function: Function, *, owner: str | None = None) -> Function:
     finally:
         vars(config)["CACHE_DIR"] = usual
     _take_turns(dispatcher, folder)
-    _show_progress(dispatcher)
+    dispatcher.announced_as = f"{function.__module__.removeprefix('bocage.')}.{function.__name__}"
     return cast(Function, dispatcher)
 
 
@@ -77,25 +93,10 @@ def _take_turns(dispatcher: Any, folder: Path) -> None:
     load_or_compile = dispatcher.compile
 
     def in_turn(signature: Any) -> Any:
-        with compiler_lock.global_compiler_lock:
-            nested = folder in _folders_held
-            with nullcontext() if nested or dispatcher.overloads.get(signature) else held(folder):
-                _folders_held.add(folder)
-                try:
-                    return load_or_compile(signature)
-                finally:
-                    if not nested:
-                        _folders_held.remove(folder)
+        if dispatcher.overloads.get(signature):
+            return load_or_compile(signature)
+        # numba's lock comes first, or two threads could each hold one and wait for the other.
+        with compiler_lock.global_compiler_lock, held(folder), no_full_collections():
+            return load_or_compile(signature)
 
     dispatcher.compile = in_turn
-
-
-def _show_progress(dispatcher: Any) -> None:
-    compile_afresh, function = dispatcher._compiler.compile, dispatcher.py_func
-
-    def announced(*arguments: Any) -> Any:
-        name = f"{function.__module__.removeprefix('bocage.')}.{function.__name__}"
-        print(f"bocage: compiling {name}, for this first start only", file=sys.stderr, flush=True)
-        return compile_afresh(*arguments)
-
-    dispatcher._compiler.compile = announced

@@ -5,7 +5,7 @@ from math import ceil, floor, log10
 
 import numpy as np
 
-from bocage.formats.drawing import Drawing, Label, Lines, Mark, Paths, Points
+from bocage.formats.drawing import Caption, Drawing, Lines, Mark, Paths, Points
 from bocage.geometry.colour import Colour
 
 Chart = Mapping[str, Sequence[float | None]]
@@ -26,7 +26,7 @@ def draw_charts(
     """`anchors` has, for some series, values that the axis must take in."""
     height = _PANEL * len(charts) + _BOTTOM
     marks = [mark for row, chart in enumerate(charts) for mark in _panel(across, chart, anchors or {}, row * _PANEL)]
-    marks.append(Label(caption, ((_LEFT + _WIDTH - _RIGHT) / 2, height - 12), _INK, 13, "middle"))
+    marks.append(Caption(caption, ((_LEFT + _WIDTH - _RIGHT) / 2, height - 12), _INK, 13, "middle"))
     return Drawing(_WIDTH, height, marks, title=f"By {caption}")
 
 
@@ -38,9 +38,9 @@ def _panel(across: Sequence[float], chart: Chart, anchors: Chart, top: int) -> I
     sides, ends = (_LEFT, _WIDTH - _RIGHT), (top + _PANEL - _BOTTOM, top + _TOP)
     for tick, y in zip(ys, np.linspace(*ends, len(ys)), strict=True):
         yield Lines(Paths.of([[(sides[0], y), (sides[1], y)]]), _RULE)
-        yield Label(f"{tick:,.6g}", (_LEFT - 8, y + 4), _INK, 11, "end")
+        yield Caption(f"{tick:,.6g}", (_LEFT - 8, y + 4), _INK, 11, "end")
     for tick, x in zip(xs, np.linspace(*sides, len(xs)), strict=True):
-        yield Label(f"{tick:,.0f}", (x, ends[0] + 17), _INK, 11, "middle")
+        yield Caption(f"{tick:,.0f}", (x, ends[0] + 17), _INK, 11, "middle")
     for number, (name, values) in enumerate(series.items()):
         points = np.column_stack([np.interp(across, (xs[0], xs[-1]), sides), np.interp(values, (ys[0], ys[-1]), ends)])
         points, colour, left = points[~np.isnan(values)], _COLOURS[number % len(_COLOURS)], _LEFT + 140 * number
@@ -48,7 +48,7 @@ def _panel(across: Sequence[float], chart: Chart, anchors: Chart, top: int) -> I
         yield Lines(Paths.of([line, [(left, top + 18), (left + 18, top + 18)]]), colour, 2)
         if 0 < len(points) <= _MOST_DOTS:
             yield Lines(Paths.alike(points[:, None].repeat(2, axis=1)), colour, 6)
-        yield Label(name, (left + 25, top + 22), _INK, 13)
+        yield Caption(name, (left + 25, top + 22), _INK, 13)
 
 
 def _ticks(values: Points, least_step: float) -> list[float]:

@@ -50,21 +50,21 @@ class Shapes(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Symbol:
+class Glyph:
     """Polygons that are drawn many times over, and written once."""
 
     paths: Paths
 
 
 class Stamps(NamedTuple):
-    symbol: Symbol
+    symbol: Glyph
     placings: Points
     """(n, 3, 2): for each copy, what the symbol's x axis, y axis and origin become."""
     colours: NDArray[np.uint8]
     """(n, 3)"""
 
 
-class Label(NamedTuple):
+class Caption(NamedTuple):
     text: str
     at: tuple[float, float]
     """A point on the baseline."""
@@ -80,7 +80,7 @@ class Raster(NamedTuple):
     """Left, top, right and bottom."""
 
 
-Mark = Lines | Shapes | Stamps | Label | Raster
+Mark = Lines | Shapes | Stamps | Caption | Raster
 
 
 class Drawing(NamedTuple):

@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from bocage.formats.drawing import Drawing, Label, Lines, Mark, Paths, Points, Raster, Shapes, Stamps
+from bocage.formats.drawing import Caption, Drawing, Lines, Mark, Paths, Points, Raster, Shapes, Stamps
 
 _OVERSAMPLING = 3
 _ANCHORS = {"start": "ls", "middle": "ms", "end": "rs"}
@@ -48,7 +48,7 @@ def _draw(mark: Mark, canvas: Image.Image) -> None:
             canvas.paste(colour, mask=mask)
         case Stamps():
             _draw_stamps(mark, pen)
-        case Label(text, (x, y), colour, size, anchor):
+        case Caption(text, (x, y), colour, size, anchor):
             font = ImageFont.load_default(size * _OVERSAMPLING)
             pen.text((x * _OVERSAMPLING, y * _OVERSAMPLING), " ".join(text.split()), colour, font, _ANCHORS[anchor])
         case Raster(pixels, box):

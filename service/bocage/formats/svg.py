@@ -9,7 +9,7 @@ from itertools import pairwise
 import numpy as np
 from PIL import Image
 
-from bocage.formats.drawing import Drawing, Label, Lines, Mark, Paths, Raster, Shapes, Stamps, Symbol
+from bocage.formats.drawing import Caption, Drawing, Glyph, Lines, Mark, Paths, Raster, Shapes, Stamps
 from bocage.formats.png import encode_image
 from bocage.geometry.colour import to_hex
 
@@ -34,7 +34,7 @@ def encode_svg(drawing: Drawing) -> bytes:
     return "\n".join(lines).encode()
 
 
-def _elements(mark: Mark, ids: dict[Symbol, str]) -> Iterator[str]:
+def _elements(mark: Mark, ids: dict[Glyph, str]) -> Iterator[str]:
     match mark:
         case Lines(paths, colour, width):
             for data in _outlines(paths, ""):
@@ -49,7 +49,7 @@ def _elements(mark: Mark, ids: dict[Symbol, str]) -> Iterator[str]:
             use = f'<use href="#{ids[symbol]}" transform="matrix(%g %g %g %g %g %g)" fill="#%02x%02x%02x"/>'
             for placing, fill in zip(placings.reshape(-1, 6).round(1).tolist(), colours.tolist(), strict=True):
                 yield use % (*placing, *fill)
-        case Label(text, (x, y), colour, size, anchor):
+        case Caption(text, (x, y), colour, size, anchor):
             style = f'fill="{to_hex(colour)}" font-size="{size:g}" text-anchor="{anchor}"'
             yield f'<text x="{x:.1f}" y="{y:.1f}" {style}>{_text(text)}</text>'
         case Raster(pixels, (left, top, right, bottom)):

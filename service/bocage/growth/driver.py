@@ -5,7 +5,7 @@ from bocage.core.context import Context
 from bocage.core.diagnostics import TOP, Remedy, adding, diagnostic
 from bocage.core.errors import LimitExceeded
 from bocage.growth.compile.compiler import compile_grammar
-from bocage.growth.compile.program import Bound, Program
+from bocage.growth.compile.program import BoundProgram, GrowthProgram
 from bocage.growth.engine import Growth, run
 from bocage.growth.kernels.world import World
 from bocage.growth.runner import Runner
@@ -17,9 +17,9 @@ _LEAST_BYTES = 20_000
 _USUAL_ITERATIONS = 5
 
 
-def growth_program(files: GrammarFiles, vocabulary: Vocabulary) -> Program:
+def growth_program(files: GrammarFiles, vocabulary: Vocabulary) -> GrowthProgram:
     key = (vocabulary.kind, files.sha256, files.bounds)
-    program: Program | None = CACHE.get(key)
+    program: GrowthProgram | None = CACHE.get(key)
     if program is None:
         program = compile_grammar(files, vocabulary)
         CACHE.put(key, program, _LEAST_BYTES + files.size * _BYTES_A_BYTE)
@@ -27,7 +27,13 @@ def growth_program(files: GrammarFiles, vocabulary: Vocabulary) -> Program:
 
 
 def grow(
-    program: Program, bound: Bound, world: World, context: Context, *, most_segments: int, drawn: bool = True
+    program: GrowthProgram,
+    bound: BoundProgram,
+    world: World,
+    context: Context,
+    *,
+    most_segments: int,
+    drawn: bool = True,
 ) -> Growth:
     """What it builds is in the world. `most_segments` and `drawn` are as for `run`."""
     growth = Growth()
@@ -44,7 +50,7 @@ def iterations_remedy(refusal: LimitExceeded) -> Remedy:
     return adding(f"iterations: {max(1, min(refusal.extra.get('iterations_that_fit', 1), _USUAL_ITERATIONS))}")
 
 
-def _with_causes(refusal: LimitExceeded, program: Program) -> LimitExceeded:
+def _with_causes(refusal: LimitExceeded, program: GrowthProgram) -> LimitExceeded:
     """For growth that nothing ended. A misspelt word can do that, as when `Trunk` is read as `T` and more letters."""
     causes = ["No `iterations` is set, so growth goes on while any rule applies."]
     doubts = (one for one in program.warnings if one["code"] in ("doubtful-notation", "unknown-symbol"))

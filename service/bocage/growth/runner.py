@@ -9,7 +9,7 @@ import numpy as np
 from bocage.core.context import Context
 from bocage.core.errors import BocageError, InvalidGrammar
 from bocage.growth import tables
-from bocage.growth.compile.program import Bound, Program
+from bocage.growth.compile.program import BoundProgram, GrowthProgram
 from bocage.growth.kernels.world import World
 from bocage.growth.tables import LARGEST_LENGTH, NONE, Fault, Machine, Op, Record, enlarged
 from bocage.language.bounds import Bounds
@@ -21,7 +21,7 @@ _SPARE_VALUES = 8
 class Runner:
     """One run of one program, in one world."""
 
-    def __init__(self, program: Program, bound: Bound, world: World, context: Context) -> None:
+    def __init__(self, program: GrowthProgram, bound: BoundProgram, world: World, context: Context) -> None:
         self.program, self.bound, self.world, self.limits = program, bound, world, context.limits
         self._randomness, self.budget = context
         self.machine = _machine(program, bound, self.limits.max_nesting)
@@ -92,7 +92,7 @@ _EXPLANATIONS = {
 }
 
 
-def _machine(program: Program, bound: Bound, deepest_drawing: int) -> Machine:
+def _machine(program: GrowthProgram, bound: BoundProgram, deepest_drawing: int) -> Machine:
     states = np.zeros(1, tables.STATE)
     state = states[0]
     cosine, sine = (one * (abs(one) > 1e-12) for one in (f(math.radians(bound.angle)) for f in (math.cos, math.sin)))

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from bocage.core.kernel_random import word
 from bocage.core.kernels import inlined, kernel
 from bocage.core.limits import Limits
-from bocage.growth.compile.program import Program
+from bocage.growth.compile.program import GrowthProgram
 from bocage.growth.tables import String, Table
 
 _SPACE, _OPEN, _COMMA, _CLOSE = b" (,)"
@@ -25,7 +25,7 @@ class _Words(NamedTuple):
     """Word i runs up to `starts[i + 1]`."""
 
 
-def spell(program: Program, string: String, limits: Limits) -> bytes:
+def spell(program: GrowthProgram, string: String, limits: Limits) -> bytes:
     """Symbols have spaces between them only in word notation. Arguments have six significant digits."""
     spaced = program.notation == "words"
     names = [symbol.name.encode() for symbol in program.symbols]

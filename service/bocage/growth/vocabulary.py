@@ -33,7 +33,7 @@ STEERING: dict[str, tuple[Action, float]] = {
 
 
 @dataclass(frozen=True)
-class Call:
+class WorldCall:
     """A symbol that the world carries out.
 
     One whose name is a word always has all of its arguments, as the compiler fills in the defaults. One of a single
@@ -61,14 +61,14 @@ class Sensor(NamedTuple):
 @dataclass(frozen=True)
 class Vocabulary:
     kind: Kind
-    calls: Sequence[Call]
+    calls: Sequence[WorldCall]
     """The world knows each by its position here. `F` is among them, and is what `draw:` gives other names to."""
     read_settings: Callable[[Sequence[Setting], Report], Any]
     """Reads those of `settings` that a grammar has. What it returns is the program's `own_settings`."""
     settings: Sequence[str] = ()
     sensors: Sequence[Sensor] = ()
     """The world knows each by its position here."""
-    declarations: Mapping[str, Callable[[Fragment], Call]] = field(default_factory=dict)
+    declarations: Mapping[str, Callable[[Fragment], WorldCall]] = field(default_factory=dict)
     """By keyword, reads the rest of a statement that declares a call. That joins `calls`, in place of any namesake."""
     angle: float = 90
     step: float = 1

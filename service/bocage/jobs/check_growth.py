@@ -4,7 +4,7 @@ from bocage.core.diagnostics import TOP
 from bocage.core.errors import InvalidField
 from bocage.core.limits import Limits
 from bocage.growth.check.trials import EmptyWorld, analyse
-from bocage.growth.compile.program import Bound, Program
+from bocage.growth.compile.program import BoundProgram, GrowthProgram
 from bocage.growth.driver import growth_program, iterations_remedy
 from bocage.growth.kernels.world import World
 from bocage.growth.vocabulary import Vocabulary
@@ -20,7 +20,7 @@ from bocage.trees.grow.vocabulary import TREES
 from bocage.trees.grow.volumes import NO_VOLUMES
 
 
-def _open_space(program: Program, bound: Bound, limits: Limits) -> World:
+def _open_space(program: GrowthProgram, bound: BoundProgram, limits: Limits) -> World:
     return Space(NO_VOLUMES, NO_VOLUMES, limits)
 
 

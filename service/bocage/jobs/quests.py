@@ -8,7 +8,7 @@ from bocage.core.limits import Limits
 from bocage.jobs.preparing import Encoded, PreparedRequest, prepare, to_json
 from bocage.jobs.schemas.quests import QuestsAnswer, QuestsRequest, TextRequest
 from bocage.language.library import Library
-from bocage.quests.binding.overrides import Thing
+from bocage.quests.binding.overrides import GivenAlternative
 from bocage.quests.derive.deriver import Deriver
 from bocage.quests.derive.results import quest_of
 from bocage.quests.expand.derivation import Scope
@@ -43,7 +43,10 @@ def warm_up() -> None:
 def text_fields(prepared: PreparedRequest[TextRequest]) -> dict[str, Any]:
     """Those of a `TextSpec`."""
     request = prepared.request
-    things = {name: [Thing(one.text, one.tags, one.weight) for one in listed] for name, listed in request.rules.items()}
+    things = {
+        name: [GivenAlternative(one.text, one.tags, one.weight) for one in listed]
+        for name, listed in request.rules.items()
+    }
     own = {"params": request.params, "start": request.start, "max_steps": request.max_steps, "pins": request.pin}
     return own | {"grammar": prepared.grammar, "things": things}
 

@@ -1,6 +1,6 @@
 """Every job, described without importing it, so that the front process stays light."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from importlib import import_module
 from typing import Any, Literal
@@ -71,8 +71,6 @@ JOBS = [QUESTS, CHECK, ROADS, TREES, TERRAIN, PROBLEMS, EVALUATE, RENDER, SOLVE,
 """Roads take the longest to compile, and so come first."""
 
 
-def warm_up(lane: str = "heavy", number: int = 0) -> None:
-    """Processes of odd and even `number` start at opposite ends, so that they share the compiling of a first start."""
-    for job in reversed(JOBS) if number % 2 else JOBS:
-        if lane in ("heavy", job.lane):
-            job.warm_up()
+def warm_up(names: Iterable[str] = tuple(job.name for job in JOBS)) -> None:
+    for name in names:
+        next(job for job in JOBS if job.name == name).warm_up()

@@ -21,7 +21,7 @@ from bocage.jobs.schemas.trees import TreesAnswer, TreesRequest, TreeStats, Volu
 from bocage.language.library import Library
 from bocage.trees.generate import Tree, TreeSpec, generate
 from bocage.trees.grow.vocabulary import TREES
-from bocage.trees.grow.volumes import Prism, Sphere
+from bocage.trees.grow.volumes import PrismVolume, SphereVolume
 from bocage.trees.output.description import as_json, as_objects
 from bocage.trees.output.picture import picture_of
 
@@ -82,19 +82,19 @@ def _spec(prepared: PreparedRequest[TreesRequest], format: str) -> TreeSpec:
     )
 
 
-def _shape(volume: Volume, field: str) -> Sphere | Prism:
+def _shape(volume: Volume, field: str) -> SphereVolume | PrismVolume:
     if volume.sphere:
-        return Sphere(volume.sphere.center, volume.sphere.radius)
+        return SphereVolume(volume.sphere.center, volume.sphere.radius)
     if volume.box:
         (west, bottom, north), (east, top, south) = volume.box.min, volume.box.max
-        return Prism([(west, north), (east, north), (east, south), (west, south)], bottom, top)
+        return PrismVolume([(west, north), (east, north), (east, south), (west, south)], bottom, top)
     assert volume.prism
     corners = volume.prism.outline
     if not shapely.is_valid(outline := shapely.Polygon([*corners, corners[0]])):
         x, z = self_crossing(outline) or corners[0]
         message = f"It must enclose an area, and not cross or touch itself. The fault is near [{x:.9g}, {z:.9g}]."
         raise InvalidField.named(f"{field}.prism.outline", message)
-    return Prism(corners, volume.prism.bottom, volume.prism.top)
+    return PrismVolume(corners, volume.prism.bottom, volume.prism.top)
 
 
 def _most_segments(limits: Limits, format: str) -> int:

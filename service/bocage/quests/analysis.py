@@ -18,7 +18,7 @@ from bocage.quests.derive.results import quest_of
 from bocage.quests.expand.expander import Expander, Guide
 from bocage.quests.rules.aliases import leaves
 from bocage.quests.rules.graphs import reachable
-from bocage.quests.rules.program import Alternative, Pairing, Rule
+from bocage.quests.rules.program import CompiledAlternative, CompiledRule, Pairing
 from bocage.quests.rules.sizes import can_finish
 
 _SAMPLES = 200
@@ -77,7 +77,7 @@ def analyse(deriver: Deriver, report: Report) -> TextAnalysis:
     """Raises if the grammar has no result, or if one of a sample of them runs into a mistake."""
     variant = deriver.variant
     variety = _variety(deriver)
-    reasons: dict[Alternative, str] = {}
+    reasons: dict[CompiledAlternative, str] = {}
     pairings = [_pairs(deriver, pairing, reasons, report) for pairing in variant.program.pairings]
     reached = _reached(deriver, reasons)
     results, exact, endless = _count(deriver, reached, report)
@@ -163,13 +163,15 @@ def _variety(deriver: Deriver) -> list[Variety]:
     ]
 
 
-def _pairs(deriver: Deriver, pairing: Pairing, reasons: dict[Alternative, str], report: Report) -> PairingAnalysis:
+def _pairs(
+    deriver: Deriver, pairing: Pairing, reasons: dict[CompiledAlternative, str], report: Report
+) -> PairingAnalysis:
     variant = deriver.variant
     leader, follower = variant.rules[pairing.leader], variant.rules[pairing.follower]
     leaders, followers = list(leaves(variant.rules, leader.index)), list(leaves(variant.rules, follower.index))
     pairs: list[list[str]] = []
     fits: list[list[int]] = []
-    allowed, fitted = 0, set[Alternative]()
+    allowed, fitted = 0, set[CompiledAlternative]()
     for ours, tags in leaders:
         deriver.budget.spend(len(followers))
         row = [at for at, (_, theirs) in enumerate(followers) if pairing.fits(tags, theirs, variant.parameters)]
@@ -198,7 +200,7 @@ def _pairs(deriver: Deriver, pairing: Pairing, reasons: dict[Alternative, str], 
     )
 
 
-def _reached(deriver: Deriver, reasons: dict[Alternative, str]) -> set[int]:
+def _reached(deriver: Deriver, reasons: dict[CompiledAlternative, str]) -> set[int]:
     """The rules that some result may use. Adds to `reasons` the alternatives that none can."""
     variant = deriver.variant
     finishes = can_finish(variant.rules, variant.may_offer)
@@ -212,7 +214,9 @@ def _reached(deriver: Deriver, reasons: dict[Alternative, str]) -> set[int]:
     return reachable([*(call.rule for call in deriver.root.leaf.calls()), *variant.program.fields], uses)
 
 
-def _rule_out(variant: Variant, rule: Rule, finishes: list[bool], reasons: dict[Alternative, str]) -> None:
+def _rule_out(
+    variant: Variant, rule: CompiledRule, finishes: list[bool], reasons: dict[CompiledAlternative, str]
+) -> None:
     offered = set(variant.may_offer(rule))
     for one in rule.alternatives():
         stuck = [

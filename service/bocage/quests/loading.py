@@ -11,7 +11,7 @@ from bocage.core.diagnostics import listing
 from bocage.core.errors import InvalidField
 from bocage.language.files import GrammarFiles
 from bocage.language.syntax import Scalar, TagValue
-from bocage.quests.binding.overrides import Pin, Thing, named_rule, read_pins, with_things
+from bocage.quests.binding.overrides import GivenAlternative, Pin, named_rule, read_pins, with_things
 from bocage.quests.binding.variant import Variant
 from bocage.quests.compile.compiler import compile_grammar
 from bocage.quests.derive.deriver import Deriver
@@ -31,7 +31,7 @@ class TextSpec:
     start: str | None = None
     max_steps: int = DEFAULT_MAX_STEPS
     pins: Mapping[str, str | Mapping[str, TagValue]] = field(default_factory=dict)
-    things: Mapping[str, Sequence[Thing]] = field(default_factory=dict)
+    things: Mapping[str, Sequence[GivenAlternative]] = field(default_factory=dict)
     """The caller's own, in place of a rule's alternatives."""
     with_tree: bool = False
 

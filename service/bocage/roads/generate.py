@@ -9,7 +9,7 @@ import numpy as np
 
 from bocage.core.context import Context
 from bocage.core.diagnostics import TOP, Diagnostic, diagnostic
-from bocage.growth.compile.program import Bound, Program
+from bocage.growth.compile.program import BoundProgram, GrowthProgram
 from bocage.growth.driver import grow, growth_program
 from bocage.language.files import GrammarFiles
 from bocage.language.syntax import Scalar
@@ -60,7 +60,9 @@ def generate(spec: TownSpec, context: Context) -> Town:
     return Town(spec.site, grown, network, streets_of(network), blocks, lots, stopped, warnings)
 
 
-def _grow_districts(program: Program, bound: Bound, street_map: StreetMap, context: Context) -> tuple[Stopped, bool]:
+def _grow_districts(
+    program: GrowthProgram, bound: BoundProgram, street_map: StreetMap, context: Context
+) -> tuple[Stopped, bool]:
     """From the start, and afresh in each district that it could not reach. Why it ended, and whether a road failed."""
     run = partial(grow, program, bound, street_map, most_segments=context.limits.max_roads)
     first = run(context)

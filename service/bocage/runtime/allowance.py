@@ -9,7 +9,7 @@ FREE_BYTES = 64 << 10
 """What any request may hold uncounted, so that small ones go on while large ones are refused."""
 
 
-class Allowance:
+class ByteQuota:
     def __init__(self, limits: Limits, name: str, cause: str) -> None:
         self.held = 0
         self._limits, self._name, self._cause = limits, name, cause
@@ -22,10 +22,10 @@ class Allowance:
         self.held = others + after
 
 
-class Share:
+class QuotaShare:
     """One request's part of an allowance, which it has until the end of a `with`."""
 
-    def __init__(self, allowance: Allowance) -> None:
+    def __init__(self, allowance: ByteQuota) -> None:
         self._allowance = allowance
         self._size = 0
 

@@ -13,7 +13,7 @@ from bocage.core.errors import BocageError, LimitExceeded
 from bocage.core.limits import Limits
 from bocage.jobs.preparing import Encoded, PreparedRequest
 from bocage.jobs.schemas.quests import TextRequest
-from bocage.jobs.table import Job, warm_up
+from bocage.jobs.table import JOBS, Job, warm_up
 from bocage.language.files import GrammarFiles
 from bocage.quests.loading import is_compiled, text_program
 
@@ -69,7 +69,7 @@ class InlineRunner:
 
     @staticmethod
     def _compile(grammars: Iterable[GrammarFiles]) -> None:
-        warm_up("text")
+        warm_up(job.name for job in JOBS if job.may_run_inline)
         for files in grammars:
             if files.size <= _MOST_GRAMMAR_BYTES:
                 with suppress(BocageError):  # Whoever asks for it will be told.

@@ -30,7 +30,7 @@ _SECONDS_WITHOUT_WORKERS = 15
 """A lane may be empty for this long and the service still ready. A worker is replaced in a few seconds."""
 
 
-class LaneCensus(NamedTuple):
+class LaneStats(NamedTuple):
     waiting: int
     busy: int
     idle: int
@@ -110,15 +110,15 @@ class WorkerPool:
                 with suppress(ValueError):
                     self._waiting[lane].remove(turn)
 
-    def census(self) -> dict[str, LaneCensus]:
+    def census(self) -> dict[str, LaneStats]:
         return {lane: self._census_of(lane) for lane in _LANES}
 
-    def _census_of(self, lane: Lane) -> LaneCensus:
+    def _census_of(self, lane: Lane) -> LaneStats:
         workers, idle = [worker for worker in self._workers if worker.lane == lane], len(self._idle[lane])
         resident_bytes = sum(worker.resident_bytes() for worker in workers)
         cache = CacheUse(*map(sum, zip(self._past_use[lane], *(worker.cache for worker in workers), strict=True)))
         busy, starting = len(workers) - idle, self._sizes[lane] - len(workers)
-        return LaneCensus(len(self._waiting[lane]), busy, idle, starting, resident_bytes, self._exits[lane], cache)
+        return LaneStats(len(self._waiting[lane]), busy, idle, starting, resident_bytes, self._exits[lane], cache)
 
     def _join_queue(self, lane: Lane) -> asyncio.Future[Worker]:
         turn: asyncio.Future[Worker] = asyncio.get_running_loop().create_future()

@@ -12,7 +12,7 @@ from bocage.jobs.preparing import Encoded, PreparedRequest
 from bocage.jobs.table import Job
 from bocage.language.files import GrammarFiles
 from bocage.language.library import Library
-from bocage.runtime.allowance import Allowance
+from bocage.runtime.allowance import ByteQuota
 from bocage.runtime.inline import InlineRunner
 from bocage.runtime.messages import Listener
 from bocage.runtime.pool import WorkerPool
@@ -36,8 +36,8 @@ class Service:
         self.limits = settings.job_limits
         self.library = Library(settings.grammars)
         self.pool = WorkerPool(settings)
-        self.incoming = Allowance(settings, "max_incoming_bytes", "Too many large bodies are here; try again shortly.")
-        self.outgoing = Allowance(
+        self.incoming = ByteQuota(settings, "max_incoming_bytes", "Too many large bodies are here; try again shortly.")
+        self.outgoing = ByteQuota(
             settings, "max_outgoing_bytes", "Too many large answers are unread; try again shortly."
         )
         self.is_draining = False

@@ -13,6 +13,7 @@ from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 from bocage.core.cache import DEFAULT_CACHE_BYTES
 from bocage.core.errors import InvalidField
 from bocage.core.limits import Limits, setting
+from bocage.jobs.table import JOBS
 from bocage.runtime.cores import usable_cores
 from bocage.runtime.logs import Format, Level
 
@@ -56,6 +57,11 @@ class Settings(BaseSettings, ServiceLimits):
     cors_origins: Annotated[list[str], NoDecode] = Field(
         default=[], description="Origins whose pages may call the API, with commas, or `*`."
     )
+    warm_up: Annotated[list[str], NoDecode] = Field(
+        default_factory=lambda: [job.name for job in JOBS],
+        description="The jobs that a worker loads before it is ready, such as `quests,trees`. By default all. "
+        "Any other loads within the deadline of its first request.",
+    )
     log_format: Format = Field(
         default_factory=lambda: "plain" if sys.stderr.isatty() else "json",
         description="`json` or `plain`. By default `plain` on a terminal, and else `json`.",
@@ -78,6 +84,12 @@ class Settings(BaseSettings, ServiceLimits):
     @classmethod
     def _split_folders(cls, folders: Any) -> Any:
         return [Path(folder) for folder in folders.split(os.pathsep) if folder] if isinstance(folders, str) else folders
+
+    @field_validator("warm_up", mode="before")
+    @classmethod
+    def _split_jobs(cls, jobs: Any) -> Any:
+        names = [job.name for job in JOBS]
+        return _split(jobs, re.compile("|".join(names)), f"The jobs are {', '.join(names)}.")
 
     @field_validator("api_keys", mode="before")
     @classmethod

@@ -11,7 +11,7 @@ from typing import Any, Self
 from bocage.core.cache import CacheUse
 from bocage.core.errors import BocageError, WorkerDied
 from bocage.jobs.preparing import Encoded, PreparedRequest
-from bocage.jobs.table import Job, Lane
+from bocage.jobs.table import JOBS, Job, Lane
 from bocage.runtime.logs import REQUEST_ID
 from bocage.runtime.messages import HEADER, STOP, Listener, Progress, Reply, pack, unpack
 from bocage.runtime.settings import Settings
@@ -33,9 +33,12 @@ class Worker:
 
     @classmethod
     async def start(cls, lane: Lane, number: int, settings: Settings) -> Self:
+        jobs = [job.name for job in JOBS if job.name in settings.warm_up and lane in ("heavy", job.lane)]
+        if number % 2:  # Workers start at opposite ends, so that they share the compiling of a first start.
+            jobs.reverse()
         # -P keeps the working folder off the import path.
-        command = [sys.executable, "-P", "-m", "bocage.runtime.worker_main", lane, str(number)]
-        command += [str(settings.max_cache_bytes), settings.log_format, settings.log_level]
+        command = [sys.executable, "-P", "-m", "bocage.runtime.worker_main", lane]
+        command += [str(settings.max_cache_bytes), settings.log_format, settings.log_level, *jobs]
         pipe = asyncio.subprocess.PIPE
         process = await asyncio.create_subprocess_exec(
             *command, stdin=pipe, stdout=pipe, limit=_READ_BUFFER_BYTES, env=os.environ | _ONE_CORE

@@ -1,19 +1,22 @@
-"""The worker process: `python -m bocage.runtime.worker_main LANE NUMBER CACHE_BYTES LOG_FORMAT LOG_LEVEL`.
+"""The worker process: `python -m bocage.runtime.worker_main LANE CACHE_BYTES LOG_FORMAT LOG_LEVEL JOB...`.
 
-It ends when its input does.
+It warms those jobs up, and ends when its input does.
 """
 
 import gc
-import io
 import os
 import signal
 import sys
-from contextlib import redirect_stderr, suppress
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import partial
 from threading import Thread
-from typing import Any, BinaryIO, TextIO, cast
+from typing import Any, BinaryIO, cast
 
 from bocage.core.cache import CACHE
+from bocage.core.collector import no_full_collections
 from bocage.core.errors import BocageError, WorkerDied
+from bocage.core.kernel_cache import PROGRESS
 from bocage.jobs.preparing import Encoded, PreparedRequest, to_json
 from bocage.jobs.table import Job, warm_up
 from bocage.runtime.logs import LOGGER, REQUEST_ID, Format, Level, Log
@@ -23,7 +26,7 @@ _HEAVY_NICENESS = 10
 _STARTED_AFRESH = "_BOCAGE_STARTED_AFRESH"
 
 
-def main(lane: str, number: int, cache_bytes: int, log: Log) -> None:
+def main(lane: str, cache_bytes: int, log: Log, jobs: Sequence[str]) -> None:
     # The front process decides when a worker stops, so that a signal to the whole group lets running jobs finish.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_IGN)
@@ -32,7 +35,9 @@ def main(lane: str, number: int, cache_bytes: int, log: Log) -> None:
     answers = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
     CACHE.capacity = cache_bytes
-    if _warm_up(lane, number).has_compiled:
+    PROGRESS.say = partial(LOGGER.info, "%s")
+    _warm_up(jobs)
+    if PROGRESS.has_compiled:
         _start_afresh(answers)
     gc.collect()
     gc.freeze()
@@ -46,27 +51,13 @@ def main(lane: str, number: int, cache_bytes: int, log: Log) -> None:
             _run(answers, *unpack(sys.stdin.buffer.read(*HEADER.unpack(header))))
 
 
-class _Logged(io.TextIOBase):
-    """Turns what the kernels print as they compile into lines of the log."""
-
-    has_compiled = False
-
-    def write(self, text: str) -> int:
-        if line := text.strip().removeprefix("bocage: "):
-            LOGGER.info("%s", line)
-            self.has_compiled |= line.startswith("compiling")
-        return len(text)
-
-
-def _warm_up(lane: str, number: int) -> _Logged:
-    printed = _Logged()
+def _warm_up(jobs: Sequence[str]) -> None:
     try:
-        with redirect_stderr(cast(TextIO, printed)):
-            warm_up(lane, number)
+        with no_full_collections():
+            warm_up(jobs)
     except Exception as error:  # Its message is safe to log, as no caller's text has come yet.
         LOGGER.exception("A worker cannot warm up: %s", error)
         sys.exit(1)
-    return printed
 
 
 def _start_afresh(answers: BinaryIO) -> None:
@@ -107,4 +98,4 @@ def _outcome(job: Job, prepared: PreparedRequest[Any]) -> Encoded | BocageError:
 
 
 if __name__ == "__main__":
-    main(sys.argv[1], int(sys.argv[2]), int(sys.argv[3]), Log(cast(Format, sys.argv[4]), cast(Level, sys.argv[5])))
+    main(sys.argv[1], int(sys.argv[2]), Log(cast(Format, sys.argv[3]), cast(Level, sys.argv[4])), sys.argv[5:])

@@ -9,14 +9,14 @@ from bocage.core.context import Context
 from bocage.core.diagnostics import TOP, Diagnostic, diagnostic
 from bocage.core.limits import Limits
 from bocage.geometry.scene import Node
-from bocage.growth.compile.program import Program
+from bocage.growth.compile.program import GrowthProgram
 from bocage.growth.driver import grow, growth_program
 from bocage.growth.engine import Growth
 from bocage.language.files import GrammarFiles
 from bocage.language.syntax import Scalar
 from bocage.trees.grow.space import Space
 from bocage.trees.grow.vocabulary import TREES
-from bocage.trees.grow.volumes import Prism, Sphere, lay_out
+from bocage.trees.grow.volumes import PrismVolume, SphereVolume, lay_out
 from bocage.trees.mesh.clearance import Clearance
 from bocage.trees.mesh.model import model_of
 from bocage.trees.mesh.plant import Plant, plant_of, without_pen_widths
@@ -36,8 +36,8 @@ class TreeSpec:
     grammar: GrammarFiles
     params: Mapping[str, Scalar] = field(default_factory=dict)
     iterations: int | None = None
-    obstacles: Sequence[Sphere | Prism] = ()
-    inside: Sequence[Sphere | Prism] = ()
+    obstacles: Sequence[SphereVolume | PrismVolume] = ()
+    inside: Sequence[SphereVolume | PrismVolume] = ()
     at: Sequence[float] = (0, 0, 0)
     """Where the root stands among the volumes."""
     drawn: bool = True
@@ -50,7 +50,7 @@ class TreeSpec:
 class Tree(NamedTuple):
     skeleton: Skeleton
     growth: Growth
-    program: Program
+    program: GrowthProgram
     clearance: Clearance
     warnings: list[Diagnostic]
 
@@ -75,7 +75,7 @@ def generate(spec: TreeSpec, context: Context) -> Tree:
     return Tree(skeleton, growth, program, clearance, warnings)
 
 
-def _surprises(spec: TreeSpec, program: Program, growth: Growth, skeleton: Skeleton) -> Iterator[Diagnostic]:
+def _surprises(spec: TreeSpec, program: GrowthProgram, growth: Growth, skeleton: Skeleton) -> Iterator[Diagnostic]:
     """Why a tree may not look as its grammar reads."""
     segments, leaves, polygons = skeleton
     empty = not (len(segments.start) or len(leaves.position) or len(polygons.corners))

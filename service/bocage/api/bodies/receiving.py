@@ -12,14 +12,14 @@ from bocage.core.errors import BodyTooLarge, UnreadableBody
 from bocage.core.limits import Limits
 from bocage.jobs.fields import binary_fields
 from bocage.jobs.table import Job
-from bocage.runtime.allowance import Share
+from bocage.runtime.allowance import QuotaShare
 from bocage.runtime.settings import ServiceLimits
 
 _GZIP_OR_ZLIB = 32 + zlib.MAX_WBITS
 _PIECE_BYTES = 1 << 20
 
 
-async def read_body(request: Request, job: Job, limits: ServiceLimits, share: Share) -> bytes:
+async def read_body(request: Request, job: Job, limits: ServiceLimits, share: QuotaShare) -> bytes:
     """It is counted as it comes: a chunked or compressed body has no length, and a promised one takes no room."""
     limit, declared = size_limit(job, limits), request.headers.get("content-length", "")
     require_small(int(declared) if declared.isdecimal() else 0, limits, limit)

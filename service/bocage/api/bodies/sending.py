@@ -6,7 +6,7 @@ from contextlib import suppress
 from fastapi import Response
 from starlette.types import Receive, Scope, Send
 
-from bocage.runtime.allowance import FREE_BYTES, Share
+from bocage.runtime.allowance import FREE_BYTES, QuotaShare
 from bocage.runtime.service import Service
 
 _PIECE_BYTES = 256 << 10
@@ -22,7 +22,7 @@ class _LargeResponse(Response):
     def __init__(self, body: bytes, headers: dict[str, str], media_type: str, service: Service) -> None:
         super().__init__(body, headers=headers, media_type=media_type)
         self._seconds = service.settings.max_transfer_seconds
-        self._share = Share(service.outgoing)
+        self._share = QuotaShare(service.outgoing)
         self._share.grow_to(len(body))  # Now, while it can still be refused.
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:

@@ -11,7 +11,7 @@ from starlette.types import Receive, Scope, Send
 from bocage.api import problems
 from bocage.api.bodies.sending import send_in_pieces
 from bocage.jobs.preparing import Encoded
-from bocage.runtime.allowance import Share
+from bocage.runtime.allowance import QuotaShare
 from bocage.runtime.messages import Listener
 from bocage.runtime.service import Service
 
@@ -67,7 +67,7 @@ class _EventStream(Response):
         service: Service = self._request.app.state.service
         feed, seconds = self._feed, service.settings.max_transfer_seconds
         try:
-            with Share(service.outgoing) as share, suppress(TimeoutError):
+            with QuotaShare(service.outgoing) as share, suppress(TimeoutError):
                 await send({"type": "http.response.start", "status": self.status_code, "headers": self.raw_headers})
                 while not feed.job.done():
                     await send_in_pieces(send, feed.take(), seconds)
@@ -77,7 +77,7 @@ class _EventStream(Response):
         finally:
             feed.job.cancel()
 
-    async def _last_events(self, share: Share) -> bytes:
+    async def _last_events(self, share: QuotaShare) -> bytes:
         progress = self._feed.take()
         try:
             events = progress + _event(b"answer", self._feed.job.result().body)

@@ -18,7 +18,7 @@ from bocage.core.version import ENGINE
 from bocage.jobs.preparing import PreparedRequest, prepare
 from bocage.jobs.schemas.common import SeededRequest, validated
 from bocage.jobs.table import Job
-from bocage.runtime.allowance import Share
+from bocage.runtime.allowance import QuotaShare
 from bocage.runtime.service import Service
 
 # A library grammar can change, so an answer is good for long only when the request says which one it means.
@@ -52,7 +52,7 @@ def _handler(job: Job) -> Handler:
         service: Service = request.app.state.service
         if request.method != "POST":
             return await answer(request, b"", service)
-        with Share(service.incoming) as share:
+        with QuotaShare(service.incoming) as share:
             return await answer(request, await read_body(request, job, service.settings, share), service)
 
     async def answer(request: Request, body: bytes, service: Service) -> Response:

@@ -5,20 +5,20 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from bocage.growth.compile.program import Bound, Program
+from bocage.growth.compile.program import BoundProgram, GrowthProgram
 from bocage.growth.tables import AXIOM, Action, Op, Record
 
 TOO_MANY = 1e100
 """A forecast ends with the first size over this."""
 
 
-def is_random(program: Program) -> bool:
+def is_random(program: GrowthProgram) -> bool:
     pooled = program.tables.rules["alternatives"]
     draws = program.code.uses((0, len(program.code.instructions)), (Op.RANDOM, Op.WHOLE, Op.GAUSS, Op.NOISE))
     return draws or bool((pooled["end"] - pooled["first"] > 1).any())
 
 
-def expected_sizes(program: Program, bound: Bound) -> Iterator[tuple[float, float]] | None:
+def expected_sizes(program: GrowthProgram, bound: BoundProgram) -> Iterator[tuple[float, float]] | None:
     """Modules and segments for as long as rules apply. None if the odds of a rewrite depend on more than its symbol."""
     tables = program.tables
     if program.functional or len(tables.contexts) or (tables.symbols["action"] == Action.CUT).any():
@@ -37,7 +37,7 @@ def expected_sizes(program: Program, bound: Bound) -> Iterator[tuple[float, floa
     return _generations(program, parents, shares)
 
 
-def _weight(span: Record, program: Program, bound: Bound) -> float:
+def _weight(span: Record, program: GrowthProgram, bound: BoundProgram) -> float:
     match program.code.instructions[slice(*span)]:
         case []:
             return 1.0
@@ -46,7 +46,7 @@ def _weight(span: Record, program: Program, bound: Bound) -> float:
     return math.nan
 
 
-def _generations(program: Program, parents: np.ndarray, shares: np.ndarray) -> Iterator[tuple[float, float]]:
+def _generations(program: GrowthProgram, parents: np.ndarray, shares: np.ndarray) -> Iterator[tuple[float, float]]:
     symbols = program.tables.symbols
     stays = symbols["rules"]["first"] == symbols["rules"]["end"]
     counts = np.zeros(len(symbols))

@@ -8,13 +8,13 @@ from bocage.core.errors import LimitExceeded
 from bocage.core.limits import Limits
 from bocage.growth.check.analysis import GenerationSize, GrowthAnalysis
 from bocage.growth.check.forecast import TOO_MANY, expected_sizes, is_random
-from bocage.growth.compile.program import Bound, Program
+from bocage.growth.compile.program import BoundProgram, GrowthProgram
 from bocage.growth.engine import Growth, run
 from bocage.growth.kernels.world import World
 from bocage.growth.runner import Runner
 from bocage.language.values import plain_number
 
-EmptyWorld = Callable[[Program, Bound, Limits], World]
+EmptyWorld = Callable[[GrowthProgram, BoundProgram, Limits], World]
 
 _SEEDS = 8
 _MOST_TRIAL_WORK = 60_000_000
@@ -25,7 +25,7 @@ _Sizes = Sequence[tuple[float, float]]
 
 
 def analyse(
-    program: Program, bound: Bound, empty_world: EmptyWorld, limits: Limits
+    program: GrowthProgram, bound: BoundProgram, empty_world: EmptyWorld, limits: Limits
 ) -> tuple[GrowthAnalysis, LimitExceeded | None]:
     """With the refusal that a trial met, if a request would meet it too."""
     trials, complete, refusal = _try(program, bound, empty_world, limits)
@@ -44,7 +44,7 @@ def analyse(
 
 
 def _try(
-    program: Program, bound: Bound, empty_world: EmptyWorld, limits: Limits
+    program: GrowthProgram, bound: BoundProgram, empty_world: EmptyWorld, limits: Limits
 ) -> tuple[list[_Sizes], bool, LimitExceeded | None]:
     """The sizes under each seed, whether all grew to the end, and the refusal."""
     trials: list[_Sizes] = []

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from bocage.core.diagnostics import Place, did_you_mean, excerpt, listing
 from bocage.core.errors import InvalidGrammar
 from bocage.growth.tables import MOST_SYMBOLS, Action
-from bocage.growth.vocabulary import STEERING, Call, Default
+from bocage.growth.vocabulary import STEERING, Default, WorldCall
 from bocage.language.growth.syntax import Module, Pattern, Production
 from bocage.language.syntax import Expression
 
@@ -21,7 +21,7 @@ class Symbol(NamedTuple):
 
 
 class Alphabet:
-    def __init__(self, calls: Sequence[Call], drawn: Collection[str], productions: Sequence[Production]) -> None:
+    def __init__(self, calls: Sequence[WorldCall], drawn: Collection[str], productions: Sequence[Production]) -> None:
         self.numbers = {Symbol("", 0): 0}
         """Each symbol's number. The first makes the axiom."""
         self.calls = {call.name: (number, call) for number, call in enumerate(calls)}
@@ -46,7 +46,7 @@ class Alphabet:
             return len(self.calls[name][1].parameters)
         return int(self.action(name) in _TAKES_AN_ARGUMENT)
 
-    def call(self, name: str) -> Call | None:
+    def call(self, name: str) -> WorldCall | None:
         return self.calls[name][1] if name in self.calls else None
 
     def subjects(self, pattern: Pattern, *, fallback: bool) -> list[Symbol]:

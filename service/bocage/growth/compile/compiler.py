@@ -8,11 +8,11 @@ from bocage.core.errors import InvalidGrammar
 from bocage.growth.compile import foreign, lint
 from bocage.growth.compile.alphabet import Alphabet
 from bocage.growth.compile.bytecode import Assembler
-from bocage.growth.compile.notation import SymbolReader, guess_notation
-from bocage.growth.compile.program import NumberSetting, Program
-from bocage.growth.compile.settings import NAMES, Settings, read_settings
+from bocage.growth.compile.notation import GrowthSymbolReader, guess_notation
+from bocage.growth.compile.program import GrowthProgram, NumberSetting
+from bocage.growth.compile.settings import NAMES, GrowthSettings, read_settings
 from bocage.growth.compile.tabulation import Tabulator
-from bocage.growth.vocabulary import STEERING, Call, Vocabulary
+from bocage.growth.vocabulary import STEERING, Vocabulary, WorldCall
 from bocage.language import syntax
 from bocage.language.expressions import constant
 from bocage.language.files import GrammarFiles, read_all
@@ -23,7 +23,7 @@ from bocage.language.report import Report
 from bocage.language.tracery.files import is_tracery
 
 
-def compile_grammar(files: GrammarFiles, vocabulary: Vocabulary) -> Program:
+def compile_grammar(files: GrammarFiles, vocabulary: Vocabulary) -> GrowthProgram:
     """Raises `InvalidGrammar`, with all of the grammar's mistakes."""
     report = Report()
     documents = _read(files, vocabulary, report)
@@ -36,7 +36,7 @@ def compile_grammar(files: GrammarFiles, vocabulary: Vocabulary) -> Program:
 
     names = {*STEERING, *(call.name for call in calls), *(name for one in documents for name in _rule_names(one))}
     readers = [
-        SymbolReader(own.notation or guess_notation(document), not own.notation, names, report)
+        GrowthSymbolReader(own.notation or guess_notation(document), not own.notation, names, report)
         for document, own in zip(documents, each_settings, strict=True)
     ]
     drawn = {module.name for module in readers[0].symbols(settings.symbols["draw"])} - STEERING.keys()
@@ -66,7 +66,7 @@ def compile_grammar(files: GrammarFiles, vocabulary: Vocabulary) -> Program:
     undrawable = [*foreign.unread_signs(productions, alphabet, dialect)]
     if dialect == "wikipedia" and "angle" not in settings.numbers:
         undrawable += foreign.unset_angle(productions, alphabet)
-    return Program(
+    return GrowthProgram(
         tables=tables,
         code=assembler.code,
         symbols=list(alphabet.numbers),
@@ -99,7 +99,7 @@ def _stop_at_wrong_kind(report: Report) -> None:
         raise InvalidGrammar.of(wrong[:1])
 
 
-def _calls(documents: Sequence[GrowthDocument], vocabulary: Vocabulary, report: Report) -> list[Call]:
+def _calls(documents: Sequence[GrowthDocument], vocabulary: Vocabulary, report: Report) -> list[WorldCall]:
     calls = {call.name: call for call in vocabulary.calls}
     for document in reversed(documents):
         for keyword, fragment in document.declarations:
@@ -113,7 +113,7 @@ def _rule_names(document: GrowthDocument) -> set[str]:
     return {production.head.subject.name for production in document.productions} | document.broken - {""}
 
 
-def _rules(documents: Sequence[GrowthDocument], readers: Sequence[SymbolReader]) -> Iterator[Production]:
+def _rules(documents: Sequence[GrowthDocument], readers: Sequence[GrowthSymbolReader]) -> Iterator[Production]:
     """A grammar's own rules for a name take the place of those that it includes."""
     taken: set[str] = set()
     for document, reader in zip(documents, readers, strict=True):
@@ -121,7 +121,9 @@ def _rules(documents: Sequence[GrowthDocument], readers: Sequence[SymbolReader])
         taken |= _rule_names(document)
 
 
-def _axiom(settings: Settings, reader: SymbolReader, rules: Sequence[Production], report: Report) -> Production:
+def _axiom(
+    settings: GrowthSettings, reader: GrowthSymbolReader, rules: Sequence[Production], report: Report
+) -> Production:
     modules: tuple[Module, ...] = ()
     at: Place = TOP
     if settings.axiom:
@@ -137,7 +139,7 @@ def _axiom(settings: Settings, reader: SymbolReader, rules: Sequence[Production]
     return Production(LeftSide(Pattern("", at)), (RightSide(modules, at),))
 
 
-def _is_functional(productions: Sequence[Production], calls: Sequence[Call]) -> bool:
+def _is_functional(productions: Sequence[Production], calls: Sequence[WorldCall]) -> bool:
     """A placing call in an interpretation rule only draws, so a plain grammar may have one there."""
     placing = {call.name for call in calls if call.places}
     rewriting = (production for production in productions if not production.interprets)
@@ -145,7 +147,7 @@ def _is_functional(productions: Sequence[Production], calls: Sequence[Call]) -> 
 
 
 def _numbers(
-    settings: Settings, vocabulary: Vocabulary, assembler: Assembler, report: Report
+    settings: GrowthSettings, vocabulary: Vocabulary, assembler: Assembler, report: Report
 ) -> tuple[dict[str, NumberSetting], tuple[NumberSetting, ...]]:
     numbers = {name: NumberSetting(constant(getattr(vocabulary, name)), TOP) for name in ("angle", "step", "width")}
     for name, node in settings.numbers.items():

@@ -22,7 +22,7 @@ def guess_notation(document: GrowthDocument) -> Notation:
     return "letters" if short_names and not document.includes else "words"
 
 
-class SymbolReader:
+class GrowthSymbolReader:
     """Cuts the words of one file into symbols."""
 
     def __init__(self, notation: Notation, guessed: bool, names: Collection[str], report: Report) -> None:

@@ -13,7 +13,7 @@ from bocage.growth.compile.alphabet import Symbol
 from bocage.growth.compile.bytecode import STEP_SLOT, Code
 from bocage.growth.compile.notation import Notation
 from bocage.growth.tables import LARGEST_LENGTH, Tables
-from bocage.growth.vocabulary import Call
+from bocage.growth.vocabulary import WorldCall
 from bocage.language.expressions import Formula
 from bocage.language.parameters import ParameterSet
 from bocage.language.syntax import Scalar
@@ -25,7 +25,7 @@ class NumberSetting(NamedTuple):
     at: Place
 
 
-class Bound(NamedTuple):
+class BoundProgram(NamedTuple):
     """All that depends on the grammar's parameters."""
 
     parameters: Mapping[str, Scalar]
@@ -39,7 +39,7 @@ class Bound(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Program:
+class GrowthProgram:
     tables: Tables
     code: Code
     symbols: list[Symbol]
@@ -47,7 +47,7 @@ class Program:
     frame_size: int
     functional: bool
     notation: Notation
-    calls: list[Call]
+    calls: list[WorldCall]
     """The vocabulary's, with those that the grammar declares."""
     parameters: ParameterSet
     numbers: Mapping[str, NumberSetting]
@@ -58,15 +58,15 @@ class Program:
     """Errors that bear only on the turtle, and so leave the derived string as it is."""
     from_a_book: bool
 
-    def bind(self, given: Mapping[str, Scalar], iterations: int | None = None) -> Bound:
+    def bind(self, given: Mapping[str, Scalar], iterations: int | None = None) -> BoundProgram:
         bound = self._bind(given) if given else self._by_default
         return bound if iterations is None else bound._replace(iterations=iterations)
 
     @cached_property
-    def _by_default(self) -> Bound:
+    def _by_default(self) -> BoundProgram:
         return self._bind({})
 
-    def _bind(self, given: Mapping[str, Scalar]) -> Bound:
+    def _bind(self, given: Mapping[str, Scalar]) -> BoundProgram:
         parameters = self.parameters.bind(given)
         constants = [math.nan] * len(self.code.constants)
         for slot, formula in enumerate(self.code.constants):
@@ -74,7 +74,7 @@ class Program:
                 constants[slot] = formula((), parameters)
         numbers = {name: _checked(name, setting, parameters) for name, setting in self.numbers.items()}
         constants[STEP_SLOT] = numbers["step"]
-        return Bound(
+        return BoundProgram(
             parameters,
             constants,
             int(numbers["iterations"]) if "iterations" in numbers else None,

@@ -29,7 +29,7 @@ _SYMBOL = re.compile(r'@v|\w+|[^\s,"“”]')
 
 
 @dataclass
-class Settings:
+class GrowthSettings:
     axiom: RightSide | None = None
     numbers: dict[str, Expression] = field(default_factory=dict)
     tropism: tuple[Expression, ...] = ()
@@ -41,8 +41,8 @@ class Settings:
     axiom_is_broken: bool = False
 
 
-def read_settings(written: list[Setting], vocabulary: Vocabulary, report: Report) -> Settings:
-    settings = Settings()
+def read_settings(written: list[Setting], vocabulary: Vocabulary, report: Report) -> GrowthSettings:
+    settings = GrowthSettings()
     seen: dict[str, Setting] = {}
     for setting in written:
         name = _ALIASES.get(setting.name, setting.name)
@@ -59,7 +59,7 @@ def read_settings(written: list[Setting], vocabulary: Vocabulary, report: Report
     return settings
 
 
-def _apply(name: str, value: Fragment, settings: Settings, vocabulary: Vocabulary) -> None:
+def _apply(name: str, value: Fragment, settings: GrowthSettings, vocabulary: Vocabulary) -> None:
     word = value.unquoted().lower()
     if name == "axiom":
         settings.axiom_is_broken = True

@@ -171,11 +171,11 @@ def _unexpected(masked: str, offset: int) -> str:
 @cache
 def _parser() -> Lark:
     notation = files(__package__).joinpath("growth.lark").read_text(encoding="utf-8")
-    return Lark(notation, parser="lalr", start=list(_FORMS), transformer=_Builder())
+    return Lark(notation, parser="lalr", start=list(_FORMS), transformer=_GrowthBuilder())
 
 
 @v_args(inline=True)
-class _Builder(Transformer[Token, Any]):
+class _GrowthBuilder(Transformer[Token, Any]):
     def arguments(self, *parentheses: Token) -> tuple[int | None, int | None]:
         return parentheses[0].start_pos, parentheses[-1].end_pos
 

@@ -5,7 +5,7 @@ import re
 from bocage.core.errors import InvalidGrammar
 from bocage.language.report import Report
 from bocage.language.source import Source
-from bocage.language.tracery.loose_json import Node, outer_keys, parse_object
+from bocage.language.tracery.loose_json import JsonValue, outer_keys, parse_object
 
 _GAP = r"(?:\s++|//[^\n]*+|/\*.*?\*/)*+"
 _OBJECT = re.compile(rf"{_GAP}\{{", re.DOTALL)
@@ -42,7 +42,7 @@ def has_origin(json: str) -> bool:
     return "origin" in json and any(_ALTERNATIVES.match(json, value) for value in origins)
 
 
-def read_rules(source: Source, report: Report) -> list[tuple[Node, Node]]:
+def read_rules(source: Source, report: Report) -> list[tuple[JsonValue, JsonValue]]:
     """Each rule's name and its value."""
     if opens_an_object(source.text):
         return _unwrapped(parse_object(source), source)
@@ -57,11 +57,11 @@ def _is_yaml(text: str) -> bool:
     return not _RULE.search(text) and bool(_YAML.search(text))
 
 
-def _members(node: Node) -> list[tuple[Node, Node]]:
+def _members(node: JsonValue) -> list[tuple[JsonValue, JsonValue]]:
     return list(zip(node.children[::2], node.children[1::2], strict=True)) if node.sort == "object" else []
 
 
-def _unwrapped(top: Node, source: Source) -> list[tuple[Node, Node]]:
+def _unwrapped(top: JsonValue, source: Source) -> list[tuple[JsonValue, JsonValue]]:
     """An export has the rules in some member, and its title and the like in the others."""
     objects = [top]
     for node in objects:

@@ -40,12 +40,12 @@ _ESCAPE = re.compile(r"\\u[dD][89abAB][0-9a-fA-F]{2}\\u[dD][c-fC-F][0-9a-fA-F]{2
 
 
 @dataclass(frozen=True, slots=True)
-class Node:
+class JsonValue:
     sort: Literal["object", "array", "string", "literal"]
     offset: int
     written: str = ""
     """A literal, or what stands between a string's quotes."""
-    children: tuple["Node", ...] = ()
+    children: tuple["JsonValue", ...] = ()
     """An array's values, or an object's keys and values by turns."""
 
     def unescaped(self) -> tuple[str, list[int] | range]:
@@ -73,7 +73,7 @@ def _character(escape: str) -> str:
     return "\ufffd" if "\ud800" <= character <= "\udfff" else character
 
 
-def parse_object(source: Source, start: int = 0, script: Report | None = None) -> Node:
+def parse_object(source: Source, start: int = 0, script: Report | None = None) -> JsonValue:
     """With `script`, code may follow the object, and is reported there."""
     try:
         parsed: Any = _parser().parse(" " * start + source.text[start:])
@@ -86,7 +86,7 @@ def parse_object(source: Source, start: int = 0, script: Report | None = None) -
     if rest and script and (code := rest.lstrip("); \n")):
         at, hint = source.place(len(source.text) - len(code)), "Put any rules that it adds into the object."
         script.warn(at, "not-read", "The script's object is the grammar, and this code is not run.", hint)
-    assert isinstance(node, Node)
+    assert isinstance(node, JsonValue)
     return node
 
 
@@ -116,29 +116,29 @@ def _explained(source: Source, surprise: UnexpectedInput) -> InvalidGrammar:
 
 
 @v_args(inline=True)
-class _Builder(Transformer[Token, Any]):
-    def string(self, token: Token) -> Node:
-        return Node("string", token.start_pos or 0, token[1:-1])
+class _JsonBuilder(Transformer[Token, Any]):
+    def string(self, token: Token) -> JsonValue:
+        return JsonValue("string", token.start_pos or 0, token[1:-1])
 
-    def literal(self, token: Token) -> Node:
-        return Node("literal", token.start_pos or 0, str(token))
+    def literal(self, token: Token) -> JsonValue:
+        return JsonValue("literal", token.start_pos or 0, str(token))
 
-    def member(self, key: Token, value: Node) -> tuple[Node, Node]:
+    def member(self, key: Token, value: JsonValue) -> tuple[JsonValue, JsonValue]:
         return self.string(key) if key.type == "STRING" else self.literal(key), value
 
-    def members(self, *members: tuple[Node, Node]) -> tuple[Node, ...]:
+    def members(self, *members: tuple[JsonValue, JsonValue]) -> tuple[JsonValue, ...]:
         return tuple(node for member in members for node in member)
 
-    def array(self, bracket: Token, *values: Node) -> Node:
-        return Node("array", bracket.start_pos or 0, children=values)
+    def array(self, bracket: Token, *values: JsonValue) -> JsonValue:
+        return JsonValue("array", bracket.start_pos or 0, children=values)
 
-    def object(self, brace: Token, members: tuple[Node, ...]) -> Node:
-        return Node("object", brace.start_pos or 0, children=members)
+    def object(self, brace: Token, members: tuple[JsonValue, ...]) -> JsonValue:
+        return JsonValue("object", brace.start_pos or 0, children=members)
 
-    def start(self, brace: Token, members: tuple[Node, ...], rest: Token | None) -> tuple[Node, Token | None]:
+    def start(self, brace: Token, members: tuple[JsonValue, ...], rest: Token | None) -> tuple[JsonValue, Token | None]:
         return self.object(brace, members), rest
 
 
 @cache
 def _parser() -> Lark:
-    return Lark(_NOTATION, parser="lalr", transformer=_Builder())
+    return Lark(_NOTATION, parser="lalr", transformer=_JsonBuilder())

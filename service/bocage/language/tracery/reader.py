@@ -11,7 +11,7 @@ from bocage.language.report import Report
 from bocage.language.source import Source, composed
 from bocage.language.syntax import TextPart
 from bocage.language.tracery.files import read_rules
-from bocage.language.tracery.loose_json import Node
+from bocage.language.tracery.loose_json import JsonValue
 
 _MARK = re.compile(r"\\.|[\[\]#]", re.DOTALL)
 _MARK_OR_COMMA = re.compile(r"\\.|[\[\]#,]", re.DOTALL)
@@ -34,7 +34,9 @@ def read_tracery(source: Source, report: Report) -> Document:
     return Document(rules=list(rules.values()), tracery=True)
 
 
-def _alternatives(value: Node, head: syntax.Head, source: Source, report: Report) -> tuple[syntax.Alternative, ...]:
+def _alternatives(
+    value: JsonValue, head: syntax.Head, source: Source, report: Report
+) -> tuple[syntax.Alternative, ...]:
     alternatives = []
     for node in value.children if value.sort == "array" else [value]:
         at = source.place(node.offset)
@@ -58,7 +60,7 @@ class _Section(NamedTuple):
 class _Reader:
     """Reads one alternative."""
 
-    def __init__(self, node: Node, source: Source, report: Report) -> None:
+    def __init__(self, node: JsonValue, source: Source, report: Report) -> None:
         self.written, self._offsets = node.unescaped()
         self._source = source
         self._report = report

@@ -11,7 +11,7 @@ from bocage.core.limits import Limits
 from bocage.levels.draws import Draws
 from bocage.levels.evolution.breeders import Breeder, Stored
 from bocage.levels.genomes import Genome, Genomes
-from bocage.quests.derive.recombining import Choice, Derivation, Recombiner, with_a_like_part, without_a_part
+from bocage.quests.derive.recombining import Choice, ChoiceSequence, Recombiner, with_a_like_part, without_a_part
 
 _STREAMS = 2**53
 _TRIES_TO_DIFFER = 3
@@ -20,7 +20,7 @@ _CHOICE = len(Choice._fields)
 
 
 class _Level:
-    def __init__(self, derivation: Derivation) -> None:
+    def __init__(self, derivation: ChoiceSequence) -> None:
         self.text, self.choices = derivation
 
     @cached_property
@@ -65,17 +65,17 @@ class GrammarBreeder(Breeder):
     def restore(self, stored: Sequence[Stored], field: str) -> Genomes:
         return self._gathered(self._recombiner.derive(_choices(numbers, field), 0) for numbers in stored)
 
-    def _mutant(self, rng: Draws, level: _Level) -> Derivation:
+    def _mutant(self, rng: Draws, level: _Level) -> ChoiceSequence:
         for _ in range(_TRIES_TO_DIFFER):
             mutant = self._derive(rng, without_a_part(level.choices, float(rng.random())))
             if mutant.text != level.text:
                 break
         return mutant
 
-    def _derive(self, rng: Draws, advice: list[Choice]) -> Derivation:
+    def _derive(self, rng: Draws, advice: list[Choice]) -> ChoiceSequence:
         return self._recombiner.derive(advice, int(rng.integers(_STREAMS)))
 
-    def _gathered(self, derivations: Iterable[Derivation]) -> Genomes:
+    def _gathered(self, derivations: Iterable[ChoiceSequence]) -> Genomes:
         levels = []
         for derivation in derivations:
             self._limits.require("max_cells", len(derivation.text), "The length of a result of the grammar")

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
-from bocage.formats.drawing import Drawing, Label, Lines, Mark, Paths, Points, Shapes
+from bocage.formats.drawing import Caption, Drawing, Lines, Mark, Paths, Points, Shapes
 from bocage.geometry.colour import WHITE, Colour, mixed
 from bocage.levels.forts.shots import MUZZLE, Flight
 from bocage.levels.forts.site import Site
@@ -65,7 +65,7 @@ class Backdrop:
         return Shapes(Paths.of([star]), mixed((255, 196, 48), WHITE, age / 5))
 
     def caption(self, text: str) -> Mark:
-        return Label(text, (12, self._height - 9), _HAZE, 13)
+        return Caption(text, (12, self._height - 9), _HAZE, 13)
 
     def pixels(self, places: ArrayLike) -> Points:
         return np.asarray(
@@ -83,7 +83,7 @@ class Backdrop:
     def _number(self, number: int) -> Iterator[Mark]:
         x, y = self.pixels(self._flights[number].places[-1]).tolist()
         yield from (disc(np.array([x, y]), 11, WHITE), disc(np.array([x, y]), 9.5, _SHOT_COLOURS[number]))
-        yield Label(str(number + 1), (x, y + 4.5), WHITE, 13, "middle")
+        yield Caption(str(number + 1), (x, y + 4.5), WHITE, 13, "middle")
 
     def _draw_landscape(self) -> Iterator[Mark]:
         width, ground = self._width, self._ground

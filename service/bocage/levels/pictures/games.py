@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from bocage.formats.drawing import Drawing, Label, Lines, Mark, Paths, Shapes
+from bocage.formats.drawing import Caption, Drawing, Lines, Mark, Paths, Shapes
 from bocage.geometry.colour import WHITE, Colour, mixed
 from bocage.levels.pictures.heat import RAMP, span_of, with_key
 from bocage.levels.pictures.scenes import draw_level
@@ -30,7 +30,7 @@ def draw_board(level: TileMap, moves: Moves, lines: NDArray[np.intp]) -> Drawing
     ends = np.stack(np.divmod(lines[:, [0, -1]], level.cells.shape[1])[::-1], axis=-1)
     strokes = [Lines(Paths.alike((ends + 0.5) * cell), _LINE, cell * 0.08)] if len(lines) else []
     numbers = [
-        Label(str(number), ((column - 0.93) * cell, (row - 0.79) * cell), INK, cell * 0.19)
+        Caption(str(number), ((column - 0.93) * cell, (row - 0.79) * cell), INK, cell * 0.19)
         for number, (column, row) in enumerate(moves, 1)
     ]
     return board._replace(marks=[*board.marks, *strokes, *numbers])
@@ -46,7 +46,7 @@ def draw_board_heat(level: TileMap, counts: NDArray[np.int64]) -> Drawing:
                 Shapes(Paths.of([(box(0.03, 0.03, 0.97, 0.97) + np.array([column, row])) * cell]), RAMP[shade])
             )
             ink, middle = INK if shade < len(RAMP) / 2 else WHITE, ((column + 0.5) * cell, (row + 0.58) * cell)
-            marks.append(Label(f"{counts[row, column]:,}", middle, ink, cell * 0.22, "middle"))
+            marks.append(Caption(f"{counts[row, column]:,}", middle, ink, cell * 0.22, "middle"))
     return board._replace(marks=marks)
 
 
@@ -110,10 +110,10 @@ class _Table:
         if self.pitch < 14:
             return []
         at = float(self._across(np.array(stick))), _EDGE + (pile + 1) * self.row - 8
-        return [Label(text, at, colour, 11, "middle")]
+        return [Caption(text, at, colour, 11, "middle")]
 
-    def count(self, pile: int, size: int) -> Label:
-        return Label(f"{size:,}", (_LEFT - _EDGE, _EDGE + (pile + 0.5) * self.row - 4), INK, 16, "end")
+    def count(self, pile: int, size: int) -> Caption:
+        return Caption(f"{size:,}", (_LEFT - _EDGE, _EDGE + (pile + 0.5) * self.row - 4), INK, 16, "end")
 
     def drawing(self, marks: list[Mark], title: str) -> Drawing:
         width = max(round(_LEFT + self.columns * self.pitch) + _EDGE, 200)

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from bocage.formats.drawing import Drawing, Label, Mark, Paths, Shapes
+from bocage.formats.drawing import Caption, Drawing, Mark, Paths, Shapes
 from bocage.geometry.colour import Colour
 from bocage.levels.pictures.scenes import draw_level, usual_tile
 from bocage.levels.pictures.sprites import INK, box
@@ -57,14 +57,14 @@ def with_key(drawing: Drawing, counts: NDArray[np.int64]) -> Drawing:
         swatch = min(_SWATCH, max(drawing.width - _DIGIT * len(least + most) - 24, 16) / len(RAMP))
         edges = 13 + _DIGIT * len(least) + swatch * np.arange(len(RAMP) + 1)
         marks += [Shapes(Paths.of([box(edges[n], top + 9, edges[n + 1], top + 21)]), c) for n, c in enumerate(RAMP)]
-        marks += [Label(least, (8, top + 19), INK), Label(most, (edges[-1] + 5, top + 19), INK)]
+        marks += [Caption(least, (8, top + 19), INK), Caption(most, (edges[-1] + 5, top + 19), INK)]
     else:
-        marks.append(Label("0 everywhere", (8, top + 19), INK))
+        marks.append(Caption("0 everywhere", (8, top + 19), INK))
     return drawing._replace(height=top + _KEY_HEIGHT, marks=[*drawing.marks, *marks])
 
 
 def captioned(drawing: Drawing, caption: str) -> Drawing:
     """Adds a strip below, which says what was counted."""
     top, bottom = drawing.height, drawing.height + _CAPTION_HEIGHT
-    marks = Shapes(Paths.of([box(0, top, drawing.width, bottom)]), _PAPER), Label(caption, (8, bottom - 7), INK)
+    marks = Shapes(Paths.of([box(0, top, drawing.width, bottom)]), _PAPER), Caption(caption, (8, bottom - 7), INK)
     return drawing._replace(height=bottom, marks=[*drawing.marks, *marks])

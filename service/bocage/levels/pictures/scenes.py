@@ -6,7 +6,7 @@ from math import isqrt
 
 import numpy as np
 
-from bocage.formats.drawing import Drawing, Label, Lines, Mark, Paths, Points, Shapes
+from bocage.formats.drawing import Caption, Drawing, Lines, Mark, Paths, Points, Shapes
 from bocage.geometry.colour import WHITE, Colour, mixed
 from bocage.levels.grid.grids import Mask
 from bocage.levels.pictures.sprites import INK, SPRITES, box
@@ -99,7 +99,7 @@ class _Pen:
             yield self._stamped(cells, (red, green, blue), box(0.03, 0.03, 0.97, 0.97))
             if self.tile >= 12:
                 for x, y in self._pixels(np.argwhere(cells)[:, ::-1] + np.array([0.5, 0.7])).tolist():
-                    yield Label(tile.letter, (x, y), INK, self.tile * 0.55, "middle")
+                    yield Caption(tile.letter, (x, y), INK, self.tile * 0.55, "middle")
 
     def patch(self, shapes: Shapes) -> Mark:
         return shapes._replace(paths=shapes.paths._replace(points=self._pixels(shapes.paths.points)))

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from bocage.formats.drawing import Drawing, Label, Lines, Mark, Paths, Points, Shapes
+from bocage.formats.drawing import Caption, Drawing, Lines, Mark, Paths, Points, Shapes
 from bocage.geometry.colour import mixed
 from bocage.levels.tracks.circuit import Road
 
@@ -50,7 +50,7 @@ class TrackScene:
         return self.with_marks([], f"{self._length:,.0f} m")
 
     def with_marks(self, marks: Sequence[Mark], caption: str) -> Drawing:
-        label = Label(caption, (10, self._height - 9), _PAINT, 14)
+        label = Caption(caption, (10, self._height - 9), _PAINT, 14)
         return Drawing(self._width, self._height, [*self._ground, *marks, label], self._grass, "track")
 
     def pixels(self, places: Points) -> Points:

@@ -15,7 +15,7 @@ from bocage.quests.rules.program import Pairing
 _Tests: TypeAlias = list[tuple[Pairing, Tags]]
 
 
-class Narrower:
+class PairingFilter:
     """Options that no pairing can tell apart are tested once, and so are leaders that none can."""
 
     def __init__(self, whole: Pool, kept: Mapping[int, int], parameters: Parameters) -> None:

@@ -11,10 +11,10 @@ from bocage.language.source import composed
 from bocage.language.syntax import TagValue
 from bocage.language.values import Tags, members, show
 from bocage.quests.rules.aliases import leaves
-from bocage.quests.rules.program import Alternative, Clause, Pairing, Program, Reads, Rule
+from bocage.quests.rules.program import Clause, CompiledAlternative, CompiledRule, Pairing, Program, Reads
 
 
-class Thing(NamedTuple):
+class GivenAlternative(NamedTuple):
     """One of the game's own things. Its text is never parsed."""
 
     text: str
@@ -38,7 +38,7 @@ class Pin:
         return f"{{{tags}}}" if self.text is None else self.text
 
 
-def named_rule(program: Program, name: str, field: str) -> Rule:
+def named_rule(program: Program, name: str, field: str) -> CompiledRule:
     rule = program.by_name.get(composed(name))
     if rule is None:
         hint = did_you_mean(name, program.by_name, f"Its rules are {listing(program.by_name)}.")
@@ -46,16 +46,16 @@ def named_rule(program: Program, name: str, field: str) -> Rule:
     return rule
 
 
-def with_things(program: Program, things: Mapping[str, Sequence[Thing]]) -> list[Rule]:
+def with_things(program: Program, things: Mapping[str, Sequence[GivenAlternative]]) -> list[CompiledRule]:
     """The program's rules, with the game's things in place of some rules' alternatives."""
     rules = list(program.rules)
-    given: dict[Alternative, str] = {}
+    given: dict[CompiledAlternative, str] = {}
     for name, listed in things.items():
         rule = named_rule(program, name, f"rules.{name}")
         if not any(thing.weight for thing in listed):
             raise InvalidField.named(f"rules.{name}", "It needs one thing or more, with a weight above 0.")
         alternatives = [
-            Alternative(rule.index, rule.at, text, Tags(tags, [text]), constant=text, weight=float(weight))
+            CompiledAlternative(rule.index, rule.at, text, Tags(tags, [text]), constant=text, weight=float(weight))
             for text, tags, weight in listed
         ]
         given |= {one: f"rules.{name}.{position}" for position, one in enumerate(alternatives)}
@@ -68,8 +68,8 @@ def with_things(program: Program, things: Mapping[str, Sequence[Thing]]) -> list
 
 
 def _mistakes(
-    rules: Sequence[Rule], pairing: Pairing, given: Container[Alternative]
-) -> Iterator[tuple[Alternative, str]]:
+    rules: Sequence[CompiledRule], pairing: Pairing, given: Container[CompiledAlternative]
+) -> Iterator[tuple[CompiledAlternative, str]]:
     """What keeps a pairing from seeing a thing as it was meant. Under `by` or a table, it would then fit everything."""
     sides = {side: list(leaves(rules, side)) for side in (pairing.leader, pairing.follower)}
     own = [tags for side in sides.values() for leaf, tags in side if leaf not in given]
@@ -99,7 +99,7 @@ def _folded(name: str) -> str:
     return name.strip().casefold()
 
 
-def read_pins(program: Program, rules: Sequence[Rule], wanted: Mapping[str, Pin]) -> dict[int, Pin]:
+def read_pins(program: Program, rules: Sequence[CompiledRule], wanted: Mapping[str, Pin]) -> dict[int, Pin]:
     pins = {}
     for name, pin in sorted(wanted.items()):
         index = named_rule(program, name, f"pin.{name}").index

@@ -7,14 +7,14 @@ from bocage.language.values import NO_TAGS
 from bocage.quests.binding.pools import Option
 from bocage.quests.binding.slots import Slots
 from bocage.quests.rules.aliases import drawn_first, levels
-from bocage.quests.rules.program import Alternative, Call, Need, Rule
+from bocage.quests.rules.program import CallOp, CompiledAlternative, CompiledRule, Need
 
 
 @dataclass(slots=True, eq=False)
-class Plan:
+class DrawPlan:
     """What expanding one rule involves."""
 
-    rule: Rule
+    rule: CompiledRule
     kept: int | None
     stack: int | None
     descends: bool
@@ -32,7 +32,7 @@ class Plan:
     """Draws what is needed, and then the rule."""
 
 
-def plan_for(rule: Rule, rules: Sequence[Rule], slots: Slots, *, descends: bool) -> Plan:
+def plan_for(rule: CompiledRule, rules: Sequence[CompiledRule], slots: Slots, *, descends: bool) -> DrawPlan:
     first = drawn_first(rules, rule.index, descends)
     inner = [rules[index] for index in levels(rules, rule.index)] if descends else [rule]
     own = [level for level in inner if level is rule or not level.keep]
@@ -41,10 +41,12 @@ def plan_for(rule: Rule, rules: Sequence[Rule], slots: Slots, *, descends: bool)
         *(index for level in own for index in level.consults),
         *(level.index for level in inner if level.keep and level is not rule),
     }
-    peeks = [Call(index, rule.at, tags_only=True) for index in first]
-    entry = Alternative(rule.index, rule.at, "", NO_TAGS, (*peeks, Call(rule.index, rule.at, tuple(range(rule.arity)))))
+    peeks = [CallOp(index, rule.at, tags_only=True) for index in first]
+    entry = CompiledAlternative(
+        rule.index, rule.at, "", NO_TAGS, (*peeks, CallOp(rule.index, rule.at, tuple(range(rule.arity))))
+    )
     kept = slots.kept
-    return Plan(
+    return DrawPlan(
         rule,
         kept.get(rule.index),
         slots.stack.get(rule.index),

@@ -13,13 +13,13 @@ from typing import Any, NamedTuple
 
 from bocage.core.streams import WORD_BITS
 from bocage.language.values import Tags, phrase, symbols_of
-from bocage.quests.rules.program import Alternative, Operation, Rule
+from bocage.quests.rules.program import CompiledAlternative, CompiledRule, Operation
 
 
-class Level(NamedTuple):
+class AliasStep(NamedTuple):
     """One of the rules that a pick passes through, with the tags from there down."""
 
-    rule: Rule
+    rule: CompiledRule
     tags: Tags
 
 
@@ -41,7 +41,7 @@ class Option:
         "work",
     )
 
-    def __init__(self, leaf: Alternative, levels: tuple[Level, ...], weight: int = 1) -> None:
+    def __init__(self, leaf: CompiledAlternative, levels: tuple[AliasStep, ...], weight: int = 1) -> None:
         self.leaf = leaf
         self.levels = levels
         self.weight = weight
@@ -53,7 +53,7 @@ class Option:
         """The slots of the distinct rules that it uses up its leaf in."""
         self.meets: tuple[int, ...] = ()
         """The slots of the pins that it meets."""
-        self.picks: tuple[Level, ...] = ()
+        self.picks: tuple[AliasStep, ...] = ()
         """The levels that are listed in `picks`."""
         self.ending = False
         """Whether there is anything to do once its text is known."""
@@ -74,7 +74,7 @@ class Pool:
         self.size = len(options)
         self.even = len({option.weight for option in options}) <= 1
         self._bounds = range(self.size + 1) if self.even else [0, *accumulate(option.weight for option in options)]
-        self._positions: dict[int, dict[Alternative, list[int]]] | None = None
+        self._positions: dict[int, dict[CompiledAlternative, list[int]]] | None = None
         self.groups: dict[Any, list[list[int]]] = {}
         """The positions of the options that have the same future, as each kind of outline sees it."""
 
@@ -103,7 +103,7 @@ class Pool:
     def blocked(self, slots: Sequence[Any]) -> list[int]:
         """The positions, in order, of the options that `distinct` now rules out."""
         if self._positions is None:
-            positions: dict[int, dict[Alternative, list[int]]] = {}
+            positions: dict[int, dict[CompiledAlternative, list[int]]] = {}
             for position, option in enumerate(self.options):
                 for slot in option.marks:
                     positions.setdefault(slot, {}).setdefault(option.leaf, []).append(position)

@@ -12,7 +12,7 @@ from collections.abc import Collection, Sequence
 from typing import Any
 
 from bocage.language.values import Phrase, Tags
-from bocage.quests.rules.program import Need, Rule
+from bocage.quests.rules.program import CompiledRule, Need
 
 OWN_RULE = None
 """At the bottom of a stack, the name's own rule."""
@@ -33,7 +33,7 @@ class Unfinished(Phrase):
 class Slots:
     """The slots that each scope has afresh come first."""
 
-    def __init__(self, rules: Sequence[Rule], pinned: Collection[int]) -> None:
+    def __init__(self, rules: Sequence[CompiledRule], pinned: Collection[int]) -> None:
         self.kept: dict[int, int] = {}
         self.distinct: dict[int, int] = {}
         self.size = 0

@@ -10,37 +10,39 @@ from bocage.core.errors import InvalidGrammar
 from bocage.core.trampoline import Recursion, run
 from bocage.language.expressions import Parameters, as_number, holds
 from bocage.language.values import NO_TAGS, Tags, show, tags_of
-from bocage.quests.binding.narrowing import Narrower
+from bocage.quests.binding.narrowing import PairingFilter
 from bocage.quests.binding.overrides import Pin
-from bocage.quests.binding.plans import Plan, plan_for
-from bocage.quests.binding.pools import Level, Option, Pool
+from bocage.quests.binding.plans import DrawPlan, plan_for
+from bocage.quests.binding.pools import AliasStep, Option, Pool
 from bocage.quests.binding.slots import Slots
 from bocage.quests.rules.aliases import inner_rule, is_constrained, kept_below
 from bocage.quests.rules.graphs import reachable
-from bocage.quests.rules.program import NO_RULE, Alternative, Call, Need, Program, Rule
+from bocage.quests.rules.program import NO_RULE, CallOp, CompiledAlternative, CompiledRule, Need, Program
 
 _MOST_POOLED = 2_000_000
 _BYTES_A_RULE, _BYTES_POOLED, _OPTION_IN_POOLED = 400, 16, 25
 
 _Key = tuple[Any, ...]
-_Offer = list[tuple[Alternative, float]]
-_Way = tuple[Alternative, tuple[Level, ...], Fraction]
+_Offer = list[tuple[CompiledAlternative, float]]
+_Way = tuple[CompiledAlternative, tuple[AliasStep, ...], Fraction]
 
 
 class Variant:
-    def __init__(self, program: Program, parameters: Parameters, rules: list[Rule], pins: Mapping[int, Pin]) -> None:
+    def __init__(
+        self, program: Program, parameters: Parameters, rules: list[CompiledRule], pins: Mapping[int, Pin]
+    ) -> None:
         self.program = program
         self.parameters = parameters
         self.rules = rules
         self.pins = pins
         self.slots = Slots(rules, pins)
-        self.plans: list[Plan | None] = [None] * len(rules)
+        self.plans: list[DrawPlan | None] = [None] * len(rules)
         self.plain: list[Pool | None] = [None] * len(rules)
         """The pool of each rule that has been found to need no bookkeeping at all."""
         self.surveys: dict[bool, Any] = {}
         self._pools: dict[_Key, Pool] = {}
         self._by_offer: dict[_Key, Pool] = {}
-        self._narrowers: dict[_Key, Narrower] = {}
+        self._narrowers: dict[_Key, PairingFilter] = {}
         self._merged: dict[tuple[Tags, Tags], Tags] = {}
         self._roots: dict[tuple[int, ...], Option] = {}
         self._pooled = 0
@@ -63,7 +65,7 @@ class Variant:
         """Roughly, its bytes."""
         return len(self.rules) * _BYTES_A_RULE + (self._pooled + len(self._merged) * _OPTION_IN_POOLED) * _BYTES_POOLED
 
-    def plan(self, index: int) -> Plan:
+    def plan(self, index: int) -> DrawPlan:
         plan = self.plans[index]
         if plan is None:
             descends = index in self._descending
@@ -73,11 +75,11 @@ class Variant:
     def root(self, *starts: int) -> Option:
         """The option that expands these rules in turn."""
         if starts not in self._roots:
-            calls = tuple(Call(index, self.rules[index].at) for index in starts)
-            self._roots[starts] = Option(Alternative(NO_RULE, calls[0].at, "", NO_TAGS, calls), ())
+            calls = tuple(CallOp(index, self.rules[index].at) for index in starts)
+            self._roots[starts] = Option(CompiledAlternative(NO_RULE, calls[0].at, "", NO_TAGS, calls), ())
         return self._roots[starts]
 
-    def pool(self, plan: Plan, arguments: Sequence[Any], slots: Sequence[Any], budget: Budget) -> Pool:
+    def pool(self, plan: DrawPlan, arguments: Sequence[Any], slots: Sequence[Any], budget: Budget) -> Pool:
         """What a rule offers, given its arguments and the picks so far. `distinct` may block some of it."""
         known: list[Any] = [plan]
         for position, need in plan.arguments_read:
@@ -90,7 +92,7 @@ class Variant:
         key = tuple(known)
         return self._pools.get(key) or self._new_pool(key, key[:shaping], arguments, slots, budget)
 
-    def offered(self, rule: Rule, registers: Sequence[Any] = ()) -> _Offer:
+    def offered(self, rule: CompiledRule, registers: Sequence[Any] = ()) -> _Offer:
         """The alternatives whose guards hold and whose weights are above zero."""
         for otherwise in (False, True):
             clauses = (clause for clause in rule.clauses if clause.otherwise == otherwise)
@@ -102,7 +104,7 @@ class Variant:
         weighed = ((one, self._weight(one, registers)) for clause in applying for one in clause.alternatives)
         return [(one, weight) for one, weight in weighed if weight]
 
-    def may_offer(self, rule: Rule) -> Iterable[Alternative]:
+    def may_offer(self, rule: CompiledRule) -> Iterable[CompiledAlternative]:
         """The alternatives that the parameters alone do not rule out."""
         if not rule.controls.registers:
             try:
@@ -125,12 +127,12 @@ class Variant:
         budget.spend(0)
         if self._pooled > _MOST_POOLED:
             self._pools, self._by_offer, self._narrowers, self._merged, self._pooled = {}, {}, {}, {}, 0
-        plan: Plan = key[0]
+        plan: DrawPlan = key[0]
         narrower = self._narrowers.get(shaping)
         if narrower is None:
             pool = self.unnarrowed(plan, arguments, slots, budget)
             if plan.leaders:
-                narrower = self._narrowers[shaping] = Narrower(pool, self.slots.kept, self.parameters)
+                narrower = self._narrowers[shaping] = PairingFilter(pool, self.slots.kept, self.parameters)
                 self._pooled += pool.size * _OPTION_IN_POOLED
             elif len(key) == 1 and not plan.rule.arity and self._is_plain(plan, pool):
                 self.plain[plan.rule.index] = pool
@@ -141,11 +143,11 @@ class Variant:
         self._pooled += 4 * _OPTION_IN_POOLED + pool.size + texts // _BYTES_POOLED
         return pool
 
-    def _is_plain(self, plan: Plan, pool: Pool) -> bool:
+    def _is_plain(self, plan: DrawPlan, pool: Pool) -> bool:
         untracked = plan.stack is None and not plan.descends
         return untracked and pool.size > 0 and not any(option.ending for option in pool.options)
 
-    def _weight(self, alternative: Alternative, registers: Sequence[Any]) -> float:
+    def _weight(self, alternative: CompiledAlternative, registers: Sequence[Any]) -> float:
         if isinstance(alternative.weight, float):
             return alternative.weight
         weight = as_number(alternative.weight(registers, self.parameters), alternative.at)
@@ -154,7 +156,7 @@ class Variant:
             raise InvalidGrammar.at(alternative.at, "bad-weight", message, "Keep it from going below 0: `max(0, ...)`.")
         return weight
 
-    def unnarrowed(self, plan: Plan, arguments: Sequence[Any], slots: Sequence[Any], budget: Budget) -> Pool:
+    def unnarrowed(self, plan: DrawPlan, arguments: Sequence[Any], slots: Sequence[Any], budget: Budget) -> Pool:
         """What a rule would offer if it followed no leader."""
         offered = self._offered_with(plan.rule, arguments, slots)
         # Most arguments only choose a clause, so that many of them share a few pools. An inner rule may differ, though.
@@ -164,28 +166,28 @@ class Variant:
             self._by_offer[key] = self._pool_of(self._ways(plan, offered, slots, budget))
         return self._by_offer[key]
 
-    def _offered_with(self, rule: Rule, arguments: Sequence[Any], slots: Sequence[Any]) -> _Offer:
+    def _offered_with(self, rule: CompiledRule, arguments: Sequence[Any], slots: Sequence[Any]) -> _Offer:
         return self.offered(rule, [*arguments, *(slots[self.slots.kept[index]] for index in rule.consults)])
 
-    def _ways(self, plan: Plan, offer: _Offer, slots: Sequence[Any], budget: Budget) -> list[_Way]:
+    def _ways(self, plan: DrawPlan, offer: _Offer, slots: Sequence[Any], budget: Budget) -> list[_Way]:
         """Each last alternative that an offer stands for, with the way down to it and its share of the odds."""
         room = budget.limits.max_alternatives
 
-        def ways_down(rule: Rule, offered: _Offer, path: frozenset[int]) -> Recursion[list[_Way]]:
+        def ways_down(rule: CompiledRule, offered: _Offer, path: frozenset[int]) -> Recursion[list[_Way]]:
             nonlocal room
             odds = _odds(offered)
             ways: list[_Way] = []
             for alternative, weight in offered:
                 inner = inner_rule(self.rules, alternative) if plan.descends else None
                 if inner is None or inner.index in path:
-                    ways.append((alternative, (Level(rule, alternative.tags),), odds[weight]))
+                    ways.append((alternative, (AliasStep(rule, alternative.tags),), odds[weight]))
                 elif inner.keep:
                     tags = alternative.tags.over(slots[self.slots.kept[inner.index]].tags)
-                    ways.append((alternative, (Level(rule, tags),), odds[weight]))
+                    ways.append((alternative, (AliasStep(rule, tags),), odds[weight]))
                 else:
                     inner_ways = yield ways_down(inner, self._offered_with(inner, (), slots), path | {inner.index})
                     for leaf, below, share in inner_ways:
-                        top = Level(rule, alternative.tags.over(below[0].tags))
+                        top = AliasStep(rule, alternative.tags.over(below[0].tags))
                         ways.append((leaf, (top, *below), odds[weight] * share))
                         room -= 1 + len(below) // 16
                     if room < 0:
@@ -205,10 +207,10 @@ class Variant:
         self._pooled += pool.size * _OPTION_IN_POOLED
         return pool
 
-    def _meets_pin(self, level: Level) -> bool:
+    def _meets_pin(self, level: AliasStep) -> bool:
         return level.rule.index not in self.pins or self.pins[level.rule.index].matches(level.tags)
 
-    def _option(self, leaf: Alternative, down: tuple[Level, ...], weight: int) -> Option:
+    def _option(self, leaf: CompiledAlternative, down: tuple[AliasStep, ...], weight: int) -> Option:
         option = Option(leaf, down, weight)
         for level in down:
             index = level.rule.index

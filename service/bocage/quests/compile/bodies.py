@@ -14,8 +14,20 @@ from bocage.language.expressions import Formula, Parameters, as_number, compile_
 from bocage.language.functions import CONSTANTS
 from bocage.language.values import LARGEST_WHOLE, Tags, show, tags_of
 from bocage.quests.compile.names import Names
-from bocage.quests.compile.notation import SymbolReader
-from bocage.quests.rules.program import Act, Alternative, Call, Compute, Need, Operation, Pop, Push, Reads, Roll, Rule
+from bocage.quests.compile.notation import TextSymbolReader
+from bocage.quests.rules.program import (
+    ActOp,
+    CallOp,
+    CompiledAlternative,
+    CompiledRule,
+    ComputeOp,
+    Need,
+    Operation,
+    PopOp,
+    PushOp,
+    Reads,
+    RollOp,
+)
 from bocage.quests.wording import joining
 from bocage.quests.wording.joining import Part
 from bocage.quests.wording.modifiers import Change
@@ -25,7 +37,7 @@ from bocage.quests.wording.modifiers import Change
 class Style:
     """How one file's alternatives are read and joined."""
 
-    reader: SymbolReader
+    reader: TextSymbolReader
     separator: str | None
     terminals: list[syntax.Word] = field(default_factory=list)
     texts: list[syntax.Text] = field(default_factory=list)
@@ -33,7 +45,7 @@ class Style:
 
 
 class BodyCompiler:
-    def __init__(self, rule: Rule, head: syntax.Head, names: Names, style: Style) -> None:
+    def __init__(self, rule: CompiledRule, head: syntax.Head, names: Names, style: Style) -> None:
         self._rule = rule
         self._names = names
         self._style = style
@@ -43,13 +55,13 @@ class BodyCompiler:
         self._drawn_for: dict[str, str] = {}
         self._hidden: set[str] = set()
 
-    def compile(self, written: syntax.Alternative) -> Alternative:
+    def compile(self, written: syntax.Alternative) -> CompiledAlternative:
         parts: list[Part] = []
         for symbol in self._style.reader.symbols(written, ChainMap[str, Any](self._bound, self._names.parameters)):
             with self._names.report.recovering():
                 parts += self._symbol(symbol)
 
-        made = Alternative(self._rule.index, written.at, written.written, Tags(written.tags))
+        made = CompiledAlternative(self._rule.index, written.at, written.written, Tags(written.tags))
         if not self._operations and all(isinstance(part, str) for part in parts):
             made.constant = str(parts[0]) if len(parts) == 1 else joining.sequence(parts, self._style.separator)((), {})
             made.tags = Tags(written.tags, [str(made.constant)])
@@ -58,7 +70,7 @@ class BodyCompiler:
             self._join(joining.sequence(parts, self._style.separator), parts)
         made.operations = tuple(self._operations)
         match made.operations:
-            case [Call(rule, arguments=(), tags_only=False)]:
+            case [CallOp(rule, arguments=(), tags_only=False)]:
                 made.alias, made.tags = rule, Tags(written.tags, [self._names.rules[rule].name])
         return made
 
@@ -94,7 +106,7 @@ class BodyCompiler:
                 self._hidden.add(name)
             arguments[name] = self._bound[name] = self._value(argument.value)
         self._style.actions.append(call)
-        self._emit(Act(call.name, tuple(arguments.items())))
+        self._emit(ActOp(call.name, tuple(arguments.items())))
 
     def _mention(self, name: syntax.Name) -> int:
         """The register of a name that is printed."""
@@ -132,9 +144,9 @@ class BodyCompiler:
             case syntax.Unprinted(text):
                 self._text(text)
             case syntax.Push(name, values):
-                self._emit(Push(self._names.by_name[name].index, tuple(map(self._value, values))))
+                self._emit(PushOp(self._names.by_name[name].index, tuple(map(self._value, values))))
             case syntax.Pop(name):
-                self._emit(Pop(self._names.by_name[name].index))
+                self._emit(PopOp(self._names.by_name[name].index))
         return []
 
     def _hole(self, hole: syntax.Hole) -> int:
@@ -155,31 +167,31 @@ class BodyCompiler:
         read_tag = expressions.tag(source, syntax.TagOf(syntax.Name(target.name, hole.at), tag, hole.at))
         if only_a_tag:
             self._names.note_tag(None if target.name in self._bound else target.name, tag, hole.at)
-            return self._changed(self._emit(Compute(_shown(read_tag), reads), is_text=True), changes)
+            return self._changed(self._emit(ComputeOp(_shown(read_tag), reads), is_text=True), changes)
         fallback = changes[0]
 
         def tag_or_modifier(registers: Any, parameters: Parameters) -> str:
             value = registers[source]
             return show(read_tag(registers, parameters)) if tag in tags_of(value).values else fallback(show(value))
 
-        return self._changed(self._emit(Compute(tag_or_modifier, reads), is_text=True), changes[1:])
+        return self._changed(self._emit(ComputeOp(tag_or_modifier, reads), is_text=True), changes[1:])
 
     def _changed(self, source: int, changes: list[Change]) -> int:
         for change in changes:
-            source = self._emit(Compute(_applied(change, source), Reads({source: Need.TEXT})), is_text=True)
+            source = self._emit(ComputeOp(_applied(change, source), Reads({source: Need.TEXT})), is_text=True)
         return source
 
     def _printed(self, source: int) -> int:
         if source in self._texts:
             return source
-        return self._emit(Compute(_applied(show, source), Reads({source: Need.TEXT}), makes_text=False), is_text=True)
+        return self._emit(ComputeOp(_applied(show, source), Reads({source: Need.TEXT}), makes_text=False), is_text=True)
 
     def _fixed(self, text: str) -> int:
-        return self._emit(Compute(expressions.constant(text), Reads()), is_text=True)
+        return self._emit(ComputeOp(expressions.constant(text), Reads()), is_text=True)
 
     def _join(self, formula: Formula, parts: list[Part]) -> int:
         reads = Reads({part: Need.TEXT for part in parts if isinstance(part, int)})
-        return self._emit(Compute(formula, reads), is_text=True)
+        return self._emit(ComputeOp(formula, reads), is_text=True)
 
     # ---- Values
 
@@ -199,7 +211,7 @@ class BodyCompiler:
                 text = self._text(node)
                 return text if isinstance(text, int) else self._fixed(text)
         reads = Reads()
-        return self._emit(Compute(self._formula(node, reads), reads, makes_text=False))
+        return self._emit(ComputeOp(self._formula(node, reads), reads, makes_text=False))
 
     def _formula(self, node: syntax.Expression, reads: Reads) -> Formula:
         """Whatever the expression draws is drawn first, from left to right, and the formula reads the registers."""
@@ -231,10 +243,12 @@ class BodyCompiler:
         if name.name in self._bound:
             return self._bound[name.name]
         if name.name in self._names.parameters:
-            return self._emit(Compute(expressions.parameter(name.name), Reads()))
+            return self._emit(ComputeOp(expressions.parameter(name.name), Reads()))
         return self._call(self._names.rule(name, also=self._bound), (), name.at, tags_only=tags_only)
 
-    def _call(self, rule: Rule, arguments: tuple[syntax.Argument, ...], at: Place, *, tags_only: bool = False) -> int:
+    def _call(
+        self, rule: CompiledRule, arguments: tuple[syntax.Argument, ...], at: Place, *, tags_only: bool = False
+    ) -> int:
         placed: dict[int, int] = {}
         free = (position for position in count() if position not in placed)
         for argument in arguments:
@@ -249,9 +263,9 @@ class BodyCompiler:
                 rule, at, f"`{rule.name}` takes {rule.arity} argument{plural}, and is given {len(placed)}."
             )
         registers = tuple(placed[position] for position in sorted(placed))
-        return self._emit(Call(rule.index, at, registers, tags_only), is_text=True)
+        return self._emit(CallOp(rule.index, at, registers, tags_only), is_text=True)
 
-    def _refuse_call(self, rule: Rule, at: Place, message: str) -> None:
+    def _refuse_call(self, rule: CompiledRule, at: Place, message: str) -> None:
         if rule.name not in self._names.broken:
             takes = f"Its parameters are {listing(rule.positions)}." if rule.positions else "It has no parameters."
             raise InvalidGrammar.at(at, "wrong-arguments", message, f"{takes} See line {rule.at.line}.")
@@ -272,8 +286,8 @@ class BodyCompiler:
             return first, last - first + 1
 
         if isinstance(written.low, syntax.Number) and isinstance(written.high, syntax.Number):
-            return self._emit(Roll(expressions.constant(span((), {})), reads))
-        return self._emit(Roll(span, reads))
+            return self._emit(RollOp(expressions.constant(span((), {})), reads))
+        return self._emit(RollOp(span, reads))
 
     @property
     def _last_register(self) -> int:

@@ -16,10 +16,10 @@ from bocage.quests.compile import lint
 from bocage.quests.compile.bodies import BodyCompiler, Style
 from bocage.quests.compile.lint_context import warn_of_context
 from bocage.quests.compile.names import Names
-from bocage.quests.compile.notation import SymbolReader, guess_notation
+from bocage.quests.compile.notation import TextSymbolReader, guess_notation
 from bocage.quests.compile.pairing import check_order, check_pairing, compile_pairing
 from bocage.quests.compile.settings import FileSettings, apply_settings
-from bocage.quests.rules.program import Clause, Need, Pairing, Program, Rule
+from bocage.quests.rules.program import Clause, CompiledRule, Need, Pairing, Program
 
 
 def compile_grammar(files: GrammarFiles) -> Program:
@@ -83,7 +83,7 @@ def _compile_pairings(documents: list[Document], names: Names) -> dict[Pairing, 
 
 def _compile_rules(document: Document, settings: FileSettings, names: Names) -> Style:
     notation = settings.notation or guess_notation(document)
-    reader = SymbolReader(notation, settings.notation is None, set(names.by_name), names.report)
+    reader = TextSymbolReader(notation, settings.notation is None, set(names.by_name), names.report)
     style = Style(reader, "" if settings.join is None and notation != "words" else settings.join)
     names.lenient = document.tracery
     for written in document.rules:
@@ -99,7 +99,7 @@ def _compile_rules(document: Document, settings: FileSettings, names: Names) -> 
     return style
 
 
-def _weight(written: syntax.Expression | None, rule: Rule, head: syntax.Head, names: Names) -> float | Formula:
+def _weight(written: syntax.Expression | None, rule: CompiledRule, head: syntax.Head, names: Names) -> float | Formula:
     match written:
         case None:
             return 1.0
@@ -113,7 +113,7 @@ def _weight(written: syntax.Expression | None, rule: Rule, head: syntax.Head, na
     return _control(written, rule, head, names)
 
 
-def _control(written: syntax.Expression, rule: Rule, head: syntax.Head, names: Names) -> Formula:
+def _control(written: syntax.Expression, rule: CompiledRule, head: syntax.Head, names: Names) -> Formula:
     """A guard or a weight. It is worked out before the choice, so it can read picks but not draw any."""
 
     def register_of(name: syntax.Name) -> int:

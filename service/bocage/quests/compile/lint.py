@@ -9,7 +9,7 @@ from bocage.language.report import Report
 from bocage.quests.compile.bodies import Style
 from bocage.quests.compile.names import Names
 from bocage.quests.rules.graphs import components, reachable
-from bocage.quests.rules.program import DEFAULT_MAX_STEPS, Program, Rule
+from bocage.quests.rules.program import DEFAULT_MAX_STEPS, CompiledRule, Program
 from bocage.quests.rules.sizes import endless_loops
 
 _OPERATOR = re.compile(r"[*+/^]| - ")
@@ -21,7 +21,7 @@ _OTHER_SPELLINGS = {"plural": "s", "past": "ed", "an": "a"}
 _MOST_SIZE_WORK = 500_000
 
 
-def used_rules(rules: Sequence[Rule], starts: Iterable[int], *, through_kept: bool = True) -> set[int]:
+def used_rules(rules: Sequence[CompiledRule], starts: Iterable[int], *, through_kept: bool = True) -> set[int]:
     def uses(index: int) -> list[int]:
         rule = rules[index]
         if rule.keep and not through_kept:
@@ -121,7 +121,7 @@ def warn_of_other_habits(program: Program, style: Style, report: Report) -> None
                 report.warn(action.at, "likely-slip", message, "If it is text, put it in quotes.")
 
 
-def never_finishes(group: list[Rule], severity: Severity, consequence: str = "") -> Diagnostic:
+def never_finishes(group: list[CompiledRule], severity: Severity, consequence: str = "") -> Diagnostic:
     others = f", by way of {listing(rule.name for rule in group[1:])}" if group[1:] else ""
     message = f"`{group[0].name}` never finishes: each of its alternatives leads back to it{others}.{consequence}"
     return diagnostic(
@@ -139,7 +139,7 @@ def warn_of_recursion(program: Program, report: Report) -> None:
         report.warn(rule.at, "fills-budget", message, "Give more weight to the alternatives that end.")
 
 
-def _runaways(rules: Sequence[Rule], blamed: set[int]) -> Iterable[Rule]:
+def _runaways(rules: Sequence[CompiledRule], blamed: set[int]) -> Iterable[CompiledRule]:
     """The first rule of each recursion whose expected size passes the budget, or never settles."""
     expected = {rule.index: _expected_calls(rule) if rule.index not in blamed else {} for rule in rules}
     size: dict[int, float] = {}
@@ -160,7 +160,7 @@ def _runaways(rules: Sequence[Rule], blamed: set[int]) -> Iterable[Rule]:
             size.update(dict.fromkeys(group, 1.0))  # Its callers are not to blame.
 
 
-def _expected_calls(rule: Rule) -> dict[int, float]:
+def _expected_calls(rule: CompiledRule) -> dict[int, float]:
     """How often one expansion calls each rule. Where guards or picks decide that, nothing is assumed."""
     weights = {one: one.weight for one in rule.alternatives() if isinstance(one.weight, float) and one.weight}
     calls: dict[int, float] = {}

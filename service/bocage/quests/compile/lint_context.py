@@ -9,7 +9,7 @@ from bocage.quests.compile.lint import used_rules
 from bocage.quests.compile.names import Names
 from bocage.quests.rules.aliases import leaves
 from bocage.quests.rules.graphs import reachable
-from bocage.quests.rules.program import Program, Rule
+from bocage.quests.rules.program import CompiledRule, Program
 
 _MOST_RULES_EXAMINED = 50
 
@@ -23,7 +23,7 @@ def warn_of_context(program: Program, names: Names) -> None:
     _warn_of_misspelt_tags(program, names.report)
 
 
-def _in_scope(rules: Sequence[Rule], top: int, *, with_leaders: bool) -> set[int]:
+def _in_scope(rules: Sequence[CompiledRule], top: int, *, with_leaders: bool) -> set[int]:
     """The rules that are drawn in a rule's own scope."""
 
     def uses(index: int) -> Iterable[int]:
@@ -54,7 +54,7 @@ def _warn_of_fields(program: Program, report: Report) -> None:
                     report.warn(call.at, "field-draws-again", message, hint)
 
 
-def _draws_afresh(rule: Rule) -> bool:
+def _draws_afresh(rule: CompiledRule) -> bool:
     """A rule that only words some kept picks, or its arguments, says the same thing every time."""
     return not rule.keep and any(len(clause.alternatives) > 1 for clause in rule.clauses)
 

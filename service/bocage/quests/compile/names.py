@@ -10,20 +10,20 @@ from bocage.language.expressions import unknown_name
 from bocage.language.files import ANY_NAME
 from bocage.language.report import Report
 from bocage.language.values import Tags
-from bocage.quests.rules.program import Alternative, Clause, Rule
+from bocage.quests.rules.program import Clause, CompiledAlternative, CompiledRule
 from bocage.quests.wording.modifiers import Change, Irregulars, modifiers, replacing
 
 
 class Names:
     def __init__(self, documents: Sequence[Document], parameters: Iterable[str], report: Report) -> None:
         self.report = report
-        self.rules: list[Rule] = []
-        self.by_name: dict[str, Rule] = {}
+        self.rules: list[CompiledRule] = []
+        self.by_name: dict[str, CompiledRule] = {}
         self.parameters = dict.fromkeys(parameters)
         self.broken = {name for document in documents for name in document.broken}
         self.irregulars = Irregulars()
         self.modifiers = modifiers(self.irregulars)
-        self.tags_read: list[tuple[Rule | None, str, Place]] = []
+        self.tags_read: list[tuple[CompiledRule | None, str, Place]] = []
         self.lenient = False
         """Whether Tracery is being compiled, in which an unknown name is only a warning."""
 
@@ -33,7 +33,7 @@ class Names:
             self._declare(rule.head)
         self._declare_stacks(rule for document in documents if document.tracery for rule in document.rules)
 
-    def rule(self, name: syntax.Name, also: Iterable[str] = ()) -> Rule:
+    def rule(self, name: syntax.Name, also: Iterable[str] = ()) -> CompiledRule:
         """The rule of a name. `also` has more names that it could be a slip for."""
         found = self.by_name.get(name.name)
         if self.lenient and (not found or (found.implied and not found.pushed)):
@@ -81,8 +81,8 @@ class Names:
     def _written_names(self) -> list[str]:
         return [rule.name for rule in self.rules[:2000] if rule.pushed or not rule.implied]
 
-    def _add(self, name: str, at: Place, arity: int = 0) -> Rule:
-        rule = self.by_name[name] = Rule(len(self.rules), name, at, arity)
+    def _add(self, name: str, at: Place, arity: int = 0) -> CompiledRule:
+        rule = self.by_name[name] = CompiledRule(len(self.rules), name, at, arity)
         self.rules.append(rule)
         return rule
 
@@ -103,10 +103,10 @@ class Names:
             if not name.startswith("#"):
                 rule.positions.setdefault(name, position)
 
-    def _imply(self, name: str, at: Place) -> Rule:
+    def _imply(self, name: str, at: Place) -> CompiledRule:
         rule = self._add(name, at)
         rule.implied = True
-        rule.clauses.append(Clause([Alternative(rule.index, at, name, Tags({}), constant=f"(({name}))")]))
+        rule.clauses.append(Clause([CompiledAlternative(rule.index, at, name, Tags({}), constant=f"(({name}))")]))
         return rule
 
     def _declare_stacks(self, written: Iterable[syntax.Rule]) -> None:

@@ -27,7 +27,7 @@ def guess_notation(document: Document) -> Notation:
     return "letters" if short_names and not worded and not document.includes else "words"
 
 
-class SymbolReader:
+class TextSymbolReader:
     """Cuts the words of one file into symbols."""
 
     def __init__(self, notation: Notation, guessed: bool, names: Collection[str], report: Report) -> None:

@@ -11,7 +11,7 @@ from bocage.language.values import Tags, members
 from bocage.quests.compile.names import Names
 from bocage.quests.rules.aliases import drawn_first, is_constrained, kept_below, leaves
 from bocage.quests.rules.graphs import cycles
-from bocage.quests.rules.program import Pairing, Rule, Threshold
+from bocage.quests.rules.program import CompiledRule, Pairing, Threshold
 
 _MIRRORED = str.maketrans("<>", "><")
 
@@ -47,7 +47,9 @@ def _compile_by(pairing: Pairing, tags: list[str]) -> None:
     pairing.written += f" by {', '.join(tags)}"
 
 
-def _compile_where(pairing: Pairing, condition: syntax.Expression, leader: Rule, follower: Rule, names: Names) -> None:
+def _compile_where(
+    pairing: Pairing, condition: syntax.Expression, leader: CompiledRule, follower: CompiledRule, names: Names
+) -> None:
     sides = {leader.name: 0, follower.name: 1}
     required: list[tuple[int, str]] = []
 
@@ -138,7 +140,7 @@ def _labels(written: syntax.Pair, *, leading: bool) -> Iterator[syntax.Label]:
     return (label for leaders, followers in written.table for label in (leaders if leading else followers))
 
 
-def check_order(rules: Sequence[Rule], names: Names) -> None:
+def check_order(rules: Sequence[CompiledRule], names: Names) -> None:
     """A rule's leaders, and the kept rules that its guards read, are drawn before it: so they must form no cycle."""
     descending = {rule.index for rule in rules if is_constrained(rule)}
     descending |= kept_below(rules, descending)

@@ -11,7 +11,7 @@ from bocage.language.document import Document, Setting
 from bocage.language.files import KINDS
 from bocage.language.parsing.parser import parse
 from bocage.quests.compile.names import Names
-from bocage.quests.rules.program import Extent, Notation, Rule
+from bocage.quests.rules.program import CompiledRule, Extent, Notation
 
 _NAMES = ["start", "keep", "distinct", "scope", "fields", "identity", "join", "notation", "kind"]
 _NAMES += ["plural", "past", "article"]
@@ -27,11 +27,11 @@ _FORM = re.compile(rf"\s*(?P<word>{_PHRASE})\s*+=\s*(?P<form>{_PHRASE})\s*(?:[,;
 class FileSettings:
     """The settings that belong to one file. The others are marked on the rules that they name."""
 
-    start: Rule | None = None
+    start: CompiledRule | None = None
     notation: Notation | None = None
     join: str | None = None
-    fields: list[Rule] = field(default_factory=list)
-    identity: list[Rule] = field(default_factory=list)
+    fields: list[CompiledRule] = field(default_factory=list)
+    identity: list[CompiledRule] = field(default_factory=list)
 
 
 def apply_settings(document: Document, names: Names) -> FileSettings:
@@ -87,7 +87,7 @@ def _hint(setting: Setting) -> str:
     return otherwise if "|" in setting.value.masked else did_you_mean(setting.name, _NAMES, otherwise)
 
 
-def _rules(setting: Setting, names: Names) -> Iterator[tuple[Rule, Extent]]:
+def _rules(setting: Setting, names: Names) -> Iterator[tuple[CompiledRule, Extent]]:
     """`global` holds up to the next comma: `keep: global hero, place` keeps only the hero across scopes."""
     value = setting.value
     words = list(re.finditer(r"[^\s,]+|,", value.masked))
@@ -104,14 +104,14 @@ def _rules(setting: Setting, names: Names) -> Iterator[tuple[Rule, Extent]]:
                 yield names.rule(syntax.Name(value.unquoted(*word.span()), value.place(word.start()))), extent
 
 
-def _only_rule(setting: Setting, names: Names) -> Rule:
+def _only_rule(setting: Setting, names: Names) -> CompiledRule:
     value = setting.value
     if len(value.masked.split()) != 1:
         raise InvalidGrammar.at(setting.at, "syntax", "`start` names one rule.", "Write `start: quest`.")
     return names.rule(syntax.Name(value.unquoted(), value.place()))
 
 
-def _without_parameters(rule: Rule, setting: Setting) -> Rule:
+def _without_parameters(rule: CompiledRule, setting: Setting) -> CompiledRule:
     if rule.arity:
         message = f"`{rule.name}` takes arguments, which `{setting.name}` cannot give."
         raise InvalidGrammar.at(setting.at, "wrong-arguments", message, "Name a rule that calls it.")

@@ -12,11 +12,11 @@ from bocage.quests.expand.derivation import Scope
 from bocage.quests.expand.expander import DeadEnd, Expander, Guide
 from bocage.quests.lookahead.budget import SearchBudget
 from bocage.quests.lookahead.conflicts import explain_failure
-from bocage.quests.lookahead.counting import Counter
+from bocage.quests.lookahead.counting import DerivationCounter
 from bocage.quests.lookahead.guides import CarefulGuide, NumberedGuide
 from bocage.quests.lookahead.outline import Outliner
 from bocage.quests.lookahead.search import Search
-from bocage.quests.lookahead.survey import Survey
+from bocage.quests.lookahead.survey import Dependencies
 from bocage.quests.rules.program import DEFAULT_MAX_STEPS
 
 # The labels of the random streams. Stored seeds depend on them.
@@ -89,12 +89,12 @@ class Deriver:
 
     @cached_property
     def search(self) -> Search:
-        return Search(Outliner(Survey.of(self.variant, counting=False), self.budget), self.search_effort)
+        return Search(Outliner(Dependencies.of(self.variant, counting=False), self.budget), self.search_effort)
 
     @cached_property
-    def counter(self) -> Counter:
-        outliner = Outliner(Survey.of(self.variant, counting=True), self.budget)
-        return Counter(outliner, self._counting_effort, self.max_steps)
+    def counter(self) -> DerivationCounter:
+        outliner = Outliner(Dependencies.of(self.variant, counting=True), self.budget)
+        return DerivationCounter(outliner, self._counting_effort, self.max_steps)
 
     @cached_property
     def total(self) -> int | None:

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from bocage.quests.binding.pools import Option, Pool
 from bocage.quests.derive.deriver import Deriver
 from bocage.quests.expand.expander import Expander, Guide
-from bocage.quests.rules.program import Alternative
+from bocage.quests.rules.program import CompiledAlternative
 
 _NUMBER, _ENTRY = -1, -2
 """In place of a rule, for a number from a range and for a text from Tracery's stack."""
@@ -28,7 +28,7 @@ class Choice(NamedTuple):
     """Its number in the whole grammar, which finds it again when a pairing changes the offer."""
 
 
-class Derivation(NamedTuple):
+class ChoiceSequence(NamedTuple):
     text: str
     choices: list[Choice]
 
@@ -42,7 +42,7 @@ class Recombiner:
         written = (alternative for rule in deriver.variant.rules for alternative in rule.alternatives())
         self._numbers = {alternative: number for number, alternative in enumerate(written)}
 
-    def derive(self, advice: Sequence[Choice], number: int) -> Derivation:
+    def derive(self, advice: Sequence[Choice], number: int) -> ChoiceSequence:
         """The result that follows the advice wherever it can. Any advice at all is safe."""
         attempts: list[_Replay] = []
 
@@ -52,7 +52,7 @@ class Recombiner:
 
         self._deriver.renew_effort()
         scope = self._deriver.watched(number, replay, checks=(0, inf))
-        return Derivation(str(scope.text), attempts[-1].made)
+        return ChoiceSequence(str(scope.text), attempts[-1].made)
 
 
 def without_a_part(choices: list[Choice], where: float) -> list[Choice]:
@@ -87,7 +87,7 @@ class _Replay:
     """A guide that follows advice, and records what it does. With a `checker`, it takes no advice on trust."""
 
     def __init__(
-        self, advice: Sequence[Choice], draws: Guide, numbers: dict[Alternative, int], checker: Deriver | None
+        self, advice: Sequence[Choice], draws: Guide, numbers: dict[CompiledAlternative, int], checker: Deriver | None
     ) -> None:
         self.made: list[Choice] = []
         self._unread = list(reversed(advice))

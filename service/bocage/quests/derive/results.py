@@ -11,7 +11,7 @@ from typing_extensions import TypedDict
 from bocage.core.errors import InvalidGrammar, NothingFits
 from bocage.language.values import Phrase, parse_number, plain_number, show, symbols_of
 from bocage.quests.derive.deriver import Deriver
-from bocage.quests.expand.derivation import Node, Scope
+from bocage.quests.expand.derivation import Expansion, Scope
 from bocage.quests.expand.expander import CHARACTERS_A_STEP
 
 _FEW_STEPS = 8
@@ -148,12 +148,12 @@ def _fields(deriver: Deriver, scope: Scope, number: int, position: int, shared: 
     return {variant.rules[index].name: str(text) for index, text in zip(variant.program.fields, texts, strict=True)}
 
 
-def _tree(root: Node) -> Derivation:
+def _tree(root: Expansion) -> Derivation:
     tops: list[Derivation] = []
     unvisited = [(child, tops) for child in reversed(root.children)]
     while unvisited:
         node, siblings = unvisited.pop()
-        if not isinstance(node, Node):
+        if not isinstance(node, Expansion):
             siblings.append({"rule": node[0].name, "text": str(node[1]), "repeated": True, "children": []})
             continue
         for level in node.option.levels:

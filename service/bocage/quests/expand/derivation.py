@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from bocage.quests.binding.pools import Option
-from bocage.quests.rules.program import Act, Rule
+from bocage.quests.rules.program import ActOp, CompiledRule
 
 
 class Scope:
@@ -12,25 +12,25 @@ class Scope:
 
     __slots__ = ("node", "outer", "own_slots", "parts", "picks", "rule", "steps", "steps_paid_for", "text")
 
-    def __init__(self, rule: Rule | None = None, outer: "Scope | None" = None) -> None:
+    def __init__(self, rule: CompiledRule | None = None, outer: "Scope | None" = None) -> None:
         self.rule = rule
         self.outer = outer
         self.text = ""
         self.picks: dict[int, list[str]] = {}
-        self.steps: list[tuple[Act, list[Any]]] = []
+        self.steps: list[tuple[ActOp, list[Any]]] = []
         """Each action, its inner scopes' too, with the registers that hold its arguments."""
         self.steps_paid_for = False
         self.parts: list[Scope] = []
         self.own_slots: list[Any] = []
         """Its own slots, while an inner scope has them and once it has ended."""
-        self.node: Node | None = None
+        self.node: Expansion | None = None
 
 
 @dataclass(slots=True)
-class Node:
+class Expansion:
     """One expansion, in the derivation."""
 
     option: Option
     text: str = ""
-    children: list["Node | tuple[Rule, str]"] = field(default_factory=list)
+    children: list["Expansion | tuple[CompiledRule, str]"] = field(default_factory=list)
     """Expansions, and the rules whose earlier text was repeated."""

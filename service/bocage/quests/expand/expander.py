@@ -14,8 +14,8 @@ from bocage.language.values import NO_TAGS, Phrase, phrase, symbols_of, tags_of
 from bocage.quests.binding.pools import Option, Pool
 from bocage.quests.binding.slots import OWN_RULE, Unfinished, popped, pushed
 from bocage.quests.binding.variant import Variant
-from bocage.quests.expand.derivation import Node, Scope
-from bocage.quests.rules.program import Act, Call, Compute, Pop, Push, Roll, Rule
+from bocage.quests.expand.derivation import Expansion, Scope
+from bocage.quests.rules.program import ActOp, CallOp, CompiledRule, ComputeOp, PopOp, PushOp, RollOp
 from bocage.quests.wording.modifiers import TextTooLong
 
 CHARACTERS_A_STEP = 32
@@ -52,7 +52,7 @@ class Expander:
         self.steps = 0
         self.scope = Scope()
         self._with_tree = with_tree
-        self._nodes: list[Node] = []
+        self._nodes: list[Expansion] = []
         self._work = 0
         self._words: Iterator[int] = iter(())
         self._guide: Guide | None = None
@@ -62,7 +62,7 @@ class Expander:
         self.slots, self._words, self._guide = slots, words, guide
         self.frames, self.scope, self._work = [], Scope(), 0
         if self._with_tree:
-            self.scope.node = Node(root)
+            self.scope.node = Expansion(root)
             self._nodes = [self.scope.node]
         try:
             return self._run(root)
@@ -83,7 +83,7 @@ class Expander:
         while True:
             for operation in operations:
                 kind = type(operation)
-                if kind is Call:
+                if kind is CallOp:
                     pool = plain[operation.rule]
                     if pool is None:
                         if (slot := repeated[operation.rule]) is not None and type(slots[slot]) is Phrase:
@@ -116,12 +116,12 @@ class Expander:
                         raise DeadEnd
                     option, operations, registers = chosen, iter(chosen.operations), arguments
                     break
-                if kind is Compute:
+                if kind is ComputeOp:
                     value = operation.formula(registers, parameters)
                     if isinstance(value, str) and len(value) > _SHORT:
                         self._measure(value, option)
                     registers.append(value)
-                elif kind is Act:
+                elif kind is ActOp:
                     self.scope.steps.append((operation, registers))
                     registers.append("")
                 else:
@@ -142,7 +142,7 @@ class Expander:
                 option, operations, registers, _ = frames.pop()
                 registers.append(value)
 
-    def _choose(self, call: Call, arguments: list[Any]) -> Option | str:
+    def _choose(self, call: CallOp, arguments: list[Any]) -> Option | str:
         """The option to go into, or else the rule's text at once."""
         variant, slots = self.variant, self.slots
         plan = variant.plans[call.rule] or variant.plan(call.rule)
@@ -181,7 +181,7 @@ class Expander:
             return self._finish(chosen, chosen.constant) if chosen.ending or self._with_tree else chosen.constant
         return chosen
 
-    def _repeat(self, rule: Rule, pick: Phrase, call: Call) -> Phrase:
+    def _repeat(self, rule: CompiledRule, pick: Phrase, call: CallOp) -> Phrase:
         if type(pick) is Unfinished:
             if call.tags_only:
                 return pick
@@ -192,7 +192,7 @@ class Expander:
             self._nodes[-1].children.append((rule, pick))
         return pick
 
-    def _read_stack(self, rule: Rule, stack: tuple[Any, ...]) -> str:
+    def _read_stack(self, rule: CompiledRule, stack: tuple[Any, ...]) -> str:
         texts = stack[-1] if stack else (f"(({rule.name}))",)
         self.steps += 1
         if len(texts) == 1:
@@ -207,7 +207,7 @@ class Expander:
 
     def _open(self, option: Option) -> None:
         if self._with_tree:
-            node = Node(option)
+            node = Expansion(option)
             self._nodes[-1].children.append(node)
             self._nodes.append(node)
         if option.opens_scope:
@@ -249,14 +249,14 @@ class Expander:
         self.scope.steps += inner.steps
         self._work += len(inner.steps) + (len(text) // CHARACTERS_A_STEP)
 
-    def _perform(self, operation: Roll | Push | Pop, registers: list[Any]) -> int | str:
-        if isinstance(operation, Roll):
+    def _perform(self, operation: RollOp | PushOp | PopOp, registers: list[Any]) -> int | str:
+        if isinstance(operation, RollOp):
             low, count = operation.span(registers, self.variant.parameters)
             if count > 1:
                 low += self._guide.number(low, count, self) if self._guide else scaled(self._words, count)
             return int(low)
         slot = self.variant.slots.stack[operation.rule]
-        if isinstance(operation, Push):
+        if isinstance(operation, PushOp):
             self.slots[slot] = pushed(self.slots[slot], [registers[index] for index in operation.values])
         else:
             self.slots[slot] = popped(self.slots[slot])

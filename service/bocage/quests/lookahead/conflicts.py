@@ -8,7 +8,7 @@ from bocage.quests.compile.lint import never_finishes, used_rules
 from bocage.quests.lookahead.search import Search
 from bocage.quests.lookahead.tasks import Descent, SelfMention
 from bocage.quests.rules.graphs import cycles
-from bocage.quests.rules.program import Pairing, Rule
+from bocage.quests.rules.program import CompiledRule, Pairing
 from bocage.quests.rules.sizes import NEVER, can_finish, endless_loops
 
 _MOST_CONFLICTS = 5
@@ -31,7 +31,7 @@ def explain_failure(search: Search, root: Option, fewest: int, max_steps: int) -
     return NothingFits.of(conflicts[:_MOST_CONFLICTS])
 
 
-def _too_large(start: Rule, suspects: list[Rule], fewest: int, max_steps: int) -> BocageError:
+def _too_large(start: CompiledRule, suspects: list[CompiledRule], fewest: int, max_steps: int) -> BocageError:
     needed = f"at least {fewest:,}" if fewest < _VERY_MANY else f"more than {_VERY_MANY:,}"
     message = f"`{start.name}` needs {needed} rule expansions, and `max_steps` is {max_steps:,}."
     hint = "Raise `max_steps` in the request, up to the limit (BOCAGE_MAX_STEPS), or make the result smaller."
@@ -45,7 +45,7 @@ def _too_large(start: Rule, suspects: list[Rule], fewest: int, max_steps: int) -
 def _conflicts(search: Search) -> list[Diagnostic]:
     variant = search.outliner.variant
     found: dict[str, Diagnostic] = {}
-    unpaired: dict[tuple[Rule, tuple[Pairing, ...]], list[str]] = {}
+    unpaired: dict[tuple[CompiledRule, tuple[Pairing, ...]], list[str]] = {}
     for dead_end in search.dead_ends:
         conflict = _mentions_itself(variant, dead_end) if isinstance(dead_end, SelfMention) else None
         if isinstance(dead_end, Descent):
@@ -85,11 +85,11 @@ def _picks(search: Search, descent: Descent, pairings: tuple[Pairing, ...]) -> s
     )
 
 
-def _pinned(variant: Variant, rule: Rule) -> str:
+def _pinned(variant: Variant, rule: CompiledRule) -> str:
     return f", pinned to `{variant.pins[rule.index]}`," if rule.index in variant.pins else ""
 
 
-def _unpaired(variant: Variant, rule: Rule, pairings: tuple[Pairing, ...], picks: list[str]) -> Diagnostic:
+def _unpaired(variant: Variant, rule: CompiledRule, pairings: tuple[Pairing, ...], picks: list[str]) -> Diagnostic:
     picks = list(dict.fromkeys(picks))
     shown = ", or ".join(picks[:6]) + (", or others" if picks[6:] else "")
     message = (
@@ -107,7 +107,7 @@ def _used_up(search: Search, descent: Descent, fitting: int) -> Diagnostic:
     return diagnostic("error", "too-few-alternatives", message, descent.call.at, "Add alternatives, or pick fewer.")
 
 
-def _no_alternative(variant: Variant, rule: Rule) -> Diagnostic:
+def _no_alternative(variant: Variant, rule: CompiledRule) -> Diagnostic:
     message = f"`{rule.name}`{_pinned(variant, rule)} has no alternative whose guard holds and whose weight is above 0."
     hint = f"Check the parameters and the arguments, or add `{rule.name} : else -> ...`."
     pin = variant.pins.get(rule.index)
@@ -120,7 +120,7 @@ def _mentions_itself(variant: Variant, dead_end: SelfMention) -> Diagnostic:
     return diagnostic("error", "mentions-itself", message, dead_end.call.at, "Draw from another rule here.")
 
 
-def _unmet_pins(variant: Variant, start: Rule, used: set[int]) -> list[Diagnostic]:
+def _unmet_pins(variant: Variant, start: CompiledRule, used: set[int]) -> list[Diagnostic]:
     if not variant.pins or not can_finish(variant.rules, variant.may_offer)[start.index]:
         return []
     blamed = [index for index in variant.pins if index not in used] or list(variant.pins)
@@ -129,7 +129,7 @@ def _unmet_pins(variant: Variant, start: Rule, used: set[int]) -> list[Diagnosti
     return [diagnostic("error", "pin-unmet", message, variant.rules[blamed[0]].at, "Pin a rule that the quest draws.")]
 
 
-def _guarded_out(variant: Variant, start: Rule, used: set[int]) -> list[Diagnostic]:
+def _guarded_out(variant: Variant, start: CompiledRule, used: set[int]) -> list[Diagnostic]:
     """With no dead end met, the parameters alone leave some rule nothing, or nothing but recursion."""
     rules = [variant.rules[index] for index in sorted(used)]
     if empty := [rule for rule in rules if not list(variant.may_offer(rule))]:
@@ -142,7 +142,7 @@ def _guarded_out(variant: Variant, start: Rule, used: set[int]) -> list[Diagnost
     ]
 
 
-def _guarded_recursion(variant: Variant, used: set[int]) -> list[Rule]:
+def _guarded_recursion(variant: Variant, used: set[int]) -> list[CompiledRule]:
     rules = variant.rules
     called = {index: {call.rule for one in variant.may_offer(rules[index]) for call in one.calls()} for index in used}
     recursive = (rules[index] for group in cycles(called) for index in group)

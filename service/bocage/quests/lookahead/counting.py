@@ -33,7 +33,7 @@ class _Counted(NamedTuple):
     room: int | None
 
 
-class Counter:
+class DerivationCounter:
     def __init__(self, outliner: Outliner, effort: SearchBudget, max_steps: int) -> None:
         self.outliner = outliner
         self.longest = 0

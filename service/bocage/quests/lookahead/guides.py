@@ -10,7 +10,7 @@ from bocage.core.streams import WORD_BITS
 from bocage.quests.binding.pools import Option, Pool
 from bocage.quests.expand.expander import DeadEnd, Expander, scaled
 from bocage.quests.lookahead.budget import SearchBudget
-from bocage.quests.lookahead.counting import Counter
+from bocage.quests.lookahead.counting import DerivationCounter
 from bocage.quests.lookahead.search import Search
 from bocage.quests.lookahead.tasks import Rest, State
 
@@ -92,7 +92,7 @@ class CarefulGuide:
 class NumberedGuide:
     """Builds the derivation of a given number, counting them in written order: all, or those of one size."""
 
-    def __init__(self, counter: Counter, effort: SearchBudget) -> None:
+    def __init__(self, counter: DerivationCounter, effort: SearchBudget) -> None:
         self.number_left = 0
         self.size: int | None = None
         self.last_block = 1

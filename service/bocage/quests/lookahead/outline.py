@@ -8,13 +8,13 @@ from typing import Any
 
 from bocage.core.context import Budget
 from bocage.language.values import NO_TAGS, Tags, tags_of
-from bocage.quests.binding.plans import Plan
+from bocage.quests.binding.plans import DrawPlan
 from bocage.quests.binding.pools import Option, Pool
 from bocage.quests.binding.slots import OWN_RULE, Unfinished, popped, pushed
 from bocage.quests.expand.expander import Expander
-from bocage.quests.lookahead.survey import Survey
+from bocage.quests.lookahead.survey import Dependencies
 from bocage.quests.lookahead.tasks import Branches, Descent, Finished, Known, Rest, SelfMention, State, Task
-from bocage.quests.rules.program import NO_RULE, Call, Compute, Need, Pop, Push, Roll
+from bocage.quests.rules.program import NO_RULE, CallOp, ComputeOp, Need, PopOp, PushOp, RollOp
 
 
 class _Registers(dict[int, Any]):
@@ -25,7 +25,7 @@ class _Registers(dict[int, Any]):
 class Outliner:
     """Carries out a derivation in outline, from one choice to the next."""
 
-    def __init__(self, survey: Survey, budget: Budget) -> None:
+    def __init__(self, survey: Dependencies, budget: Budget) -> None:
         self.survey = survey
         self.variant = survey.variant
         self.budget = budget
@@ -46,7 +46,7 @@ class Outliner:
         for position in range(task.position, len(operations)):
             operation, target = operations[position], shape.arity + position
             need = shape.needs[target]
-            if isinstance(operation, Call):
+            if isinstance(operation, CallOp):
                 plan = self.variant.plan(operation.rule)
                 pick = None if plan.kept is None else state[plan.kept]
                 if pick is None:
@@ -54,18 +54,18 @@ class Outliner:
                 if not (pick.finished or operation.tags_only):
                     return SelfMention(operation)
                 registers[target] = self.known(pick, need)
-            elif isinstance(operation, Compute) and need:
+            elif isinstance(operation, ComputeOp) and need:
                 registers[target] = self.known(operation.formula(registers, self.variant.parameters), need)
-            elif isinstance(operation, Roll) and (need or self.survey.counting):
+            elif isinstance(operation, RollOp) and (need or self.survey.counting):
                 low, count = operation.span(registers, self.variant.parameters)
                 after = self._after(task, position, registers)
                 if not need:
                     return Branches([after], count, 0, state)
                 return Branches((self.given(after, number) for number in range(low, low + count)), 1, 0, state)
-            elif isinstance(operation, Push | Pop) and (slot := self.survey.stacks.get(operation.rule)) is not None:
+            elif isinstance(operation, PushOp | PopOp) and (slot := self.survey.stacks.get(operation.rule)) is not None:
                 stack = (
                     popped(state[slot])
-                    if isinstance(operation, Pop)
+                    if isinstance(operation, PopOp)
                     else pushed(state[slot], self._length(operation.values))
                 )
                 state = _with(state, slot, stack)
@@ -119,7 +119,7 @@ class Outliner:
         )
 
     def _descend(
-        self, call: Call, plan: Plan, waiting: Task, registers: _Registers, state: State
+        self, call: CallOp, plan: DrawPlan, waiting: Task, registers: _Registers, state: State
     ) -> Branches | Descent:
         slot = self.survey.stacks.get(call.rule)
         if slot is not None and (stack := state[slot]) is not None and stack[-1:] != (OWN_RULE,):

@@ -11,7 +11,7 @@ from bocage.quests.binding.pools import Option
 from bocage.quests.lookahead.budget import SearchBudget
 from bocage.quests.lookahead.outline import Outliner
 from bocage.quests.lookahead.tasks import Branches, Descent, Finished, Rest, SelfMention, State
-from bocage.quests.rules.program import Call
+from bocage.quests.rules.program import CallOp
 from bocage.quests.rules.sizes import NEVER
 
 _Move = tuple[int, Rest, State]
@@ -104,7 +104,7 @@ class Search:
         for _ in range(_MOST_TASKS_AHEAD):
             if rest.task is None:
                 break
-            calls = (one for one in rest.task.option.operations[rest.task.position :] if isinstance(one, Call))
+            calls = (one for one in rest.task.option.operations[rest.task.position :] if isinstance(one, CallOp))
             left -= self._survey.fewest_picks(descent.call.rule, calls)
             rest = self.outliner.anyhow if rest.task.option.opens_scope else rest.then
         return left < 0

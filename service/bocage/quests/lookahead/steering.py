@@ -1,7 +1,7 @@
 """Finds the values that can steer a choice, working back from the guards, weights and ranges that read them."""
 
 from bocage.quests.binding.variant import Variant
-from bocage.quests.rules.program import NO_RULE, Alternative, Call, Compute, Need, Reads, Roll
+from bocage.quests.rules.program import NO_RULE, CallOp, CompiledAlternative, ComputeOp, Need, Reads, RollOp
 
 
 class Steering:
@@ -16,7 +16,7 @@ class Steering:
         self.names = {name for pairing in pairings for name in pairing.names}
         self.names |= {pin.text for pin in variant.pins.values() if pin.text is not None}
 
-        self._callers: dict[int, set[Alternative]] = {}
+        self._callers: dict[int, set[CompiledAlternative]] = {}
         self._unsettled = dict.fromkeys(one for rule in rules for one in rule.alternatives() if one.operations)
         for alternative in self._unsettled:
             for call in alternative.calls():
@@ -27,7 +27,7 @@ class Steering:
         while self._unsettled:
             self._spread(self._unsettled.popitem()[0])
 
-    def trace(self, alternative: Alternative) -> tuple[list[Need], list[int]]:
+    def trace(self, alternative: CompiledAlternative) -> tuple[list[Need], list[int]]:
         """For each of an alternative's registers, how much of it matters, and the last operation that reads it."""
         operations = alternative.operations
         arity = self._rules[alternative.rule].arity if alternative.rule != NO_RULE else 0
@@ -36,18 +36,18 @@ class Steering:
             needs[-1], last_read[-1] = self.results[alternative.rule], len(operations)
         for position in reversed(range(len(operations))):
             operation, target = operations[position], arity + position
-            if isinstance(operation, Call):
+            if isinstance(operation, CallOp):
                 reads = Reads()
                 for register, need in zip(operation.arguments, self.arguments[operation.rule], strict=True):
                     reads.add(register, need)
-            elif isinstance(operation, Roll) or (
-                isinstance(operation, Compute) and needs[target] > operation.makes_text
+            elif isinstance(operation, RollOp) or (
+                isinstance(operation, ComputeOp) and needs[target] > operation.makes_text
             ):
                 reads = operation.reads
             else:
                 reads = Reads()
             if needs[target] is Need.TAGS and (
-                isinstance(operation, Roll) or (isinstance(operation, Compute) and operation.makes_text)
+                isinstance(operation, RollOp) or (isinstance(operation, ComputeOp) and operation.makes_text)
             ):
                 needs[target] = Need.NOTHING  # It has no tags.
             self.tags |= reads.tags
@@ -59,11 +59,11 @@ class Steering:
                     )
         return needs, last_read
 
-    def _spread(self, alternative: Alternative) -> None:
+    def _spread(self, alternative: CompiledAlternative) -> None:
         needs, _ = self.trace(alternative)
         own = self.arguments[alternative.rule]
         for operation, need in zip(alternative.operations, needs[len(own) :], strict=True):
-            if isinstance(operation, Call) and need > self.results[operation.rule]:
+            if isinstance(operation, CallOp) and need > self.results[operation.rule]:
                 self.results[operation.rule] = need
                 self._unsettled |= dict.fromkeys(
                     one for one in self._rules[operation.rule].alternatives() if one.operations

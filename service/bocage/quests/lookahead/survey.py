@@ -16,12 +16,21 @@ from bocage.quests.binding.variant import Variant
 from bocage.quests.lookahead.steering import Steering
 from bocage.quests.rules.aliases import levels
 from bocage.quests.rules.graphs import components
-from bocage.quests.rules.program import Alternative, Call, Need, Operation, Pop, Push, Roll, Rule
+from bocage.quests.rules.program import (
+    CallOp,
+    CompiledAlternative,
+    CompiledRule,
+    Need,
+    Operation,
+    PopOp,
+    PushOp,
+    RollOp,
+)
 from bocage.quests.rules.sizes import NEVER, can_finish, fewest_steps
 
 
 @dataclass(slots=True, eq=False)
-class Shape:
+class BodyDependencies:
     """What is left of an alternative from each of its operations on. The lists have one more entry, for its end."""
 
     arity: int
@@ -36,7 +45,7 @@ class Shape:
     signature: Hashable
 
 
-class Survey:
+class Dependencies:
     """`counting` leaves out `distinct`, and takes every choice to matter. Otherwise the survey is for a search."""
 
     def __init__(self, variant: Variant, counting: bool) -> None:
@@ -56,7 +65,7 @@ class Survey:
         self.changing_mask = self.tracked_mask & ~mask(self.restored)
         self._picks: dict[int, list[int]] = {}
         self._steered = 1 << slots.size
-        self._shapes: dict[Alternative, Shape] = {}
+        self._shapes: dict[CompiledAlternative, BodyDependencies] = {}
         self._traits: dict[Tags, Tags] = {}
         self._interned: dict[Hashable, Tags] = {((), frozenset()): NO_TAGS}
 
@@ -66,22 +75,22 @@ class Survey:
         self._has_twins = self._distinct_rules_are_apart()
 
     @staticmethod
-    def of(variant: Variant, *, counting: bool) -> "Survey":
+    def of(variant: Variant, *, counting: bool) -> "Dependencies":
         if counting not in variant.surveys:
-            variant.surveys[counting] = Survey(variant, counting)
-        survey: Survey = variant.surveys[counting]
+            variant.surveys[counting] = Dependencies(variant, counting)
+        survey: Dependencies = variant.surveys[counting]
         return survey
 
-    def floor(self, call: Call) -> int:
+    def floor(self, call: CallOp) -> int:
         """No more steps than the call takes; for a free rule, exactly its fewest."""
         fixed = self._fixed_floor(call)
         return self.fewest[call.rule] if fixed is None else fixed
 
-    def fewest_picks(self, index: int, calls: Iterable[Call]) -> int:
+    def fewest_picks(self, index: int, calls: Iterable[CallOp]) -> int:
         """The fewest picks of a rule that these calls make in their own scope."""
         rules = self.variant.rules
 
-        def fixed(call: Call) -> int | None:
+        def fixed(call: CallOp) -> int | None:
             called = rules[call.rule]
             return 0 if called.keep else 1 if call.rule == index else 0 if called.scope else None
 
@@ -91,11 +100,11 @@ class Survey:
 
     def is_free(self, operation: Operation) -> bool:
         """Whether an operation can neither fail nor affect another, so that only its steps matter."""
-        if isinstance(operation, Roll):
+        if isinstance(operation, RollOp):
             return not self.counting
         return not self._touched_by(operation)
 
-    def shape(self, alternative: Alternative) -> Shape:
+    def shape(self, alternative: CompiledAlternative) -> BodyDependencies:
         shape = self._shapes.get(alternative)
         if shape is None:
             shape = self._shapes[alternative] = self._make_shape(alternative)
@@ -123,7 +132,7 @@ class Survey:
         traits = self.traits(top.tags) if need else None
         return self.shape(option.leaf).signature, option.steps, option.opens_scope, option.meets, text, traits, alike
 
-    def _stack_matters(self, rule: Rule) -> bool:
+    def _stack_matters(self, rule: CompiledRule) -> bool:
         if self.counting:
             return (
                 rule.pushed > 1
@@ -134,13 +143,13 @@ class Survey:
         takes_one_step = all(one.constant is not None and one.weight for one in rule.alternatives())
         return not takes_one_step or rule.index in self.variant.pins
 
-    def _fixed_floor(self, call: Call) -> int | None:
+    def _fixed_floor(self, call: CallOp) -> int | None:
         rule = self.variant.rules[call.rule]
         if rule.keep:
             return 0 if call.tags_only or self._finishes[call.rule] else NEVER
         return 1 if rule.pushed else None
 
-    def _own_slots(self, rule: Rule) -> int:
+    def _own_slots(self, rule: CompiledRule) -> int:
         slots, index = self.variant.slots, rule.index
         own = [slots.kept.get(index), slots.pin.get(index), self.stacks.get(index)]
         own.append(None if self.counting else slots.distinct.get(index))
@@ -167,9 +176,9 @@ class Survey:
         return self.touches
 
     def _touched_by(self, operation: Operation) -> int:
-        if isinstance(operation, Call):
+        if isinstance(operation, CallOp):
             return self.touches[operation.rule]
-        if isinstance(operation, Push | Pop) and operation.rule in self.stacks:
+        if isinstance(operation, PushOp | PopOp) and operation.rule in self.stacks:
             return 1 << self.stacks[operation.rule]
         return 0
 
@@ -181,33 +190,33 @@ class Survey:
             self.steering.results[index] for index in covered
         )
 
-    def _make_shape(self, alternative: Alternative) -> Shape:
+    def _make_shape(self, alternative: CompiledAlternative) -> BodyDependencies:
         needs, last_read = self.steering.trace(alternative)
         operations = alternative.operations
         arity = len(needs) - len(operations)
         floor, touches = [0], [0]
         for operation in reversed(operations):
-            floor.append(floor[-1] + (self.floor(operation) if isinstance(operation, Call) else 0))
+            floor.append(floor[-1] + (self.floor(operation) if isinstance(operation, CallOp) else 0))
             touches.append(touches[-1] | self._touched_by(operation))
         free_from = max((at + 1 for at, operation in enumerate(operations) if not self.is_free(operation)), default=0)
 
         signature: Hashable = alternative
         if not any(needs[arity:]) and all(
-            not isinstance(one, Push | Pop | Roll) or self.is_free(one) for one in operations
+            not isinstance(one, PushOp | PopOp | RollOp) or self.is_free(one) for one in operations
         ):
             calls = alternative.calls()
             signature = tuple((call.rule, call.tags_only, call.arguments if any(needs) else ()) for call in calls)
-        return Shape(arity, needs, last_read, floor[::-1], touches[::-1], free_from, signature)
+        return BodyDependencies(arity, needs, last_read, floor[::-1], touches[::-1], free_from, signature)
 
 
-def _left_changed(rules: Iterable[Rule]) -> set[int]:
+def _left_changed(rules: Iterable[CompiledRule]) -> set[int]:
     """The names whose stacks some alternative pushes and pops unevenly."""
     changed = set()
     for alternative in (one for rule in rules for one in rule.alternatives()):
         depths: Counter[int] = Counter()
         for operation in alternative.operations:
-            if isinstance(operation, Push | Pop):
-                depths[operation.rule] += 1 if isinstance(operation, Push) else -1
+            if isinstance(operation, PushOp | PopOp):
+                depths[operation.rule] += 1 if isinstance(operation, PushOp) else -1
                 if depths[operation.rule] < 0:
                     changed.add(operation.rule)
         changed.update(+depths)

@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple, TypeAlias
 
 from bocage.language.values import Phrase
-from bocage.quests.binding.plans import Plan
+from bocage.quests.binding.plans import DrawPlan
 from bocage.quests.binding.pools import Option
-from bocage.quests.lookahead.survey import Shape
-from bocage.quests.rules.program import Call
+from bocage.quests.lookahead.survey import BodyDependencies
+from bocage.quests.rules.program import CallOp
 
 State: TypeAlias = tuple[Any, ...]
 """The slots, with a `Known` for each pick and a length for each list on Tracery's stack."""
@@ -29,7 +29,7 @@ class Task(NamedTuple):
     """An alternative that has been carried out up to some operation."""
 
     option: Option
-    shape: Shape
+    shape: BodyDependencies
     position: int
     registers: tuple[tuple[int, Any], ...]
     """Those that will still be read."""
@@ -69,8 +69,8 @@ class Branches(NamedTuple):
 class Descent(NamedTuple):
     """A call that has to be expanded, and the task that waits for it."""
 
-    call: Call
-    plan: Plan
+    call: CallOp
+    plan: DrawPlan
     arguments: tuple[Any, ...]
     waiting: Task
     state: State
@@ -79,4 +79,4 @@ class Descent(NamedTuple):
 class SelfMention(NamedTuple):
     """A kept rule is mentioned inside its own text, which is a dead end."""
 
-    call: Call
+    call: CallOp

@@ -10,38 +10,38 @@ from functools import partial
 
 from bocage.language.values import Tags
 from bocage.quests.rules.graphs import reachable
-from bocage.quests.rules.program import Alternative, Rule
+from bocage.quests.rules.program import CompiledAlternative, CompiledRule
 
 _MOST_PATHS = 200_000
 
 
-def is_constrained(rule: Rule) -> bool:
+def is_constrained(rule: CompiledRule) -> bool:
     return rule.leads or bool(rule.follows) or rule.distinct is not None
 
 
-def inner_rule(rules: Sequence[Rule], alternative: Alternative) -> Rule | None:
+def inner_rule(rules: Sequence[CompiledRule], alternative: CompiledAlternative) -> CompiledRule | None:
     """The rule that this alternative stands for."""
     if alternative.alias is None or rules[alternative.rule].scope or rules[alternative.alias].pushed:
         return None
     return rules[alternative.alias]
 
 
-def _inner_rules(rules: Sequence[Rule], index: int) -> Iterator[int]:
+def _inner_rules(rules: Sequence[CompiledRule], index: int) -> Iterator[int]:
     return (inner.index for one in rules[index].alternatives() if (inner := inner_rule(rules, one)))
 
 
-def kept_below(rules: Sequence[Rule], tops: Iterable[int]) -> set[int]:
+def kept_below(rules: Sequence[CompiledRule], tops: Iterable[int]) -> set[int]:
     """The kept rules that any of these stand for, however far down."""
     below = reachable((inner for top in tops for inner in _inner_rules(rules, top)), partial(_inner_rules, rules))
     return {index for index in below if rules[index].keep}
 
 
-def levels(rules: Sequence[Rule], top: int) -> set[int]:
+def levels(rules: Sequence[CompiledRule], top: int) -> set[int]:
     """A rule, all that it stands for, and the kept rules at which that stops."""
     return reachable([top], lambda index: _inner_rules(rules, index) if index == top or not rules[index].keep else ())
 
 
-def drawn_first(rules: Sequence[Rule], top: int, descends: bool) -> list[int]:
+def drawn_first(rules: Sequence[CompiledRule], top: int, descends: bool) -> list[int]:
     """The kept rules whose picks decide what a rule offers, by name, so that the order of the file does not matter."""
     needed: set[int] = set()
     for index in levels(rules, top) if descends else [top]:
@@ -52,11 +52,11 @@ def drawn_first(rules: Sequence[Rule], top: int, descends: bool) -> list[int]:
     return sorted(needed, key=lambda index: rules[index].name)
 
 
-def leaves(rules: Sequence[Rule], top: int) -> Iterator[tuple[Alternative, Tags]]:
+def leaves(rules: Sequence[CompiledRule], top: int) -> Iterator[tuple[CompiledAlternative, Tags]]:
     """Every last alternative that a rule may come to, whatever the guards say, with its tags from all the levels."""
-    unvisited: list[tuple[Alternative, Tags, frozenset[int]]] = []
+    unvisited: list[tuple[CompiledAlternative, Tags, frozenset[int]]] = []
 
-    def descend(rule: Rule, above: Tags | None, path: frozenset[int]) -> None:
+    def descend(rule: CompiledRule, above: Tags | None, path: frozenset[int]) -> None:
         for one in reversed(list(rule.alternatives())):
             unvisited.append((one, above.over(one.tags) if above else one.tags, path))
 

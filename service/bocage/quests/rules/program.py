@@ -44,7 +44,7 @@ class Reads:
 
 
 @dataclass(slots=True, eq=False)
-class Call:
+class CallOp:
     """Expands a rule."""
 
     rule: int
@@ -55,7 +55,7 @@ class Call:
 
 
 @dataclass(slots=True, eq=False)
-class Compute:
+class ComputeOp:
     formula: Formula
     reads: Reads
     makes_text: bool = True
@@ -63,7 +63,7 @@ class Compute:
 
 
 @dataclass(slots=True, eq=False)
-class Roll:
+class RollOp:
     """Draws a whole number. The formula gives the lowest, and how many there are."""
 
     span: Formula
@@ -71,7 +71,7 @@ class Roll:
 
 
 @dataclass(slots=True, eq=False)
-class Act:
+class ActOp:
     """Adds a step to the quest."""
 
     action: str
@@ -79,21 +79,21 @@ class Act:
 
 
 @dataclass(slots=True, eq=False)
-class Push:
+class PushOp:
     rule: int
     values: tuple[int, ...]
 
 
 @dataclass(slots=True, eq=False)
-class Pop:
+class PopOp:
     rule: int
 
 
-Operation: TypeAlias = Call | Compute | Roll | Act | Push | Pop
+Operation: TypeAlias = CallOp | ComputeOp | RollOp | ActOp | PushOp | PopOp
 
 
 @dataclass(slots=True, eq=False)
-class Alternative:
+class CompiledAlternative:
     rule: int
     at: Place
     written: str
@@ -110,21 +110,21 @@ class Alternative:
         """What a designer would call it."""
         return self.written if self.constant is None else str(self.constant)
 
-    def calls(self) -> Iterator[Call]:
-        return (operation for operation in self.operations if isinstance(operation, Call))
+    def calls(self) -> Iterator[CallOp]:
+        return (operation for operation in self.operations if isinstance(operation, CallOp))
 
 
 @dataclass(slots=True, eq=False)
 class Clause:
     """The alternatives written after one left side."""
 
-    alternatives: list[Alternative]
+    alternatives: list[CompiledAlternative]
     guard: Formula | None = None
     otherwise: bool = False
 
 
 @dataclass(slots=True, eq=False)
-class Rule:
+class CompiledRule:
     index: int
     name: str
     at: Place
@@ -148,10 +148,10 @@ class Rule:
     implied: bool = False
     """In Tracery, a name with no rule, which prints itself in double parentheses."""
 
-    def alternatives(self) -> Iterator[Alternative]:
+    def alternatives(self) -> Iterator[CompiledAlternative]:
         return (alternative for clause in self.clauses for alternative in clause.alternatives)
 
-    def calls(self) -> Iterator[Call]:
+    def calls(self) -> Iterator[CallOp]:
         return (call for alternative in self.alternatives() for call in alternative.calls())
 
     def depends_on(self) -> list[int]:
@@ -185,8 +185,8 @@ class Pairing:
 
 @dataclass(eq=False)
 class Program:
-    rules: list[Rule]
-    by_name: dict[str, Rule]
+    rules: list[CompiledRule]
+    by_name: dict[str, CompiledRule]
     parameters: ParameterSet
     notation: Notation
     start: int = 0

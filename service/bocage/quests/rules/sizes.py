@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from heapq import heappop, heappush
 
 from bocage.quests.rules.graphs import cycles
-from bocage.quests.rules.program import Alternative, Call, Rule
+from bocage.quests.rules.program import CallOp, CompiledAlternative, CompiledRule
 
 NEVER = 1 << 200
 """More steps than any number: what a rule takes that cannot finish."""
@@ -14,18 +14,18 @@ _VAST = 1 << 100
 
 
 def fewest_steps(
-    rules: Sequence[Rule],
-    offered: Callable[[Rule], Iterable[Alternative]] = Rule.alternatives,
-    fixed: Callable[[Call], int | None] = lambda call: None,
+    rules: Sequence[CompiledRule],
+    offered: Callable[[CompiledRule], Iterable[CompiledAlternative]] = CompiledRule.alternatives,
+    fixed: Callable[[CallOp], int | None] = lambda call: None,
     each: int = 1,
 ) -> list[int]:
     """Knuth's generalisation of Dijkstra's algorithm (1977).
 
     An expansion costs `each`, and `fixed` gives the whole cost of a call that has its own.
     """
-    steps: dict[Alternative, int] = {}
-    unknown: dict[Alternative, int] = {}
-    waiting: defaultdict[int, list[Alternative]] = defaultdict(list)
+    steps: dict[CompiledAlternative, int] = {}
+    unknown: dict[CompiledAlternative, int] = {}
+    waiting: defaultdict[int, list[CompiledAlternative]] = defaultdict(list)
     ready: list[tuple[int, int]] = []
     for alternative in (one for rule in rules for one in offered(rule)):
         steps[alternative], unknown[alternative] = each, 0
@@ -52,7 +52,8 @@ def fewest_steps(
 
 
 def can_finish(
-    rules: Sequence[Rule], offered: Callable[[Rule], Iterable[Alternative]] = Rule.alternatives
+    rules: Sequence[CompiledRule],
+    offered: Callable[[CompiledRule], Iterable[CompiledAlternative]] = CompiledRule.alternatives,
 ) -> list[bool]:
     """Whether each rule has a way out. A name on Tracery's stack may hold text, and a tag needs no text at all."""
     fewest = fewest_steps(rules, offered, lambda call: 0 if call.tags_only or rules[call.rule].pushed else None)
@@ -60,8 +61,9 @@ def can_finish(
 
 
 def endless_loops(
-    rules: Sequence[Rule], offered: Callable[[Rule], Iterable[Alternative]] = Rule.alternatives
-) -> list[list[Rule]]:
+    rules: Sequence[CompiledRule],
+    offered: Callable[[CompiledRule], Iterable[CompiledAlternative]] = CompiledRule.alternatives,
+) -> list[list[CompiledRule]]:
     """The groups of rules that only ever lead back to one another. Rules that merely use them are not to blame."""
     finishes = can_finish(rules, offered)
     stuck = {rule.index: {call.rule for one in offered(rule) for call in one.calls()} for rule in rules}

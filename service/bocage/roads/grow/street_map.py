@@ -9,7 +9,7 @@ import shapely
 from bocage.core.limits import Limits
 from bocage.geometry.polygons import enters, segments_of
 from bocage.geometry.vectors import Floats, as_complex
-from bocage.growth.compile.program import Bound, Program
+from bocage.growth.compile.program import BoundProgram, GrowthProgram
 from bocage.growth.tables import NONE, NoRoom, Record, Table, enlarged
 from bocage.roads.grow import placing, tables
 from bocage.roads.grow.linking import enter_lines
@@ -33,7 +33,12 @@ class StreetMap:
     drivers = placing.DRIVERS
 
     def __init__(
-        self, program: Program, bound: Bound, limits: Limits, site: TownSite = OPEN_LAND, most: int = MAX_SEGMENTS
+        self,
+        program: GrowthProgram,
+        bound: BoundProgram,
+        limits: Limits,
+        site: TownSite = OPEN_LAND,
+        most: int = MAX_SEGMENTS,
     ) -> None:
         self.site, self._limits, self.has_districts = site, limits, False
         self.classes = classes_of(program)

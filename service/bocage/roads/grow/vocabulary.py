@@ -7,9 +7,9 @@ from typing import NamedTuple
 from bocage.core.diagnostics import did_you_mean, excerpt
 from bocage.core.errors import InvalidGrammar
 from bocage.growth.compile.bytecode import Assembler
-from bocage.growth.compile.program import Bound, Program
+from bocage.growth.compile.program import BoundProgram, GrowthProgram
 from bocage.growth.tables import Op
-from bocage.growth.vocabulary import Call, Sensor, Vocabulary
+from bocage.growth.vocabulary import Sensor, Vocabulary, WorldCall
 from bocage.language.document import Setting
 from bocage.language.parsing.parser import Fragment, parse
 from bocage.language.report import Report
@@ -36,7 +36,7 @@ _BUILT_IN = {"road": RoadClass("road", 8), "highway": RoadClass("highway", 20, t
 _ARITIES = {"heading": 0, "height": 0, "density": 1, "slope": 1}
 
 
-def settings_of(program: Program, bound: Bound) -> RoadSettings:
+def settings_of(program: GrowthProgram, bound: BoundProgram) -> RoadSettings:
     """The settings, under the bound parameters."""
     assembler, values = Assembler(program.parameters, (), Report()), {}
     for name, node in program.own_settings.items():
@@ -48,12 +48,12 @@ def settings_of(program: Program, bound: Bound) -> RoadSettings:
     return RoadSettings(**values)
 
 
-def classes_of(program: Program) -> tuple[RoadClass, ...]:
+def classes_of(program: GrowthProgram) -> tuple[RoadClass, ...]:
     """In the order of their calls, from `road` on."""
     return tuple(call.data for call in program.calls[MapCall.ROAD :])
 
 
-def follows_density(program: Program) -> bool:
+def follows_density(program: GrowthProgram) -> bool:
     sensors = {slot for op, slot, _ in program.code.instructions if op == Op.SENSE}
     return bool(sensors & {MapSensor.DENSITY, MapSensor.SEEK})
 
@@ -69,7 +69,7 @@ def _read_settings(written: Sequence[Setting], report: Report) -> dict[str, Expr
     return settings
 
 
-def _read_class(fragment: Fragment) -> Call:
+def _read_class(fragment: Fragment) -> WorldCall:
     def refusal(message: str, hint: str, word: str = "") -> InvalidGrammar:
         offset = fragment.masked.find(word, fragment.masked.find("{")) if word else 0
         return InvalidGrammar.at(fragment.place(max(offset, 0)), "bad-class", message, hint)
@@ -92,8 +92,8 @@ def _read_class(fragment: Fragment) -> Call:
     return _call(_BUILT_IN.get(name, _BUILT_IN["road"])._replace(name=name, **tags))
 
 
-def _call(road_class: RoadClass) -> Call:
-    return Call(road_class.name, {"length": "step"}, draws=True, places=True, data=road_class)
+def _call(road_class: RoadClass) -> WorldCall:
+    return WorldCall(road_class.name, {"length": "step"}, draws=True, places=True, data=road_class)
 
 
 def _between(low: float, high: float) -> str:
@@ -101,9 +101,9 @@ def _between(low: float, high: float) -> str:
 
 
 _CALLS = {
-    MapCall.MOVE: Call("f", {"length": "step"}),
-    MapCall.FACE: Call("face", {"angle": 0}),
-    MapCall.DRAW: Call("F", {"length": "step"}, draws=True),
+    MapCall.MOVE: WorldCall("f", {"length": "step"}),
+    MapCall.FACE: WorldCall("face", {"angle": 0}),
+    MapCall.DRAW: WorldCall("F", {"length": "step"}, draws=True),
     MapCall.ROAD: _call(_BUILT_IN["road"]),
     MapCall.HIGHWAY: _call(_BUILT_IN["highway"]),
 }

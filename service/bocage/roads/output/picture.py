@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import shapely
 
-from bocage.formats.drawing import Drawing, Label, Lines, Mark, Paths, Raster, Shapes
+from bocage.formats.drawing import Caption, Drawing, Lines, Mark, Paths, Raster, Shapes
 from bocage.geometry.colour import Colour, mixed
 from bocage.geometry.polygons import pieces_of, rings_of
 from bocage.geometry.vectors import Floats
@@ -152,7 +152,7 @@ def _scale_bar(view: _Viewport) -> Iterator[Mark]:
     metres = _round_below(180 / view.scale)
     left, right, level = _MARGIN, _MARGIN + metres * view.scale, view.height + _MARGIN + _FOOT
     yield Lines(Paths.of([[(left, level - 5), (left, level), (right, level), (right, level - 5)]]), _INK, 1.3)
-    yield Label(f"{metres / 1000:g} km" if metres >= 1000 else f"{metres:g} m", (right + 8, level + 1), _INK, 14)
+    yield Caption(f"{metres / 1000:g} km" if metres >= 1000 else f"{metres:g} m", (right + 8, level + 1), _INK, 14)
 
 
 def _round_below(value: float) -> float:

@@ -19,12 +19,12 @@ CORNER = row_type(x=float, z=float)
 NODE = row_type(low=VECTOR, high=VECTOR, shape=int)
 
 
-class Sphere(NamedTuple):
+class SphereVolume(NamedTuple):
     center: Sequence[float]
     radius: float
 
 
-class Prism(NamedTuple):
+class PrismVolume(NamedTuple):
     """An outline on the ground, as (x, z), between two heights. A box is one too."""
 
     outline: Sequence[Sequence[float]]
@@ -42,12 +42,12 @@ class Volumes(NamedTuple):
 NO_VOLUMES = Volumes(np.empty(0, SHAPE), np.empty(0, CORNER), np.empty(0, NODE))
 
 
-def lay_out(volumes: Sequence[Sphere | Prism], root: Sequence[float]) -> Volumes:
+def lay_out(volumes: Sequence[SphereVolume | PrismVolume], root: Sequence[float]) -> Volumes:
     """The volumes as seen from the root."""
     if not volumes:
         return NO_VOLUMES
-    spheres = [volume for volume in volumes if isinstance(volume, Sphere)]
-    prisms = [volume for volume in volumes if isinstance(volume, Prism)]
+    spheres = [volume for volume in volumes if isinstance(volume, SphereVolume)]
+    prisms = [volume for volume in volumes if isinstance(volume, PrismVolume)]
     shapes, count = np.zeros(len(volumes), SHAPE), len(spheres)
     low, high = np.empty((2, len(volumes), 3))
 

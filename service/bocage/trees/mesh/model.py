@@ -11,7 +11,7 @@ from bocage.trees.mesh.cards import cards
 from bocage.trees.mesh.clearance import Clearance
 from bocage.trees.mesh.collider import COLLIDER_TRIANGLES, collider_of
 from bocage.trees.mesh.facets import facet_mesh
-from bocage.trees.mesh.plant import Level, Plant, in_full, within_budget
+from bocage.trees.mesh.plant import LevelOfDetail, Plant, in_full, within_budget
 from bocage.trees.mesh.textures import bark_texture, leaf_texture
 from bocage.trees.mesh.tubes import sweep
 
@@ -60,7 +60,7 @@ def _require_room(triangles: int, limits: Limits) -> None:
         raise limits.refusal("max_output_bytes", cause)
 
 
-def _clear_meshes(plant: Plant, level: Level, textured: bool, clearance: Clearance | None) -> list[Mesh]:
+def _clear_meshes(plant: Plant, level: LevelOfDetail, textured: bool, clearance: Clearance | None) -> list[Mesh]:
     if not clearance:
         return list(_meshes(plant, level, textured))
     crown = level.crown  # Thinning has made its leaves larger.
@@ -69,7 +69,7 @@ def _clear_meshes(plant: Plant, level: Level, textured: bool, clearance: Clearan
     return list(map(clearance.mesh, _meshes(plant, level, textured)))
 
 
-def _meshes(plant: Plant, level: Level, textured: bool) -> Iterator[Mesh]:
+def _meshes(plant: Plant, level: LevelOfDetail, textured: bool) -> Iterator[Mesh]:
     for index, bark in enumerate(plant.appearance.barks):
         if (chosen := level.limbs.bark == index).any():
             material = Material(_numbered("bark", index), bark.colour, bark_texture(bark) if textured else None)

@@ -30,7 +30,7 @@ class Plant(NamedTuple):
     longest_reach: float
 
 
-class Level(NamedTuple):
+class LevelOfDetail(NamedTuple):
     """A level of detail, whose triangles can be counted before they are made."""
 
     limbs: Limbs
@@ -74,12 +74,12 @@ def without_pen_widths(skeleton: Skeleton) -> Skeleton | None:
     return skeleton._replace(segments=segments._replace(**radii))
 
 
-def in_full(plant: Plant) -> Level:
+def in_full(plant: Plant) -> LevelOfDetail:
     limbs = cut_at_corners(plant.limbs)
     return _level(plant, limbs, sides_of(limbs, plant.size), plant.crown, plant.facets)
 
 
-def within_budget(plant: Plant, full: Level, budget: int) -> Level:
+def within_budget(plant: Plant, full: LevelOfDetail, budget: int) -> LevelOfDetail:
     """Foliage is thinned more slowly than wood, since it makes the outline and hides the twigs."""
     if full.triangles <= budget:
         return full
@@ -95,7 +95,7 @@ def within_budget(plant: Plant, full: Level, budget: int) -> Level:
     return _level(plant, limbs, sides, crown, facets)
 
 
-def _wood_within(plant: Plant, full: Level, budget: int) -> tuple[Limbs, Whole]:
+def _wood_within(plant: Plant, full: LevelOfDetail, budget: int) -> tuple[Limbs, Whole]:
     """Coarser tubes, and as many as fit of those that bear the most. So no limb is left without its bearer."""
     if full.wood_triangles <= budget:
         return full.limbs, full.sides
@@ -117,9 +117,9 @@ def _keeps_its_form(limbs: Limbs, chosen: Flags) -> bool:
     return bool(chosen.all() or limbs.borne[~chosen].max() < limbs.borne.max() / 4)
 
 
-def _level(plant: Plant, limbs: Limbs, sides: Whole, crown: Crown, facets: Facets) -> Level:
+def _level(plant: Plant, limbs: Limbs, sides: Whole, crown: Crown, facets: Facets) -> LevelOfDetail:
     wood = int(triangles_of(limbs, sides).sum())
-    return Level(limbs, sides, crown, facets, wood, _leaf_triangles(plant, crown) + facets.triangle_count)
+    return LevelOfDetail(limbs, sides, crown, facets, wood, _leaf_triangles(plant, crown) + facets.triangle_count)
 
 
 def _leaf_triangles(plant: Plant, crown: Crown) -> int:

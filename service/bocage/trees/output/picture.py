@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from bocage.formats.drawing import Drawing, Label, Lines, Mark, Paths, Shapes, Stamps, Symbol
+from bocage.formats.drawing import Caption, Drawing, Glyph, Lines, Mark, Paths, Shapes, Stamps
 from bocage.geometry.colour import Colour, mixed, shaded
 from bocage.geometry.vectors import UP, Floats, Whole, cross, extent, firsts, scattered, unit
 from bocage.trees.appearance import Bark, Foliage
@@ -31,7 +31,7 @@ _ROUNDING = ((1.0, 0.0, 0.62), (0.76, 0.17, 0.84), (0.4, 0.38, 1.04))
 
 def picture_of(plant: Plant, name: str) -> Drawing:
     if not (len(plant.limbs.counts) or len(plant.crown.size) or len(plant.facets.counts)):
-        return Drawing(SIDE, SIDE, [Label("Nothing grew.", (SIDE / 2, SIDE / 2), _INK, 18, "middle")], _PAPER, name)
+        return Drawing(SIDE, SIDE, [Caption("Nothing grew.", (SIDE / 2, SIDE / 2), _INK, 18, "middle")], _PAPER, name)
     plant = turned_to_show(plant)
     view = view_of(plant)
     layered = [*_wood(plant, view), *_facets(plant, view), *_leaves(plant, view)]
@@ -119,7 +119,7 @@ def _leaves(plant: Plant, view: View) -> Iterator[tuple[int, Mark]]:
         some = some.only(np.argsort(some.position[:, 2] + some.direction[:, 2] * some.size / 2, kind="stable"))
         figure = figure_of(foliage.shape, foliage.spray if len(some.size) * foliage.spray <= _MOST_BLADES else 1)
         stalks = (np.concatenate([twig - _TWIG_RADIUS, twig[::-1] + _TWIG_RADIUS]) for twig in figure.twigs[:7])
-        symbol = Symbol(Paths.of([*(_clockwise(blade.outline) for blade in figure.blades), *map(_clockwise, stalks)]))
+        symbol = Glyph(Paths.of([*(_clockwise(blade.outline) for blade in figure.blades), *map(_clockwise, stalks)]))
 
         length = some.direction * some.size[:, None]
         # On a flat plant, a leaf that was rolled would be seen edge on.
@@ -198,4 +198,4 @@ def _scale_bar(view: View) -> Iterator[Mark]:
     metres = max(step * power for step in (1, 2, 5) if step == 1 or step * power <= most)
     left, right, y = 20, 20 + metres * view.scale, SIDE - 16
     yield Lines(Paths.of([[(left, y - 4), (left, y), (right, y), (right, y - 4)]]), _INK)
-    yield Label(f"{metres:g} m", (right + 7, y + 1), _INK, 13)
+    yield Caption(f"{metres:g} m", (right + 7, y + 1), _INK, 13)

@@ -12,7 +12,7 @@ def folders(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def client(folders):
-    with serving("--grammars", folders[0], "--grammars", folders[1], until="/healthz") as server:
+    with serving("--grammars", folders[0], "--grammars", folders[1], until="/healthz", warm_up="quests") as server:
         yield server.client
 
 

@@ -15,7 +15,7 @@ from bocage.api.routes import handler
 from bocage.runtime.logs import LOGGER, Log
 from bocage.runtime.settings import Settings
 from tests.support.server import wait_until
-from tests.support.watched import frozen, sent, watched
+from tests.support.watched import HEAVY_JOB, frozen, sent, watched
 
 SECRET = "confidential"
 COUNT = "request_duration_seconds_count"
@@ -119,8 +119,7 @@ def test_the_metrics_show_the_queue_and_the_workers(observed):
         return [observed.metric(name, lane="heavy") for name in ("workers_idle", "workers_busy", "queue_jobs")]
 
     assert state() == [1, 0, 0]
-    path = "/v1/levels/problems"
-    with frozen(observed.worker("heavy")), sent(observed.port, path), sent(observed.port, path):
+    with frozen(observed.worker("heavy")), sent(observed.port, *HEAVY_JOB), sent(observed.port, *HEAVY_JOB):
         wait_until(lambda: state() == [0, 1, 1])
     wait_until(lambda: state() == [1, 0, 0])
 

@@ -18,7 +18,7 @@ from tests.support.server import serving
 
 pytestmark = pytest.mark.clients
 
-PATHS = json.loads((Path(__file__).parents[2] / "openapi/openapi.json").read_bytes())["paths"]
+PATHS = json.loads((Path(__file__).parents[3] / "openapi/openapi.json").read_bytes())["paths"]
 OPERATIONS = [f"{method.upper()} {path}" for path, methods in PATHS.items() for method in methods]
 EXAMPLES = settings(max_examples=max(settings().max_examples // 20, 12), phases=[Phase.generate])
 LOW_LIMITS = {"max_count": 50, "max_evaluations": 500, "max_cells": 2000, "max_nodes": 5000, "max_lots": 5000}

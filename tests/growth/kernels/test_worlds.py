@@ -12,19 +12,19 @@ from bocage.growth.kernels import world
 from bocage.growth.kernels.specialising import compile_drivers
 from bocage.growth.kernels.world import Outcome
 from bocage.growth.tables import NoRoom
-from bocage.growth.vocabulary import Call, Sensor, Vocabulary
+from bocage.growth.vocabulary import Sensor, Vocabulary, WorldCall
 from bocage.language.files import gather
 
 LINE = 10.0
 
 
 def lane(fragment):
-    return Call(fragment.masked, {"length": "step"}, draws=True, places=True)
+    return WorldCall(fragment.masked, {"length": "step"}, draws=True, places=True)
 
 
 TRACKS = Vocabulary(
     kind="roads",
-    calls=[Call("F", {"length": "step"}, draws=True)],
+    calls=[WorldCall("F", {"length": "step"}, draws=True)],
     sensors=[Sensor("to_go")],
     declarations={"class": lane},
     read_settings=lambda settings, report: None,

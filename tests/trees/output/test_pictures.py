@@ -5,7 +5,10 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from bocage.formats.svg import encode_svg
 from bocage.trees.appearance import Appearance, Foliage
+from bocage.trees.mesh.plant import plant_of
+from bocage.trees.output.picture import picture_of
 from tests.support.meshes import chain, exported, random_tree, skeleton_of
 
 ZIGZAG = np.array([(0, 0, 0), (0, 1, 0), (1, 1, 0), (1, 2, 0), (0.5, 2.5, 0)])
@@ -50,7 +53,7 @@ def test_a_near_leaf_covers_a_far_one():
 
 
 def test_every_leaf_is_in_the_svg_and_the_name_is_escaped():
-    root = ElementTree.fromstring(exported(random_tree(1), "svg", name="<oak> & ash"))
+    root = ElementTree.fromstring(encode_svg(picture_of(plant_of(random_tree(1), Appearance()), "<oak> & ash")))
     assert len(root.findall("{*}use")) == 199
     assert root.find("{*}title").text == "<oak> & ash"
 

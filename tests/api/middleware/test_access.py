@@ -109,6 +109,6 @@ def test_no_other_origin_may_and_a_cache_keeps_them_apart(locked, origin):
 
 
 def test_a_page_can_read_every_header_that_a_job_sets(locked):
-    sources = "".join(path.read_text("utf-8") for path in Path(bocage.__file__).parent.glob("jobs/*.py"))
+    sources = "".join(path.read_text("utf-8") for path in Path(bocage.__file__).parent.glob("jobs/**/*.py"))
     ours = {"ETag", "Retry-After", "X-Engine", "X-Request-ID", *re.findall(r'"(X-[A-Z][\w-]+)"', sources)}
     assert ours <= set(locked.client.get(URL, headers=GAME).headers["access-control-expose-headers"].split(", "))
