@@ -11,18 +11,18 @@ import pymunk
 import bocage
 from benchmarks.harness import Row, at_least
 from bocage.levels.forts.pieces import read_fort
-from bocage.levels.forts.shots import Physics
-from bocage.levels.forts.site import Site
-from bocage.levels.solvers.siege import Attempt, Battery, at_random, two_stages
+from bocage.levels.forts.shots import SiegePhysics
+from bocage.levels.forts.simulation import FortSimulation
+from bocage.levels.solvers.siege import Attempt, ShotSimulator, at_random, two_stages
 
 FORTS = 30
 BUDGETS = (100, 300, 1200)
 
 
 def against_random_shots() -> Iterator[Row]:
-    sites = [Site(read_fort(_evolved(seed), "dna"), Physics()) for seed in range(FORTS)]
-    bred = [(battery := Battery(site)).best_of(two_stages(battery, Random(0)), BUDGETS[-1]) for site in sites]
-    drawn = [Battery(site).best_of(at_random(site, Random(0)), BUDGETS[-1]) for site in sites]
+    sites = [FortSimulation(read_fort(_evolved(seed), "dna"), SiegePhysics()) for seed in range(FORTS)]
+    bred = [(simulator := ShotSimulator(site)).best_of(two_stages(simulator, Random(0)), BUDGETS[-1]) for site in sites]
+    drawn = [ShotSimulator(site).best_of(at_random(site, Random(0)), BUDGETS[-1]) for site in sites]
     for budget in BUDGETS:
         ours, theirs = _wins(bred, budget), _wins(drawn, budget)
         work = f"Of {FORTS} evolved forts, those that the two-stage GA clears in {budget:,} simulations"

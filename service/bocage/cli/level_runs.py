@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 from functools import partial
-from importlib import import_module
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple
 
+import orjson
 import typer
 
 from bocage.cli import common, level_files, level_reports, messages, outputs, running
@@ -27,7 +27,7 @@ from bocage.cli.common import (
 )
 from bocage.cli.inputs import Inputs
 from bocage.core.errors import NothingFits
-from bocage.jobs.preparing import PreparedRequest, to_json
+from bocage.jobs.preparing import PreparedRequest
 from bocage.jobs.schemas.runs import RunAnswer, SearchRequest
 from bocage.jobs.table import EVOLVE, JOBS, SEARCH, Job
 from bocage.language.source import decode
@@ -35,6 +35,7 @@ from bocage.language.source import decode
 _FORMATS = ("text", "json")
 TEXT_EXTENSIONS = ("", ".txt", ".text", ".dna", ".xsb", ".sok")
 
+Assignments = Callable[[], list[tuple[str, str]]]
 Number = Annotated[
     int | None, typer.Option("--level", metavar="N", min=1, help="Only this level of the file, counted from 1.")
 ]
@@ -131,12 +132,7 @@ def search(
 
 
 def _run(
-    job: Job,
-    given: dict[str, Any],
-    assignments: Callable[[], list[tuple[str, str]]],
-    files: _Files,
-    format: str | None,
-    watch: bool,
+    job: Job, given: dict[str, Any], assignments: Assignments, files: _Files, format: str | None, watch: bool
 ) -> None:
     chosen = _format_of(format, files.output)
     if files.plot and files.plot.suffix.lower() not in (".png", ".svg"):
@@ -164,7 +160,8 @@ def _run(
         with level_files.level_as_a_flag():
             rows = _rows_to_replace(prepared) if mended else []
             with level_reports.progress_bar() as prepared.report:
-                answer: RunAnswer = import_module(f"bocage.jobs.{job.module}").answer_to(prepared)
+                encoded = job.respond(prepared)
+        answer: RunAnswer = orjson.loads(encoded.body)
         prepared.seed = answer["seed"]  # A state has its own.
         inputs.show(prepared, answer["warnings"])
         for warning in () if inputs.grammar else answer["warnings"]:
@@ -172,7 +169,7 @@ def _run(
         level_reports.summarise(answer)
         texts = answer.get("candidates") or [*map(level_files.text_of, answer["levels"])]
         if not mended or start is None:
-            body = to_json(answer) if chosen == "json" else level_files.join(texts, given["problem"]).encode()
+            body = encoded.body if chosen == "json" else level_files.join(texts, given["problem"]).encode()
             inputs.write(body, files.output)
         elif answer["best"]["feasible"]:
             inputs.write(level_files.with_rows_replaced(start, rows, texts[0]), mended, in_place=True)
@@ -191,10 +188,10 @@ def _is_same(file: Path | None, output: Path | None) -> bool:
 
 
 def _rows_to_replace(prepared: PreparedRequest[SearchRequest]) -> list[int]:
-    from bocage.jobs.levels.files import entries_of  # The other commands start faster without numba.
+    from bocage.jobs.levels.convert import entries_of  # The other commands start faster without numba.
 
     request = prepared.request
-    [entry] = entries_of(request, prepared.limits, only_one=True).values()
+    [entry] = entries_of(prepared).values()
     faults = {
         "one level can only be replaced by one": request.count > 1,
         "the candidates have not been scored yet": request.scoring == "caller" or request.problem == "custom",

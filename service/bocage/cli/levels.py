@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from hashlib import sha256
-from importlib import import_module
 from itertools import count
 from pathlib import Path
 from typing import Annotated, Any
@@ -14,7 +14,7 @@ import typer
 from bocage.cli import common, help_pages, level_files, level_runs, messages, outputs, running
 from bocage.cli.common import Fields, Key, Options, Output, Preset, Problem, Seed, Targets, Watch, choice, number
 from bocage.cli.inputs import Inputs
-from bocage.cli.level_runs import Number
+from bocage.cli.level_runs import Assignments, Number
 from bocage.core.errors import InvalidField
 from bocage.jobs.preparing import Encoded, PreparedRequest, prepare, to_json
 from bocage.jobs.schemas.render import RenderRequest
@@ -65,13 +65,8 @@ def evaluate(
 ) -> None:
     """Measure levels against their targets. Each gets a line of JSON."""
     chosen = outputs.own_format_of(_ANSWERS, format, output)
-    options = {"problem": problem, "preset": preset, "targets": common.targets(target)}
-
-    def work(inputs: Inputs) -> None:
-        given = options | {"dna": inputs.read_text(file), "level": level, "format": chosen}
-        _answer_each(inputs, EVALUATE, given, common.assignments(field, options=option), output)
-
-    running.run(work, output, watch=watch)
+    fields = {"problem": problem, "preset": preset, "targets": common.targets(target), "level": level, "format": chosen}
+    _answer_each(EVALUATE, file, fields, partial(common.assignments, field, options=option), output, watch)
 
 
 def solve(
@@ -88,13 +83,8 @@ def solve(
 ) -> None:
     """Find the moves that win levels. Each gets a line of JSON."""
     chosen = outputs.own_format_of(_ANSWERS, format, output)
-    options = {"problem": problem, "preset": preset, "max_nodes": max_nodes}
-
-    def work(inputs: Inputs) -> None:
-        given = options | {"dna": inputs.read_text(file), "level": level, "format": chosen}
-        _answer_each(inputs, SOLVE, given, common.assignments(field, options=option), output)
-
-    running.run(work, output, watch=watch)
+    fields = {"problem": problem, "preset": preset, "max_nodes": max_nodes, "level": level, "format": chosen}
+    _answer_each(SOLVE, file, fields, partial(common.assignments, field, options=option), output, watch)
 
 
 def render(
@@ -151,15 +141,11 @@ def playtest(
 ) -> None:
     """Have an agent play levels. Each gets a line of JSON, or one gets a picture."""
     chosen = outputs.own_format_of(_PLAYS, format, output)
-    options: dict[str, Any] = {"problem": problem, "preset": preset, "agent": agent}
-    options |= {"episodes": episodes, "picture": picture, "seed": seed, "key": key}
-
-    def work(inputs: Inputs) -> None:
-        given = options | {"demonstrations": [*map(_moves, demonstration)] if demonstration else None}
-        given |= {"dna": inputs.read_text(file), "level": level, "format": chosen}
-        _answer_each(inputs, PLAYTEST, given, common.assignments(field, options=option), output)
-
-    running.run(work, output, watch=watch)
+    fields: dict[str, Any] = {"problem": problem, "preset": preset, "agent": agent, "level": level, "format": chosen}
+    fields |= {"episodes": episodes, "picture": picture, "seed": seed, "key": key}
+    with running.refusals_shown():
+        fields["demonstrations"] = [*map(_moves, demonstration)] if demonstration else None
+    _answer_each(PLAYTEST, file, fields, partial(common.assignments, field, options=option), output, watch)
 
 
 app = help_pages.group(
@@ -175,19 +161,23 @@ app = help_pages.group(
 
 
 def _answer_each(
-    inputs: Inputs, job: Job, options: dict[str, Any], assignments: list[tuple[str, str]], output: Path | None
+    job: Job, file: Path, fields: dict[str, Any], assignments: Assignments, output: Path | None, watch: bool
 ) -> None:
     """Standard output gets each answer as it comes, and a file gets all or none."""
-    prepared, bodies = inputs.prepare(job, options, assignments), []
-    with level_files.level_as_a_flag():
-        for body in _bodies(job, prepared):
-            if outputs.is_file(output):
-                bodies.append(body)
-            else:
-                inputs.write(body, None)
-    inputs.show(prepared)
-    if bodies:
-        inputs.write(b"".join(bodies), output)
+
+    def work(inputs: Inputs) -> None:
+        prepared, bodies = inputs.prepare(job, fields | {"dna": inputs.read_text(file)}, assignments()), []
+        with level_files.level_as_a_flag():
+            for body in _bodies(job, prepared):
+                if outputs.is_file(output):
+                    bodies.append(body)
+                else:
+                    inputs.write(body, None)
+        inputs.show(prepared)
+        if bodies:
+            inputs.write(b"".join(bodies), output)
+
+    running.run(work, output, watch=watch)
 
 
 def _bodies(job: Job, prepared: PreparedRequest[Any]) -> Iterator[bytes]:
@@ -196,10 +186,12 @@ def _bodies(job: Job, prepared: PreparedRequest[Any]) -> Iterator[bytes]:
             body = job.respond(prepared).body
         yield body
         return
-    answers = import_module(f"bocage.jobs.{job.module}").answers(prepared)
+    from bocage.jobs.levels.answers import answers  # The other commands start faster without numba.
+
+    each = answers(prepared, only_one=prepared.request.format != "jsonl")
     for position in count(prepared.request.level or 1):
         with messages.working(f"Level {position:,}"):
-            answer = next(answers, None)
+            answer = next(each, None)
         if answer is None:
             return
         yield to_json(answer) + b"\n"

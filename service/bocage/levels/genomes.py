@@ -10,12 +10,12 @@ from math import isfinite
 from typing import Any, ClassVar, Literal, NamedTuple, TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
 from bocage.core.diagnostics import TOP, Place, excerpt, listing
 from bocage.core.errors import InvalidField
-from bocage.levels.draws import Draws
-from bocage.levels.mistakes import mistake, place_at, place_of_word
+from bocage.core.kernel_random import ArrayRng
+from bocage.levels.mistakes import mistake, place_of_word, refuse_commas, tile_mistake
 
 Genomes: TypeAlias = NDArray[Any]
 """(levels, genes), in C order."""
@@ -32,8 +32,9 @@ class Locks(NamedTuple):
     mask: NDArray[np.bool_]
     values: Genomes
 
-    def imposed(self, genomes: Genomes) -> Genomes:
-        return np.where(self.mask, self.values, genomes)
+
+def locked(genomes: Genomes, locks: Locks | None) -> Genomes:
+    return np.where(locks.mask, locks.values, genomes) if locks else genomes
 
 
 class Genome(ABC):
@@ -49,8 +50,9 @@ class Genome(ABC):
     def write(self, genes: Genomes) -> str:
         """The DNA of one row."""
 
-    @abstractmethod
-    def random(self, rng: Draws, count: int) -> Genomes: ...
+    def random(self, rng: ArrayRng, count: int) -> Genomes:
+        """Text comes from a grammar, and a problem builds its own forts, as pieces strewn at random never stand."""
+        raise NotImplementedError
 
 
 @dataclass(frozen=True)
@@ -67,20 +69,17 @@ class Letters(Genome):
         rows = [self.genes_of(dna.rstrip("\r\n"), field) for dna in dnas]
         if not all(map(len, rows)):
             raise InvalidField.named(field, "It is empty.")
-        genomes = np.full((len(rows), max(map(len, rows), default=0)), BLANK, np.uint8)
-        for genes, row in zip(genomes, rows, strict=True):
-            genes[: len(row)] = row
-        return genomes
+        return padded(rows, BLANK, np.uint8)
 
     def write(self, genes: Genomes) -> str:
         return genes.tobytes().decode("latin-1").translate(self._letters)
 
-    def random(self, rng: Draws, count: int) -> Genomes:
+    def random(self, rng: ArrayRng, count: int) -> Genomes:
         return np.asarray(rng.integers(self.usable, size=(count, self.length), dtype=np.uint8))
 
     def template(self, fixed: str, free: str, field: str = "fixed") -> Locks:
         """Locks every gene of a template but those that are `free`."""
-        extended = self._with_letter(free)
+        extended = self if free in self.alphabet else replace(self, alphabet=self.alphabet + free)
         genes = extended.read([fixed], field)[0]
         if len(genes) != self.length:
             raise InvalidField.named(field, f"It has {len(genes):,} letters, and a level has {self.length:,}.")
@@ -91,15 +90,8 @@ class Letters(Genome):
         """`start` is where the row stands in its text."""
         if unknown := set(letters).difference(self.alphabet):
             column = min(map(letters.index, unknown))
-            shown = f"`{letters[column]}`" if letters[column].isprintable() else f"U+{ord(letters[column]):04X}"
-            known = listing(self.alphabet, most=30)
-            place, lead = Place(start.line, start.column + column), f"Row {row}, column {column + 1}:"
-            message = f"{shown} is not a tile. The tiles are {known}."
-            raise mistake(field, place, message, lead, row=row, column=column + 1)
+            raise tile_mistake(field, start, row, column + 1, not_a_tile(letters[column], self.alphabet))
         return np.frombuffer(letters.translate(self._genes).encode("latin-1"), np.uint8)
-
-    def _with_letter(self, letter: str) -> "Letters":
-        return self if letter in self.alphabet else replace(self, alphabet=self.alphabet + letter)
 
     @cached_property
     def _genes(self) -> dict[int, int]:
@@ -144,6 +136,19 @@ class Grid(Letters):
         return "\n".join(letters[start : start + self.width] for start in range(0, self.length, self.width))
 
 
+def padded(rows: Sequence[Sequence[float] | Genomes], filler: int, dtype: DTypeLike, least: int = 0) -> Genomes:
+    """Rows of different lengths as one array, with at least so many columns."""
+    genomes = np.full((len(rows), max([least, *map(len, rows)])), filler, dtype)
+    for genes, row in zip(genomes, rows, strict=True):
+        genes[: len(row)] = row
+    return genomes
+
+
+def not_a_tile(letter: str, tiles: str) -> str:
+    shown = f"`{letter}`" if letter.isprintable() else f"U+{ord(letter):04X}"
+    return f"{shown} is not a tile. The tiles are {listing(tiles, most=30)}."
+
+
 def starts_of(dna: str, rows: list[str]) -> Iterator[Place]:
     """Where each row starts, since a `/` ends one without ending the line."""
     line, column, offset = 1, 1, 0
@@ -181,7 +186,7 @@ class Permutation(Genome):
     def write(self, genes: Genomes) -> str:
         return " ".join(map(str, (genes + 1).tolist()))
 
-    def random(self, rng: Draws, count: int) -> Genomes:
+    def random(self, rng: ArrayRng, count: int) -> Genomes:
         return rng.permuted(np.tile(np.arange(self.length, dtype=np.int32), (count, 1)), axis=1)
 
 
@@ -203,7 +208,7 @@ class Reals(Genome):
         words, step = [*map(repr, genes.tolist())], self.per_line or self.length
         return "\n".join(" ".join(words[start : start + step]) for start in range(0, self.length, step))
 
-    def random(self, rng: Draws, count: int) -> Genomes:
+    def random(self, rng: ArrayRng, count: int) -> Genomes:
         return rng.uniform(self.low, self.high, (count, self.length))
 
     def _gene(self, dna: str, word: str, place: int, field: str) -> float:
@@ -223,23 +228,14 @@ class Text(Genome):
     length: int = 0
 
     def read(self, dnas: Sequence[str], field: str = "dna") -> Genomes:
-        genomes = np.full((len(dnas), max(map(len, dnas), default=0)), -1, np.int32)
-        for genes, dna in zip(genomes, dnas, strict=True):
-            genes[: len(dna)] = [*map(ord, dna)]
-        return genomes
+        return padded([[*map(ord, dna)] for dna in dnas], -1, np.int32)
 
     def write(self, genes: Genomes) -> str:
         return "".join(map(chr, genes[genes >= 0].tolist()))
 
-    def random(self, rng: Draws, count: int) -> Genomes:
-        message = "Give an `alphabet` with a `length` or a `width` and `height`, or `genes`, or else a grammar."
-        raise InvalidField.named("options", message)
-
 
 def _words(dna: str, expected: int, field: str) -> list[str]:
-    if "," in dna:
-        message = "It has a comma. Put spaces between the numbers, as in `2 4 1 3`."
-        raise mistake(field, place_at(dna, dna.index(",")), message)
+    refuse_commas(dna, field, "2 4 1 3")
     words = dna.split()
     if len(words) != expected:
         message = f"It has {len(words):,} numbers, and a level has {expected:,}."

@@ -18,6 +18,21 @@ def mistake(field: str, place: Place, message: str, lead: str = "", /, **extra: 
     return InvalidField(f"`{field}`: {said}", found, errors=[{"field": field, "message": said}], **extra)
 
 
+def tile_mistake(field: str, start: Place, row: int, column: int, message: str) -> InvalidField:
+    """Rows and columns count from 1, and `start` is where the row stands in its text."""
+    place = Place(start.line, start.column + column - 1)
+    return mistake(field, place, message, f"Row {row}, column {column}:", row=row, column=column)
+
+
+def word_mistake(field: str, word: re.Match[str], message: str) -> InvalidField:
+    return mistake(field, place_at(word.string, word.start()), message)
+
+
+def refuse_commas(dna: str, field: str, example: str) -> None:
+    if comma := re.search(",", dna):
+        raise word_mistake(field, comma, f"It has a comma. Put spaces between the numbers, as in `{example}`.")
+
+
 def place_at(text: str, offset: int) -> Place:
     return Place(text.count("\n", 0, offset) + 1, offset - text.rfind("\n", 0, offset))
 

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Mapping, Sequence
+from functools import cached_property
 from typing import Any, ClassVar, Literal, NamedTuple, TypeAlias, TypeVar
 
 import numpy as np
@@ -10,10 +11,10 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 
 from bocage.core.diagnostics import did_you_mean, excerpt, listing
 from bocage.core.errors import InvalidField
+from bocage.core.kernel_random import ArrayRng
 from bocage.core.limits import Limits
 from bocage.formats.drawing import Drawing
-from bocage.levels.draws import Draws
-from bocage.levels.genomes import Genome, Genomes, Grid, Letters, Locks
+from bocage.levels.genomes import Genome, Genomes, Grid, Letters, Locks, locked
 
 Metrics: TypeAlias = dict[str, NDArray[Any]]
 """A value for each level, by the metric's name."""
@@ -42,7 +43,7 @@ class Preset(NamedTuple):
     options: Mapping[str, Any] = {}
 
 
-class Axis(NamedTuple):
+class DefaultAxis(NamedTuple):
     """A metric that spreads levels out, and the values that it usually takes."""
 
     metric: str
@@ -119,12 +120,6 @@ class Setup(NamedTuple):
     def read(self, model: type[Chosen]) -> Chosen:
         return read_options(model, self.options, "options.")
 
-    def search_nodes(self, given: int | None, quick: int) -> tuple[int, int]:
-        """The states to search to estimate a level, and to measure it: as far as a solver goes, unless it is given."""
-        if given is not None:
-            self.limits.require("max_nodes", given, "`options.search_nodes`")
-        return given or min(quick, self.limits.max_nodes), given or min(USUAL_NODES, self.limits.max_nodes)
-
     def size(self, option: str, chosen: int, sampled: int) -> int:
         """A size of the sample's, which an option may repeat but not contradict."""
         if not sampled:
@@ -158,6 +153,11 @@ class Problem(ABC):
     """The solver's budget, where a request gives none."""
 
     genome: Genome
+    targets: Mapping[str, Range] = {}
+    axes: tuple[DefaultAxis, ...] = ()
+    """Two metrics for an archive of elites, where the problem has them."""
+    terrain: NDArray[np.uint8] = np.arange(256, dtype=np.uint8)
+    """For each gene, itself if it is terrain, and else the gene of what it stands on. Only terrain is mirrored."""
     locks: Locks | None = None
     """What breeding must keep of the DNA that it starts from."""
 
@@ -176,35 +176,20 @@ class Problem(ABC):
         """Changes to the default targets, which follow from those that a request has."""
         return {}
 
-    def xsb_of(self, genes: Genomes) -> str | None:
-        """The level as other programs read it, where that is not its DNA."""
+    def xsb_of(self, genes: Genomes, trail: Sequence[tuple[int, int]] = ()) -> str | None:
+        """The level as other programs read it, where that is not its DNA, with a solution's trail if one is given."""
         return None
 
-    @property
-    def targets(self) -> dict[str, Range]:
-        return {}
-
-    @property
-    def axes(self) -> tuple[Axis, ...]:
-        """Two metrics for an archive of elites, where the problem has them."""
-        return ()
-
-    @property
+    @cached_property
     def cost(self) -> int:
         """About how many cells or states are visited to measure a level: some tens of nanoseconds each."""
         return max(self.genome.length, 1)
 
-    @property
-    def terrain(self) -> NDArray[np.uint8]:
-        """For each gene, itself if it is terrain, and else the gene of what it stands on. Only terrain is mirrored."""
-        return np.arange(256, dtype=np.uint8)
-
-    def spawn(self, rng: Draws, count: int, locks: Locks | None = None) -> Genomes:
+    def spawn(self, rng: ArrayRng, count: int, locks: Locks | None = None) -> Genomes:
         """A starting population."""
-        genomes = self.genome.random(rng, count)
-        return locks.imposed(genomes) if locks else genomes
+        return locked(self.genome.random(rng, count), locks)
 
-    def mutate(self, rng: Draws, genomes: Genomes, locks: Locks | None = None) -> Genomes:
+    def mutate(self, rng: ArrayRng, genomes: Genomes, locks: Locks | None = None) -> Genomes:
         """A copy of each level with one change, where `has_operators`."""
         raise NotImplementedError
 

@@ -7,7 +7,7 @@ from bocage.levels.agents.table import agents_for
 from bocage.levels.problem import Options, Problem, Setup
 from bocage.levels.problems import PROBLEMS
 from bocage.levels.scoring.objective import bounds_of
-from bocage.levels.scoring.trials import SHARED_FIGURES
+from bocage.levels.scoring.playtester import SHARED_FIGURES
 
 
 def list_problems() -> ProblemList:

@@ -1,105 +1,102 @@
-"""Carries out one request's share of a run, for `evolve` and for `search`."""
+"""`evolve` and `search`: from the request to a spec, and from the run's result to the answer."""
 
-from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import fields, replace
 from hashlib import sha256
-from typing import Any, NamedTuple, TypeVar
+from typing import Any
 
-import numpy as np
 import orjson
 
+from bocage.core.diagnostics import TOP, diagnostic
 from bocage.core.errors import InvalidField
-from bocage.jobs.levels.run_answers import run_answer
-from bocage.jobs.levels.run_setup import Stock, stock_of
+from bocage.core.version import ENGINE
+from bocage.jobs.levels.convert import level_of, spec_of
 from bocage.jobs.preparing import Encoded, PreparedRequest, to_json
-from bocage.jobs.schemas.runs import Moment, RunAnswer, RunRequest, Stopped
-from bocage.levels.evolution import state as states
-from bocage.levels.evolution.run import Run
-from bocage.levels.evolution.scored import Scored
-
-Asked = TypeVar("Asked", bound=RunRequest)
+from bocage.jobs.quests import text_fields
+from bocage.jobs.schemas.runs import Archive, EvolveRequest, RunAnswer, RunRequest
+from bocage.levels.evolution.spec import AxisSpec, EvolveSpec, SearchSpec
+from bocage.levels.evolution.state import RunState, decode, encode
+from bocage.levels.generate import RunResult, generate
+from bocage.quests.loading import TextSpec, text_program
 
 _MAY_CHANGE = {"generations", "max_evaluations", "scores", "format", "state", "limits"}
 _HELD_APART = {"seed", "grammar", "library", "grammar_sha256"}
-_HISTORY_BITS = 7
-"""A search's history has every step up to 2 to this power, and then ever fewer."""
 
 
-class Plan(NamedTuple):
-    """A new run, and how far this request may take it: by generations, or by evaluations."""
-
-    run: Run
-    generations: int | None = None
-    evaluations: int | None = None
-
-
-def answer_to(prepared: PreparedRequest[Asked], plan_of: Callable[[PreparedRequest[Asked], Stock], Plan]) -> RunAnswer:
-    request, fingerprint = prepared.request, _fingerprint(prepared)
-    state = None if request.state is None else states.decode(request.state, prepared.limits)
-    if state:
-        _require_the_same_request(state, fingerprint, request.seed)
-        prepared = replace(prepared, seed=state.seed)
-    with stock_of(prepared) as stock:
-        plan = plan_of(prepared, stock._replace(members=len(state.members.dna)) if state else stock)
-        run, history = plan.run, _History(plan.run, prepared.report)
-        waiting = states.resume(run, state) if state else None
-        if run.by_caller:
-            if waiting is not None:
-                history.note(run.tell(run.judge(waiting, _scores(request, len(waiting)))))
-            return run_answer(prepared, run, history.moments, "scoring", fingerprint, run.ask())
-        stops_early = request.stops_early and not run.has_scores
-        stopped = _carry_on(plan, history, prepared.should_stop or (lambda: False), stops_early=stops_early)
-        return run_answer(prepared, run, history.moments, stopped, fingerprint, None)
-
-
-def encoded(answer: RunAnswer) -> Encoded:
-    """A state's seed stands in place of one that was drawn for this request."""
+def respond(prepared: PreparedRequest[RunRequest]) -> Encoded:
+    answer = answer_to(prepared)
     uncached = {"Cache-Control": "no-store"} if answer["stopped"] == "deadline" else {}
     return Encoded(to_json(answer), {"X-Seed": str(answer["seed"])} | uncached)
 
 
-class _History:
-    def __init__(self, run: Run, report: Callable[[Moment], None] | None) -> None:
-        self.moments: list[Moment] = []
-        self._run, self._report = run, report
+def answer_to(prepared: PreparedRequest[RunRequest]) -> RunAnswer:
+    """A state's seed stands in place of one that was drawn for this request."""
+    fingerprint = _fingerprint(prepared)
+    if earlier := _state_of(prepared, fingerprint):
+        prepared = replace(prepared, seed=earlier.seed)
+    result = generate(_spec(prepared, earlier), prepared.context(), prepared.report, prepared.should_stop)
+    state = encode(result.state.model_copy(update={"request": fingerprint, "seed": prepared.seed}))
+    warnings = [warning.copy() for warning in text_program(prepared.files).warnings] if prepared.files else []
+    if len(state) > prepared.limits.max_body_bytes:
+        message = f"The `state` has {len(state):,} bytes, which is too many to post back."
+        warnings.append(diagnostic("warning", "state-too-large", message, TOP, "Lower `population`, or the size."))
+    levels = [*map(level_of, result.levels)]
+    answer: RunAnswer = {
+        "best": levels[0],
+        "levels": levels,
+        "history": result.history,
+        "evaluations": result.state.evaluations,
+        "stopped": result.stopped,
+        "state": state,
+        "seed": prepared.seed,
+        "engine": ENGINE,
+        "warnings": warnings + result.warnings,
+    }
+    if result.candidates is not None:
+        answer["candidates"] = result.candidates
+    if result.axes:
+        answer["archive"] = _archive(result)
+    if prepared.files:
+        answer["grammar_sha256"] = prepared.files.sha256
+    return answer
 
-    def note(self, population: Scored) -> None:
-        run = self._run
-        generation = run.generation if run.judged else run.generation - 1
-        self.moments.append({"generation": generation, "evaluations": run.evaluations, **run.figures(population)})
-        if self._report:
-            self._report(self.moments[-1])
+
+def _spec(prepared: PreparedRequest[RunRequest], state: RunState | None) -> EvolveSpec | SearchSpec:
+    """Most fields are alike in the request and the spec."""
+    request = prepared.request
+    grammar = TextSpec(**text_fields(prepared)) if prepared.files else None
+    changed: dict[str, Any] = vars(spec_of(request)) | {"state": state, "grammar": grammar}
+    if isinstance(request, EvolveRequest):
+        changed["axes"] = [AxisSpec(axis.metric, axis.min, axis.max, axis.bins) for axis in request.axes or ()]
+        changed["population"] = request.population if request.model_fields_set & {"population", "elites"} else None
+    kind, given = EvolveSpec if isinstance(request, EvolveRequest) else SearchSpec, vars(request) | changed
+    return kind(**{field.name: given[field.name] for field in fields(kind)})
 
 
-def _carry_on(plan: Plan, history: _History, should_stop: Callable[[], bool], *, stops_early: bool) -> Stopped:
-    run = plan.run
-    last_generation = 2**62 if plan.generations is None else max(run.generation - 1, 0) + plan.generations
-    last_evaluation = 2**62 if plan.evaluations is None else run.evaluations + plan.evaluations
+def _archive(result: RunResult) -> Archive:
+    return {
+        "axes": [{"metric": axis.text, "min": low, "max": high, "bins": bins} for axis, low, high, bins in result.axes],
+        "elites": [{"cell": [*cell]} | level_of(level) for cell, level in result.elites.items()],
+    }
 
-    def is_found() -> bool:
-        return stops_early and not run.judged and run.hall.is_complete
 
-    def is_over() -> bool:
-        return is_found() or run.generation > last_generation or run.evaluations >= last_evaluation
-
-    while not is_over():
-        number = run.generation
-        population = run.advance(last_evaluation - run.evaluations, should_stop)
-        is_late = not is_over() and should_stop()
-        is_listed = plan.evaluations is None or not number % (1 << max(number.bit_length() - _HISTORY_BITS, 0))
-        if is_listed or is_late or is_over():
-            history.note(population)
-        if is_late:
-            return "deadline"
-    return "found" if stops_early and run.hall.is_complete else "budget"
+def _state_of(prepared: PreparedRequest[RunRequest], fingerprint: str) -> RunState | None:
+    if prepared.request.state is None:
+        return None
+    state = decode(prepared.request.state, prepared.limits)
+    if state.request != fingerprint:
+        may_change = "Only `generations`, `max_evaluations`, `scores` and `format` may change."
+        raise InvalidField.named("state", f"It comes from another request. {may_change}")
+    if prepared.request.seed not in (None, state.seed):
+        raise InvalidField.named("state", f"It comes from a run whose `seed` is {state.seed}.")
+    return state
 
 
 def _fingerprint(prepared: PreparedRequest[RunRequest]) -> str:
     """Fields at their defaults are left out, so that a release that adds one still knows the states of this one."""
-    fields = prepared.request.model_dump(exclude=_MAY_CHANGE | _HELD_APART, exclude_defaults=True, warnings=False)
-    if fields.get("stop_early"):
-        del fields["stop_early"]  # It was the default of every algorithm.
-    named = [type(prepared.request).__name__, prepared.files.sha256 if prepared.files else "", _spelled(fields)]
+    given = prepared.request.model_dump(exclude=_MAY_CHANGE | _HELD_APART, exclude_defaults=True, warnings=False)
+    if given.get("stop_early"):
+        del given["stop_early"]  # It was the default of every algorithm.
+    named = [type(prepared.request).__name__, prepared.files.sha256 if prepared.files else "", _spelled(given)]
     return sha256(orjson.dumps(named, option=orjson.OPT_SORT_KEYS)).hexdigest()[:32]
 
 
@@ -112,20 +109,3 @@ def _spelled(value: Any) -> Any:
     if isinstance(value, str):
         return ascii(value)[1:-1]
     return str(int(value) if isinstance(value, float) and value.is_integer() else value).lower()
-
-
-def _require_the_same_request(state: states.State, fingerprint: str, seed: int | None) -> None:
-    if state.request != fingerprint:
-        message = (
-            "It comes from another request. Only `generations`, `max_evaluations`, `scores` and `format` may change."
-        )
-        raise InvalidField.named("state", message)
-    if seed not in (None, state.seed):
-        raise InvalidField.named("state", f"It comes from a run whose `seed` is {state.seed}.")
-
-
-def _scores(request: RunRequest, wanted: int) -> Any:
-    scores = request.scores or []
-    if len(scores) != wanted:
-        raise InvalidField.named("scores", f"There are {len(scores):,}, for {wanted:,} candidates. Give one for each.")
-    return np.array(scores, np.float64)

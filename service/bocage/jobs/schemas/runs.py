@@ -86,11 +86,6 @@ class RunRequest(TextRequest, SeededRequest, LevelRequest):
             raise invalid("Send the `state` that came with the candidates too.", "scores")
         return self
 
-    @property
-    def stops_early(self) -> bool:
-        """An archive is there to be filled."""
-        return getattr(self, "algorithm", None) != "map_elites" if self.stop_early is None else self.stop_early
-
 
 class EvolveRequest(RunRequest):
     """Levels that meet their targets, bred by a genetic algorithm."""

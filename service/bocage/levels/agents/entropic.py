@@ -14,12 +14,12 @@ from pydantic import Field
 from bocage.core.errors import InvalidField
 from bocage.core.kernel_random import Word, fraction, word
 from bocage.core.kernels import helper, inlined, kernel
+from bocage.geometry.vectors import Floats
 from bocage.levels.agents.agent import Agent
-from bocage.levels.arenas.arena import Record
+from bocage.levels.arenas.arena import PlayResult
 from bocage.levels.arenas.track import FIGURES, TrackArena
 from bocage.levels.problem import Options
-from bocage.levels.tracks.circuit import Floats
-from bocage.levels.tracks.kart import TICK, Kart, Log, Race, goes_on, is_boxed_in, moved, on_the_line, to_thousandths
+from bocage.levels.tracks.kart import TICK, Kart, LapLog, Race, goes_on, is_boxed_in, moved, on_the_line, to_thousandths
 
 _STEERS, _PEDALS = (-1.0, -1.0, 0.0, 0.0, 1.0, 1.0), (-1.0, 1.0, -1.0, 1.0, -1.0, 1.0)
 _OPTIONS = len(_STEERS)
@@ -44,7 +44,7 @@ class EntropicSettings(Options):
     """Steps in each future. By default, nearly enough to stop from top speed."""
 
 
-class _Mind(NamedTuple):
+class _Policy(NamedTuple):
     counts: bool
     zeroes: bool
     crash_penalty: float
@@ -71,12 +71,12 @@ class Entropic(Agent[TrackArena, EntropicSettings]):
         steps = math.ceil(_USUAL_LAP * arena.par_time / TICK)
         return episodes * min(steps, arena.max_steps) * self._work_of_a_step(arena)
 
-    def play(self, arena: TrackArena, key: int, episodes: int) -> Record:
+    def play(self, arena: TrackArena, key: int, episodes: int) -> PlayResult:
         settings = self.settings
         if settings.scoring == "count" and settings.crash_penalty:
             message = "It is taken off distances, and `count` has none. Use `zeroed`, or leave it out."
             raise InvalidField.named("crash_penalty", message)
-        mind = _Mind(
+        policy = _Policy(
             counts=settings.scoring == "count",
             zeroes=settings.scoring == "zeroed",
             crash_penalty=float(settings.crash_penalty),
@@ -85,8 +85,8 @@ class Entropic(Agent[TrackArena, EntropicSettings]):
             scores=np.empty(_OPTIONS),
             squares=np.empty(settings.futures, np.int64),
         )
-        return arena.record(
-            lambda episode, log: _drive(arena.race, mind, np.uint64(key), episode, log),
+        return arena.result(
+            lambda episode, log: _drive(arena.race, policy, np.uint64(key), episode, log),
             episodes,
             self._work_of_a_step(arena),
         )
@@ -101,13 +101,13 @@ class Entropic(Agent[TrackArena, EntropicSettings]):
 
 
 @kernel
-def _drive(race: Race, mind: _Mind, key: Word, episode: int, log: Log) -> tuple[int, Kart]:
+def _drive(race: Race, policy: _Policy, key: Word, episode: int, log: LapLog) -> tuple[int, Kart]:
     kart, stream, step = on_the_line(race), word(key, episode), 0
     while True:
         # Every option meets the same random choices, so that luck does not tell them apart.
         for option in range(_OPTIONS):
-            mind.scores[option] = _score(race, mind, kart, option, word(stream, step))
-        steer, pedal = _weighted_mean(mind)
+            policy.scores[option] = _score(race, policy, kart, option, word(stream, step))
+        steer, pedal = _weighted_mean(policy)
         kart = moved(race, kart, steer, pedal)
         if not goes_on(race, kart, steer, pedal, log, step):
             return step + 1, kart
@@ -115,21 +115,22 @@ def _drive(race: Race, mind: _Mind, key: Word, episode: int, log: Log) -> tuple[
 
 
 @helper
-def _score(race: Race, mind: _Mind, kart: Kart, option: int, key: Word) -> float:
+def _score(race: Race, policy: _Policy, kart: Kart, option: int, key: Word) -> float:
     """A future that crashes, or ends with no way on, is no future: it has no distance, and is not counted."""
-    start = _held(race, kart, _STEERS[option], _PEDALS[option], min(_HELD, mind.horizon))
+    start = _held(race, kart, _STEERS[option], _PEDALS[option], min(_HELD, policy.horizon))
     total, different = 0.0, 0
-    for future in range(mind.futures):
-        end = _played_out(race, start, mind.horizon - _HELD, word(key, future))
+    for future in range(policy.futures):
+        end = _played_out(race, start, policy.horizon - _HELD, word(key, future))
         if end.crashed:
-            total -= mind.crash_penalty * (end.speed / race.physics.top_speed) ** 2
+            total -= policy.crash_penalty * (end.speed / race.physics.top_speed) ** 2
         elif is_boxed_in(race, end):
             continue
-        elif mind.counts:
-            different += _is_new(mind.squares, different, (math.floor(end.x) << 20) + math.floor(end.y))
+        elif policy.counts:
+            square = (math.floor(end.place.real) << 20) + math.floor(end.place.imag)
+            different += _is_new(policy.squares, different, square)
         else:
             total += max(end.progress - kart.progress, 0.0) ** 2
-    return math.log(max(different, 1)) if mind.counts else total
+    return math.log(max(different, 1)) if policy.counts else total
 
 
 @inlined
@@ -160,13 +161,13 @@ def _is_new(squares: NDArray[np.int64], known: int, square: int) -> bool:
 
 
 @helper
-def _weighted_mean(mind: _Mind) -> tuple[float, float]:
+def _weighted_mean(policy: _Policy) -> tuple[float, float]:
     """A score below 0 has no weight. Where none has any, there is nothing to choose by, and the kart brakes."""
-    lowest = mind.scores[0]
+    lowest = policy.scores[0]
     for option in range(_OPTIONS):
-        lowest = min(lowest, mind.scores[option])
+        lowest = min(lowest, policy.scores[option])
     steer = pedal = total = 0.0
     for option in range(_OPTIONS):
-        weight = max(mind.scores[option] - (lowest if mind.zeroes else 0.0), 0.0)
+        weight = max(policy.scores[option] - (lowest if policy.zeroes else 0.0), 0.0)
         steer, pedal, total = steer + weight * _STEERS[option], pedal + weight * _PEDALS[option], total + weight
     return (to_thousandths(steer / total), to_thousandths(pedal / total)) if total else (0.0, -1.0)

@@ -6,14 +6,13 @@ import numpy as np
 from pydantic import Field
 
 from bocage.core.errors import InvalidField
+from bocage.core.kernel_random import ArrayRng
 from bocage.levels.agents import q_training
 from bocage.levels.agents.agent import Agent
-from bocage.levels.agents.q_models import Model, new_network, new_table
-from bocage.levels.agents.q_training import AFRESH, REHEARSALS, Atlas, Habits, Memory
-from bocage.levels.arenas.arena import Record
+from bocage.levels.agents.q_models import QModel, new_network, new_table
+from bocage.levels.agents.q_training import PRETRAINING_PASSES, RESET, Hyperparameters, ReplayBuffer, Transitions
+from bocage.levels.arenas.arena import PlayResult
 from bocage.levels.arenas.grid import GridArena
-from bocage.levels.dice import dice_from
-from bocage.levels.draws import Draws
 from bocage.levels.grid.grids import Mask
 from bocage.levels.problem import Options
 
@@ -45,53 +44,53 @@ class QLearning(Agent[GridArena, QLearningSettings]):
     plays = GridArena
     settings_model = QLearningSettings
     learns = True
-    stand_in = "planner"
+    fallback = "planner"
     figures: ClassVar = {"episodes_needed": "The first episode at which 9 of the last 10 were won, if any."}
-    rehearsals = ({"model": "table"}, {"model": "network"})
+    warm_up_settings = ({"model": "table"}, {"model": "network"})
 
     def usual_episodes(self, arena: GridArena) -> int:
-        """The prize comes about one step nearer to the start with each episode."""
+        """The reward comes about one step nearer to the start with each episode."""
         return max(_FEWEST_EPISODES, min(arena.usual_steps, _MOST_USUAL_WORK // self._most_work(arena, 1)))
 
     def cost(self, arena: GridArena, episodes: int) -> int:
         """Once a level is learnt, its episodes are short."""
         return self._most_work(arena, episodes) // 3 + 1
 
-    def play(self, arena: GridArena, key: int, episodes: int) -> Record:
+    def play(self, arena: GridArena, key: int, episodes: int) -> PlayResult:
         settings, limits = self.settings, self.limits
         if "memory" in settings.model_fields_set:
             limits.require("max_play_memory", settings.memory, "`memory`")
         limits.require("max_play_work", self._most_work(arena, episodes), "The work of so much learning")
         shown = self._demonstrations(arena)
         steps = episodes * arena.max_steps + len(shown.moves)
-        atlas = q_training.atlas_for(arena.board, min(arena.most_positions(), steps + 1, limits.max_play_memory))
-        memory, diary = q_training.memory_for(min(settings.memory, steps + 1)), arena.new_diary(episodes)
-        habits, rng = Habits(settings.epsilon, settings.discount, settings.batch), Draws(key)
-        if not q_training.train(self._model(arena, atlas, rng), atlas, shown, memory, habits, dice_from(rng), diary):
-            cause = f"The level is too large for a learner, which has room for {len(atlas.is_won):,} of its positions."
+        seen = q_training.transitions_for(arena.grid, min(arena.most_positions(), steps + 1, limits.max_play_memory))
+        memory, log = q_training.replay_buffer_for(min(settings.memory, steps + 1)), arena.new_log(episodes)
+        hyper, rng = Hyperparameters(settings.epsilon, settings.discount, settings.batch), ArrayRng(key)
+        if not q_training.train(self._model(arena, seen, rng), seen, shown, memory, hyper, rng.for_kernel(), log):
+            cause = f"The level is too large for a learner, which has room for {len(seen.is_won):,} of its positions."
             raise limits.refusal("max_play_memory", cause)
-        return arena.record_of(diary)._replace(figures={"episodes_needed": episodes_needed(diary.won)})
+        return arena.result_of(log)._replace(figures={"episodes_needed": episodes_needed(log.won)})
 
-    def _demonstrations(self, arena: GridArena) -> Memory:
+    def _demonstrations(self, arena: GridArena) -> ReplayBuffer:
         plays = self.settings.demonstrations
         self.limits.require("max_play_memory", sum(map(len, plays)), "The number of moves in `demonstrations`")
-        shown, end = q_training.memory_for(sum(map(len, plays)) + len(plays)), 0
+        shown, end = q_training.replay_buffer_for(sum(map(len, plays)) + len(plays)), 0
         for number, play in enumerate(plays):
             start, end = end, end + len(play) + 1
-            shown.moves[start:end] = np.append(arena.read_moves(play, f"demonstrations.{number}"), AFRESH)
+            shown.moves[start:end] = np.append(arena.read_moves(play, f"demonstrations.{number}"), RESET)
         return shown
 
-    def _model(self, arena: GridArena, atlas: Atlas, rng: Draws) -> Model:
+    def _model(self, arena: GridArena, seen: Transitions, rng: ArrayRng) -> QModel:
         if self.settings.model == "table":
-            return new_table(arena.board, atlas.positions.words, self.settings.rate)
+            return new_table(arena.grid, seen.positions.words, self.settings.rate)
         if arena.things > _MOST_THINGS_FOR_NETWORK:
             most = f"The network follows at most {_MOST_THINGS_FOR_NETWORK} keys, doors and crates"
             raise InvalidField.named("model", f"{most}, and the level has {arena.things:,}. Use `table`.")
-        return new_network(arena.board, atlas.positions.words, self.settings.rate, rng)
+        return new_network(arena.grid, seen.positions.words, self.settings.rate, rng)
 
     def _most_work(self, arena: GridArena, episodes: int) -> int:
         moves, shown = len(arena.letters), sum(map(len, self.settings.demonstrations))
-        updates = episodes * arena.max_steps * (2 + self.settings.batch) + shown * REHEARSALS * moves
+        updates = episodes * arena.max_steps * (2 + self.settings.batch) + shown * PRETRAINING_PASSES * moves
         return updates // 2 if self.settings.model == "table" else updates * (8 + 2 * moves + arena.things)
 
 

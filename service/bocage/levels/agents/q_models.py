@@ -5,9 +5,9 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from bocage.core.kernel_random import ArrayRng
 from bocage.core.kernels import helper, implement, inlined
-from bocage.levels.arenas.rules import CELL, GONE, THINGS, Board
-from bocage.levels.draws import Draws
+from bocage.levels.arenas.rules import CELL, GONE, THINGS, GridRules
 
 Values: TypeAlias = NDArray[np.float32]
 
@@ -19,13 +19,13 @@ _MOST_PAIRS = 16_381
 """A prime. Past it, pairs share inputs."""
 
 
-class Table(NamedTuple):
+class QTable(NamedTuple):
     rate: float
     values: Values
     """(positions, moves)"""
 
 
-class Network(NamedTuple):
+class QNetwork(NamedTuple):
     """One layer of softsign units. It has an input for the player's cell, and one for that cell with each thing's.
 
     A key or a crate matters only by where the player is. Given apart, the two make each lesson undo the others.
@@ -43,46 +43,46 @@ class Network(NamedTuple):
     """These two are for the position that was last looked at."""
 
 
-Model: TypeAlias = Table | Network
+QModel: TypeAlias = QTable | QNetwork
 
 
-def new_table(board: Board, positions: NDArray[np.int64], rate: float) -> Table:
-    return Table(rate, np.zeros((len(positions), len(board.steps)), np.float32))
+def new_table(grid: GridRules, positions: NDArray[np.int64], rate: float) -> QTable:
+    return QTable(rate, np.zeros((len(positions), len(grid.steps)), np.float32))
 
 
-def new_network(board: Board, positions: NDArray[np.int64], rate: float, rng: Draws) -> Network:
-    cells, moves = len(board.kinds), len(board.steps)
-    pairs = min(cells * cells, _MOST_PAIRS) if len(board.start) > THINGS else 0
+def new_network(grid: GridRules, positions: NDArray[np.int64], rate: float, rng: ArrayRng) -> QNetwork:
+    cells, moves = len(grid.kinds), len(grid.steps)
+    pairs = min(cells * cells, _MOST_PAIRS) if len(grid.start) > THINGS else 0
     from_inputs = rng.uniform(-_SPREAD_IN, _SPREAD_IN, (cells + pairs, HIDDEN)).astype(np.float32)
     # A Hadamard matrix's rows are at right angles, so that a lesson about one move leaves the others as they were.
     signs = [[(-1) ** (move & unit).bit_count() for unit in range(HIDDEN)] for move in range(moves)]
     to_moves = _SPREAD_OUT * np.array(signs, np.float32)
     units, values = np.empty(HIDDEN, np.float32), np.empty((1, moves), np.float32)
-    return Network(rate, positions, cells, from_inputs, to_moves, units, values)
+    return QNetwork(rate, positions, cells, from_inputs, to_moves, units, values)
 
 
-def appraise(model: Model, position: int) -> int:
+def predict(model: QModel, position: int) -> int:
     """The row of the model's `values` that has those of the position. It holds until the model is next used."""
     raise NotImplementedError
 
 
-def correct(model: Model, position: int, move: int, target: float) -> None:
+def update(model: QModel, position: int, move: int, target: float) -> None:
     """Takes a value toward the target, by the model's rate."""
     raise NotImplementedError
 
 
 @inlined
-def _look_up(table: Table, position: int) -> int:
+def _look_up(table: QTable, position: int) -> int:
     return position
 
 
 @inlined
-def _correct_entry(table: Table, position: int, move: int, target: float) -> None:
+def _update_entry(table: QTable, position: int, move: int, target: float) -> None:
     table.values[position, move] += table.rate * (target - table.values[position, move])
 
 
 @helper
-def _feed_forward(network: Network, position: int) -> int:
+def _feed_forward(network: QNetwork, position: int) -> int:
     inputs, units = network.positions[position], network.units
     weights = network.from_inputs[inputs[CELL]]
     for unit in range(HIDDEN):
@@ -98,7 +98,7 @@ def _feed_forward(network: Network, position: int) -> int:
 
 
 @helper
-def _propagate_back(network: Network, position: int, move: int, target: float) -> None:
+def _propagate_back(network: QNetwork, position: int, move: int, target: float) -> None:
     """The step is divided by the gradient's squared length, so the rate means what it does in a table."""
     error = target - network.values[_feed_forward(network, position), move]
     inputs, units, weights = network.positions[position], network.units, network.to_moves[move]
@@ -115,7 +115,7 @@ def _propagate_back(network: Network, position: int, move: int, target: float) -
 
 
 @inlined
-def _pair(network: Network, player: int, thing: int) -> int:
+def _pair(network: QNetwork, player: int, thing: int) -> int:
     return network.cells + (player * network.cells + thing) % _MOST_PAIRS
 
 
@@ -137,7 +137,7 @@ def _dot(first: Values, second: Values) -> float:
     return float(a + b + c + d)
 
 
-implement(appraise, Table, _look_up)
-implement(appraise, Network, _feed_forward)
-implement(correct, Table, _correct_entry)
-implement(correct, Network, _propagate_back)
+implement(predict, QTable, _look_up)
+implement(predict, QNetwork, _feed_forward)
+implement(update, QTable, _update_entry)
+implement(update, QNetwork, _propagate_back)

@@ -1,11 +1,11 @@
 """The baseline: what chance alone achieves."""
 
 from bocage.levels.agents.agent import Agent
-from bocage.levels.arenas.arena import Arena, Record
+from bocage.levels.arenas.arena import Arena, PlayResult
 from bocage.levels.problem import Options
 
 
-class Random(Agent[Arena, Options]):
+class RandomAgent(Agent[Arena, Options]):
     name = "random"
     description = "Plays any move, with equal odds. It is the baseline for the others."
     plays = Arena
@@ -17,5 +17,5 @@ class Random(Agent[Arena, Options]):
     def cost(self, arena: Arena, episodes: int) -> int:
         return arena.cost_of_random_episode * episodes
 
-    def play(self, arena: Arena, key: int, episodes: int) -> Record:
+    def play(self, arena: Arena, key: int, episodes: int) -> PlayResult:
         return arena.play_at_random(key, episodes)

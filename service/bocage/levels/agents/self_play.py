@@ -7,16 +7,16 @@ import numpy as np
 from pydantic import Field
 
 from bocage.levels.agents.agent import Agent
-from bocage.levels.arenas.arena import Record
+from bocage.levels.agents.tournament import Checkpoint, League, Ranking
+from bocage.levels.arenas.arena import PlayResult
 from bocage.levels.arenas.games import GameArena, fairness_of
-from bocage.levels.games.play import Log, Records
-from bocage.levels.games.records import read_records
-from bocage.levels.games.tournament import Club, Standing, Version
+from bocage.levels.games.demonstrations import read_demonstrations
+from bocage.levels.games.play import Demonstrations, GameLog
 from bocage.levels.problem import Options
 
 _MAIN = "self"
-_VERSIONS = (8, 4, 2)
-"""A version is kept when the episodes so far are the whole divided by each of these."""
+_CHECKPOINTS = (8, 4, 2)
+"""A checkpoint is kept when the episodes so far are the whole divided by each of these."""
 _RIVALS, _WINNERS = 3, 2
 _PASSES = 10
 """Through the records, so that one game outweighs the first few of self-play."""
@@ -48,18 +48,18 @@ class SelfPlay(Agent[GameArena, SelfPlaySettings]):
         "draw_rate": "The share of those games that were drawn.",
         "positions": "Positions that the learner has a value for.",
     }
-    rehearsals = ({"tournament_games": 1},)
+    warm_up_settings = ({"tournament_games": 1},)
 
-    def play(self, arena: GameArena, key: int, episodes: int) -> Record:
+    def play(self, arena: GameArena, key: int, episodes: int) -> PlayResult:
         settings = self.settings
-        records = read_records(arena.game, settings.demonstrations, "demonstrations")
-        club = Club(arena, key, self._capacity(arena, episodes, records), settings.epsilon, settings.rate)
-        entrants = _entrants(club, records, episodes)
-        heats = club.round_robin(entrants, settings.tournament_games)
-        finalists = [club.trained(winner, episodes) for winner in _winners(heats)]
-        final = club.round_robin([*entrants, *finalists], settings.tournament_games)
-        champion = next(standing.version for standing in final if standing.version.episodes == episodes)
-        return self._record(club, champion, heats, final)
+        demos = read_demonstrations(arena.game, settings.demonstrations, "demonstrations")
+        league = League(arena, key, self._capacity(arena, episodes, demos), settings.epsilon, settings.rate)
+        entrants = _entrants(league, demos, episodes)
+        heats = league.round_robin(entrants, settings.tournament_games)
+        finalists = [league.trained(winner, episodes) for winner in _winners(heats)]
+        final = league.round_robin([*entrants, *finalists], settings.tournament_games)
+        champion = next(ranking.checkpoint for ranking in final if ranking.checkpoint.episodes == episodes)
+        return self._result(league, champion, heats, final)
 
     def usual_episodes(self, arena: GameArena) -> int:
         wanted = min(max(_EPISODES_FOR_A_POSITION * arena.game.most_positions, _FEWEST_EPISODES), _MOST_EPISODES)
@@ -68,18 +68,18 @@ class SelfPlay(Agent[GameArena, SelfPlaySettings]):
 
     def cost(self, arena: GameArena, episodes: int) -> int:
         rivals = _rivals_for(len(self.settings.demonstrations))
-        players = 1 + len(_VERSIONS) + rivals + _WINNERS
+        players = 1 + len(_CHECKPOINTS) + rivals + _WINNERS
         matches = 2 * players * (players - 1) * self.settings.tournament_games
         games = episodes * (2 + rivals + bool(rivals)) + matches
         return games * _cost_of_game(arena) + len(self.settings.demonstrations) * 2 * _PASSES * arena.longest
 
-    def _capacity(self, arena: GameArena, episodes: int, records: Records) -> int:
-        games = episodes * (_WINNERS + 1 + _rivals_for(len(records.firsts)))
-        positions = games * arena.longest + len(records.positions)
+    def _capacity(self, arena: GameArena, episodes: int, demos: Demonstrations) -> int:
+        games = episodes * (_WINNERS + 1 + _rivals_for(len(demos.firsts)))
+        positions = games * arena.longest + len(demos.positions)
         return min(positions, arena.game.most_positions, self.limits.max_play_memory)
 
-    def _record(self, club: Club, champion: Version, heats: list[Standing], final: list[Standing]) -> Record:
-        arena, log = club.arena, _joined(champion.logs)
+    def _result(self, league: League, champion: Checkpoint, heats: list[Ranking], final: list[Ranking]) -> PlayResult:
+        arena, log = league.arena, _joined(champion.logs)
         fairness = fairness_of(log.outcomes[-max(len(log.outcomes) // 10, 1) :])
         lead, finished = fairness["first_wins"] - fairness["second_wins"], 1 - fairness["unfinished"]
         figures = {
@@ -89,21 +89,21 @@ class SelfPlay(Agent[GameArena, SelfPlaySettings]):
         }
         tournament = {
             "champion": champion.name,
-            "heats": [standing.row for standing in heats],
-            "final": [standing.row for standing in final],
+            "heats": [ranking.row for ranking in heats],
+            "final": [ranking.row for ranking in final],
         }
-        extra = {"fairness": fairness, "values": self._values(club, champion), "tournament": tournament}
-        replay = arena.last_game(club.match(champion, champion, 1))
-        return arena.record(log, replay)._replace(figures=figures, extra=extra)
+        extra = {"fairness": fairness, "values": self._values(league, champion), "tournament": tournament}
+        replay = arena.last_game(league.match(champion, champion, 1))
+        return arena.result(log, replay)._replace(figures=figures, extra=extra)
 
-    def _values(self, club: Club, version: Version) -> list[dict[str, Any]]:
+    def _values(self, league: League, checkpoint: Checkpoint) -> list[dict[str, Any]]:
         """The positions that it met most often, from the best for the side to move to the worst."""
-        (utilities, visits, _), arena = version.player, club.arena
+        (utilities, visits, _), arena = checkpoint.player, league.arena
         known = np.flatnonzero(visits)
         shown = known[np.argsort(-visits[known], kind="stable")[: self.settings.most_values]]
         return [
             {
-                "position": arena.problem.genome.write(arena.game.genes_at(club.table.positions[number])),
+                "position": arena.problem.genome.write(arena.game.genes_at(league.table.words[number])),
                 "value": round((float(utilities[number]) + 1) / 2, 4),
                 "visits": int(visits[number]),
             }
@@ -111,33 +111,35 @@ class SelfPlay(Agent[GameArena, SelfPlaySettings]):
         ]
 
 
-def _entrants(club: Club, records: Records, episodes: int) -> list[Version]:
-    """Versions of a learner that knows all the records, up to half way, and rivals that each know a share of them."""
-    versions = [club.schooled(_MAIN, records, _PASSES)]
-    for played in sorted({episodes // part for part in _VERSIONS} - {0}):
-        versions.append(club.trained(versions[-1], played))
-    rivals = _rivals_for(len(records.firsts))
-    schooled = [club.schooled(f"rival{rival + 1}", records.share(rival, rivals), _PASSES) for rival in range(rivals)]
-    return versions + [club.trained(rival, episodes // 2) for rival in schooled]
+def _entrants(league: League, demos: Demonstrations, episodes: int) -> list[Checkpoint]:
+    """Checkpoints, up to half way, of a learner that knows all the records, and rivals that each know a share."""
+    checkpoints = [league.pretrained(_MAIN, demos, _PASSES)]
+    for played in sorted({episodes // part for part in _CHECKPOINTS} - {0}):
+        checkpoints.append(league.trained(checkpoints[-1], played))
+    rivals = _rivals_for(len(demos.firsts))
+    pretrained = [
+        league.pretrained(f"rival{rival + 1}", demos.share(rival, rivals), _PASSES) for rival in range(rivals)
+    ]
+    return checkpoints + [league.trained(rival, episodes // 2) for rival in pretrained]
 
 
-def _winners(standings: Sequence[Standing]) -> list[Version]:
-    """The best version of each of the best families."""
-    best: dict[str, Version] = {}
-    for version, _ in standings:
-        best.setdefault(version.family, version)
+def _winners(rankings: Sequence[Ranking]) -> list[Checkpoint]:
+    """The best checkpoint of each of the best families."""
+    best: dict[str, Checkpoint] = {}
+    for checkpoint, _ in rankings:
+        best.setdefault(checkpoint.family, checkpoint)
     return [*best.values()][:_WINNERS]
 
 
-def _rivals_for(records: int) -> int:
-    return min(records, _RIVALS) if records > 1 else 0
+def _rivals_for(demos: int) -> int:
+    return min(demos, _RIVALS) if demos > 1 else 0
 
 
 def _cost_of_game(arena: GameArena) -> int:
     return arena.longest * (arena.game.breadth + 2)
 
 
-def _joined(logs: Sequence[Log]) -> Log:
+def _joined(logs: Sequence[GameLog]) -> GameLog:
     outcomes, lengths, beat_chance, visits, failures = zip(*logs, strict=True)
     games = np.concatenate(outcomes), np.concatenate(lengths), np.concatenate(beat_chance)
-    return Log(*games, np.sum(visits, axis=0), np.sum(failures, axis=0))
+    return GameLog(*games, np.sum(visits, axis=0), np.sum(failures, axis=0))

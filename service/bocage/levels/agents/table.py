@@ -9,7 +9,7 @@ from bocage.levels.agents.entropic import Entropic
 from bocage.levels.agents.gunner import Gunner
 from bocage.levels.agents.planner import Planner
 from bocage.levels.agents.q_learning import QLearning
-from bocage.levels.agents.random import Random
+from bocage.levels.agents.random import RandomAgent
 from bocage.levels.agents.self_play import SelfPlay
 from bocage.levels.arenas.table import ARENAS
 
@@ -21,7 +21,7 @@ _ALL: list[Kind] = [
     SelfPlay,
     Entropic,
     Gunner,
-    Random,
+    RandomAgent,
 ]
 AGENTS = {agent.name: agent for agent in _ALL}
 

@@ -1,8 +1,8 @@
-"""What an arena is: one level, ready to be played, and the record of playing it."""
+"""What an arena is: one level, ready to be played, and the result of playing it."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,16 +10,14 @@ from numpy.typing import NDArray
 from bocage.core.limits import Limits
 from bocage.formats.drawing import Drawing
 from bocage.levels.genomes import Genomes
+from bocage.levels.pictures.heat import Counts as Counts
 from bocage.levels.problem import Problem
-
-Counts: TypeAlias = NDArray[np.int64]
-"""(rows, columns): how often something happened at each place."""
 
 MOST_FRAMES = 150
 """A longer replay passes over steps, to keep its animation small."""
 
 
-class Replay(NamedTuple):
+class Episode(NamedTuple):
     """One episode."""
 
     won: bool
@@ -29,13 +27,13 @@ class Replay(NamedTuple):
     """The x and y of each place on the way, from the start, where a level has places."""
 
 
-class Record(NamedTuple):
+class PlayResult(NamedTuple):
     """What an agent's episodes came to."""
 
     won: NDArray[np.bool_]
     steps: NDArray[np.int64]
     """For each episode, as `won` is."""
-    replay: Replay
+    replay: Episode
     visits: Counts
     failures: Counts
     """Where the episodes that were lost came to their end."""
@@ -50,22 +48,19 @@ class Arena(ABC):
 
     max_steps: int
     """The length of an episode. Where a request gives none, it suits the level."""
+    cost_of_random_episode: int
+    """In the units of a problem's `cost`."""
     usual_random_episodes: int = 200
 
     @abstractmethod
     def __init__(self, problem: Problem, genes: Genomes, max_steps: int | None, limits: Limits) -> None: ...
 
-    @property
-    def cost_of_random_episode(self) -> int:
-        """In the units of a problem's `cost`."""
-        return self.max_steps
-
     @abstractmethod
-    def play_at_random(self, key: int, episodes: int) -> Record: ...
+    def play_at_random(self, key: int, episodes: int) -> PlayResult: ...
 
     @abstractmethod
     def draw_heat(self, counts: Counts) -> Drawing: ...
 
     @abstractmethod
-    def draw_replay(self, replay: Replay) -> Iterator[Drawing]:
+    def draw_replay(self, replay: Episode) -> Iterator[Drawing]:
         """At most `MOST_FRAMES` frames of one size, each shown for a tenth of a second."""

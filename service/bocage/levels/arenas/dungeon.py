@@ -4,15 +4,12 @@ import numpy as np
 
 from bocage.core.limits import Limits
 from bocage.levels.arenas import rules
-from bocage.levels.arenas.grid import GridArena, board_of
+from bocage.levels.arenas.grid import GridArena, rules_of
 from bocage.levels.genomes import Genomes
-from bocage.levels.grid.grids import FLOOR, WALL
+from bocage.levels.grid.dungeon import DOOR, KEY, START
+from bocage.levels.grid.grids import FLOOR
 from bocage.levels.problem import TileMap
 from bocage.levels.problems.dungeon import Dungeon
-from bocage.levels.solvers.dungeon import DOOR, EXIT, KEY, START
-
-_KINDS = np.full(len(Dungeon.tiles), FLOOR, np.uint8)
-_KINDS[[WALL, KEY, DOOR, EXIT]] = WALL, rules.KEY, rules.DOOR, rules.EXIT
 
 
 class DungeonArena(GridArena):
@@ -20,8 +17,8 @@ class DungeonArena(GridArena):
         roles = problem.roles(genes)[0]
         problem.require_one(roles == START, START, "played")
         keys_needed = int((roles == KEY).sum()) if problem.options.exit_needs_keys else 0
-        board = board_of(_KINDS[roles], roles == START, (roles == KEY) | (roles == DOOR), left=keys_needed)
-        self.lay_out(TileMap(roles, problem.tiles, "above"), board, max_steps, limits)
+        grid = rules_of(roles, roles == START, (roles == KEY) | (roles == DOOR), left=keys_needed)
+        self.lay_out(TileMap(roles, problem.tiles, "above"), grid, max_steps, limits)
 
     def scenery(self, position: rules.Position) -> TileMap:
         roles = self.level.cells

@@ -4,9 +4,10 @@ import numpy as np
 
 from bocage.core.errors import InvalidField
 from bocage.core.limits import Limits
-from bocage.levels.arenas.grid import GridArena, board_of
-from bocage.levels.arenas.rules import EXIT, Position
+from bocage.levels.arenas.grid import GridArena, rules_of
+from bocage.levels.arenas.rules import Position
 from bocage.levels.genomes import Genomes
+from bocage.levels.grid.dungeon import EXIT
 from bocage.levels.grid.floors import spans_of
 from bocage.levels.grid.grids import FLOOR, trail_of
 from bocage.levels.problem import Tile, TileMap
@@ -25,8 +26,8 @@ class MazeArena(GridArena):
         start, end = ((y, x) for x, y in trail_of([spans.start[0], spans.end[0]], problem.width))
         shown = kinds.copy()
         kinds[end], shown[end], shown[start] = EXIT, _SHOWN_EXIT, _SHOWN_START
-        board = board_of(kinds, shown == _SHOWN_START, np.zeros(kinds.shape, np.bool_), diagonal=diagonal)
-        self.lay_out(TileMap(shown, _TILES, "above"), board, max_steps, limits)
+        grid = rules_of(kinds, shown == _SHOWN_START, np.zeros(kinds.shape, np.bool_), diagonal=diagonal)
+        self.lay_out(TileMap(shown, _TILES, "above"), grid, max_steps, limits)
 
     def scenery(self, position: Position) -> TileMap:
         return self.level._replace(cells=np.where(self.level.cells == _SHOWN_START, FLOOR, self.level.cells))

@@ -9,15 +9,15 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from bocage.core.kernel_random import KernelRng, below
 from bocage.core.kernels import helper, inlined, kernel
-from bocage.levels.arenas.diary import Diary, note_end, note_step
-from bocage.levels.dice import Dice, below
+from bocage.levels.arenas.episode_log import EpisodeLog, log_end, log_step
+from bocage.levels.grid.dungeon import DOOR, EXIT, KEY, step_onto
 from bocage.levels.grid.grids import WALL, Numbers, Roles
+from bocage.levels.solvers.sokoban import GOAL
 
 Position: TypeAlias = NDArray[np.int64]
 
-KEY, DOOR, EXIT, GOAL = range(2, 6)
-"""The kinds of cell, after wall and floor."""
 
 CELL, LEFT, IN_HAND, THINGS = range(4)
 """The places in a position. What is left is the keys that the exit still needs, or the crates that are off a goal."""
@@ -27,9 +27,9 @@ BLOCKED, WALKED, PUSHED, FINISHED = range(4)
 """What comes of a move. `FINISHED` is for one that comes after the win."""
 
 
-class Board(NamedTuple):
+class GridRules(NamedTuple):
     kinds: Roles
-    """For each cell of the walled level."""
+    """For each cell of the walled level: a dungeon's role or, with crates, `WALL`, `FLOOR` or `GOAL`."""
     steps: Numbers
     """For each move."""
     start: Position
@@ -37,46 +37,42 @@ class Board(NamedTuple):
 
 
 @inlined
-def is_won(board: Board, position: Position) -> bool:
-    return bool(position[LEFT] == 0 if board.has_crates else board.kinds[position[CELL]] == EXIT)
+def is_won(grid: GridRules, position: Position) -> bool:
+    return bool(position[LEFT] == 0 if grid.has_crates else grid.kinds[position[CELL]] == EXIT)
 
 
 @helper
-def make_move(board: Board, position: Position, move: int) -> int:
+def make_move(grid: GridRules, position: Position, move: int) -> int:
     """Changes the position, unless the move is blocked."""
-    ahead = position[CELL] + board.steps[move]
-    if board.kinds[ahead] == WALL:
+    ahead = position[CELL] + grid.steps[move]
+    if grid.kinds[ahead] == WALL:
         return BLOCKED
-    outcome = _push(board, position, ahead, board.steps[move]) if board.has_crates else _enter(board, position, ahead)
+    outcome = _push(grid, position, ahead, grid.steps[move]) if grid.has_crates else _enter(grid, position, ahead)
     if outcome != BLOCKED:
         position[CELL] = ahead
     return outcome
 
 
 @inlined
-def _enter(board: Board, position: Position, cell: int) -> int:
-    kind = board.kinds[cell]
-    if kind == EXIT:
-        return BLOCKED if position[LEFT] > 0 else WALKED
-    thing = _thing_at(board.start, cell) if kind in (KEY, DOOR) else 0
-    if not thing or position[thing] == GONE:
+def _enter(grid: GridRules, position: Position, cell: int) -> int:
+    kind = grid.kinds[cell]
+    thing = _thing_at(grid.start, cell) if kind in (KEY, DOOR) else 0
+    if thing and position[thing] == GONE:
         return WALKED
-    if kind == DOOR and not position[IN_HAND]:
-        return BLOCKED
-    position[thing] = GONE
-    position[IN_HAND] += 1 if kind == KEY else -1
-    position[LEFT] -= kind == KEY
-    return WALKED
+    is_legal, in_hand, needed = step_onto(kind, position[IN_HAND], position[LEFT])
+    if is_legal and thing:
+        position[thing], position[IN_HAND], position[LEFT] = GONE, in_hand, needed
+    return WALKED if is_legal else BLOCKED
 
 
 @inlined
-def _push(board: Board, position: Position, cell: int, step: int) -> int:
+def _push(grid: GridRules, position: Position, cell: int, step: int) -> int:
     crate, beyond = _thing_at(position, cell), cell + step
     if not crate:
         return WALKED
-    if board.kinds[beyond] == WALL or _thing_at(position, beyond):
+    if grid.kinds[beyond] == WALL or _thing_at(position, beyond):
         return BLOCKED
-    position[LEFT] += int(board.kinds[cell] == GOAL) - int(board.kinds[beyond] == GOAL)
+    position[LEFT] += int(grid.kinds[cell] == GOAL) - int(grid.kinds[beyond] == GOAL)
     way = 1 if step > 0 else -1
     while THINGS <= crate + way < len(position) and (beyond - position[crate + way]) * way > 0:
         position[crate] = position[crate + way]
@@ -96,20 +92,20 @@ def _thing_at(position: Position, cell: int) -> int:
 
 
 @kernel
-def follow(board: Board, position: Position, moves: Numbers, outcomes: Numbers) -> None:
+def follow(grid: GridRules, position: Position, moves: Numbers, outcomes: Numbers) -> None:
     for place in range(len(moves)):
-        outcomes[place] = FINISHED if is_won(board, position) else make_move(board, position, moves[place])
+        outcomes[place] = FINISHED if is_won(grid, position) else make_move(grid, position, moves[place])
 
 
 @kernel
-def wander(board: Board, position: Position, dice: Dice, diary: Diary) -> None:
-    for episode in range(len(diary.won)):
+def play_at_random(grid: GridRules, position: Position, rng: KernelRng, log: EpisodeLog) -> None:
+    for episode in range(len(log.won)):
         for place in range(len(position)):
-            position[place] = board.start[place]
+            position[place] = grid.start[place]
         steps = 0
-        note_step(diary, steps, position[CELL])
-        while steps < diary.max_steps and not is_won(board, position):
-            make_move(board, position, below(dice, len(board.steps)))
+        log_step(log, steps, position[CELL])
+        while steps < log.max_steps and not is_won(grid, position):
+            make_move(grid, position, below(rng, len(grid.steps)))
             steps += 1
-            note_step(diary, steps, position[CELL])
-        note_end(diary, episode, steps, is_won(board, position), 0)
+            log_step(log, steps, position[CELL])
+        log_end(log, episode, steps, is_won(grid, position), 0)

@@ -10,21 +10,19 @@ from typing import NamedTuple
 import numpy as np
 
 from bocage.core.errors import InvalidField
+from bocage.core.kernel_random import ArrayRng, KernelRng, below
 from bocage.core.kernels import helper, inlined, kernel
 from bocage.core.limits import Limits
 from bocage.formats.drawing import Drawing
-from bocage.levels.arenas.arena import MOST_FRAMES, Arena, Counts, Record, Replay
-from bocage.levels.arenas.diary import Diary, diary_for, note_end, note_step, record_of
-from bocage.levels.dice import Dice, below, dice_from
-from bocage.levels.draws import Draws
+from bocage.levels.arenas.arena import MOST_FRAMES, Episode, PlayResult
+from bocage.levels.arenas.episode_log import EpisodeLog, log_end, log_step
+from bocage.levels.arenas.grid import TileArena
 from bocage.levels.genomes import Genomes
 from bocage.levels.grid import scrollers
 from bocage.levels.grid.grids import Mask, Numbers, trail_of
-from bocage.levels.pictures.heat import heat_over
-from bocage.levels.pictures.replays import draw_moment, moments_of
+from bocage.levels.pictures.tile_maps import draw_moment, moments_of
 from bocage.levels.problem import TileMap
-from bocage.levels.problems.course import Course
-from bocage.levels.problems.platformer import Platformer
+from bocage.levels.problems.scroller import Scroller
 from bocage.levels.solvers.platformer import Arcs, is_clear
 
 # One time in so many, the player turns left, jumps where it could walk, and lets go of a jump.
@@ -39,67 +37,61 @@ class _Stage(NamedTuple):
     row: int
 
 
-class ScrollerArena(Arena):
-    def __init__(self, problem: Platformer | Course, genes: Genomes, max_steps: int | None, limits: Limits) -> None:
-        roles, start = problem.stage(genes)
+class ScrollerArena(TileArena):
+    def __init__(self, problem: Scroller, genes: Genomes, max_steps: int | None, limits: Limits) -> None:
+        roles, start = problem.level_and_start(genes)
         row, column = divmod(start, roles.shape[1])
         self.max_steps = max_steps or max(_FEWEST_STEPS, _STEPS_FOR_A_COLUMN * roles.shape[1])
+        self.cost_of_random_episode = self.max_steps
         limits.require("max_play_memory", self.max_steps, "`max_steps`")
         self.stage = _Stage(np.ascontiguousarray(scrollers.solid_of(roles)), problem.arcs, column, row)
         if self.stage.solid[row, column]:
             raise InvalidField.named("dna", "To be played, it needs some ground to stand on.")
         self.level = TileMap(roles, scrollers.TILES, "side")
 
-    @property
-    def cost_of_random_episode(self) -> int:
-        return self.max_steps
+    def play_at_random(self, key: int, episodes: int) -> PlayResult:
+        log = self.new_log(episodes)
+        _play_at_random(self.stage, ArrayRng(key).for_kernel(), log)
+        return self.result_of(log)
 
-    def play_at_random(self, key: int, episodes: int) -> Record:
-        diary = diary_for(self.level.cells.shape, episodes, self.max_steps)
-        _blunder(self.stage, dice_from(Draws(key)), diary)
-        return record_of(diary, self.level.cells.shape, self._replay_of)
-
-    def draw_heat(self, counts: Counts) -> Drawing:
-        return heat_over(self.level, counts)
-
-    def draw_replay(self, replay: Replay) -> Iterator[Drawing]:
+    def draw_replay(self, replay: Episode) -> Iterator[Drawing]:
         for moment in moments_of(self.level, len(replay.moves), MOST_FRAMES):
             yield draw_moment(self.level, replay.trail[: moment + 1])
 
-    def _replay_of(self, is_won: bool, cells: Numbers) -> Replay:
+    def replay_of(self, is_won: bool, cells: Numbers) -> Episode:
         trail = np.array(trail_of(cells.tolist(), self.level.cells.shape[1]))
-        return Replay(is_won, np.diff(trail, axis=0).tolist(), trail.tolist())
+        return Episode(is_won, np.diff(trail, axis=0).tolist(), trail.tolist())
 
 
 @kernel
-def _blunder(stage: _Stage, dice: Dice, diary: Diary) -> None:
+def _play_at_random(stage: _Stage, rng: KernelRng, log: EpisodeLog) -> None:
     height, width = stage.solid.shape
-    for episode in range(len(diary.won)):
+    for episode in range(len(log.won)):
         x, y, steps, point, end = stage.column, stage.row, 0, 0, 0
-        note_step(diary, steps, _walled_cell(width, x, y))
-        while steps < diary.max_steps and y < height - 1 and not (x == width - 1 and stage.solid[y + 1, x]):
-            x, y, point, end = _step(stage, dice, x, y, point, end)
+        log_step(log, steps, _walled_cell(width, x, y))
+        while steps < log.max_steps and y < height - 1 and not (x == width - 1 and stage.solid[y + 1, x]):
+            x, y, point, end = _step(stage, rng, x, y, point, end)
             steps += 1
-            note_step(diary, steps, _walled_cell(width, x, y))
-        note_end(diary, episode, steps, x == width - 1 and y < height - 1 and stage.solid[y + 1, x], x)
+            log_step(log, steps, _walled_cell(width, x, y))
+        log_end(log, episode, steps, x == width - 1 and y < height - 1 and stage.solid[y + 1, x], x)
 
 
 @helper
-def _step(stage: _Stage, dice: Dice, x: int, y: int, point: int, end: int) -> tuple[int, int, int, int]:
+def _step(stage: _Stage, rng: KernelRng, x: int, y: int, point: int, end: int) -> tuple[int, int, int, int]:
     """In a jump, `point` is the next of the arc's points, which stop before `end`. Otherwise the two are equal."""
     solid, arcs = stage.solid, stage.arcs
-    if point < end and below(dice, _LETS_GO):
+    if point < end and below(rng, _LETS_GO):
         next_x, next_y = x + arcs.across[point] - arcs.across[point - 1], y + arcs.down[point] - arcs.down[point - 1]
         if _can_step(solid, x, y, next_x, next_y):
             return next_x, next_y, point + 1, end
-    way, each_way = 1 if below(dice, _TURNS) else -1, len(arcs.first) // 2
+    way, each_way = 1 if below(rng, _TURNS) else -1, len(arcs.first) // 2
     if not solid[y + 1, x]:
-        down = below(dice, 3)  # Straight down, or aside and down by one or by two.
+        down = below(rng, 3)  # Straight down, or aside and down by one or by two.
         can_drift = down > 0 and _can_step(solid, x, y, x + way, y + down)
         return (x + way, y + down, 0, 0) if can_drift else (x, y + 1, 0, 0)
     next_x, next_y, point, end = x + way, y, 0, 0
-    if each_way and not below(dice, _JUMPS):
-        arc = below(dice, each_way) + (each_way if way < 0 else 0)
+    if each_way and not below(rng, _JUMPS):
+        arc = below(rng, each_way) + (each_way if way < 0 else 0)
         first = arcs.first[arc]
         next_x, next_y, point, end = x + arcs.across[first], y + arcs.down[first], first + 1, arcs.first[arc + 1]
     return (next_x, next_y, point, end) if _can_step(solid, x, y, next_x, next_y) else (x, y, 0, 0)

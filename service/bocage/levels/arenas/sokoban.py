@@ -6,7 +6,7 @@ import numpy as np
 
 from bocage.core.limits import Limits
 from bocage.levels.arenas import rules
-from bocage.levels.arenas.grid import GridArena, board_of
+from bocage.levels.arenas.grid import GridArena, rules_of
 from bocage.levels.genomes import Genomes
 from bocage.levels.grid.grids import FLOOR, WALL
 from bocage.levels.problem import TileMap
@@ -14,7 +14,7 @@ from bocage.levels.problems.sokoban import Sokoban
 from bocage.levels.solvers.sokoban import CRATE, CRATE_ON_GOAL, GOAL, PLAYER, PLAYER_ON_GOAL
 
 _KINDS = np.full(len(Sokoban.tiles), FLOOR, np.uint8)
-_KINDS[[WALL, GOAL, CRATE_ON_GOAL, PLAYER_ON_GOAL]] = WALL, rules.GOAL, rules.GOAL, rules.GOAL
+_KINDS[[WALL, GOAL, CRATE_ON_GOAL, PLAYER_ON_GOAL]] = WALL, GOAL, GOAL, GOAL
 
 
 class SokobanArena(GridArena):
@@ -22,14 +22,14 @@ class SokobanArena(GridArena):
         roles = problem.roles(genes)[0]
         player, crates = (roles == PLAYER) | (roles == PLAYER_ON_GOAL), (roles == CRATE) | (roles == CRATE_ON_GOAL)
         problem.require_one(player, PLAYER, "played")
-        board = board_of(_KINDS[roles], player, crates, left=int((roles == CRATE).sum()), has_crates=True)
-        self.lay_out(TileMap(roles, problem.tiles, "above"), board, max_steps, limits)
+        grid = rules_of(_KINDS[roles], player, crates, left=int((roles == CRATE).sum()), has_crates=True)
+        self.lay_out(TileMap(roles, problem.tiles, "above"), grid, max_steps, limits)
 
     def most_positions(self) -> int:
-        floor = int(np.count_nonzero(self.board.kinds))
+        floor = int(np.count_nonzero(self.grid.kinds))
         return comb(floor, self.things) * (floor - self.things)
 
     def scenery(self, position: rules.Position) -> TileMap:
         kinds, crates = _KINDS[self.level.cells], self.cells_of_things(position)
-        cells = np.where(kinds == rules.GOAL, np.where(crates, CRATE_ON_GOAL, GOAL), np.where(crates, CRATE, kinds))
+        cells = np.where(kinds == GOAL, np.where(crates, CRATE_ON_GOAL, GOAL), np.where(crates, CRATE, kinds))
         return self.level._replace(cells=cells.astype(np.uint8))

@@ -9,17 +9,17 @@ from bocage.core.errors import InvalidField
 from bocage.core.kernel_random import Word, fraction, word
 from bocage.core.kernels import kernel
 from bocage.core.limits import Limits
-from bocage.formats.drawing import Drawing, Paths, Points, Shapes
-from bocage.levels.arenas.arena import MOST_FRAMES, Arena, Counts, Record, Replay
+from bocage.formats.drawing import Drawing, Points
+from bocage.levels.arenas.arena import MOST_FRAMES, Arena, Counts, Episode, PlayResult
 from bocage.levels.genomes import Genomes
-from bocage.levels.pictures.heat import RAMP, shades_of, with_key
-from bocage.levels.pictures.tracks import TrackScene
-from bocage.levels.problem import Problem
+from bocage.levels.pictures.heat import heat_patches, with_key
+from bocage.levels.pictures.sprites import box
+from bocage.levels.pictures.tracks import TrackView
 from bocage.levels.problems.track import Track
 from bocage.levels.tracks.circuit import MOST_STATIONS, SPACING, road_of
-from bocage.levels.tracks.kart import TICK, Kart, Log, Race, goes_on, moved, on_the_line, to_thousandths
+from bocage.levels.tracks.kart import TICK, Kart, LapLog, Race, goes_on, moved, on_the_line, to_thousandths
 
-Driver = Callable[[int, Log], tuple[int, Kart]]
+Driver = Callable[[int, LapLog], tuple[int, Kart]]
 """Drives the episode of that number, and fills in the log. Gives its steps, and the kart at its end."""
 
 FIGURES = {
@@ -41,8 +41,9 @@ _FEWEST_STEPS, _SLOWEST_LAP = 3000, 3
 
 
 class TrackArena(Arena):
-    def __init__(self, problem: Problem, genes: Genomes, max_steps: int | None, limits: Limits) -> None:
-        assert isinstance(problem, Track)
+    cost_of_random_episode = _COST_OF_AN_EPISODE
+
+    def __init__(self, problem: Track, genes: Genomes, max_steps: int | None, limits: Limits) -> None:
         road, length = road_of(genes, problem.rounding)
         if not _SHORTEST <= length <= _LONGEST:
             message = f"The lap is {length:,.1f} metres. A kart drives laps of {_SHORTEST} to {_LONGEST:,.0f}."
@@ -56,17 +57,13 @@ class TrackArena(Arena):
         self._corner, self._cell = low, max(_CELL, math.ceil((high - low).max() / _MOST_CELLS_ALONG))
         self._cells = np.ceil((high - low) / self._cell).astype(int)
 
-    @property
-    def cost_of_random_episode(self) -> int:
-        return _COST_OF_AN_EPISODE
+    def play_at_random(self, key: int, episodes: int) -> PlayResult:
+        result = self.result(lambda episode, log: _drive(self.race, np.uint64(key), episode, log), episodes, 1)
+        return result._replace(figures={})
 
-    def play_at_random(self, key: int, episodes: int) -> Record:
-        record = self.record(lambda episode, log: _drive(self.race, np.uint64(key), episode, log), episodes, 1)
-        return record._replace(figures={})
-
-    def record(self, drive: Driver, episodes: int, work_of_a_step: int) -> Record:
+    def result(self, drive: Driver, episodes: int, work_of_a_step: int) -> PlayResult:
         """The replay is the quickest lap, or else the episode that got furthest."""
-        log, work_left = Log(*np.empty((len(Log._fields), self.max_steps))), self._limits.max_play_work
+        log, work_left = LapLog(*np.empty((len(LapLog._fields), self.max_steps))), self._limits.max_play_work
         steps, (gained, seconds) = np.empty(episodes, np.int64), np.empty((2, episodes))
         won, crashed = np.empty((2, episodes), np.bool_)
         visits, failures = np.zeros((2, *self._cells[::-1]), np.int64)
@@ -74,7 +71,7 @@ class TrackArena(Arena):
         for episode in range(episodes):
             # One step more than the work allows is enough to tell that it has run out.
             room = min(self.max_steps, work_left // work_of_a_step + 1)
-            count, kart = drive(episode, Log(*(column[:room] for column in log)))
+            count, kart = drive(episode, LapLog(*(column[:room] for column in log)))
             if (work_left := work_left - count * work_of_a_step - _COST_OF_AN_EPISODE) < 0:
                 raise self._limits.refusal("max_play_work", f"The work ran out in episode {episode + 1:,}.")
             steps[episode], crashed[episode] = count, kart.crashed
@@ -96,25 +93,21 @@ class TrackArena(Arena):
         }
         plain = {name: None if value is None else round(float(value), _DECIMALS) for name, value in figures.items()}
         bounds = [*self._corner.tolist(), *(self._corner + self._cells * self._cell).tolist()]
-        return Record(won, steps, replay, visits, failures, plain, {"bounds": bounds})
+        return PlayResult(won, steps, replay, visits, failures, plain, {"bounds": bounds})
 
     def draw_heat(self, counts: Counts) -> Drawing:
-        scene, shades = TrackScene(self.race.road, self.race.length, is_faded=True), shades_of(counts)
-        square = np.array([(0, 0), (1, 0), (1, 1), (0, 1)])
-        marks = []
-        for shade, colour in enumerate(RAMP):
-            cells = np.argwhere(shades == shade)[:, None, ::-1] + square
-            marks.append(Shapes(Paths.alike(scene.pixels(self._corner + cells * self._cell)), colour))
-        return with_key(scene.with_marks(marks, ""), counts)
+        view = TrackView(self.race.road, self.race.length, is_faded=True)
+        marks = heat_patches(counts, box(0, 0, 1, 1), lambda cells: view.pixels(self._corner + cells * self._cell))
+        return with_key(view.with_marks(marks, ""), counts)
 
-    def draw_replay(self, replay: Replay) -> Iterator[Drawing]:
-        scene, trail = TrackScene(self.race.road, self.race.length, _FRAME_SIDE), np.array(replay.trail)
+    def draw_replay(self, replay: Episode) -> Iterator[Drawing]:
+        view, trail = TrackView(self.race.road, self.race.length, _FRAME_SIDE), np.array(replay.trail)
         last = len(trail) - 1
         for step in [*range(0, last, math.ceil(last / (MOST_FRAMES - 1))), last]:
             speed = math.dist(trail[step], trail[max(step - 1, 0)]) / TICK
-            yield scene.with_marks(scene.kart(trail[: step + 1]), f"{step * TICK:.1f} s, {speed:.0f} m/s")
+            yield view.with_marks(view.kart(trail[: step + 1]), f"{step * TICK:.1f} s, {speed:.0f} m/s")
 
-    def _seconds(self, log: Log, steps: int) -> float:
+    def _seconds(self, log: LapLog, steps: int) -> float:
         """The line is crossed part of the way through the last step."""
         before = log.progress[steps - 2] if steps > 1 else 0
         return float(steps - 1 + (self.race.length - before) / (log.progress[steps - 1] - before)) * TICK
@@ -126,15 +119,15 @@ class TrackArena(Arena):
         )
         return rows, columns
 
-    def _replay(self, log: Log, steps: int, won: bool) -> Replay:
+    def _replay(self, log: LapLog, steps: int, won: bool) -> Episode:
         road = self.race.road
         trail = np.column_stack([np.append(road.x[0], log.x[:steps]), np.append(road.y[0], log.y[:steps])])
         moves = np.column_stack([log.steer[:steps], log.pedal[:steps]])
-        return Replay(won, moves.tolist(), trail.round(_DECIMALS).tolist())
+        return Episode(won, moves.tolist(), trail.round(_DECIMALS).tolist())
 
 
 @kernel
-def _drive(race: Race, key: Word, episode: int, log: Log) -> tuple[int, Kart]:
+def _drive(race: Race, key: Word, episode: int, log: LapLog) -> tuple[int, Kart]:
     """Any steering, and the throttle twice as often as the brake, or else the kart would hardly leave the line."""
     kart, stream, step = on_the_line(race), word(key, episode), 0
     while True:

@@ -1,15 +1,16 @@
 """What every algorithm is: it asks for DNA to be scored, and is told how that went."""
 
 from abc import ABC, abstractmethod
+from dataclasses import dataclass
 from typing import NamedTuple
 
-from bocage.levels.draws import Draws
+from bocage.core.kernel_random import ArrayRng
 from bocage.levels.evolution.breeders import Breeder
 from bocage.levels.evolution.scored import Scored
 from bocage.levels.genomes import Genomes
 
 
-class Standing(NamedTuple):
+class AlgorithmState(NamedTuple):
     """All that an algorithm carries from one generation to the next."""
 
     members: Scored
@@ -17,31 +18,32 @@ class Standing(NamedTuple):
     memory: tuple[float, ...] = ()
 
 
+@dataclass
 class Algorithm(ABC):
-    """It holds only settings, so a run can go on anywhere from its `Standing`."""
+    """It holds only settings, so a run can go on anywhere from its `AlgorithmState`."""
 
     breeder: Breeder
-    founders: int
+    initial_size: int
     """How many random levels it starts from."""
-    brood: int
+    offspring: int
     """How many levels it asks for in a generation."""
     most_members: int
-    patience: int | None = None
+    patience: int | None
     """Generations with no gain after which it starts again."""
     climbs_one_hill = False
     """Whether it runs out of patience even once the targets are met."""
     covers_the_space = False
     """Whether it finds different levels without starting again."""
 
-    def begin(self, founders: Scored) -> Standing:
-        return Standing(founders.ranked().at(slice(-self.most_members, None)))
+    def begin(self, initial_population: Scored) -> AlgorithmState:
+        return AlgorithmState(initial_population.ranked().at(slice(-self.most_members, None)))
 
     @abstractmethod
-    def ask(self, rng: Draws, standing: Standing) -> Genomes: ...
+    def ask(self, rng: ArrayRng, state: AlgorithmState) -> Genomes: ...
 
     @abstractmethod
-    def tell(self, rng: Draws, standing: Standing, children: Scored) -> Standing: ...
+    def tell(self, rng: ArrayRng, state: AlgorithmState, children: Scored) -> AlgorithmState: ...
 
     def could_ask_for(self, count: int, memory: tuple[float, ...]) -> bool:
         """Whether a state that has this memory, and waits for this many scores, is one that it could have left."""
-        return not memory and count in (0, self.brood)
+        return not memory and count in (0, self.offspring)

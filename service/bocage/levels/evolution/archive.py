@@ -1,7 +1,6 @@
 """The cells of an archive of elites."""
 
 from collections.abc import Sequence
-from math import prod
 from typing import NamedTuple
 
 import numpy as np
@@ -15,7 +14,7 @@ from bocage.levels.scoring.quantities import Quantity
 _FARTHEST = 1e100
 
 
-class Scale(NamedTuple):
+class BinnedAxis(NamedTuple):
     """An axis, cut into bins. What lies beyond an end falls in the bin at that end."""
 
     quantity: Quantity
@@ -39,12 +38,8 @@ def usual_range(quantity: Quantity, objective: Objective, samples: Genomes) -> t
     return max(low - room, 0) if low >= 0 else low - room, high + room
 
 
-def niches_of(scales: Sequence[Scale], genomes: Genomes, metrics: Metrics) -> NDArray[np.int64]:
+def niches_of(axes: Sequence[BinnedAxis], genomes: Genomes, metrics: Metrics) -> NDArray[np.int64]:
     niches = np.zeros(len(genomes), np.int64)
-    for scale in scales:
-        niches = niches * scale.bins + scale.bins_of(genomes, metrics)
+    for axis in axes:
+        niches = niches * axis.bins + axis.bins_of(genomes, metrics)
     return niches
-
-
-def cells_in(scales: Sequence[Scale]) -> int:
-    return prod(scale.bins for scale in scales)

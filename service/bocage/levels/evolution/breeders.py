@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from bocage.core.diagnostics import listing
 from bocage.core.errors import InvalidField
-from bocage.levels.draws import Draws
+from bocage.core.kernel_random import ArrayRng
 from bocage.levels.evolution.constraints import Constraints
 from bocage.levels.evolution.crossovers import CROSSOVERS
 from bocage.levels.evolution.mutations import MUTATIONS
@@ -30,17 +30,17 @@ class Breeder(ABC):
     tournament_size = 4
 
     @abstractmethod
-    def spawn(self, rng: Draws, count: int) -> Genomes: ...
+    def spawn(self, rng: ArrayRng, count: int) -> Genomes: ...
 
     @abstractmethod
-    def cross(self, rng: Draws, mothers: Genomes, fathers: Genomes) -> Genomes: ...
+    def cross(self, rng: ArrayRng, mothers: Genomes, fathers: Genomes) -> Genomes: ...
 
     @abstractmethod
-    def mutate(self, rng: Draws, genomes: Genomes) -> Genomes: ...
+    def mutate(self, rng: ArrayRng, genomes: Genomes) -> Genomes: ...
 
-    @abstractmethod
     def rows(self, genomes: Genomes) -> Genomes:
         """The genes that the problem measures."""
+        return genomes
 
     @abstractmethod
     def distances(self, ones: Genomes, others: Genomes) -> NDArray[np.float64]:
@@ -72,20 +72,17 @@ class GeneBreeder(Breeder):
         if isinstance(self.genome, Permutation):
             self.tournament_size = 16  # Nearly every swap does harm, so only the very best are worth breeding from.
 
-    def spawn(self, rng: Draws, count: int) -> Genomes:
+    def spawn(self, rng: ArrayRng, count: int) -> Genomes:
         locks = None if isinstance(self.genome, Permutation) else self.constraints.locks
         return self.constraints.imposed(self.problem.spawn(rng, count, locks))
 
-    def cross(self, rng: Draws, mothers: Genomes, fathers: Genomes) -> Genomes:
+    def cross(self, rng: ArrayRng, mothers: Genomes, fathers: Genomes) -> Genomes:
         return self.constraints.imposed(self._cross(self.genome, rng, mothers, fathers))
 
-    def mutate(self, rng: Draws, genomes: Genomes) -> Genomes:
+    def mutate(self, rng: ArrayRng, genomes: Genomes) -> Genomes:
         if self._mutate:
             return self.constraints.imposed(self._mutate(self.genome, rng, genomes, self.constraints.free))
         return self.constraints.imposed(self.problem.mutate(rng, genomes, self.constraints.locks))
-
-    def rows(self, genomes: Genomes) -> Genomes:
-        return genomes
 
     def distances(self, ones: Genomes, others: Genomes) -> NDArray[np.float64]:
         genome = self.genome

@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from bocage.core.diagnostics import listing
 from bocage.core.errors import InvalidField
 from bocage.levels.forts.pieces import Pieces
-from bocage.levels.genomes import Genome, Genomes, Grid, Letters, Locks, Permutation, Reals
+from bocage.levels.genomes import Genome, Genomes, Grid, Letters, Locks, Permutation, Reals, locked
 from bocage.levels.problem import Problem
 
 _FLIPS = {"left_right": ("left_right",), "top_bottom": ("top_bottom",), "both": ("left_right", "top_bottom")}
@@ -30,8 +30,8 @@ class Constraints:
             genomes = genomes.copy()
             genomes[:, self.free] = others.reshape(len(genomes), len(self.free))
         if self._mirror:
-            genomes = self._mirror.imposed(self.locks.imposed(genomes) if self.locks else genomes)
-        return self.locks.imposed(genomes) if self.locks else genomes
+            genomes = self._mirror.imposed(locked(genomes, self.locks))
+        return locked(genomes, self.locks)
 
 
 class _Mirror:

@@ -6,48 +6,48 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from bocage.core.kernel_random import ArrayRng
 from bocage.core.kernels import kernel
-from bocage.levels.draws import Draws
-from bocage.levels.forts.masonry import cross_towers
 from bocage.levels.genomes import Genomes, Grid, Kind, Reals
+from bocage.levels.operators.siege import cross_towers
 
-Crossover = Callable[[Any, Draws, Genomes, Genomes], Genomes]
+Crossover = Callable[[Any, ArrayRng, Genomes, Genomes], Genomes]
 """Its first argument is the `Genome`."""
 
 _BLEND_REACH = 0.5
 
 
-def one_point(genome: object, rng: Draws, mothers: Genomes, fathers: Genomes) -> Genomes:
+def one_point(genome: object, rng: ArrayRng, mothers: Genomes, fathers: Genomes) -> Genomes:
     count, length = mothers.shape
     return np.where(np.arange(length) > rng.integers(max(length - 1, 1), size=(count, 1)), fathers, mothers)
 
 
-def two_point(genome: object, rng: Draws, mothers: Genomes, fathers: Genomes) -> Genomes:
+def two_point(genome: object, rng: ArrayRng, mothers: Genomes, fathers: Genomes) -> Genomes:
     return np.where(_stretches(rng, *mothers.shape), fathers, mothers)
 
 
-def uniform(genome: object, rng: Draws, mothers: Genomes, fathers: Genomes) -> Genomes:
+def uniform(genome: object, rng: ArrayRng, mothers: Genomes, fathers: Genomes) -> Genomes:
     return np.where(rng.random(mothers.shape) < 0.5, fathers, mothers)
 
 
-def block(grid: Grid, rng: Draws, mothers: Genomes, fathers: Genomes) -> Genomes:
+def block(grid: Grid, rng: ArrayRng, mothers: Genomes, fathers: Genomes) -> Genomes:
     """A rectangle of the father's."""
     rows, columns = _stretches(rng, len(mothers), grid.height), _stretches(rng, len(mothers), grid.width)
     return np.where((rows[:, :, None] & columns[:, None, :]).reshape(mothers.shape), fathers, mothers)
 
 
-def columns(grid: Grid, rng: Draws, mothers: Genomes, fathers: Genomes) -> Genomes:
+def columns(grid: Grid, rng: ArrayRng, mothers: Genomes, fathers: Genomes) -> Genomes:
     """Whole columns of the father's, which keeps things on the ground in a level that is seen from the side."""
     return np.where(np.tile(_stretches(rng, len(mothers), grid.width), grid.height), fathers, mothers)
 
 
-def blend(reals: Reals, rng: Draws, mothers: Genomes, fathers: Genomes) -> Genomes:
+def blend(reals: Reals, rng: ArrayRng, mothers: Genomes, fathers: Genomes) -> Genomes:
     """Each gene lies between its parents', or a little beyond: Eshelman and Schaffer's BLX."""
     shares = rng.uniform(-_BLEND_REACH, 1 + _BLEND_REACH, mothers.shape)
     return np.asarray(np.clip(mothers + shares * (fathers - mothers), reals.low, reals.high))
 
 
-def order(genome: object, rng: Draws, mothers: Genomes, fathers: Genomes) -> Genomes:
+def order(genome: object, rng: ArrayRng, mothers: Genomes, fathers: Genomes) -> Genomes:
     """A stretch of the mother's stays in place, and the other numbers come in the father's order."""
     stays = _stretches(rng, *mothers.shape)
     is_placed = np.empty_like(stays)
@@ -57,14 +57,14 @@ def order(genome: object, rng: Draws, mothers: Genomes, fathers: Genomes) -> Gen
     return children
 
 
-def partially_mapped(genome: object, rng: Draws, mothers: Genomes, fathers: Genomes) -> Genomes:
+def partially_mapped(genome: object, rng: ArrayRng, mothers: Genomes, fathers: Genomes) -> Genomes:
     """A stretch of the father's is swapped into place, so that most other numbers stay where the mother has them."""
     children = mothers.copy()
     _swap_into_place(children, fathers, _stretches(rng, *mothers.shape), np.empty(mothers.shape[1], np.int32))
     return children
 
 
-def _stretches(rng: Draws, count: int, length: int) -> NDArray[np.bool_]:
+def _stretches(rng: ArrayRng, count: int, length: int) -> NDArray[np.bool_]:
     (one, other), places = rng.integers(length, size=(2, count, 1), dtype=np.int32), np.arange(length, dtype=np.int32)
     return np.asarray((places >= np.minimum(one, other)) & (places <= np.maximum(one, other)))
 

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bocage.core.errors import InvalidField
+from bocage.core.kernel_random import ArrayRng
 from bocage.core.limits import Limits
-from bocage.levels.draws import Draws
 from bocage.levels.evolution.breeders import Breeder, Stored
 from bocage.levels.genomes import Genome, Genomes
 from bocage.quests.derive.recombining import Choice, ChoiceSequence, Recombiner, with_a_like_part, without_a_part
@@ -19,7 +19,7 @@ _PHRASE = 4
 _CHOICE = len(Choice._fields)
 
 
-class _Level:
+class _Individual:
     def __init__(self, derivation: ChoiceSequence) -> None:
         self.text, self.choices = derivation
 
@@ -38,16 +38,16 @@ class GrammarBreeder(Breeder):
     def __init__(self, recombiner: Recombiner, genome: Genome, limits: Limits) -> None:
         self._recombiner, self._genome, self._limits = recombiner, genome, limits
 
-    def spawn(self, rng: Draws, count: int) -> Genomes:
+    def spawn(self, rng: ArrayRng, count: int) -> Genomes:
         return self._gathered(self._derive(rng, []) for _ in range(count))
 
-    def cross(self, rng: Draws, mothers: Genomes, fathers: Genomes) -> Genomes:
+    def cross(self, rng: ArrayRng, mothers: Genomes, fathers: Genomes) -> Genomes:
         return self._gathered(
             self._derive(rng, with_a_like_part(mother.choices, father.choices, *rng.random(2)))
             for mother, father in zip(mothers, fathers, strict=True)
         )
 
-    def mutate(self, rng: Draws, genomes: Genomes) -> Genomes:
+    def mutate(self, rng: ArrayRng, genomes: Genomes) -> Genomes:
         return self._gathered(self._mutant(rng, level) for level in genomes)
 
     def rows(self, genomes: Genomes) -> Genomes:
@@ -65,21 +65,21 @@ class GrammarBreeder(Breeder):
     def restore(self, stored: Sequence[Stored], field: str) -> Genomes:
         return self._gathered(self._recombiner.derive(_choices(numbers, field), 0) for numbers in stored)
 
-    def _mutant(self, rng: Draws, level: _Level) -> ChoiceSequence:
+    def _mutant(self, rng: ArrayRng, level: _Individual) -> ChoiceSequence:
         for _ in range(_TRIES_TO_DIFFER):
             mutant = self._derive(rng, without_a_part(level.choices, float(rng.random())))
             if mutant.text != level.text:
                 break
         return mutant
 
-    def _derive(self, rng: Draws, advice: list[Choice]) -> ChoiceSequence:
+    def _derive(self, rng: ArrayRng, advice: list[Choice]) -> ChoiceSequence:
         return self._recombiner.derive(advice, int(rng.integers(_STREAMS)))
 
     def _gathered(self, derivations: Iterable[ChoiceSequence]) -> Genomes:
         levels = []
         for derivation in derivations:
             self._limits.require("max_cells", len(derivation.text), "The length of a result of the grammar")
-            levels.append(_Level(derivation))
+            levels.append(_Individual(derivation))
         return np.array(levels, object)
 
 

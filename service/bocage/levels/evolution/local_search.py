@@ -3,9 +3,9 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from bocage.levels.draws import Draws
-from bocage.levels.evolution.algorithm import Algorithm, Standing
-from bocage.levels.evolution.breeders import Breeder, GeneBreeder
+from bocage.core.kernel_random import ArrayRng
+from bocage.levels.evolution.algorithm import Algorithm, AlgorithmState
+from bocage.levels.evolution.breeders import GeneBreeder
 from bocage.levels.evolution.scored import Scored
 from bocage.levels.genomes import Genomes, Reals
 
@@ -22,17 +22,13 @@ _STRIDES = 2.0 ** np.arange(-5, 3)
 class HillClimb(Algorithm):
     """Moves to the best neighbour, unless that is worse."""
 
-    most_members = 1
     climbs_one_hill = True
 
-    def __init__(self, breeder: Breeder, neighbours: int, patience: int | None) -> None:
-        self.breeder, self.founders, self.brood, self.patience = breeder, neighbours, neighbours, patience
+    def ask(self, rng: ArrayRng, state: AlgorithmState) -> Genomes:
+        return self.breeder.mutate(rng, state.members.genomes.repeat(self.offspring, axis=0))
 
-    def ask(self, rng: Draws, standing: Standing) -> Genomes:
-        return self.breeder.mutate(rng, standing.members.genomes.repeat(self.brood, axis=0))
-
-    def tell(self, rng: Draws, standing: Standing, children: Scored) -> Standing:
-        return Standing(standing.members.then(children).ranked().at(_LAST))
+    def tell(self, rng: ArrayRng, state: AlgorithmState, children: Scored) -> AlgorithmState:
+        return AlgorithmState(state.members.then(children).ranked().at(_LAST))
 
 
 class Anneal(HillClimb):
@@ -42,28 +38,28 @@ class Anneal(HillClimb):
     for a cooling twice as long, so the schedule needs no budget. The memory is the number of steps taken.
     """
 
-    def begin(self, founders: Scored) -> Standing:
-        return Standing(super().begin(founders).members, (0,))
+    def begin(self, initial_population: Scored) -> AlgorithmState:
+        return AlgorithmState(super().begin(initial_population).members, (0,))
 
-    def tell(self, rng: Draws, standing: Standing, children: Scored) -> Standing:
-        current, age = standing.members, int(standing.memory[0])
+    def tell(self, rng: ArrayRng, state: AlgorithmState, children: Scored) -> AlgorithmState:
+        current, age = state.members, int(state.memory[0])
         if children.above(current.merit(0)).any():
-            return Standing(children.ranked().at(_LAST), (age + 1,))
+            return AlgorithmState(children.ranked().at(_LAST), (age + 1,))
         fitness, score = current.merit(0)
         with np.errstate(invalid="ignore", over="ignore"):
             losses = fitness - children.fitness
             if fitness == 1:  # Once the targets are met, they stay met.
                 losses = np.where(losses > 0, np.inf, np.where(children.score == score, 0, score - children.score))
             felt = losses[(losses > 0) & (losses < np.inf)]
-            temperature = _warmth(age) * felt.sum() / max(len(felt), 1)
+            temperature = _relative_temperature(age) * felt.sum() / max(len(felt), 1)
             accepted = (losses <= -temperature * np.log1p(-rng.random(children.size))).nonzero()[0]
-        return Standing(children.at(accepted[:1]) if len(accepted) else current, (age + 1,))
+        return AlgorithmState(children.at(accepted[:1]) if len(accepted) else current, (age + 1,))
 
     def could_ask_for(self, count: int, memory: tuple[float, ...]) -> bool:
-        return len(memory) == 1 and memory[0] >= 0 and count in (0, self.brood)
+        return len(memory) == 1 and memory[0] >= 0 and count in (0, self.offspring)
 
 
-def _warmth(age: int) -> float:
+def _relative_temperature(age: int) -> float:
     cooling = _FIRST_COOLING << (age // _FIRST_COOLING + 1).bit_length() - 1
     return float(_HOT * (_COLD / _HOT) ** ((age + _FIRST_COOLING - cooling) / cooling))
 
@@ -74,39 +70,36 @@ class Gradient(Algorithm):
     Lengths are shares of each gene's range. The memory is the last good stride and, between the turns, the direction.
     """
 
-    founders = len(_STRIDES)
-    most_members = 1
     climbs_one_hill = True
 
     def __init__(self, breeder: GeneBreeder, reals: Reals, patience: int | None) -> None:
-        self.breeder, self.patience = breeder, patience
         self._reals, self._free = reals, breeder.constraints.free
-        self.brood = 2 * len(self._free)
+        super().__init__(breeder, len(_STRIDES), 2 * len(self._free), 1, patience)
 
-    def begin(self, founders: Scored) -> Standing:
-        return Standing(super().begin(founders).members, (_FIRST_STRIDE,))
+    def begin(self, initial_population: Scored) -> AlgorithmState:
+        return AlgorithmState(super().begin(initial_population).members, (_FIRST_STRIDE,))
 
-    def ask(self, rng: Draws, standing: Standing) -> Genomes:
-        stride, *direction = standing.memory
+    def ask(self, rng: ArrayRng, state: AlgorithmState) -> Genomes:
+        stride, *direction = state.memory
         if direction:
-            return self._moved(standing, np.outer(stride * _STRIDES, direction))
+            return self._moved(state, np.outer(stride * _STRIDES, direction))
         probes = np.eye(len(self._free)) * _PROBE
-        return self._moved(standing, np.concatenate([probes, -probes]))
+        return self._moved(state, np.concatenate([probes, -probes]))
 
-    def tell(self, rng: Draws, standing: Standing, children: Scored) -> Standing:
-        current, (stride, *direction) = standing
+    def tell(self, rng: ArrayRng, state: AlgorithmState, children: Scored) -> AlgorithmState:
+        current, (stride, *direction) = state
         if not direction:
-            return Standing(current, (stride, *self._uphill(rng, current, children).tolist()))
+            return AlgorithmState(current, (stride, *self._uphill(rng, current, children).tolist()))
         best = int(np.lexsort((children.score, children.fitness))[-1])
         if children.merit(best) > current.merit(0):
-            return Standing(children.at([best]), (min(stride * _STRIDES.item(best), 1),))
-        return Standing(current, (max(stride * _STRIDES.item(0), _LEAST_STRIDE),))
+            return AlgorithmState(children.at([best]), (min(stride * _STRIDES.item(best), 1),))
+        return AlgorithmState(current, (max(stride * _STRIDES.item(0), _LEAST_STRIDE),))
 
     def could_ask_for(self, count: int, memory: tuple[float, ...]) -> bool:
-        asked = {1: self.brood, 1 + len(self._free): len(_STRIDES)}.get(len(memory))
+        asked = {1: self.offspring, 1 + len(self._free): len(_STRIDES)}.get(len(memory))
         return asked is not None and count in (0, asked)
 
-    def _uphill(self, rng: Draws, current: Scored, probes: Scored) -> NDArray[np.float64]:
+    def _uphill(self, rng: ArrayRng, current: Scored, probes: Scored) -> NDArray[np.float64]:
         """A unit vector. On level ground it is random."""
         heights = probes.score if current.fitness[0] == 1 else probes.fitness
         ahead, behind = np.split(np.where(np.isfinite(heights), heights / 2, np.nan), 2)
@@ -116,8 +109,8 @@ class Gradient(Algorithm):
         slope = slope / np.abs(slope).max() if slope.any() else rng.normal(size=len(slope))
         return np.asarray(slope / np.sqrt(np.square(slope).sum()))
 
-    def _moved(self, standing: Standing, moves: NDArray[np.float64]) -> Genomes:
+    def _moved(self, state: AlgorithmState, moves: NDArray[np.float64]) -> Genomes:
         low, high = self._reals.low, self._reals.high
-        genomes = standing.members.genomes.repeat(len(moves), axis=0)
+        genomes = state.members.genomes.repeat(len(moves), axis=0)
         genomes[:, self._free] += moves * (high - low)[self._free]
         return np.asarray(np.clip(genomes, low, high))

@@ -6,18 +6,18 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from bocage.levels.draws import Draws
+from bocage.core.kernel_random import ArrayRng
 from bocage.levels.genomes import Genomes, Kind, Letters, Reals
 
 Places = NDArray[np.intp]
-Mutation = Callable[[Any, Draws, Genomes, Places], Genomes]
+Mutation = Callable[[Any, ArrayRng, Genomes, Places], Genomes]
 """Takes the `Genome`, the draws, the rows and the places that are free, and gives new rows."""
 
 _MORE_POINTS = 0.3
 _DECADES_OF_STEP = (-3.5, -0.5)
 
 
-def point(letters: Letters, rng: Draws, genomes: Genomes, free: Places) -> Genomes:
+def point(letters: Letters, rng: ArrayRng, genomes: Genomes, free: Places) -> Genomes:
     """Another letter in one place, and now and then in more."""
     mutants, rows = genomes.copy(), np.arange(len(genomes))
     while len(rows):
@@ -28,24 +28,24 @@ def point(letters: Letters, rng: Draws, genomes: Genomes, free: Places) -> Genom
     return mutants
 
 
-def swap(genome: object, rng: Draws, genomes: Genomes, free: Places) -> Genomes:
+def swap(genome: object, rng: ArrayRng, genomes: Genomes, free: Places) -> Genomes:
     one, other = free[rng.integers(len(free), size=(2, len(genomes)))]
     mutants, rows = genomes.copy(), np.arange(len(genomes))
     mutants[rows, one], mutants[rows, other] = genomes[rows, other], genomes[rows, one]
     return mutants
 
 
-def invert(genome: object, rng: Draws, genomes: Genomes, free: Places) -> Genomes:
+def invert(genome: object, rng: ArrayRng, genomes: Genomes, free: Places) -> Genomes:
     """Turns a stretch round."""
     return _rearranged(rng, genomes, free, lambda places, first, last: first + last - places)
 
 
-def shift(genome: object, rng: Draws, genomes: Genomes, free: Places) -> Genomes:
+def shift(genome: object, rng: ArrayRng, genomes: Genomes, free: Places) -> Genomes:
     """Moves one gene along, and closes the gap."""
     return _rearranged(rng, genomes, free, lambda places, first, last: np.where(places == last, first, places + 1))
 
 
-def gaussian(reals: Reals, rng: Draws, genomes: Genomes, free: Places) -> Genomes:
+def gaussian(reals: Reals, rng: ArrayRng, genomes: Genomes, free: Places) -> Genomes:
     """Nudges a few genes. Each row draws the size of its step, so that no schedule is needed to close in."""
     count = len(genomes)
     moves = np.zeros(genomes.shape, np.bool_)
@@ -55,7 +55,7 @@ def gaussian(reals: Reals, rng: Draws, genomes: Genomes, free: Places) -> Genome
     return np.asarray(np.clip(genomes + moves * steps * rng.normal(size=genomes.shape), reals.low, reals.high))
 
 
-def _rearranged(rng: Draws, genomes: Genomes, free: Places, source_of: Callable[..., Places]) -> Genomes:
+def _rearranged(rng: ArrayRng, genomes: Genomes, free: Places, source_of: Callable[..., Places]) -> Genomes:
     first, last = np.sort(rng.integers(len(free), size=(2, len(genomes), 1)), axis=0)
     places = np.arange(len(free))
     sources = np.where((first <= places) & (places <= last), source_of(places, first, last), places)

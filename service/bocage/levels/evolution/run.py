@@ -11,13 +11,13 @@ import numpy as np
 from numpy.typing import NDArray
 from typing_extensions import TypedDict
 
-from bocage.levels.draws import Draws
-from bocage.levels.evolution.algorithm import Algorithm, Standing
-from bocage.levels.evolution.archive import Scale, niches_of
+from bocage.core.kernel_random import ArrayRng
+from bocage.levels.evolution.algorithm import Algorithm, AlgorithmState
+from bocage.levels.evolution.archive import BinnedAxis, niches_of
 from bocage.levels.evolution.breeders import Breeder
-from bocage.levels.evolution.scored import Hall, Scored
+from bocage.levels.evolution.scored import HallOfFame, Scored
 from bocage.levels.genomes import Genomes
-from bocage.levels.scoring.objective import Objective, Rigour
+from bocage.levels.scoring.objective import Fidelity, Objective
 
 _SAMPLE_STREAM, _FIRST_STREAM = 0, 1
 _SAMPLES = 16
@@ -30,7 +30,9 @@ _WORK_BETWEEN_LOOKS = 5_000_000
 """At whether to stop, in the units of a problem's `cost`: about a tenth of a second."""
 
 
-class Figures(TypedDict):
+class GenerationStats(TypedDict):
+    generation: int
+    evaluations: int
     best: float
     mean: float
     diversity: float
@@ -44,7 +46,7 @@ class _CalledOff(Exception):
 
 def samples_of(breeder: Breeder, key: int) -> Genomes:
     """A few random levels, which show how far apart levels usually are."""
-    return breeder.spawn(Draws(key, _SAMPLE_STREAM), _SAMPLES)
+    return breeder.spawn(ArrayRng(key, _SAMPLE_STREAM), _SAMPLES)
 
 
 class Run:
@@ -55,52 +57,51 @@ class Run:
         key: int,
         count: int = 1,
         *,
-        scales: Sequence[Scale] = (),
+        axes: Sequence[BinnedAxis] = (),
         start: Genomes | None = None,
         by_caller: bool = False,
     ) -> None:
-        self.algorithm, self.breeder, self.objective, self.scales = algorithm, algorithm.breeder, objective, scales
+        self.algorithm, self.breeder, self.objective, self.axes = algorithm, algorithm.breeder, objective, axes
         self.by_caller, self.has_scores = by_caller, by_caller or objective.maximize is not None
-        self.hall = Hall(
+        self.hall = HallOfFame(
             self.breeder, count, _APART * self._diversity(samples_of(self.breeder, key)) if count > 1 else 0
         )
-        self.standing: Standing | None = None
+        self.algorithm_state: AlgorithmState | None = None
         self.generation = 0
         """The number of the one that is scored next."""
         self.judged = 0
         """How many of its levels have been scored already."""
         self.evaluations = self.stale = self.starts = 0
         self._key, self._start = key, start
-        self._also_measured = {name for scale in scales for name in scale.quantity.needs}
+        self._also_measured = {name for axis in axes for name in axis.quantity.needs}
         self._is_estimated = objective.is_estimated
         # An elite's cell must be that of the values which the answer gives it.
         has_rough_axis = not self._also_measured.isdisjoint({*objective.problem.estimated, *objective.played})
-        self._rigour: Rigour = "fresh" if has_rough_axis else "quick"
+        self._fidelity: Fidelity = "fresh" if has_rough_axis else "quick"
         self._batch = max(_WORK_BETWEEN_LOOKS // objective.cost, 1)
 
     def ask(self) -> Genomes:
-        rng = Draws(self._key, _FIRST_STREAM + 2 * self.generation)
-        if self.standing:
-            return self.algorithm.ask(rng, self.standing)
+        rng = ArrayRng(self._key, _FIRST_STREAM + 2 * self.generation)
+        if self.algorithm_state:
+            return self.algorithm.ask(rng, self.algorithm_state)
         if self._start is not None and not self.generation:
             return self._start
-        return self.breeder.spawn(rng, self.algorithm.founders)
+        return self.breeder.spawn(rng, self.algorithm.initial_size)
 
     def judge(
-        self, genomes: Genomes, scores: NDArray[np.float64] | None = None, rigour: Rigour | None = None
+        self, genomes: Genomes, scores: NDArray[np.float64] | None = None, fidelity: Fidelity | None = None
     ) -> Scored:
         rows = self.breeder.rows(genomes)
-        verdicts = self.objective.judge(rows, self._also_measured, rigour or self._rigour)
-        niches = niches_of(self.scales, rows, verdicts.metrics)
-        return Scored(genomes, verdicts.fitness, verdicts.score if scores is None else scores, niches)
+        _, fitness, score, metrics = self.objective.judge(rows, self._also_measured, fidelity or self._fidelity)
+        return Scored(genomes, fitness, score if scores is None else scores, niches_of(self.axes, rows, metrics))
 
     def confirmed(self, levels: Scored) -> Scored:
         """Breeding is drawn to the errors of an estimate, so what seems feasible is measured again in earnest."""
-        if not self._is_estimated or self._rigour == "fresh" or levels.fitness.item(-1) < 1:
+        if not self._is_estimated or self._fidelity == "fresh" or levels.fitness.item(-1) < 1:
             return levels
         return self.judge(levels.genomes, levels.score if self.by_caller else None, "fresh")
 
-    def advance(self, most_evaluations: int, should_stop: Callable[[], bool] = lambda: False) -> Scored:
+    def advance(self, most_evaluations: int, should_stop: Callable[[], bool]) -> Scored:
         """One generation, or as much of it as may be scored. Gives what `tell` does."""
         asked, batches = self.ask(), []
         allowed = asked[: self.judged + most_evaluations]
@@ -116,21 +117,23 @@ class Run:
     def tell(self, children: Scored) -> Scored:
         """Ends a generation. Gives the levels that stand for it: the population, or one level's neighbours."""
         self._note(children)
-        before = self.standing
+        before = self.algorithm_state
         if before:
-            after = self.algorithm.tell(Draws(self._key, _FIRST_STREAM + 2 * self.generation + 1), before, children)
+            after = self.algorithm.tell(ArrayRng(self._key, _FIRST_STREAM + 2 * self.generation + 1), before, children)
             self.stale = 0 if after.members.merit(-1) > before.members.merit(-1) else self.stale + 1
         else:
             after, self.stale, self.starts = self.algorithm.begin(children), 0, self.starts + 1
-        self.standing = None if self._should_start_again(after.members) else after
+        self.algorithm_state = None if self._should_start_again(after.members) else after
         self.generation, self.judged = self.generation + 1, 0
         return after.members if self.algorithm.most_members > 1 else children
 
-    def figures(self, population: Scored) -> Figures:
+    def stats(self, population: Scored) -> GenerationStats:
         assert self.hall.levels
         fitness, score = self.hall.levels.merit(-1)
         scores = population.score[np.isfinite(population.score)] if self.has_scores else ()
         return {
+            "generation": self.generation if self.judged else self.generation - 1,
+            "evaluations": self.evaluations,
             "best": round(fitness, _DECIMALS),
             "mean": round(float(population.fitness.sum()) / population.size, _DECIMALS),
             "diversity": round(self._diversity(population.genomes), _DECIMALS),
@@ -140,23 +143,21 @@ class Run:
 
     def _noted_in_time(self, scored: Scored, start: int, should_stop: Callable[[], bool]) -> bool:
         """Confirming a level takes several plays. If they are called off, it is as if it had not been scored."""
-        examiner, before = self.objective.examiner, self.hall.levels
+        difficulty, before = self.objective.difficulty, self.hall.levels
 
         def call_off() -> bool:
             if before is not None and should_stop():
                 raise _CalledOff
             return scored.size == 1 and should_stop()  # A run's first level is kept whatever its figures are.
 
-        if examiner:
-            usual, examiner.is_hurried = examiner.is_hurried, call_off
+        usual, difficulty.should_stop = difficulty.should_stop, call_off
         try:
             self._note(scored, start)
         except _CalledOff:
             self.hall.levels = before
             return False
         finally:
-            if examiner:
-                examiner.is_hurried = usual
+            difficulty.should_stop = usual
         return True
 
     def _note(self, scored: Scored, start: int = 0) -> None:

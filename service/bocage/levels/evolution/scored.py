@@ -42,7 +42,7 @@ class Scored(NamedTuple):
         return np.asarray((self.fitness > merit[0]) | ((self.fitness == merit[0]) & (self.score > merit[1])))
 
 
-class Hall:
+class HallOfFame:
     """The best levels so far, from worst to best, no two of them within `apart` of each other.
 
     Levels are taken one at a time, so it does not matter how a run is cut into requests.

@@ -18,7 +18,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from bocage.core.errors import BocageError, InvalidField
 from bocage.core.limits import Limits
 from bocage.core.streams import MAX_SEED
-from bocage.levels.evolution.algorithm import Standing
+from bocage.levels.evolution.algorithm import AlgorithmState
 from bocage.levels.evolution.run import Run
 from bocage.levels.evolution.scored import Scored
 from bocage.levels.genomes import Genomes
@@ -48,7 +48,7 @@ class _Levels(_Part):
     """Only the caller's are kept."""
 
 
-class State(_Part):
+class RunState(_Part):
     request: str
     """A hash of all in the request that may not change."""
     seed: _Count
@@ -63,13 +63,13 @@ class State(_Part):
     candidates: _Dna
 
 
-def encode(state: State) -> str:
+def encode(state: RunState) -> str:
     deflated = zlib.compress(state.model_dump_json().encode(), _FAST)
     body = f"{_NAME}{_VERSION}.{urlsafe_b64encode(deflated).decode().rstrip('=')}"
     return f"{body}.{_checksum(body)}"
 
 
-def decode(text: str, limits: Limits) -> State:
+def decode(text: str, limits: Limits) -> RunState:
     body, _, checksum = text.strip().rpartition(".")
     label, _, payload = body.partition(".")
     if not text.lstrip().startswith(_NAME):
@@ -81,7 +81,7 @@ def decode(text: str, limits: Limits) -> State:
     try:
         written = zlib.decompressobj().decompress(urlsafe_b64decode(payload + "=="), _MOST_BYTES)
         # Not pydantic's own parser, which copies the whole input into each of its errors.
-        return State.model_validate(orjson.loads(_small_enough(written, limits)))
+        return RunState.model_validate(orjson.loads(_small_enough(written, limits)))
     except (ValueError, zlib.error):
         raise _forged() from None
 
@@ -97,28 +97,30 @@ def _small_enough(written: bytes, limits: Limits) -> bytes:
     return written
 
 
-def captured(run: Run, request: str, seed: int, candidates: Genomes | None) -> State:
+def captured(run: Run, candidates: Genomes | None) -> RunState:
+    """`request` and `seed` are left for whoever hands the state to a client."""
+
     def kept(levels: Scored | None) -> _Levels:
         if levels is None:
             return _Levels()
         return _Levels(dna=run.breeder.store(levels.genomes), scores=levels.score.tolist() if run.by_caller else [])
 
-    return State(
-        request=request,
-        seed=seed,
+    return RunState(
+        request="",
+        seed=0,
         generation=run.generation,
         judged=run.judged,
         evaluations=run.evaluations,
         stale=run.stale,
         starts=run.starts,
-        members=kept(run.standing.members if run.standing else None),
-        memory=list(run.standing.memory if run.standing else ()),
+        members=kept(run.algorithm_state.members if run.algorithm_state else None),
+        memory=list(run.algorithm_state.memory if run.algorithm_state else ()),
         hall=kept(run.hall.levels),
         candidates=[] if candidates is None else run.breeder.store(candidates),
     )
 
 
-def resume(run: Run, state: State) -> Genomes | None:
+def resume(run: Run, state: RunState) -> Genomes | None:
     """Puts a new run where a state left off, and gives the candidates that wait for their scores."""
     if not _could_come_from(run, state):
         raise _forged()
@@ -129,7 +131,8 @@ def resume(run: Run, state: State) -> Genomes | None:
 
     run.generation, run.judged, run.evaluations = state.generation, state.judged, state.evaluations
     run.stale, run.starts = state.stale, state.starts
-    run.standing = Standing(restored(state.members).ranked(), tuple(state.memory)) if state.members.dna else None
+    if state.members.dna:
+        run.algorithm_state = AlgorithmState(restored(state.members).ranked(), tuple(state.memory))
     if state.hall.dna:
         hall = restored(state.hall)
         each = (run.confirmed(hall.at([level])) for level in range(hall.size))
@@ -139,7 +142,7 @@ def resume(run: Run, state: State) -> Genomes | None:
     return run.breeder.restore(state.candidates, "state") if state.candidates else None
 
 
-def _could_come_from(run: Run, state: State) -> bool:
+def _could_come_from(run: Run, state: RunState) -> bool:
     algorithm, members, waiting = run.algorithm, len(state.members.dna), len(state.candidates)
     return (
         max(state.generation, state.evaluations, state.stale, state.starts, *state.memory) <= _LONGEST_RUN
@@ -147,7 +150,7 @@ def _could_come_from(run: Run, state: State) -> bool:
         and (waiting > 0 and not state.judged if run.by_caller else not waiting and len(state.hall.dna) > 0)
         and len(state.hall.dna) <= run.hall.capacity
         and members <= algorithm.most_members
-        and (algorithm.could_ask_for(waiting, tuple(state.memory)) if members else waiting <= algorithm.founders)
+        and (algorithm.could_ask_for(waiting, tuple(state.memory)) if members else waiting <= algorithm.initial_size)
     )
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from bocage.core.diagnostics import listing
 from bocage.core.errors import InvalidField
 from bocage.language.source import normalise
 from bocage.levels.files import plain, slc
@@ -14,7 +15,7 @@ from bocage.levels.grid.legends import legend_of
 from bocage.levels.problem import Problem, Setup
 from bocage.levels.problems import kind_named
 
-_MOST_LINES = 60_000
+_MOST_LINES, _MOST_LISTED = 60_000, 10_000
 _LETTERS_FOR_A_GENE = 25
 _DIGITS = "0123456789"
 
@@ -28,6 +29,22 @@ def entries_in(problem: str, setup: Setup) -> list[Entry]:
     if problem == "sokoban":
         return _puzzles(kind, lines, setup)
     return titled(lines, _levels_in(kind, lines, setup) or [lines])
+
+
+def chosen_entries(problem: str, setup: Setup, level: int | None, *, only_one: bool = True) -> dict[int, Entry]:
+    """The level of that number, or else all of them, by their numbers in the file."""
+    entries = dict(enumerate(entries_in(problem, setup), 1))
+    if level and level > len(entries):
+        message = f"It is {level:,}, and the file has {len(entries):,}."
+    elif only_one and not level and len(entries) > 1:
+        titles = listing(entry.title for entry in entries.values() if entry.title)
+        lead = f"The file has {len(entries):,} levels{f': {titles}' if titles else ''}."
+        message = f"{lead} Choose one by its number, from 1."
+    else:
+        return {level: entries[level]} if level else entries
+    error, listed = InvalidField.named("level", message), list(entries.items())[:_MOST_LISTED]
+    error.extra["levels"] = [{"level": at, "title": entry.title, "line": entry.rows[0].number} for at, entry in listed]
+    raise error
 
 
 def template_in(problem: str, setup: Setup, free: str) -> Entry:

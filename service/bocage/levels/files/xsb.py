@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 
-from bocage.core.diagnostics import listing
 from bocage.core.limits import Limits
 from bocage.levels.files.enclosure import is_open, outside_of
 from bocage.levels.files.entries import Line, indent_of, runs_of
-from bocage.levels.mistakes import mistake, place_at
+from bocage.levels.genomes import not_a_tile
+from bocage.levels.mistakes import place_at, tile_mistake
 
 _SIGNS = "0123456789()|/"
 _NO_TILES, _NO_SIGNS = str.maketrans("", "", "#@+$*. "), str.maketrans("", "", f"{_SIGNS}pPbB")
@@ -125,15 +125,11 @@ class Notation:
     def _refuse_other_letters(self, text: str) -> None:
         allowed = self._letters + "\n/" + _SIGNS * self._has_runs
         if wrong := re.search(f"[^{re.escape(allowed)}]", text):
-            shown = f"`{wrong[0]}`" if wrong[0].isprintable() else f"U+{ord(wrong[0]):04X}"
-            message = f"{shown} is not a tile. The tiles are {listing(self._letters, most=30)}."
-            raise self._mistake(text, wrong.start(), message)
+            raise self._mistake(text, wrong.start(), not_a_tile(wrong[0], self._letters))
 
     def _mistake(self, text: str, offset: int, message: str) -> Exception:
-        before = re.split("[\n|/]", text[:offset])
-        row, column = len(before), len(before[-1]) + 1
-        place = place_at(text, offset)
-        return mistake(self._field, place, message, f"Row {row}, column {column}:", row=row, column=column)
+        *above, row = re.split("[\n|/]", text[:offset])
+        return tile_mistake(self._field, place_at(text, offset - len(row)), len(above) + 1, len(row) + 1, message)
 
 
 def _without_notes(lines: Sequence[Line]) -> list[Line]:

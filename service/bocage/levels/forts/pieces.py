@@ -10,9 +10,8 @@ from numpy.typing import NDArray
 
 from bocage.core.diagnostics import did_you_mean, excerpt, listing
 from bocage.core.errors import InvalidField
-from bocage.levels.draws import Draws
-from bocage.levels.genomes import Genome, Genomes, Kind
-from bocage.levels.mistakes import mistake, place_at
+from bocage.levels.genomes import Genome, Genomes, Kind, padded
+from bocage.levels.mistakes import word_mistake
 
 BLOCK, STONE, ROOF, TARGET = 1, 2, 3, 4
 KINDS = {"block": BLOCK, "stone": STONE, "roof": ROOF, "target": TARGET}
@@ -85,15 +84,8 @@ class Pieces(Genome):
             for kind, *box in fort_of(genes)
         )
 
-    def random(self, rng: Draws, count: int) -> Genomes:
-        raise NotImplementedError("Pieces that are strewn at random never stand, so a problem builds its own.")
-
     def packed(self, forts: Iterable[Fort]) -> Genomes:
-        rows = [[gene for piece in fort for gene in piece] for fort in forts]
-        genomes = np.zeros((len(rows), max([self.length, *map(len, rows)])))
-        for genes, row in zip(genomes, rows, strict=True):
-            genes[: len(row)] = row
-        return genomes
+        return padded([[gene for piece in fort for gene in piece] for fort in forts], 0, np.float64, self.length)
 
     def distances(self, ones: Genomes, others: Genomes) -> NDArray[np.float64]:
         """The share of two forts' pieces that only one of them has, whatever the order of the lines."""
@@ -108,7 +100,7 @@ def read_fort(dna: str, field: str) -> list[Piece]:
         if line[0].startswith("#") or not (words := [*_WORD.finditer(dna, *line.span())]):
             continue
         if len(fort) == MOST_PIECES:
-            raise _mistake(words[0], field, f"A fort may have {MOST_PIECES} pieces at most.")
+            raise word_mistake(field, words[0], f"A fort may have {MOST_PIECES} pieces at most.")
         fort.append(_piece(words, field))
     if not fort:
         raise InvalidField.named(field, "It is empty.")
@@ -119,16 +111,12 @@ def _piece(words: list[re.Match[str]], field: str) -> Piece:
     name, *numbers = texts = [word[0] for word in words]
     if len(words) != GENES:
         form = "`kind x y w h`, with spaces between, as in `block 0 1 0.4 2`"
-        raise _mistake(words[0], field, f"`{excerpt(' '.join(texts))}` is not a piece. Write {form}.")
+        raise word_mistake(field, words[0], f"`{excerpt(' '.join(texts))}` is not a piece. Write {form}.")
     if name.lower() not in KINDS:
         hint = did_you_mean(name, KINDS, f"The kinds are {listing(KINDS)}.")
-        raise _mistake(words[0], field, f"`{excerpt(name)}` is not a kind of piece. {hint}")
+        raise word_mistake(field, words[0], f"`{excerpt(name)}` is not a kind of piece. {hint}")
     for word, (letter, (low, high)) in zip(words[1:], _BOUNDS.items(), strict=True):
         if not (_NUMBER.fullmatch(word[0]) and low <= float(word[0]) <= high):
             message = f"`{letter}` is `{excerpt(word[0])}`. It must be a number from {low} to {high}."
-            raise _mistake(word, field, message)
+            raise word_mistake(field, word, message)
     return Piece(KINDS[name.lower()], *map(float, numbers))
-
-
-def _mistake(word: re.Match[str], field: str, message: str) -> InvalidField:
-    return mistake(field, place_at(word.string, word.start()), message)

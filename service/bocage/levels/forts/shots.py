@@ -17,7 +17,7 @@ MUZZLE = 1.0
 STEEPEST = 85
 
 
-class Physics(Options):
+class SiegePhysics(Options):
     gravity: Annotated[float, Field(ge=1, le=30)] = 9.81
     """In metres a second, each second."""
     friction: Annotated[float, Field(ge=0, le=2)] = 0.7
@@ -36,7 +36,7 @@ class Physics(Options):
     """A target is knocked out when it meets anything at this many metres a second."""
 
 
-class Shot(NamedTuple):
+class CannonShot(NamedTuple):
     angle: float
     """Degrees above the level."""
     speed: float
@@ -56,7 +56,7 @@ class Flight(NamedTuple):
         return Flight(self.places[:steps], self.velocities[:steps], self.boosted_at)
 
 
-def flight_of(shot: Shot, cannon: float, physics: Physics) -> Flight:
+def flight_of(shot: CannonShot, cannon: float, physics: SiegePhysics) -> Flight:
     """From the cannon's x to the ground, if nothing is in the way."""
     gravity, gain = physics.gravity, physics.boost_factor - 1
     across, up = shot.speed * cos(radians(shot.angle)), shot.speed * sin(radians(shot.angle))

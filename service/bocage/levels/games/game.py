@@ -23,8 +23,8 @@ LOSS, DRAW, WIN = -1, 0, 1
 """The utilities, which are always for the side to move."""
 
 
-class Advice(NamedTuple):
-    """What a glance at a position tells a search."""
+class Hint(NamedTuple):
+    """What a position tells a search at once, for move ordering and pruning."""
 
     action: int
     """The one to try first. `NO_ACTION` where there is none."""
@@ -49,7 +49,7 @@ def is_lost(rules: Rules, position: Position) -> bool:
     raise NotImplementedError
 
 
-def advice(rules: Rules, position: Position) -> Advice:
+def hint(rules: Rules, position: Position) -> Hint:
     raise NotImplementedError
 
 

@@ -10,7 +10,7 @@ from bocage.core.kernel_random import Word
 from bocage.core.kernels import helper, implement, inlined
 from bocage.levels.games import game
 from bocage.levels.games.boards import Board, Cells, X
-from bocage.levels.games.game import DRAW, LOSS, NO_ACTION, Advice, Game, IllegalMove, Move, Position
+from bocage.levels.games.game import DRAW, LOSS, NO_ACTION, Game, Hint, IllegalMove, Move, Position
 
 MOST_FREE = 64
 """Each free cell is one bit of a word."""
@@ -129,7 +129,7 @@ def _is_lost(rules: LineRules, position: Position) -> bool:
 
 
 @inlined
-def _advice(rules: LineRules, position: Position) -> Advice:
+def _hint(rules: LineRules, position: Position) -> Hint:
     """The cell whose lines are nearest to being made, by either side.
 
     Where any cell may be played, the side to move can block lines that weigh less than 1 in all, and the other side
@@ -149,8 +149,8 @@ def _advice(rules: LineRules, position: Position) -> Advice:
             best, heaviest = action, rules.weights[action]
         action = _next_action(rules, position, action)
     if rules.gravity:
-        return Advice(best, heaviest >= _SAVING, danger == 0, hope == 0)
-    return Advice(best, heaviest >= _SAVING, danger < 1, hope < 0.5)
+        return Hint(best, heaviest >= _SAVING, danger == 0, hope == 0)
+    return Hint(best, heaviest >= _SAVING, danger < 1, hope < 0.5)
 
 
 @helper
@@ -187,5 +187,5 @@ def _place_of(rules: LineRules, position: Position, action: int) -> int:
 implement(game.next_action, LineRules, _next_action)
 implement(game.result, LineRules, _result)
 implement(game.is_lost, LineRules, _is_lost)
-implement(game.advice, LineRules, _advice)
+implement(game.hint, LineRules, _hint)
 implement(game.place_of, LineRules, _place_of)

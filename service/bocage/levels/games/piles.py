@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from bocage.core.kernels import implement, inlined
 from bocage.levels.games import game
-from bocage.levels.games.game import LOSS, NO_ACTION, Advice, Game, IllegalMove, Move, Position
+from bocage.levels.games.game import LOSS, NO_ACTION, Game, Hint, IllegalMove, Move, Position
 
 MOST_PILES = 16
 
@@ -99,8 +99,8 @@ def _is_lost(rules: PileRules, position: Position) -> bool:
 
 
 @inlined
-def _advice(rules: PileRules, position: Position) -> Advice:
-    return Advice(_next_action(rules, position, NO_ACTION), False, False, False)
+def _hint(rules: PileRules, position: Position) -> Hint:
+    return Hint(_next_action(rules, position, NO_ACTION), False, False, False)
 
 
 @inlined
@@ -113,5 +113,5 @@ def _place_of(rules: PileRules, position: Position, action: int) -> int:
 implement(game.next_action, PileRules, _next_action)
 implement(game.result, PileRules, _result)
 implement(game.is_lost, PileRules, _is_lost)
-implement(game.advice, PileRules, _advice)
+implement(game.hint, PileRules, _hint)
 implement(game.place_of, PileRules, _place_of)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bocage.core.kernels import helper, kernel
-from bocage.levels.grid.grids import WALL, Mask, Numbers, Roles, steps_of, trail_of, walled
+from bocage.levels.grid.grids import WALL, Mask, Numbers, Roles, steps_of, walled
 from bocage.levels.problem import Metrics
 
 SHAPE_METRICS = {
@@ -53,19 +53,19 @@ def spans_of(levels: Roles, *, diagonal: bool = False, paths: bool = True, exact
     return spans
 
 
-def longest_trail(level: Roles, *, diagonal: bool) -> tuple[tuple[int, int], ...]:
-    """The places along the path that `spans_of` measures."""
+def longest_walk(level: Roles, *, diagonal: bool) -> list[int]:
+    """The walled cells along the path that `spans_of` measures."""
     levels = level[None]
     spans, flood = spans_of(levels, diagonal=diagonal, exact=True), _flood_for(levels, diagonal)
     if not spans.regions[0]:
-        return ()
+        return []
     _measure_distances(walled(levels)[0], flood, int(spans.start[0]))
     cells, distance, steps = [int(spans.end[0])], flood.distance.tolist(), flood.steps.tolist()
     is_floor = walled(levels)[0].tolist()
     for wanted in reversed(range(spans.path[0])):
         around = (cells[-1] + step for step in steps)
         cells.append(next(cell for cell in around if is_floor[cell] and distance[cell] == wanted))
-    return trail_of(cells[::-1], level.shape[1])
+    return cells[::-1]
 
 
 def shapes_of(levels: Roles, wanted: Collection[str]) -> Metrics:

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from bocage.core.diagnostics import did_you_mean, excerpt, listing
 from bocage.core.errors import InvalidField
-from bocage.levels.draws import Draws
+from bocage.core.kernel_random import ArrayRng
 from bocage.levels.genomes import BLANK, Genomes
 from bocage.levels.problem import Tile
 
@@ -53,7 +53,7 @@ class Legend:
         """Each letter of the alphabet, with its role."""
         return [Tile(letter, self._names[role]) for letter, role in zip(self.alphabet, self._roles, strict=False)]
 
-    def spelled(self, rng: Draws, roles: NDArray[np.uint8], before: Genomes | None = None) -> Genomes:
+    def spelled(self, rng: ArrayRng, roles: NDArray[np.uint8], before: Genomes | None = None) -> Genomes:
         """Genes for these roles. A cell that has kept its role mostly keeps its letter, and others draw one."""
         if self._is_plain:
             return roles

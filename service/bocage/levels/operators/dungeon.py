@@ -1,53 +1,50 @@
 """Operators that lay out dungeons: rooms on the lattice, corridors between them, and things where they belong."""
 
-from random import Random
-
 import numpy as np
 
-from bocage.levels.dice import random_from
-from bocage.levels.draws import Draws
+from bocage.core.kernel_random import ArrayRng, PythonRng
+from bocage.levels.grid.dungeon import DOOR, ENEMY, EXIT, KEY, START, TREASURE
 from bocage.levels.grid.grids import FLOOR, WALL, Mask, Roles
 from bocage.levels.operators.joining import join_regions
 from bocage.levels.operators.maze import lattice_lines
-from bocage.levels.solvers.dungeon import DOOR, ENEMY, EXIT, KEY, START, TREASURE
 
 _CELLS_A_ROOM = 20
 _MOST_ROOMS = 150
 
 
-def build_dungeons(rng: Draws, levels: Roles, free: Mask, doors: int) -> None:
-    random = random_from(rng)
-    planner = _Planner(random, free)
+def build_dungeons(rng: ArrayRng, levels: Roles, free: Mask, doors: int) -> None:
+    random = rng.for_python()
+    digger = _RoomDigger(random, free)
     for level in levels:
         for _ in range(max(2, round(min(free.size / _CELLS_A_ROOM, _MOST_ROOMS) * random.uniform(0.7, 1.3)))):
-            planner.add_room(level)
+            digger.add_room(level)
     join_regions(rng, levels, free)
-    for furnisher in _furnishers(random, levels, free):
+    for placer in _placers(random, levels, free):
         wanted = {DOOR: doors, START: 1, EXIT: 1, KEY: max(doors, 1), ENEMY: random.randint(2, 4)}
         for role, count in (wanted | {TREASURE: random.randint(1, 2)}).items():
-            furnisher.set_count(role, count)
+            placer.set_count(role, count)
 
 
-def alter_dungeons(rng: Draws, levels: Roles, free: Mask) -> None:
+def alter_dungeons(rng: ArrayRng, levels: Roles, free: Mask) -> None:
     """Half have their plan changed, and are given back the things that they lose by it. The others' things change."""
-    random = random_from(rng)
-    planner, before = _Planner(random, free), levels.copy()
+    random = rng.for_python()
+    digger, before = _RoomDigger(random, free), levels.copy()
     replanned = rng.random(len(levels)) < 0.5
     for number in np.flatnonzero(replanned):
-        random.choice([planner.move_room, planner.move_room, planner.add_room, planner.reroute])(levels[number])
+        random.choice([digger.move_room, digger.move_room, digger.add_room, digger.reroute])(levels[number])
     _fill_dead_ends(levels, free)
     join_regions(rng, levels, free)
-    for furnisher, old, is_replanned in zip(_furnishers(random, levels, free), before, replanned, strict=True):
+    for placer, old, is_replanned in zip(_placers(random, levels, free), before, replanned, strict=True):
         counts = np.bincount(old.ravel(), minlength=TREASURE + 1).tolist()
         counts[START] = counts[EXIT] = 1
         for role in (DOOR, START, EXIT, KEY, ENEMY, TREASURE):
-            furnisher.set_count(role, counts[role])
+            placer.set_count(role, counts[role])
         if not is_replanned:
-            furnisher.change()
+            placer.change()
 
 
-class _Planner:
-    def __init__(self, random: Random, free: Mask) -> None:
+class _RoomDigger:
+    def __init__(self, random: PythonRng, free: Mask) -> None:
         self.random, self.free = random, free
         self.rows, self.columns = (lattice_lines(size).tolist() for size in free.shape)
         self.most_nodes = 3 if free.size < 200 else 4 if free.size < 4000 else 7
@@ -89,10 +86,10 @@ class _Planner:
         return slice(lines[first], lines[first + nodes - 1] + 1)
 
 
-class _Furnisher:
+class _ItemPlacer:
     """Puts doors in doorways, and other things in rooms, apart from each other where there is space."""
 
-    def __init__(self, random: Random, level: Roles, free: Mask, doorways: Mask, insides: Mask) -> None:
+    def __init__(self, random: PythonRng, level: Roles, free: Mask, doorways: Mask, insides: Mask) -> None:
         self.random, self.level, self.free = random, level, free
         self.doorways, self.insides = doorways, insides
         level[(level == DOOR) & free & ~doorways] = FLOOR
@@ -130,12 +127,12 @@ class _Furnisher:
         return int(cells[self.random.randrange(len(cells))]) if len(cells) else None
 
 
-def _furnishers(random: Random, levels: Roles, free: Mask) -> list[_Furnisher]:
+def _placers(random: PythonRng, levels: Roles, free: Mask) -> list[_ItemPlacer]:
     floor = levels != WALL
     in_room = _in_rooms(floor)
     doorways = floor & ~in_room & _between(floor) & _beside(in_room)
     insides = in_room & ~_beside(doorways)
-    return [_Furnisher(random, level, free, *places) for level, *places in zip(levels, doorways, insides, strict=True)]
+    return [_ItemPlacer(random, level, free, *places) for level, *places in zip(levels, doorways, insides, strict=True)]
 
 
 def _fill_dead_ends(levels: Roles, free: Mask) -> None:

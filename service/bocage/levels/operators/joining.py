@@ -8,16 +8,15 @@ from typing import NamedTuple
 
 import numpy as np
 
+from bocage.core.kernel_random import ArrayRng, KernelRng, below
 from bocage.core.kernels import helper, kernel
-from bocage.levels.dice import Dice, below, dice_from
-from bocage.levels.draws import Draws
 from bocage.levels.grid.grids import FLOOR, WALL, Mask, Numbers, Roles, steps_of, walled
 from bocage.levels.operators.maze import lattice_lines
 
 _NOBODY = -1
 
 
-class _Growth(NamedTuple):
+class _Flooding(NamedTuple):
     steps: Numbers
     queue: Numbers
     came_from: Numbers
@@ -25,23 +24,23 @@ class _Growth(NamedTuple):
     """A union-find forest over the cells."""
 
 
-def join_regions(rng: Draws, levels: Roles, free: Mask) -> None:
+def join_regions(rng: ArrayRng, levels: Roles, free: Mask) -> None:
     """Corridors keep to the lattice, and leave it only where locked cells give them no other way."""
     _, height, width = levels.shape
     on_lattice = np.zeros_like(free)
     on_lattice[lattice_lines(height)] = on_lattice[:, lattice_lines(width)] = True
     cells = walled(levels)
-    growth = _Growth(steps_of(width), *np.empty((3, cells.shape[1]), np.int32))
+    growth = _Flooding(steps_of(width), *np.empty((3, cells.shape[1]), np.int32))
     for diggable in [on_lattice] if free.all() else [on_lattice & free, free]:
-        _join_all(cells, np.pad(diggable, 1).ravel(), growth, dice_from(rng))
+        _join_all(cells, np.pad(diggable, 1).ravel(), growth, rng.for_kernel())
     levels[:] = cells.reshape(-1, height + 2, width + 2)[:, 1:-1, 1:-1]
 
 
 @kernel
-def _join_all(levels: Roles, diggable: Mask, growth: _Growth, dice: Dice) -> None:
+def _join_all(levels: Roles, diggable: Mask, growth: _Flooding, rng: KernelRng) -> None:
     for level in range(len(levels)):
         cells = levels[level]
-        head, tail = 0, _set_out(cells, growth, dice)
+        head, tail = 0, _queue_regions(cells, growth, rng)
         while head < tail:
             cell = growth.queue[head]
             head += 1
@@ -57,7 +56,7 @@ def _join_all(levels: Roles, diggable: Mask, growth: _Growth, dice: Dice) -> Non
 
 
 @helper
-def _set_out(cells: Roles, growth: _Growth, dice: Dice) -> int:
+def _queue_regions(cells: Roles, growth: _Flooding, rng: KernelRng) -> int:
     """Finds the regions, and queues their cells in a random order, which decides among corridors of one length."""
     size = 0
     for cell in range(len(cells)):
@@ -67,7 +66,7 @@ def _set_out(cells: Roles, growth: _Growth, dice: Dice) -> int:
             for step in growth.steps:
                 if step < 0 and cells[cell + step] != WALL:
                     _unite(growth.leader, cell, cell + step)
-            place = below(dice, size + 1)
+            place = below(rng, size + 1)
             growth.queue[size] = growth.queue[place]
             growth.queue[place] = cell
             size += 1

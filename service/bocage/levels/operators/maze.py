@@ -9,9 +9,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from bocage.core.kernel_random import ArrayRng, KernelRng, below
 from bocage.core.kernels import helper, kernel
-from bocage.levels.dice import Dice, below, dice_from
-from bocage.levels.draws import Draws
 from bocage.levels.grid.grids import FLOOR, WALL, Mask, Roles
 
 _ACROSS = (0, 0, -1, 1)
@@ -27,12 +26,12 @@ class _Lattice(NamedTuple):
     stack: NDArray[np.int64]
 
 
-def dig_mazes(rng: Draws, levels: Roles, free: Mask, chambers: int) -> None:
-    _dig_mazes(levels, _lattice(free), chambers, dice_from(rng))
+def dig_mazes(rng: ArrayRng, levels: Roles, free: Mask, chambers: int) -> None:
+    _dig_mazes(levels, _lattice(free), chambers, rng.for_kernel())
 
 
-def alter_mazes(rng: Draws, levels: Roles, free: Mask, chambers: int) -> None:
-    _alter_mazes(levels, _lattice(free), chambers, dice_from(rng))
+def alter_mazes(rng: ArrayRng, levels: Roles, free: Mask, chambers: int) -> None:
+    _alter_mazes(levels, _lattice(free), chambers, rng.for_kernel())
 
 
 def _lattice(free: Mask) -> _Lattice:
@@ -49,29 +48,29 @@ def lattice_lines(size: int) -> NDArray[np.int64]:
 
 
 @kernel
-def _dig_mazes(levels: Roles, lattice: _Lattice, chambers: int, dice: Dice) -> None:
+def _dig_mazes(levels: Roles, lattice: _Lattice, chambers: int, rng: KernelRng) -> None:
     for number in range(len(levels)):
-        _dig(levels[number], lattice, number + 1, dice)
+        _dig(levels[number], lattice, number + 1, rng)
         for _ in range(chambers):
-            _open_chamber(levels[number], lattice, dice)
+            _open_chamber(levels[number], lattice, rng)
 
 
 @kernel
-def _alter_mazes(levels: Roles, lattice: _Lattice, chambers: int, dice: Dice) -> None:
+def _alter_mazes(levels: Roles, lattice: _Lattice, chambers: int, rng: KernelRng) -> None:
     for number in range(len(levels)):
-        level, change = levels[number], below(dice, 20)
-        column, row = below(dice, len(lattice.columns)), below(dice, len(lattice.rows))
+        level, change = levels[number], below(rng, 20)
+        column, row = below(rng, len(lattice.columns)), below(rng, len(lattice.rows))
         if change == 0 and chambers:
-            _open_chamber(level, lattice, dice)
+            _open_chamber(level, lattice, rng)
         elif change == 1:
-            _toggle_beside_lock(level, lattice.free, dice)
+            _toggle_beside_lock(level, lattice.free, rng)
         elif change < 16:
             # One way out of a node is shut and another opened, which often leaves the maze in one piece.
             if change > 4:
-                _set_passage(level, lattice, column, row, below(dice, 4), WALL)
-            _set_passage(level, lattice, column, row, below(dice, 4), FLOOR)
+                _set_passage(level, lattice, column, row, below(rng, 4), WALL)
+            _set_passage(level, lattice, column, row, below(rng, 4), FLOOR)
         else:
-            kept = below(dice, 5)
+            kept = below(rng, 5)
             for side in range(4):
                 _set_passage(level, lattice, column, row, side, WALL)
             if kept < 4:
@@ -82,11 +81,11 @@ def _alter_mazes(levels: Roles, lattice: _Lattice, chambers: int, dice: Dice) ->
 
 
 @helper
-def _dig(level: Roles, lattice: _Lattice, stamp: int, dice: Dice) -> None:
+def _dig(level: Roles, lattice: _Lattice, stamp: int, rng: KernelRng) -> None:
     """The growing tree method. How often it goes on from an old node, and so how much it branches, is drawn too."""
     across, stack = len(lattice.columns), lattice.stack
-    branching = below(dice, 40)
-    first = below(dice, len(stack))
+    branching = below(rng, 40)
+    first = below(rng, len(stack))
     for offset in range(len(stack)):
         root = (first + offset) % len(stack)
         x, y = lattice.columns[root % across], lattice.rows[root // across]
@@ -95,8 +94,8 @@ def _dig(level: Roles, lattice: _Lattice, stamp: int, dice: Dice) -> None:
         _fill(level, lattice.free, x, y, x, y, FLOOR)
         stack[0], lattice.seen[root], size = root, stamp, 1
         while size:
-            place = below(dice, size) if below(dice, 100) < branching else size - 1
-            node = _dig_onward(level, lattice, stack[place], stamp, dice)
+            place = below(rng, size) if below(rng, 100) < branching else size - 1
+            node = _dig_onward(level, lattice, stack[place], stamp, rng)
             if node < 0:
                 size -= 1
                 stack[place] = stack[size]
@@ -106,11 +105,11 @@ def _dig(level: Roles, lattice: _Lattice, stamp: int, dice: Dice) -> None:
 
 
 @helper
-def _dig_onward(level: Roles, lattice: _Lattice, node: int, stamp: int, dice: Dice) -> int:
+def _dig_onward(level: Roles, lattice: _Lattice, node: int, stamp: int, rng: KernelRng) -> int:
     """Digs to a neighbour that has not been seen, and gives it, or else -1."""
     across = len(lattice.columns)
     column, row = node % across, node // across
-    first, turn = below(dice, 4), 1 + 2 * below(dice, 2)
+    first, turn = below(rng, 4), 1 + 2 * below(rng, 2)
     for attempt in range(4):
         side = (first + attempt * turn) % 4
         beside = node + _ACROSS[side] + _DOWN[side] * across
@@ -138,19 +137,19 @@ def _set_passage(level: Roles, lattice: _Lattice, column: int, row: int, side: i
 
 
 @helper
-def _open_chamber(level: Roles, lattice: _Lattice, dice: Dice) -> None:
+def _open_chamber(level: Roles, lattice: _Lattice, rng: KernelRng) -> None:
     columns, rows = lattice.columns, lattice.rows
-    across, down = min(1 + below(dice, 3) // 2, len(columns) - 1), min(1 + below(dice, 3) // 2, len(rows) - 1)
-    column, row = below(dice, len(columns) - across), below(dice, len(rows) - down)
+    across, down = min(1 + below(rng, 3) // 2, len(columns) - 1), min(1 + below(rng, 3) // 2, len(rows) - 1)
+    column, row = below(rng, len(columns) - across), below(rng, len(rows) - down)
     _fill(level, lattice.free, columns[column], rows[row], columns[column + across], rows[row + down], FLOOR)
 
 
 @helper
-def _toggle_beside_lock(level: Roles, free: Mask, dice: Dice) -> None:
+def _toggle_beside_lock(level: Roles, free: Mask, rng: KernelRng) -> None:
     """A template need not keep to the lattice, so the cells around it are changed one by one."""
     height, width = level.shape
     for _ in range(16):
-        x, y, side = below(dice, width), below(dice, height), below(dice, 4)
+        x, y, side = below(rng, width), below(rng, height), below(rng, 4)
         beside_x, beside_y = min(max(x + _ACROSS[side], 0), width - 1), min(max(y + _DOWN[side], 0), height - 1)
         if free[y, x] and not free[beside_y, beside_x]:
             level[y, x] = FLOOR - level[y, x]

@@ -1,10 +1,8 @@
 """Operators that place whole features in a side-scrolling level, with flat ground between them."""
 
 from collections.abc import Callable
-from random import Random
 
-from bocage.levels.dice import random_from
-from bocage.levels.draws import Draws
+from bocage.core.kernel_random import ArrayRng, PythonRng
 from bocage.levels.grid.grids import Mask, Roles
 from bocage.levels.grid.scrollers import EMPTY, GROUND, sketch
 
@@ -14,15 +12,15 @@ Columns = list[str]
 _RUN_UP, _RUN_OUT = 6, 3
 
 
-def build_scrollers(rng: Draws, levels: Roles, free: Mask) -> None:
-    random = random_from(rng)
+def build_scrollers(rng: ArrayRng, levels: Roles, free: Mask) -> None:
+    random = rng.for_python()
     for level in levels:
         _refill(random, level, free, 0, level.shape[1])
 
 
-def alter_scrollers(rng: Draws, levels: Roles, free: Mask) -> None:
+def alter_scrollers(rng: ArrayRng, levels: Roles, free: Mask) -> None:
     """Lays out one stretch anew. It runs from flat ground to flat ground, so no feature is cut."""
-    random, width = random_from(rng), levels.shape[2]
+    random, width = rng.for_python(), levels.shape[2]
     are_flat = (levels[:, -1] == GROUND) & (levels[:, :-1] == EMPTY).all(axis=1) | ~free.any(axis=0)
     for level, is_flat in zip(levels, are_flat.tolist(), strict=True):
         left = random.randrange(width)
@@ -34,7 +32,7 @@ def alter_scrollers(rng: Draws, levels: Roles, free: Mask) -> None:
         _refill(random, level, free, left, right)
 
 
-def _refill(random: Random, level: Roles, free: Mask, left: int, right: int) -> None:
+def _refill(random: PythonRng, level: Roles, free: Mask, left: int, right: int) -> None:
     height, width = level.shape
     level[:, left:right][free[:, left:right]] = EMPTY
     level[-1, left:right][free[-1, left:right]] = GROUND
@@ -62,18 +60,18 @@ def _stamp(level: Roles, free: Mask, x: int, columns: Columns) -> bool:
     return True
 
 
-def _gap(random: Random) -> Columns:
+def _gap(random: PythonRng) -> Columns:
     coins = {2: ["----o"] * 2, 3: ["----o", "-----o", "----o"], 4: ["----o", "-----o", "-----o", "----o"]}
     width = random.randint(2, 4)
     return coins[width] if random.random() < 0.4 else ["-"] * width
 
 
-def _bridge(random: Random) -> Columns:
+def _bridge(random: PythonRng) -> Columns:
     deck = "-" * random.randint(2, 3) + "S" + random.choice("-o")
     return ["-", "-", *[deck] * random.randint(2, 3), "-", "-"]
 
 
-def _pipes(random: Random) -> Columns:
+def _pipes(random: PythonRng) -> Columns:
     def pipe() -> Columns:
         height = random.randint(1, 3)
         return ["X" + "[" * height + "<", "X" + "]" * height + ">"]
@@ -81,12 +79,12 @@ def _pipes(random: Random) -> Columns:
     return pipe() if random.random() < 0.6 else [*pipe(), "X", "X", "XE", "X", *pipe()]
 
 
-def _stairs(random: Random) -> Columns:
+def _stairs(random: PythonRng) -> Columns:
     rise = ["X" * (step + 2) for step in range(random.randint(2, 4))]
     return rise + random.choice([[rise[-1]], ["-", "-", *rise[::-1]], ["X", "X", *rise[::-1]], rise[::-1]])
 
 
-def _blocks(random: Random) -> Columns:
+def _blocks(random: PythonRng) -> Columns:
     row = random.choice(["?", "SQS", "S?S", "SQS?S", "Q-Q-Q", "SSSS", "QQ?"])
     columns = [f"X---{block}" + "o" * (row == "SSSS") for block in row]
     if len(row) == 5 and random.random() < 0.6:
@@ -96,12 +94,12 @@ def _blocks(random: Random) -> Columns:
     return columns
 
 
-def _terraces(random: Random) -> Columns:
+def _terraces(random: PythonRng) -> Columns:
     low, high = "X---S", "X------S"
     return [low] * 3 + ["X"] + [high + random.choice("oo-")] * random.randint(3, 5)
 
 
-def _plateau(random: Random) -> Columns:
+def _plateau(random: PythonRng) -> Columns:
     top, width = "X" * random.randint(2, 4), random.randint(4, 7)
     columns = [top + "-o" * (0 < x < width - 1 and width % 2) for x in range(width)]
     if width % 2 == 0:
@@ -109,15 +107,15 @@ def _plateau(random: Random) -> Columns:
     return columns
 
 
-def _patrol(random: Random) -> Columns:
+def _patrol(random: PythonRng) -> Columns:
     return random.choice([["XE"], ["XE", "X", "XE"]])
 
 
-def _cannon(random: Random) -> Columns:
+def _cannon(random: PythonRng) -> Columns:
     return ["X" + "b" * random.randint(1, 2) + "B"]
 
 
-_WEIGHTS: dict[Callable[[Random], Columns], int] = {
+_WEIGHTS: dict[Callable[[PythonRng], Columns], int] = {
     _gap: 5,
     _bridge: 1,
     _pipes: 4,

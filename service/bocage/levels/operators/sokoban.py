@@ -1,38 +1,35 @@
 """Operators that lay out Sokoban puzzles. Crates are pulled away from their goals, so a new puzzle can be solved."""
 
-from random import Random
-
 import numpy as np
 
-from bocage.levels.dice import random_from
-from bocage.levels.draws import Draws
+from bocage.core.kernel_random import ArrayRng, PythonRng
 from bocage.levels.grid.grids import FLOOR, WALL, Mask, Roles
 from bocage.levels.solvers.sokoban import CRATE, CRATE_ON_GOAL, GOAL, PLAYER, PLAYER_ON_GOAL
 
 
-def build_warehouses(rng: Draws, levels: Roles, free: Mask, crates: int) -> None:
-    random = random_from(rng)
+def build_puzzles(rng: ArrayRng, levels: Roles, free: Mask, crates: int) -> None:
+    random = rng.for_python()
     for level in levels:
-        warehouse = _Warehouse(random, level, free)
-        warehouse.dig()
-        warehouse.stock(crates)
-        warehouse.pull(6 * crates)
-        warehouse.write(level)
+        puzzle = _Puzzle(random, level, free)
+        puzzle.dig()
+        puzzle.set_counts(crates)
+        puzzle.pull(6 * crates)
+        puzzle.write(level)
 
 
-def alter_warehouses(rng: Draws, levels: Roles, free: Mask) -> None:
-    random = random_from(rng)
+def alter_puzzles(rng: ArrayRng, levels: Roles, free: Mask) -> None:
+    random = rng.for_python()
     for level in levels:
-        warehouse = _Warehouse(random, level, free)
-        warehouse.stock(max(len(warehouse.crates), 1))
-        warehouse.change()
-        warehouse.write(level)
+        puzzle = _Puzzle(random, level, free)
+        puzzle.set_counts(max(len(puzzle.crates), 1))
+        puzzle.change()
+        puzzle.write(level)
 
 
-class _Warehouse:
+class _Puzzle:
     """Sets of cells. Each row has a spare column, so that no step wraps round."""
 
-    def __init__(self, random: Random, level: Roles, free: Mask) -> None:
+    def __init__(self, random: PythonRng, level: Roles, free: Mask) -> None:
         self.random = random
         self.height, self.width = level.shape
         self.row = self.width + 1
@@ -63,7 +60,7 @@ class _Warehouse:
             if cell in self.free and self.floor.issuperset(around):
                 self.floor.remove(cell)
 
-    def stock(self, crates: int) -> None:
+    def set_counts(self, crates: int) -> None:
         """Leaves one player, this many crates, and as many goals. A new crate stands on a goal, if one is vacant."""
         self._resize(self.goals, crates, self._pushable(self.floor - self.goals))
         self._resize(self.crates, crates, self.goals - self.crates - self.players)
@@ -85,7 +82,7 @@ class _Warehouse:
             things -= self._some(things, 1)
             self._resize(things, count, places if things is self.players else self._pushable(places))
         else:
-            self.stock(max(len(self.crates) + self.random.choice((-1, 1)), 1))
+            self.set_counts(max(len(self.crates) + self.random.choice((-1, 1)), 1))
             self.pull(2)
 
     def pull(self, times: int) -> None:

@@ -7,10 +7,10 @@ from numpy.typing import ArrayLike
 
 from bocage.formats.drawing import Caption, Drawing, Lines, Mark, Paths, Points, Shapes
 from bocage.geometry.colour import WHITE, Colour, mixed
+from bocage.levels.forts.bodies import Snapshot
+from bocage.levels.forts.measures import height, span
 from bocage.levels.forts.shots import MUZZLE, Flight
-from bocage.levels.forts.site import Site
-from bocage.levels.forts.survey import height, span
-from bocage.levels.forts.world import Scene
+from bocage.levels.forts.simulation import FortSimulation
 from bocage.levels.pictures.fort_parts import IRON, cannon, disc, piece_marks
 from bocage.levels.pictures.sprites import box
 
@@ -23,14 +23,16 @@ _SKY_BANDS = 24
 _STEPS_BETWEEN_DOTS = 4
 
 
-class Backdrop:
+class FortView:
     """One view, which holds the cannon, the fort and as much of the flights as fits."""
 
-    def __init__(self, site: Site, flights: Sequence[Flight] = (), width: int = _WIDTH, sky: float = 0) -> None:
-        self._site, self._flights, self._width = site, flights, width
-        self.left, self.right = site.cannon - _BEHIND_CANNON, span(site.fort)[1] + _BEHIND_FORT
+    def __init__(
+        self, siege: FortSimulation, flights: Sequence[Flight] = (), width: int = _WIDTH, sky: float = 0
+    ) -> None:
+        self._siege, self._flights, self._width = siege, flights, width
+        self.left, self.right = siege.cannon - _BEHIND_CANNON, span(siege.fort)[1] + _BEHIND_FORT
         lowest, highest, earth = (pixels * width / _WIDTH for pixels in (_LOWEST, _HIGHEST, _EARTH_DEPTH))
-        tall = max(height(site.fort), 0) + _HEADROOM
+        tall = max(height(siege.fort), 0) + _HEADROOM
         self._scale = min(width / (self.right - self.left), highest / tall)
         top = max([sky, tall, *(flight.places[:, 1].max() + _HEADROOM for flight in flights)])
         self._ground = round(min(max(top * self._scale, lowest), highest))
@@ -40,22 +42,22 @@ class Backdrop:
     def plan(self) -> Drawing:
         """The fort unharmed, with every flight, numbered."""
         numbers = [mark for number in range(len(self._flights)) for mark in self._number(number)]
-        return self.frame(self._site.start, self._flights, over=numbers)
+        return self.frame(self._siege.start, self._flights, over=numbers)
 
     def frame(
-        self, scene: Scene, flights: Sequence[Flight] = (), under: Sequence[Mark] = (), over: Sequence[Mark] = ()
+        self, snapshot: Snapshot, flights: Sequence[Flight] = (), under: Sequence[Mark] = (), over: Sequence[Mark] = ()
     ) -> Drawing:
         """The cannon points along the last of the flights."""
-        site, marks = self._site, [*self._landscape, *under]
+        siege, marks = self._siege, [*self._landscape, *under]
         for flight, colour in zip(flights, _SHOT_COLOURS, strict=False):
             marks += self._arc(flight, colour)
-        for at, (piece, corners) in enumerate(zip(site.fort, self.pixels(site.corners(scene)), strict=True)):
-            if at not in scene.out:
+        for at, (piece, corners) in enumerate(zip(siege.fort, self.pixels(siege.corners(snapshot)), strict=True)):
+            if at not in snapshot.out:
                 marks += piece_marks(piece, corners, self._scale)
-        if scene.ball is not None:
-            marks.append(disc(self.pixels(scene.ball), site.physics.shot_radius * self._scale, IRON))
+        if snapshot.ball is not None:
+            marks.append(disc(self.pixels(snapshot.ball), siege.physics.shot_radius * self._scale, IRON))
         aim = flights[-1].velocities[0] if flights else np.array([5, 3])
-        marks += cannon(self.pixels((site.cannon, MUZZLE)), aim, self._scale)
+        marks += cannon(self.pixels((siege.cannon, MUZZLE)), aim, self._scale)
         return Drawing(self._width, self._height, [*marks, *over], _HAZE, "siege")
 
     def burst(self, place: ArrayLike, age: int) -> Mark:

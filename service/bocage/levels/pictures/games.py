@@ -7,9 +7,9 @@ from numpy.typing import NDArray
 
 from bocage.formats.drawing import Caption, Drawing, Lines, Mark, Paths, Shapes
 from bocage.geometry.colour import WHITE, Colour, mixed
-from bocage.levels.pictures.heat import RAMP, span_of, with_key
-from bocage.levels.pictures.scenes import draw_level
+from bocage.levels.pictures.heat import RAMP, shades_of, with_key
 from bocage.levels.pictures.sprites import INK, SIDE_COLOURS, box
+from bocage.levels.pictures.tile_maps import draw_level
 from bocage.levels.problem import TileMap
 
 Moves = Sequence[Sequence[int]]
@@ -37,7 +37,8 @@ def draw_board(level: TileMap, moves: Moves, lines: NDArray[np.intp]) -> Drawing
 
 
 def draw_board_heat(level: TileMap, counts: NDArray[np.int64]) -> Drawing:
-    cell, shades = _cell_of(level), _even_shades(counts)
+    """Most places are played in most games, so a logarithmic scale would show them all alike."""
+    cell, shades = _cell_of(level), shades_of(counts, linear=True)
     board = draw_level(level, cell, title="heat map")
     marks = [*board.marks]
     for (row, column), shade in np.ndenumerate(shades):
@@ -52,45 +53,38 @@ def draw_board_heat(level: TileMap, counts: NDArray[np.int64]) -> Drawing:
 
 def draw_piles(piles: Sequence[int], moves: Moves = ()) -> Drawing:
     """A row for each pile. Sticks that have been taken fade to the taker's colour, over the number of the move."""
-    table, left = _Table(piles), list(piles)
+    layout, left = _PileLayout(piles), list(piles)
     takers = [np.full(size, -1) for size in piles]
     marks: list[Mark] = []
     for number, (pile, taken) in enumerate(moves):
         left[pile - 1] = first = left[pile - 1] - taken
         takers[pile - 1][first : first + taken] = number % 2
-        marks += table.caption(pile - 1, first + (taken - 1) / 2, str(number + 1), SIDE_COLOURS[number % 2])
+        marks += layout.caption(pile - 1, first + (taken - 1) / 2, str(number + 1), SIDE_COLOURS[number % 2])
     faded = [(mixed(colour, _PAPER, 0.72), mixed(colour, _PAPER, 0.4)) for colour in SIDE_COLOURS]
     for pile, size in enumerate(piles):
         for taker, (wood, head) in enumerate([(_WOOD, _HEAD), *faded], -1):
-            marks += table.sticks(pile, np.flatnonzero(takers[pile] == taker), wood, head)
-        marks.append(table.count(pile, size))
-    return table.drawing(marks, "sticks")
+            marks += layout.sticks(pile, np.flatnonzero(takers[pile] == taker), wood, head)
+        marks.append(layout.count(pile, size))
+    return layout.drawing(marks, "sticks")
 
 
 def draw_piles_heat(piles: Sequence[int], counts: NDArray[np.int64]) -> Drawing:
     """Each stick stands for the moves that ended with it, over the size at which they left its pile."""
-    table, shades = _Table(piles), _even_shades(counts)
+    layout, shades = _PileLayout(piles), shades_of(counts, linear=True)
     marks: list[Mark] = []
     for pile, size in enumerate(piles):
         for shade, colour in enumerate((mixed(_PAPER, INK, 0.12), *RAMP), -1):
-            marks += table.sticks(pile, np.flatnonzero(shades[pile, :size] == shade), colour, colour)
-        marks.append(table.count(pile, size))
-        marks += [label for stick in range(size) for label in table.caption(pile, stick, str(stick), INK)]
-    return with_key(table.drawing(marks, "heat map"), counts)
+            marks += layout.sticks(pile, np.flatnonzero(shades[pile, :size] == shade), colour, colour)
+        marks.append(layout.count(pile, size))
+        marks += [label for stick in range(size) for label in layout.caption(pile, stick, str(stick), INK)]
+    return with_key(layout.drawing(marks, "heat map"), counts)
 
 
 def _cell_of(level: TileMap) -> int:
     return min(_LARGEST_CELL, _LARGEST_BOARD // max(level.cells.shape))
 
 
-def _even_shades(counts: NDArray[np.int64]) -> NDArray[np.int64]:
-    """Most places are played in most games, so a logarithmic scale would show them all alike."""
-    least, most = span_of(counts)
-    shares = (counts - least) / (most - least)
-    return np.where(counts > 0, np.rint(shares * (len(RAMP) - 1)), -1).astype(np.int64)
-
-
-class _Table:
+class _PileLayout:
     def __init__(self, piles: Sequence[int]) -> None:
         self.rows, self.columns = len(piles), max(*piles, 1)
         self.pitch = min(_PITCH, _WIDEST / self.columns)

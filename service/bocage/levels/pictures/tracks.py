@@ -7,6 +7,8 @@ from numpy.typing import NDArray
 
 from bocage.formats.drawing import Caption, Drawing, Lines, Mark, Paths, Points, Shapes
 from bocage.geometry.colour import mixed
+from bocage.geometry.vectors import extent
+from bocage.levels.pictures.sprites import box
 from bocage.levels.tracks.circuit import Road
 
 _GRASS, _VERGE, _GRAVEL = (98, 148, 84), (118, 166, 98), (214, 196, 150)
@@ -26,7 +28,7 @@ _SHORTEST_KART = 7
 """From its middle to its nose, in pixels."""
 
 
-class TrackScene:
+class TrackView:
     """Its methods take places in metres. `side` is the longer side of the picture, in pixels."""
 
     def __init__(self, road: Road, length: float, side: int = _SIDE, *, is_faded: bool = False) -> None:
@@ -35,7 +37,7 @@ class TrackScene:
         self._road, self._length = road, length
         self._centre, self._ahead = np.column_stack([road.x, road.y]), np.column_stack([road.ahead_x, road.ahead_y])
         self._right = np.column_stack([-road.ahead_y, road.ahead_x])
-        low, high = self._centre.min(axis=0), self._centre.max(axis=0)
+        low, high = extent(self._centre)
         size = high - low + 2 * (road.half_width.max() + max(_MARGIN, (high - low).max() / 20))
         size = np.maximum(size, size.max() / 3)
         self._scale, self._origin = side / size.max(), (low + high - size) / 2
@@ -96,8 +98,7 @@ class TrackScene:
     def _start(self) -> list[Shapes]:
         """A chequered line, and an arrow that shows the way round."""
         axes = np.array([self._ahead[0], self._right[0]]) * self._road.half_width[0] / 4
-        square = np.array([(0, 0), (1, 0), (1, 1), (0, 1)])
-        squares = np.array([square + np.array([row, column]) for row in (-1, 0) for column in range(-4, 4)])
+        squares = np.array([box(row, column, row + 1, column + 1) for row in (-1, 0) for column in range(-4, 4)])
         chequer = self.pixels(self._centre[0] + squares @ axes)
         is_dark = squares[:, 0].sum(axis=1) % 2 == 0
         arrow = np.array([(4, -0.4), (7, -0.4), (7, -1.4), (10, 0), (7, 1.4), (7, 0.4), (4, 0.4)])

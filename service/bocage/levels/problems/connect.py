@@ -9,19 +9,19 @@ from numpy.typing import NDArray
 from pydantic import Field
 
 from bocage.core.errors import InvalidField
+from bocage.core.kernel_random import ArrayRng
 from bocage.formats.drawing import Drawing
-from bocage.levels.draws import Draws
 from bocage.levels.games.boards import FREE, Board, O, X
 from bocage.levels.games.game import DRAW
 from bocage.levels.games.lines import MOST_FREE, LineGame
-from bocage.levels.games.minimax import Search
-from bocage.levels.games.patterns import alter_boards, block_idle_cells, lay_boards, symmetry_of
-from bocage.levels.games.problem import GameProblem
 from bocage.levels.genomes import Genomes
 from bocage.levels.grid.floors import spans_of
-from bocage.levels.grid.grids import GridProblem, Mask, Roles
+from bocage.levels.grid.grids import Mask, Roles, SearchedProblem
+from bocage.levels.operators.connect import alter_boards, block_idle_cells, lay_boards, symmetry_of
 from bocage.levels.pictures.games import draw_board, draw_board_heat
-from bocage.levels.problem import Axis, Metrics, Options, Preset, Range, Setup, Tile, TileMap, exactly
+from bocage.levels.problem import DefaultAxis, Metrics, Options, Preset, Range, Setup, Tile, exactly
+from bocage.levels.problems.game import GameProblem
+from bocage.levels.solvers.minimax import Minimax
 
 _LONGEST_SIDE = 32
 _SMALL_BOARD = 16
@@ -41,11 +41,12 @@ class ConnectOptions(Options):
     """The most positions searched to measure a level: a million, as in `solve`, and 100,000 to steer breeding."""
 
 
-class Connect(GridProblem, GameProblem):
+class Connect(SearchedProblem, GameProblem):
     name = "connect"
     description = "Two players place pieces, and `k` in a row wins. `x` moves first. A fair board has no forced win."
     example = "..../.##./.##./...."
     options_model = ConnectOptions
+    view = "board"
     estimated = frozenset({"value", "nodes"})
     tiles = (Tile("#", "blocked"), Tile(".", "free"), Tile("x", "x", "free"), Tile("o", "o", "free"))
     metrics = {
@@ -72,37 +73,22 @@ class Connect(GridProblem, GameProblem):
     }
 
     def __init__(self, setup: Setup) -> None:
-        self.options = setup.read(ConnectOptions)
+        self.options, self._limits = setup.read(ConnectOptions), setup.limits
         self.lay_out(setup, self.options.width, self.options.height)
         if max(self.width, self.height) > _LONGEST_SIDE:
             size = f"{self.width:,} x {self.height:,}"
             raise InvalidField.named(setup.field, f"It is {size}, and a side may have {_LONGEST_SIDE} cells.")
-        self._quick_nodes, self._nodes = setup.search_nodes(self.options.search_nodes, 100_000)
+        self.limit_search(setup, self.options.search_nodes, 100_000)
         self.genome = replace(self.genome, usable=X)  # Breeding blocks and frees cells, and places no piece.
 
-    @property
-    def targets(self) -> dict[str, Range]:
-        """The easy way to make a large board fair is to cut it to pieces, which is ruled out."""
+        # The easy way to make a large board fair is to cut it to pieces, which is ruled out.
         whole = {"regions": exactly(1)} if self.genome.length > _SMALL_BOARD else {}
-        return {"value": exactly(DRAW), "free": Range(10), "lines": Range(4)} | whole
+        self.targets = {"value": exactly(DRAW), "free": Range(10), "lines": Range(4)} | whole
+        self.axes = DefaultAxis("free", 0, self.genome.length + 1), DefaultAxis("lines", 0, self.genome.length * 1.5)
+        nodes = min(2 ** min(self.genome.length * (self.options.k - 1) // 5, 64), self.quick_nodes)
+        self.cost = 10_000 + 15 * nodes
 
-    @property
-    def axes(self) -> tuple[Axis, ...]:
-        return Axis("free", 0, self.genome.length + 1), Axis("lines", 0, self.genome.length * 1.5)
-
-    @property
-    def cost(self) -> int:
-        nodes = min(2 ** min(self.genome.length * (self.options.k - 1) // 5, 64), self._quick_nodes)
-        return 10_000 + 15 * nodes
-
-    def measure(self, genomes: Genomes, wanted: Collection[str]) -> Metrics:
-        return self._measured(genomes, wanted, self._nodes)
-
-    def estimate(self, genomes: Genomes, wanted: Collection[str]) -> Metrics:
-        return self._measured(genomes, wanted, self._quick_nodes)
-
-    def _measured(self, genomes: Genomes, wanted: Collection[str], nodes: int) -> Metrics:
-        levels = self.roles(genomes)
+    def search(self, levels: Roles, wanted: Collection[str], nodes: int, unknown: float) -> Metrics:
         different, copy_of = np.unique(levels, axis=0, return_inverse=True)
         nodes *= "value" in wanted or "nodes" in wanted
         rows = np.array([self._measures(self._board(level), nodes) for level in different])[copy_of.ravel()]
@@ -111,12 +97,12 @@ class Connect(GridProblem, GameProblem):
             metrics["regions"] = spans_of(np.minimum(levels, FREE), paths=False).regions
         return metrics | {"symmetry": symmetry_of(levels, self.options.gravity)}
 
-    def build(self, rng: Draws, levels: Roles, free: Mask) -> None:
+    def build(self, rng: ArrayRng, levels: Roles, free: Mask) -> None:
         lay_boards(rng, levels, free, self.options.gravity)
         if not self.options.gravity:
             block_idle_cells(levels, free, self.options.k)
 
-    def alter(self, rng: Draws, levels: Roles, free: Mask) -> None:
+    def alter(self, rng: ArrayRng, levels: Roles, free: Mask) -> None:
         alter_boards(rng, levels, free, self.options.gravity)
 
     def game(self, genes: Genomes) -> LineGame:
@@ -132,18 +118,16 @@ class Connect(GridProblem, GameProblem):
             )
         return LineGame(board, genes)
 
-    def tile_map(self, genes: Genomes, limits: object = None) -> TileMap:
-        return TileMap(genes.reshape(self.height, self.width), self.legend.tiles, "board")
-
     def draw_game(self, genes: Genomes, moves: Sequence[Sequence[int]]) -> Drawing:
         start, after = self._board(self.roles(genes)[0]), genes.copy()
         for number, (column, row) in enumerate(moves):
             after[(row - 1) * self.width + column - 1] = start.waiter if number % 2 else start.mover
         end = self._board(self.roles(after)[0])
-        return draw_board(self.tile_map(after), moves, np.concatenate([end.made_lines(X), end.made_lines(O)]))
+        lines = np.concatenate([end.made_lines(X), end.made_lines(O)])
+        return draw_board(self.tile_map(after, self._limits), moves, lines)
 
     def draw_heat(self, genes: Genomes, counts: NDArray[np.int64]) -> Drawing:
-        return draw_board_heat(self.tile_map(genes), counts)
+        return draw_board_heat(self.tile_map(genes, self._limits), counts)
 
     def _board(self, level: Roles) -> Board:
         return Board(level, self.options.k, self.options.gravity)
@@ -151,7 +135,7 @@ class Connect(GridProblem, GameProblem):
     def _measures(self, board: Board, max_nodes: int) -> tuple[float, ...]:
         value, nodes, free = None, 0, int(board.open.sum())
         if max_nodes and not board.fault and free <= MOST_FREE:
-            search = Search(LineGame(board, board.roles.ravel()))
+            search = Minimax(LineGame(board, board.roles.ravel()))
             value, nodes = search.solve(max_nodes).value, search.nodes
         is_idle = board.roles.ravel() == FREE
         is_idle[board.live_lines] = False

@@ -1,19 +1,15 @@
 """Side-scrolling levels with a letter for each slice, which suits a grammar."""
 
-from collections.abc import Collection
-from random import Random
-
 import numpy as np
 
+from bocage.core.kernel_random import ArrayRng, PythonRng
 from bocage.core.limits import Limits
-from bocage.levels.dice import random_from
-from bocage.levels.draws import Draws
-from bocage.levels.genomes import BLANK, Genomes, Letters, Locks
+from bocage.levels.genomes import BLANK, Genomes, Letters, Locks, locked
 from bocage.levels.grid import scrollers
 from bocage.levels.grid.grids import Numbers, Roles, Side
 from bocage.levels.grid.legends import legend_of
-from bocage.levels.problem import Axis, Metrics, Preset, Problem, Range, Setup, Solution, Tile, TileMap, exactly
-from bocage.levels.solvers import platformer
+from bocage.levels.problem import DefaultAxis, Preset, Range, Setup, Tile, TileMap, exactly
+from bocage.levels.problems.scroller import PlayerOptions, Scroller
 
 _HEIGHT = 14
 _LETTERS = "_g1234peb"
@@ -28,12 +24,12 @@ _PHRASE_ROLES = [[*map(_LETTERS.index, phrase)] for phrase in _PHRASES.split()]
 _RUN_UP, _RUN_OUT = 4, 2
 
 
-class CourseOptions(scrollers.PlayerOptions):
+class CourseOptions(PlayerOptions):
     length: Side = 60
     """Slices. Under a grammar, each level has its own length."""
 
 
-class Course(Problem):
+class Course(Scroller):
     name = "course"
     description = "A platformer level, as a letter for each slice. A pipe is two columns wide, and the rest are one."
     example = "____bbb__e__gg___p__e_p___123gg321___ggg__"
@@ -42,7 +38,6 @@ class Course(Problem):
     tiles = tuple(
         map(Tile, _LETTERS, ["flat", "gap", "raised_1", "raised_2", "raised_3", "raised_4", "pipe", "enemy", "block"])
     )
-    metrics = scrollers.METRICS
     has_operators = True
     symmetries = ("left_right",)
     presets = {
@@ -64,33 +59,20 @@ class Course(Problem):
         self._require_room(length)
         self.legend = legend_of(self.tiles, setup.legend)
         self.genome = Letters(length, self.legend.alphabet, self.legend.usable)
-        self.arcs, self._start = options.arcs(), options.start_in(length, _HEIGHT)
+        self.arcs, self.start = options.arcs(), options.start_in(length, _HEIGHT)
 
-    @property
-    def targets(self) -> dict[str, Range]:
-        return {"progress": exactly(1), "jumps": Range(3)}
+        self.targets = {"progress": exactly(1), "jumps": Range(3)}
+        self.axes = DefaultAxis("jumps", 0, self.genome.length / 6), DefaultAxis("enemies", 0, self.genome.length / 8)
+        self.cost = 2 * _HEIGHT * self.genome.length
 
-    @property
-    def axes(self) -> tuple[Axis, ...]:
-        return Axis("jumps", 0, self.genome.length / 6), Axis("enemies", 0, self.genome.length / 8)
-
-    @property
-    def cost(self) -> int:
-        return 2 * _HEIGHT * self.genome.length
-
-    def measure(self, genomes: Genomes, wanted: Collection[str]) -> Metrics:
-        levels, widths = self._decoded(genomes)
-        return scrollers.measure_scrollers(levels, widths, scrollers.starts_of(levels, self._start), self.arcs, wanted)
-
-    def spawn(self, rng: Draws, count: int, locks: Locks | None = None) -> Genomes:
-        random, length = random_from(rng), self.genome.length
+    def spawn(self, rng: ArrayRng, count: int, locks: Locks | None = None) -> Genomes:
+        random, length = rng.for_python(), self.genome.length
         roles = np.array([_stretch(random, 0, length, length) for _ in range(count)], np.uint8).reshape(count, length)
-        genomes = self.legend.spelled(rng, roles)
-        return locks.imposed(genomes) if locks else genomes
+        return locked(self.legend.spelled(rng, roles), locks)
 
-    def mutate(self, rng: Draws, genomes: Genomes, locks: Locks | None = None) -> Genomes:
+    def mutate(self, rng: ArrayRng, genomes: Genomes, locks: Locks | None = None) -> Genomes:
         """Writes one stretch anew, from flat ground to flat ground."""
-        random, roles, length = random_from(rng), self.legend.roles(genomes), genomes.shape[1]
+        random, roles, length = rng.for_python(), self.legend.roles(genomes), genomes.shape[1]
         for course in roles:
             left = random.randrange(length)
             right = min(left + random.randint(4, 12), length)
@@ -99,24 +81,12 @@ class Course(Problem):
             while right < length and course[right - 1] != _FLAT:
                 right += 1
             course[left:right] = _stretch(random, left, right, length)
-        genomes = self.legend.spelled(rng, roles, genomes)
-        return locks.imposed(genomes) if locks else genomes
-
-    def solve(self, genes: Genomes, max_nodes: int) -> Solution:
-        roles, start = self.stage(genes)
-        return platformer.solve(scrollers.solid_of(roles), start, self.arcs, max_nodes)
-
-    def stage(self, genes: Genomes) -> tuple[Roles, int]:
-        """One level, and the cell in which its player starts."""
-        levels, _ = self._decoded(genes[None])
-        start = int(scrollers.starts_of(levels, self._start)[0])
-        return levels[0], scrollers.start_of(scrollers.solid_of(levels[0]), start)
+        return locked(self.legend.spelled(rng, roles, genomes), locks)
 
     def tile_map(self, genes: Genomes, limits: Limits) -> TileMap:
-        return TileMap(self._decoded(genes[None])[0][0], scrollers.TILES, "side")
+        return TileMap(self.decoded(genes[None])[0][0], scrollers.TILES, "side")
 
-    def _decoded(self, genomes: Genomes) -> tuple[Roles, Numbers]:
-        """The platformer levels, and the width of each."""
+    def decoded(self, genomes: Genomes) -> tuple[Roles, Numbers]:
         self._require_room(genomes.shape[1])
         roles = self.legend.roles(genomes)
         spans = (roles != BLANK).astype(np.int32) + (roles == _PIPE)
@@ -131,7 +101,7 @@ class Course(Problem):
         self._limits.require("max_cells", length * _HEIGHT, f"The number of cells in {length:,} slices")
 
 
-def _stretch(random: Random, left: int, right: int, length: int) -> list[int]:
+def _stretch(random: PythonRng, left: int, right: int, length: int) -> list[int]:
     """Phrases with flat ground between them, and at both ends."""
     roles, end = [_FLAT] * max(_RUN_UP - left, 1), min(right - 1, length - _RUN_OUT) - left
     while len(roles) < end:

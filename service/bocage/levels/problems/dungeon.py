@@ -5,15 +5,15 @@ from collections.abc import Collection
 import numpy as np
 from pydantic import Field
 
-from bocage.levels.draws import Draws
+from bocage.core.kernel_random import ArrayRng
 from bocage.levels.genomes import Genomes
+from bocage.levels.grid.dungeon import DOOR, ENEMY, EXIT, KEY, START, TREASURE
 from bocage.levels.grid.floors import SHAPE_METRICS, shapes_of, spans_of
-from bocage.levels.grid.grids import GridProblem, Mask, Roles, Side, counts_of
+from bocage.levels.grid.grids import Mask, Roles, SearchedProblem, Side, counts_of
 from bocage.levels.operators.dungeon import alter_dungeons, build_dungeons
-from bocage.levels.problem import Axis, Metrics, Options, Preset, Range, Setup, Solution, Tile, exactly
+from bocage.levels.problem import DefaultAxis, Metrics, Options, Preset, Range, Setup, Solution, Tile, exactly
 from bocage.levels.solvers import dungeon
-from bocage.levels.solvers.dungeon import DOOR, ENEMY, EXIT, KEY, START, TREASURE
-from bocage.levels.solvers.states import SOLVED, UNKNOWN
+from bocage.levels.solvers.search import SOLVED, UNKNOWN
 
 _COUNTED = {"starts": START, "exits": EXIT, "keys": KEY, "doors": DOOR, "enemies": ENEMY, "treasures": TREASURE}
 
@@ -31,11 +31,12 @@ class DungeonOptions(Options):
     """The most states searched to measure a level: a million, as in `solve`, and 200,000 to steer breeding."""
 
 
-class Dungeon(GridProblem):
+class Dungeon(SearchedProblem):
     name = "dungeon"
     description = "Rooms, keys and doors. A door uses up a key, and the exit opens once every key has been picked up."
     example = "@..#...#..$/.......#.e./...#.e...../#.######.##/...#...#.../.e.#.X...../K..#...#..."
     options_model = DungeonOptions
+    alter = staticmethod(alter_dungeons)
     estimated = frozenset({"solved", "route", "doors_opened", "softlock"})
     tiles = (
         Tile("#", "wall"),
@@ -78,15 +79,15 @@ class Dungeon(GridProblem):
     def __init__(self, setup: Setup) -> None:
         self.options = setup.read(DungeonOptions)
         self.lay_out(setup, self.options.width, self.options.height)
-        self._quick_nodes, self._nodes = setup.search_nodes(self.options.search_nodes, 200_000)
+        self.limit_search(setup, self.options.search_nodes, 200_000)
 
-    @property
-    def targets(self) -> dict[str, Range]:
         ones = dict.fromkeys(("regions", "starts", "keys", "exits", "solved"), exactly(1))
         route = Range(self.width + self.height)
         locks = {"keys": exactly(max(self.options.doors, 1)), "doors": exactly(self.options.doors)}
         locks |= {"doors_opened": Range(self.options.doors)} if self.options.doors else {}
-        return ones | locks | {"enemies": Range(2, 4), "route": route, "softlock": exactly(0)}
+        self.targets = ones | locks | {"enemies": Range(2, 4), "route": route, "softlock": exactly(0)}
+        self.axes = DefaultAxis("route", 0, 4 * (self.width + self.height)), DefaultAxis("openness", 0.2, 0.8)
+        self.cost = 4000 + 10 * self.genome.length
 
     def implied_targets(self, asked: Collection[str]) -> dict[str, Range | None]:
         """However many doors a target allows, those that have a key are on the way."""
@@ -94,23 +95,8 @@ class Dungeon(GridProblem):
             return {}
         return {"doors_opened": None, "min(doors, keys) - doors_opened": exactly(0)}
 
-    @property
-    def axes(self) -> tuple[Axis, ...]:
-        return Axis("route", 0, 4 * (self.width + self.height)), Axis("openness", 0.2, 0.8)
-
-    @property
-    def cost(self) -> int:
-        return 4000 + 10 * self.genome.length
-
-    def measure(self, genomes: Genomes, wanted: Collection[str]) -> Metrics:
-        return self._measured(genomes, wanted, self._nodes, np.nan)
-
-    def estimate(self, genomes: Genomes, wanted: Collection[str]) -> Metrics:
-        return self._measured(genomes, wanted, self._quick_nodes, 0)
-
-    def _measured(self, genomes: Genomes, wanted: Collection[str], nodes: int, unknown: float) -> Metrics:
-        levels = self.roles(genomes)
-        outcomes = dungeon.play_all(levels, nodes, self.options.exit_needs_keys)
+    def search(self, levels: Roles, wanted: Collection[str], nodes: int, unknown: float) -> Metrics:
+        outcomes, _ = dungeon.play_all(levels, nodes, self.options.exit_needs_keys)
         is_unknown = outcomes.status == UNKNOWN
         return {
             "regions": spans_of(levels, paths=False).regions,
@@ -125,11 +111,8 @@ class Dungeon(GridProblem):
             **shapes_of(levels, wanted),
         }
 
-    def build(self, rng: Draws, levels: Roles, free: Mask) -> None:
+    def build(self, rng: ArrayRng, levels: Roles, free: Mask) -> None:
         build_dungeons(rng, levels, free, self.options.doors)
-
-    def alter(self, rng: Draws, levels: Roles, free: Mask) -> None:
-        alter_dungeons(rng, levels, free)
 
     def solve(self, genes: Genomes, max_nodes: int) -> Solution:
         levels = self.roles(genes)

@@ -1,19 +1,16 @@
 """Mazes. The default targets are the pass rule of the PCG Benchmark's binary problem (Khalifa and others, 2025)."""
 
 from collections.abc import Collection
-from itertools import pairwise
 
 from pydantic import Field
 
-from bocage.levels.draws import Draws
+from bocage.core.kernel_random import ArrayRng
 from bocage.levels.genomes import Genomes
-from bocage.levels.grid.floors import SHAPE_METRICS, longest_trail, shapes_of, spans_of
-from bocage.levels.grid.grids import GridProblem, Mask, Roles, Side
+from bocage.levels.grid.floors import SHAPE_METRICS, longest_walk, shapes_of, spans_of
+from bocage.levels.grid.grids import GridProblem, Mask, Roles, Side, moves_along, trail_of
 from bocage.levels.operators.joining import join_regions
 from bocage.levels.operators.maze import alter_mazes, dig_mazes
-from bocage.levels.problem import Axis, Metrics, Options, Preset, Range, Setup, Solution, Tile, exactly
-
-_MOVES = {(0, -1): "u", (0, 1): "d", (-1, 0): "l", (1, 0): "r", (-1, -1): "7", (1, -1): "9", (-1, 1): "1", (1, 1): "3"}
+from bocage.levels.problem import DefaultAxis, Metrics, Options, Preset, Range, Setup, Solution, Tile, exactly
 
 
 class MazeOptions(Options):
@@ -60,32 +57,27 @@ class Maze(GridProblem):
         self.options = setup.read(MazeOptions)
         self.lay_out(setup, self.options.width, self.options.height)
 
-    @property
-    def targets(self) -> dict[str, Range]:
         rooms = {"rooms": Range(self.options.chambers)} if self.options.chambers else {}
-        return {"regions": exactly(1), "path": Range(self.width + self.height)} | rooms
-
-    @property
-    def axes(self) -> tuple[Axis, ...]:
-        return Axis("path", 0, self.genome.length * 0.55), Axis("dead_ends", 0, self.genome.length / 8)
+        self.targets = {"regions": exactly(1), "path": Range(self.width + self.height)} | rooms
+        self.axes = (
+            DefaultAxis("path", 0, self.genome.length * 0.55),
+            DefaultAxis("dead_ends", 0, self.genome.length / 8),
+        )
 
     def measure(self, genomes: Genomes, wanted: Collection[str]) -> Metrics:
-        return self._measured(genomes, wanted, exact="path" in wanted)
+        return self.estimate(genomes, wanted, exact="path" in wanted)
 
-    def estimate(self, genomes: Genomes, wanted: Collection[str]) -> Metrics:
-        return self._measured(genomes, wanted, exact=False)
-
-    def _measured(self, genomes: Genomes, wanted: Collection[str], *, exact: bool) -> Metrics:
+    def estimate(self, genomes: Genomes, wanted: Collection[str], *, exact: bool = False) -> Metrics:
         levels = self.roles(genomes)
         spans = spans_of(levels, diagonal=self.options.diagonal, exact=exact)
         return {"regions": spans.regions, "path": spans.path, **shapes_of(levels, wanted)}
 
-    def build(self, rng: Draws, levels: Roles, free: Mask) -> None:
+    def build(self, rng: ArrayRng, levels: Roles, free: Mask) -> None:
         dig_mazes(rng, levels, free, self.options.chambers)
         if not free.all():
             join_regions(rng, levels, free)
 
-    def alter(self, rng: Draws, levels: Roles, free: Mask) -> None:
+    def alter(self, rng: ArrayRng, levels: Roles, free: Mask) -> None:
         alter_mazes(rng, levels, free, self.options.chambers)
 
     def solve(self, genes: Genomes, max_nodes: int) -> Solution:
@@ -94,7 +86,6 @@ class Maze(GridProblem):
         nodes = int(level.sum())
         if nodes > max_nodes:
             return Solution("unknown", max_nodes)
-        if not (trail := longest_trail(level, diagonal=self.options.diagonal)):
+        if not (cells := longest_walk(level, diagonal=self.options.diagonal)):
             return Solution("unsolvable", 0)
-        moves = "".join(_MOVES[x - last_x, y - last_y] for (last_x, last_y), (x, y) in pairwise(trail))
-        return Solution("solved", nodes, moves, trail)
+        return Solution("solved", nodes, moves_along(cells, self.width), trail_of(cells, self.width))

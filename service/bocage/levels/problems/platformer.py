@@ -1,28 +1,25 @@
 """Side-scrolling levels, in the tiles of the Video Game Level Corpus."""
 
-from collections.abc import Collection
-
 import numpy as np
 
 from bocage.core.errors import InvalidField
 from bocage.core.limits import Limits
-from bocage.levels.draws import Draws
 from bocage.levels.genomes import Genomes, Locks
 from bocage.levels.grid import scrollers
-from bocage.levels.grid.grids import GridProblem, Mask, Numbers, Roles, Side
+from bocage.levels.grid.grids import GridProblem, Numbers, Roles, Side
 from bocage.levels.operators.platformer import alter_scrollers, build_scrollers
-from bocage.levels.problem import Axis, Metrics, Preset, Range, Setup, Solution, TileMap, exactly
-from bocage.levels.solvers import platformer
+from bocage.levels.problem import DefaultAxis, Preset, Range, Setup, TileMap, exactly
+from bocage.levels.problems.scroller import PlayerOptions, Scroller
 
 
-class PlatformerOptions(scrollers.PlayerOptions):
+class PlatformerOptions(PlayerOptions):
     width: Side = 100
     """Columns."""
     height: Side = 14
     """Rows."""
 
 
-class Platformer(GridProblem):
+class Platformer(GridProblem, Scroller):
     name = "platformer"
     description = "Run and jump from the left, and land in the last column. The bottom row is death."
     example = "/".join(
@@ -37,9 +34,9 @@ class Platformer(GridProblem):
     )
     options_model = PlatformerOptions
     tiles = scrollers.TILES
-    metrics = scrollers.METRICS
     symmetries = ()
     view = "side"
+    build, alter = staticmethod(build_scrollers), staticmethod(alter_scrollers)
     presets = {
         "gentle": Preset(
             "A first level: two gaps, few enemies, and plenty to collect.",
@@ -59,8 +56,8 @@ class Platformer(GridProblem):
         if self.height < 2:
             field = "options.height" if setup.sample is None else setup.field
             raise InvalidField.named(field, "A level needs two rows or more, as the bottom one is death.")
-        self.arcs, self._start = options.arcs(), options.start_in(self.width, self.height)
-        if marks and self._start:
+        self.arcs, self.start = options.arcs(), options.start_in(self.width, self.height)
+        if marks and self.start:
             raise InvalidField.named("options.start", f"The level has a start of its own, `{min(marks)}`.")
         if marks and setup.field == "dna":
             genes = self.genome.read([setup.sample or ""])[0]
@@ -68,14 +65,11 @@ class Platformer(GridProblem):
             if len(found := np.argwhere(self.locks.mask.reshape(self.height, self.width))) > 1:
                 raise self.mistake_at(found[1], "It has a second start.")
 
-    @property
-    def targets(self) -> dict[str, Range]:
-        """The counts are for 100 columns, and follow the width."""
-
+        # The counts are for 100 columns, and follow the width.
         def scaled(count: int) -> int:
             return round(count * self.width / 100)
 
-        return {
+        self.targets = {
             "progress": exactly(1),
             "jumps": Range(scaled(5)),
             "gaps": Range(scaled(2), scaled(8)),
@@ -85,41 +79,19 @@ class Platformer(GridProblem):
             "ground": Range(0.8),
             "clutter": Range(max=0.15),
         }
+        self.axes = DefaultAxis("jumps", 0, self.width / 6), DefaultAxis("enemies", 0, self.width / 7)
+        self.cost = 3000 + 2 * self.genome.length
 
-    @property
-    def axes(self) -> tuple[Axis, ...]:
-        return Axis("jumps", 0, self.width / 6), Axis("enemies", 0, self.width / 7)
-
-    @property
-    def cost(self) -> int:
-        return 3000 + 2 * self.genome.length
-
-    def measure(self, genomes: Genomes, wanted: Collection[str]) -> Metrics:
-        widths = np.full(len(genomes), self.width, np.int32)
-        return scrollers.measure_scrollers(self.roles(genomes), widths, self._starts(genomes), self.arcs, wanted)
-
-    def build(self, rng: Draws, levels: Roles, free: Mask) -> None:
-        build_scrollers(rng, levels, free)
-
-    def alter(self, rng: Draws, levels: Roles, free: Mask) -> None:
-        alter_scrollers(rng, levels, free)
-
-    def solve(self, genes: Genomes, max_nodes: int) -> Solution:
-        roles, start = self.stage(genes)
-        return platformer.solve(scrollers.solid_of(roles), start, self.arcs, max_nodes)
-
-    def stage(self, genes: Genomes) -> tuple[Roles, int]:
-        """One level, and the cell in which its player starts."""
-        roles = self.roles(genes)[0]
-        return roles, scrollers.start_of(scrollers.solid_of(roles), int(self._starts(genes[None])[0]))
+    def decoded(self, genomes: Genomes) -> tuple[Roles, Numbers]:
+        return self.roles(genomes), np.full(len(genomes), self.width, np.int32)
 
     def tile_map(self, genes: Genomes, limits: Limits) -> TileMap:
         level = super().tile_map(genes, limits)
         tiles = [tile._replace(role="start") if gene in self._marks else tile for gene, tile in enumerate(level.tiles)]
         return level._replace(tiles=tiles)
 
-    def _starts(self, genomes: Genomes) -> Numbers:
-        starts = scrollers.starts_of(genomes.reshape(-1, self.height, self.width), self._start)
+    def starts(self, genomes: Genomes, width: int) -> Numbers:
+        starts = super().starts(genomes, width)
         if not self._marks:
             return starts
         is_mark = np.isin(genomes, self._marks)

@@ -9,7 +9,7 @@ from bocage.core.kernels import kernel
 from bocage.core.limits import Limits
 from bocage.levels.genomes import Genomes, Permutation
 from bocage.levels.grid.grids import Numbers, Side
-from bocage.levels.problem import Axis, Metrics, Options, Problem, Range, Setup, Tile, TileMap, exactly
+from bocage.levels.problem import DefaultAxis, Metrics, Options, Problem, Setup, Tile, TileMap, exactly
 
 
 class QueensOptions(Options):
@@ -35,17 +35,9 @@ class Queens(Problem):
         setup.limits.require("max_cells", n, "The number of queens")
         self.genome = Permutation(n)
 
-    @property
-    def targets(self) -> dict[str, Range]:
-        return {"conflicts": exactly(0)}
-
-    @property
-    def axes(self) -> tuple[Axis, ...]:
-        return Axis("stride", 0, self.genome.length * 0.6), Axis("lean", 0, self.genome.length / 2)
-
-    @property
-    def cost(self) -> int:
-        return self.genome.length // 4 + 1
+        self.targets = {"conflicts": exactly(0)}
+        self.axes = DefaultAxis("stride", 0, self.genome.length * 0.6), DefaultAxis("lean", 0, self.genome.length / 2)
+        self.cost = self.genome.length // 4 + 1
 
     def measure(self, genomes: Genomes, wanted: Collection[str]) -> Metrics:
         n, conflicts = self.genome.length, np.empty(len(genomes), np.int64)

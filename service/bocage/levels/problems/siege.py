@@ -2,24 +2,23 @@
 
 from collections.abc import Callable, Collection, Sequence
 from functools import lru_cache
-from random import Random
 from typing import Annotated
 
 import numpy as np
 from pydantic import Field
 
 from bocage.core.errors import InvalidField
+from bocage.core.kernel_random import ArrayRng, PythonRng
 from bocage.formats.drawing import Drawing
-from bocage.levels.dice import random_from
-from bocage.levels.draws import Draws
-from bocage.levels.forts import masonry, survey
+from bocage.levels.forts import measures
 from bocage.levels.forts.pieces import GENES, MOST_PIECES, STONE, TARGET, Fort, Pieces, fort_of, read_fort
-from bocage.levels.forts.shots import SHOTS, STEEPEST, Physics, Shot
-from bocage.levels.forts.site import Site
+from bocage.levels.forts.shots import SHOTS, STEEPEST, CannonShot, SiegePhysics
+from bocage.levels.forts.simulation import FortSimulation
 from bocage.levels.genomes import Genomes, Locks
-from bocage.levels.pictures.forts import Backdrop
-from bocage.levels.problem import Axis, Metrics, Options, Preset, Problem, Range, Setup, Solution, exactly
-from bocage.levels.solvers.siege import Attempt, Battery, two_stages
+from bocage.levels.operators.siege import changed_fort, new_fort
+from bocage.levels.pictures.forts import FortView
+from bocage.levels.problem import DefaultAxis, Metrics, Options, Preset, Problem, Range, Setup, Solution, exactly
+from bocage.levels.solvers.siege import Attempt, ShotSimulator, two_stages
 
 _USUAL_PIECES, _USUAL_SIMULATIONS = 20, 1200
 _COST_OF_A_PIECE = 650
@@ -31,7 +30,7 @@ class GivenShot(Options):
     boost: Annotated[float, Field(ge=0, le=1000, strict=True)]
 
 
-class SiegeOptions(Physics):
+class SiegeOptions(SiegePhysics):
     max_pieces: Annotated[int, Field(ge=4, le=MOST_PIECES)] = 40
     """Blocks and targets that breeding may put in one fort."""
     shots: Annotated[list[GivenShot], Field(min_length=1, max_length=SHOTS)] | None = None
@@ -72,7 +71,7 @@ class Siege(Problem):
 
     def __init__(self, setup: Setup) -> None:
         self.options = options = setup.read(SiegeOptions)
-        self.given_shots = [Shot(shot.angle, shot.speed, shot.boost) for shot in options.shots or ()]
+        self.given_shots = [CannonShot(shot.angle, shot.speed, shot.boost) for shot in options.shots or ()]
         for number, shot in enumerate(self.given_shots):
             if shot.speed > options.max_speed:
                 message = f"It is {shot.speed:g}, and `max_speed` is {options.max_speed:g}."
@@ -84,33 +83,25 @@ class Siege(Problem):
         self._stands: Callable[[Fort], float] = lru_cache(1024)(lambda fort: _stands(fort, options))
         self.usual_nodes = min(affordable(_USUAL_SIMULATIONS, pieces), setup.limits.max_simulations)
 
-    @property
-    def targets(self) -> dict[str, Range]:
-        return {"stands": exactly(1), "blocks": Range(8, 15), "covered": Range(2)}
-
-    @property
-    def axes(self) -> tuple[Axis, ...]:
-        return Axis("height", 2, 10), Axis("width", 2, 14)
-
-    @property
-    def cost(self) -> int:
-        return int(_COST_OF_A_PIECE * self.genome.room**1.5)
+        self.targets = {"stands": exactly(1), "blocks": Range(8, 15), "covered": Range(2)}
+        self.axes = DefaultAxis("height", 2, 10), DefaultAxis("width", 2, 14)
+        self.cost = int(_COST_OF_A_PIECE * self.genome.room**1.5)
 
     def measure(self, genomes: Genomes, wanted: Collection[str]) -> Metrics:
-        forts, measures = [*map(fort_of, genomes)], _MEASURES | {"stands": self._stands}
-        return {name: np.array([measures[name](fort) for fort in forts], float) for name in measures if name in wanted}
+        forts, metrics = [*map(fort_of, genomes)], _MEASURES | {"stands": self._stands}
+        return {name: np.array([metrics[name](fort) for fort in forts], float) for name in metrics if name in wanted}
 
-    def spawn(self, rng: Draws, count: int, locks: Locks | None = None) -> Genomes:
-        random = random_from(rng)
-        return self.genome.packed(masonry.built(random, self.genome.room) for _ in range(count))
+    def spawn(self, rng: ArrayRng, count: int, locks: Locks | None = None) -> Genomes:
+        random = rng.for_python()
+        return self.genome.packed(new_fort(random, self.genome.room) for _ in range(count))
 
-    def mutate(self, rng: Draws, genomes: Genomes, locks: Locks | None = None) -> Genomes:
-        random = random_from(rng)
-        return self.genome.packed(masonry.altered(random, fort_of(genes), self.genome.room) for genes in genomes)
+    def mutate(self, rng: ArrayRng, genomes: Genomes, locks: Locks | None = None) -> Genomes:
+        random = rng.for_python()
+        return self.genome.packed(changed_fort(random, fort_of(genes), self.genome.room) for genes in genomes)
 
     def solve(self, genes: Genomes, max_nodes: int) -> Solution:
         self._limits.require("max_simulations", max_nodes, "`max_nodes`")
-        attempt = self.attack(Battery(self.site(genes)), Random(self._key), max_nodes)
+        attempt = self.attack(ShotSimulator(self.siege(genes)), PythonRng(self._key), max_nodes)
         moves = moves_of(attempt.shots)
         if attempt.targets_left:
             extra = {"targets_left": len(attempt.targets_left), "best_attempt": moves}
@@ -118,20 +109,20 @@ class Siege(Problem):
         return Solution("solved", attempt.simulations, moves, optimal=False, extra={"targets_left": 0})
 
     def drawing(self, genes: Genomes, solution: Solution | None) -> Drawing:
-        site = Site(fort_of(genes), self.options)
+        siege = FortSimulation(fort_of(genes), self.options)
         shots = shots_of(solution.moves or solution.extra["best_attempt"]) if solution else []
-        return Backdrop(site, [strike.flight for strike in site.volley(shots)]).plan()
+        return FortView(siege, [outcome.flight for outcome in siege.volley(shots)]).plan()
 
-    def attack(self, battery: Battery, random: Random, budget: int, length: int = SHOTS) -> Attempt:
+    def attack(self, simulator: ShotSimulator, random: PythonRng, budget: int, length: int = SHOTS) -> Attempt:
         """By the shots that the options give, or else by a search."""
         if self.given_shots:
-            return battery.last_of(tuple(self.given_shots[:length]), budget)
-        return battery.best_of(two_stages(battery, random, length), budget)
+            return simulator.last_of(tuple(self.given_shots[:length]), budget)
+        return simulator.best_of(two_stages(simulator, random, length), budget)
 
-    def site(self, genes: Genomes) -> Site:
+    def siege(self, genes: Genomes) -> FortSimulation:
         """Refuses a fort that cannot be shot at."""
         fort = fort_of(genes)
-        for one, other in survey.overlaps(fort):
+        for one, other in measures.overlaps(fort):
             fault = (
                 f"Piece {one + 1} is in the ground" if other is None else f"Pieces {one + 1} and {other + 1} overlap"
             )
@@ -140,7 +131,7 @@ class Siege(Problem):
             raise InvalidField.named("dna", "It has no target. Add one, as in `target 0 0.35 0.7 0.7`.")
         if not self._stands(fort):
             raise InvalidField.named("dna", "It falls before any shot. Rest each piece on the ground or on others.")
-        return Site(fort, self.options)
+        return FortSimulation(fort, self.options)
 
 
 def affordable(simulations: int, pieces: int) -> int:
@@ -148,17 +139,17 @@ def affordable(simulations: int, pieces: int) -> int:
     return max(int(simulations / max(pieces / _USUAL_PIECES, 1) ** 1.5), 1)
 
 
-def moves_of(shots: Sequence[Shot]) -> list[dict[str, float]]:
+def moves_of(shots: Sequence[CannonShot]) -> list[dict[str, float]]:
     return [shot._asdict() for shot in shots]
 
 
-def shots_of(moves: str | list[dict[str, float]]) -> list[Shot]:
+def shots_of(moves: str | list[dict[str, float]]) -> list[CannonShot]:
     assert not isinstance(moves, str)
-    return [Shot(**move) for move in moves]
+    return [CannonShot(**move) for move in moves]
 
 
-def _stands(fort: Fort, physics: Physics) -> bool:
-    return not any(survey.overlaps(fort)) and Site(fort, physics).stands()
+def _stands(fort: Fort, physics: SiegePhysics) -> bool:
+    return not any(measures.overlaps(fort)) and FortSimulation(fort, physics).stands()
 
 
 def _count(fort: Fort, kind: int) -> int:
@@ -168,10 +159,10 @@ def _count(fort: Fort, kind: int) -> int:
 _MEASURES: dict[str, Callable[[Fort], float]] = {
     "blocks": lambda fort: len(fort) - _count(fort, TARGET),
     "targets": lambda fort: _count(fort, TARGET),
-    "covered": lambda fort: sum(piece.kind == TARGET and survey.is_covered(piece, fort) for piece in fort),
-    "height": lambda fort: round(survey.height(fort), 3),
-    "width": lambda fort: round(float(np.ptp(survey.span(fort))), 3),
-    "towers": lambda fort: len(survey.towers_of(fort)),
+    "covered": lambda fort: sum(piece.kind == TARGET and measures.is_covered(piece, fort) for piece in fort),
+    "height": lambda fort: round(measures.height(fort), 3),
+    "width": lambda fort: round(float(np.ptp(measures.span(fort))), 3),
+    "towers": lambda fort: len(measures.towers_of(fort)),
     "stone": lambda fort: round(_count(fort, STONE) / max(len(fort) - _count(fort, TARGET), 1), 3),
-    "overlaps": lambda fort: len([*survey.overlaps(fort)]),
+    "overlaps": lambda fort: len([*measures.overlaps(fort)]),
 }

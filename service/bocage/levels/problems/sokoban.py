@@ -6,15 +6,16 @@ from math import comb
 import numpy as np
 from pydantic import Field
 
-from bocage.levels.draws import Draws
+from bocage.core.kernel_random import ArrayRng
 from bocage.levels.genomes import Genomes
 from bocage.levels.grid.floors import spans_of
-from bocage.levels.grid.grids import WALL, GridProblem, Mask, Roles, Side, counts_of
-from bocage.levels.operators.sokoban import alter_warehouses, build_warehouses
-from bocage.levels.problem import Axis, Metrics, Options, Preset, Range, Setup, Solution, Tile, exactly
+from bocage.levels.grid.grids import WALL, Mask, Roles, SearchedProblem, Side, counts_of
+from bocage.levels.operators.sokoban import alter_puzzles, build_puzzles
+from bocage.levels.pictures.tile_maps import Trail, as_text
+from bocage.levels.problem import DefaultAxis, Metrics, Options, Preset, Range, Setup, Solution, Tile, TileMap, exactly
 from bocage.levels.solvers import sokoban
+from bocage.levels.solvers.search import SOLVED, UNKNOWN
 from bocage.levels.solvers.sokoban import CRATE, CRATE_ON_GOAL, GOAL, PLAYER, PLAYER_ON_GOAL
-from bocage.levels.solvers.states import SOLVED, UNKNOWN
 
 
 class SokobanOptions(Options):
@@ -28,12 +29,13 @@ class SokobanOptions(Options):
     """The most states searched to measure a level: a million, as in `solve`, and 200,000 to steer breeding."""
 
 
-class Sokoban(GridProblem):
+class Sokoban(SearchedProblem):
     name = "sokoban"
     description = "Push every crate onto a goal. DNA is XSB, in which a space is floor."
     example = "#  .#/# $  /  #$ / @   /##.  "
     options_model = SokobanOptions
     is_xsb = True
+    alter = staticmethod(alter_puzzles)
     estimated = frozenset({"solved", "moves", "pushes", "switches", "nodes"})
     tiles = (
         Tile("#", "wall"),
@@ -73,32 +75,20 @@ class Sokoban(GridProblem):
     def __init__(self, setup: Setup) -> None:
         self.options = setup.read(SokobanOptions)
         self.lay_out(setup, self.options.width, self.options.height)
-        self._quick_nodes, self._nodes = setup.search_nodes(self.options.search_nodes, 200_000)
+        self.limit_search(setup, self.options.search_nodes, 200_000)
 
-    @property
-    def targets(self) -> dict[str, Range]:
         crates = {"crates": exactly(self.options.crates)} if "crates" in self.options.model_fields_set else {}
-        return {"solved": exactly(1), "goals - crates": exactly(0), "moves": Range(10)} | crates
-
-    @property
-    def axes(self) -> tuple[Axis, ...]:
-        return Axis("moves", 0, 2.5 * self.genome.length), Axis("pushes", 0, 0.8 * self.genome.length)
-
-    @property
-    def cost(self) -> int:
+        self.targets = {"solved": exactly(1), "goals - crates": exactly(0), "moves": Range(10)} | crates
+        self.axes = (
+            DefaultAxis("moves", 0, 2.5 * self.genome.length),
+            DefaultAxis("pushes", 0, 0.8 * self.genome.length),
+        )
         cells = self.genome.length
         states = cells * comb(cells // 2, min(self.options.crates + 1, cells // 4)) // 4
-        return 200 * cells + 4 * min(states, self._quick_nodes)
+        self.cost = 200 * cells + 4 * min(states, self.quick_nodes)
 
-    def measure(self, genomes: Genomes, wanted: Collection[str]) -> Metrics:
-        return self._measured(genomes, wanted, self._nodes, np.nan)
-
-    def estimate(self, genomes: Genomes, wanted: Collection[str]) -> Metrics:
-        return self._measured(genomes, wanted, self._quick_nodes, 0)
-
-    def _measured(self, genomes: Genomes, wanted: Collection[str], nodes: int, unknown: float) -> Metrics:
-        levels = self.roles(genomes)
-        outcomes = sokoban.play_all(levels, nodes)
+    def search(self, levels: Roles, wanted: Collection[str], nodes: int, unknown: float) -> Metrics:
+        outcomes, _ = sokoban.play_all(levels, nodes)
         is_unknown = outcomes.status == UNKNOWN
         return {
             "players": counts_of(levels, PLAYER, PLAYER_ON_GOAL),
@@ -114,21 +104,15 @@ class Sokoban(GridProblem):
             "openness": (levels != WALL).mean(axis=(1, 2)),
         }
 
-    def build(self, rng: Draws, levels: Roles, free: Mask) -> None:
-        build_warehouses(rng, levels, free, self.options.crates)
+    def build(self, rng: ArrayRng, levels: Roles, free: Mask) -> None:
+        build_puzzles(rng, levels, free, self.options.crates)
 
-    def alter(self, rng: Draws, levels: Roles, free: Mask) -> None:
-        alter_warehouses(rng, levels, free)
-
-    def xsb_of(self, genes: Genomes) -> str:
-        walled = np.pad(genes.reshape(self.height, self.width), self.missing_walls(genes))
-        return "\n".join("".join(self.genome.alphabet[gene] for gene in row) for row in walled.tolist())
-
-    def missing_walls(self, genes: Genomes) -> tuple[tuple[int, int], tuple[int, int]]:
-        """Above and under, left and right: 1 for each side at which the implied wall is all that there is."""
+    def xsb_of(self, genes: Genomes, trail: Trail = ()) -> str:
+        """With a wall along each side at which the implied one is all that there is."""
         floor = self.roles(genes)[0] != WALL
         top, bottom, left, right = (int(side.any()) for side in (floor[0], floor[-1], floor[:, 0], floor[:, -1]))
-        return (top, bottom), (left, right)
+        cells = np.pad(genes.reshape(floor.shape), ((top, bottom), (left, right)))
+        return as_text(TileMap(cells, self.legend.tiles, self.view), [(x + left, y + top) for x, y in trail])
 
     def solve(self, genes: Genomes, max_nodes: int) -> Solution:
         levels = self.roles(genes)

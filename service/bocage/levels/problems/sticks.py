@@ -10,15 +10,15 @@ from pydantic import Field
 
 from bocage.core.diagnostics import excerpt
 from bocage.core.errors import InvalidField
+from bocage.core.kernel_random import ArrayRng
 from bocage.formats.drawing import Drawing
-from bocage.levels.draws import Draws
 from bocage.levels.games.game import LOSS, WIN
 from bocage.levels.games.piles import MOST_PILES, PileGame, largest_pile
-from bocage.levels.games.problem import GameProblem
 from bocage.levels.genomes import Genome, Genomes, Kind
 from bocage.levels.mistakes import mistake, place_of_word
 from bocage.levels.pictures.games import draw_piles, draw_piles_heat
-from bocage.levels.problem import Axis, Metrics, Options, Preset, Range, Setup, exactly
+from bocage.levels.problem import DefaultAxis, Metrics, Options, Preset, Range, Setup, exactly
+from bocage.levels.problems.game import GameProblem
 
 
 class SticksOptions(Options):
@@ -45,7 +45,7 @@ class PileSizes(Genome):
     def write(self, genes: Genomes) -> str:
         return " ".join(map(str, genes.tolist()))
 
-    def random(self, rng: Draws, count: int) -> Genomes:
+    def random(self, rng: ArrayRng, count: int) -> Genomes:
         return np.asarray(rng.integers(1, self.usable, (count, self.length), np.int32))
 
     def _sizes(self, dna: str, field: str) -> list[int]:
@@ -92,14 +92,9 @@ class Sticks(GameProblem):
         setup.limits.require("max_cells", piles, "The number of piles")
         self.genome = PileSizes(piles, self.options.largest + 1)
 
-    @property
-    def targets(self) -> dict[str, Range]:
-        return {"smallest": Range(1)}
-
-    @property
-    def axes(self) -> tuple[Axis, ...]:
-        piles = self.genome.length
-        return Axis("sticks", piles, piles * self.options.largest + 1), Axis("winning_moves", 0, piles + 1)
+        self.targets = {"smallest": Range(1)}
+        most = piles * self.options.largest
+        self.axes = DefaultAxis("sticks", piles, most + 1), DefaultAxis("winning_moves", 0, piles + 1)
 
     def measure(self, genomes: Genomes, wanted: Collection[str]) -> Metrics:
         """Sprague and Grundy's theory needs no search: a position is lost where its piles' remainders cancel in XOR."""

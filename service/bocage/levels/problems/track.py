@@ -6,16 +6,16 @@ from typing import Annotated
 import numpy as np
 from pydantic import Field
 
+from bocage.core.kernel_random import ArrayRng
 from bocage.formats.drawing import Drawing
-from bocage.levels.dice import random_from
-from bocage.levels.draws import Draws
-from bocage.levels.genomes import Genomes, Locks
-from bocage.levels.pictures.tracks import TrackScene
-from bocage.levels.problem import Axis, Metrics, Options, Preset, Problem, Range, Setup, Solution, exactly
+from bocage.geometry.vectors import Floats
+from bocage.levels.genomes import Genomes, Locks, locked
+from bocage.levels.operators.track import changed_layout, new_layout
+from bocage.levels.pictures.tracks import TrackView
+from bocage.levels.problem import DefaultAxis, Metrics, Options, Preset, Problem, Range, Setup, Solution, exactly
 from bocage.levels.tracks import dna
-from bocage.levels.tracks.circuit import Floats, road_of
-from bocage.levels.tracks.kart import Physics
-from bocage.levels.tracks.layouts import changed_layout, new_layout
+from bocage.levels.tracks.circuit import road_of
+from bocage.levels.tracks.kart import KartPhysics
 from bocage.levels.tracks.measures import METRICS, measure_tracks
 
 _PlotSide = Annotated[float, Field(ge=20, le=2000)]
@@ -82,13 +82,10 @@ class Track(Problem):
             self._make_room_for(given)
         setup.limits.require("max_cells", 3 * points, f"The number of genes in {points:,} points")
         self.genome = dna.ControlPoints(3 * points, np.tile(self._low, points), np.tile(self._high, points), 3)
-        self.physics = Physics(*(float(getattr(options, name)) for name in Physics._fields))
+        self.physics = KartPhysics(*(float(getattr(options, name)) for name in KartPhysics._fields))
         self.rounding = float(options.rounding)
 
-    @property
-    def targets(self) -> dict[str, Range]:
-        options = self.options
-        return {
+        self.targets = {
             "crossings": exactly(0),
             "clearance": Range(3),
             "radius": Range(max(options.turning_radius * 1.5, options.road_width)),
@@ -99,30 +96,24 @@ class Track(Problem):
             "esses": Range(1),
             "straight": Range(round(max(options.width, options.height) * 0.3)),
         }
-
-    @property
-    def axes(self) -> tuple[Axis, ...]:
         sides = self.options.width + self.options.height
-        return Axis("length", 1.5 * sides, 4 * sides), Axis("corners", 0, self.genome.length // 3)
-
-    @property
-    def cost(self) -> int:
-        return int(30 * (self._high - self._low)[:2].sum()) + 20 * self.genome.length
+        self.axes = DefaultAxis("length", 1.5 * sides, 4 * sides), DefaultAxis("corners", 0, self.genome.length // 3)
+        self.cost = int(30 * (self._high - self._low)[:2].sum()) + 20 * self.genome.length
 
     def measure(self, genomes: Genomes, wanted: Collection[str]) -> Metrics:
         return measure_tracks(genomes, self.rounding, self.physics)
 
-    def spawn(self, rng: Draws, count: int, locks: Locks | None = None) -> Genomes:
-        random, points = random_from(rng), self.genome.length // 3
+    def spawn(self, rng: ArrayRng, count: int, locks: Locks | None = None) -> Genomes:
+        random, points = rng.for_python(), self.genome.length // 3
         return self._tidied([new_layout(random, points, self._low, self._high) for _ in range(count)], locks)
 
-    def mutate(self, rng: Draws, genomes: Genomes, locks: Locks | None = None) -> Genomes:
-        random = random_from(rng)
+    def mutate(self, rng: ArrayRng, genomes: Genomes, locks: Locks | None = None) -> Genomes:
+        random = rng.for_python()
         layouts = [changed_layout(random, genes.reshape(-1, 3), self._low, self._high) for genes in genomes]
         return self._tidied(layouts, locks)
 
     def drawing(self, genes: Genomes, solution: Solution | None) -> Drawing:
-        return TrackScene(*road_of(genes, self.rounding)).plain()
+        return TrackView(*road_of(genes, self.rounding)).plain()
 
     def _make_room_for(self, given: Floats) -> None:
         """Moves the plot to where the points are, and widens it if they need more."""
@@ -134,5 +125,4 @@ class Track(Problem):
     def _tidied(self, layouts: list[Floats], locks: Locks | None) -> Genomes:
         """To the centimetre, which keeps DNA short."""
         genomes = np.array(layouts).reshape(len(layouts), self.genome.length).round(2)
-        genomes = np.clip(genomes, self.genome.low, self.genome.high)
-        return locks.imposed(genomes) if locks else genomes
+        return locked(np.clip(genomes, self.genome.low, self.genome.high), locks)

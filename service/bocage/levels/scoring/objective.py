@@ -1,6 +1,6 @@
 """Turns metrics into a verdict: whether a level meets its targets, how nearly, and how well it scores."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator
 from itertools import compress
 from math import inf, isfinite
 from typing import Any, Literal, NamedTuple
@@ -8,20 +8,22 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from bocage.core.diagnostics import excerpt
+from bocage.core.diagnostics import TOP, Diagnostic, diagnostic, excerpt, listing
+from bocage.core.limits import Limits
 from bocage.levels.genomes import Genomes
 from bocage.levels.problem import Metrics, Problem, Range
-from bocage.levels.scoring.difficulty import Examiner
+from bocage.levels.scoring.difficulty import DifficultyScorer
 from bocage.levels.scoring.quantities import Quantity
+from bocage.levels.scoring.spec import LevelSpec
 
-Rigour = Literal["quick", "exact", "fresh"]
+Fidelity = Literal["quick", "exact", "fresh"]
 """Estimates, which steer breeding; the true measures; or those, with agents' figures from fresh seeds."""
 
 _DECIMALS = 6
 _BEST_INFEASIBLE = 1 - 10.0**-_DECIMALS
 
 
-class Verdicts(NamedTuple):
+class Evaluations(NamedTuple):
     """For each level of a population."""
 
     feasible: NDArray[np.bool_]
@@ -32,7 +34,21 @@ class Verdicts(NamedTuple):
     metrics: Metrics
 
 
-class Target(NamedTuple):
+class ScoredLevel(NamedTuple):
+    """`missed` and `targets` have each target's text, its value and its bounds. A metric with no value is left out."""
+
+    genes: Genomes
+    dna: str
+    xsb: str | None
+    feasible: bool
+    fitness: float
+    score: float | None
+    metrics: dict[str, float]
+    missed: list[dict[str, Any]]
+    targets: list[dict[str, Any]]
+
+
+class CompiledTarget(NamedTuple):
     quantity: Quantity
     range: Range
 
@@ -47,103 +63,87 @@ class Target(NamedTuple):
 class Objective:
     """A problem's own targets, then a preset's, then the request's: each replaces one of the same name."""
 
-    def __init__(
-        self,
-        problem: Problem,
-        targets: Mapping[str, Range | None] | None = None,
-        maximize: str | None = None,
-        preset: str | None = None,
-        examiner: Examiner | None = None,
-    ) -> None:
-        self.problem, self.examiner = problem, examiner
-        asked = {text.strip(): wanted for text, wanted in sorted((targets or {}).items())}
+    def __init__(self, spec: LevelSpec, problem: Problem, limits: Limits) -> None:
+        self.problem, self.difficulty = problem, DifficultyScorer(problem, spec.playtest, spec.playtest_seed, limits)
+        self.played: Collection[str] = self.difficulty.named
+        """The agents' figures that have been named so far."""
+        asked = {text.strip(): wanted for text, wanted in sorted(spec.targets.items())}
         ranges: dict[str, Range | None] = {**problem.targets, **problem.implied_targets(asked)}
-        ranges |= {**(problem.presets[preset].targets if preset else {}), **asked}
+        ranges |= {**(problem.presets[spec.preset].targets if spec.preset else {}), **asked}
         quantities = {text: self.quantity(text, f"targets.{excerpt(text)}") for text in ranges}
-        self.targets = [Target(quantities[text], wanted) for text, wanted in ranges.items() if wanted is not None]
-        self.maximize = None if maximize is None else self.quantity(maximize, "maximize")
+        self.targets = [CompiledTarget(quantities[text], wanted) for text, wanted in ranges.items() if wanted]
+        self.maximize = None if spec.maximize is None else self.quantity(spec.maximize, "maximize")
         self.needs = {name for target in self.targets for name in target.quantity.needs}
         self.needs |= self.maximize.needs if self.maximize else set()
 
     @property
     def cost(self) -> int:
         """Of judging one level."""
-        return self.problem.cost + (self.examiner.cost() if self.examiner else 0)
+        return self.problem.cost + self.difficulty.cost()
 
     @property
-    def played(self) -> Collection[str]:
-        """The agents' figures that have been named."""
-        return self.examiner.named if self.examiner else ()
-
-    @property
-    def prerequisites(self) -> list[Target]:
+    def prerequisites(self) -> list[CompiledTarget]:
         """The targets that a level must meet before an agent plays it."""
         return [target for target in self.targets if target.quantity.needs.isdisjoint(self.played)]
 
     def quantity(self, text: str, field: str) -> Quantity:
-        return Quantity(text, self.problem, field, self.examiner)
+        return Quantity(text, self.problem, field, self.difficulty)
 
     @property
     def is_estimated(self) -> bool:
-        """Whether the quick verdicts that steer breeding may differ from those of an answer."""
+        """Whether the quick evaluations that steer breeding may differ from those of an answer."""
         return not self.needs.isdisjoint({*self.problem.estimated, *self.played})
 
-    def name_idle_agent(self) -> None:
-        if self.examiner:
-            self.examiner.name_idle_agent()
-
-    def measure(self, genomes: Genomes, also: Collection[str] = (), rigour: Rigour = "quick") -> Metrics:
+    def measure(self, genomes: Genomes, also: Collection[str] = (), fidelity: Fidelity = "quick") -> Metrics:
         """What the targets and `maximize` name, and `also`. Agents play only the levels that meet the other targets."""
         wanted = self.needs.union(also)
-        measure = self.problem.estimate if rigour == "quick" else self.problem.measure
+        measure = self.problem.estimate if fidelity == "quick" else self.problem.measure
         metrics = measure(genomes, wanted.difference(self.played))
-        if self.examiner and (figures := wanted.intersection(self.played)):
+        if figures := wanted.intersection(self.played):
             _, worthy = _closeness(self.prerequisites, genomes, metrics)
-            metrics = metrics | self.examiner.measure(genomes, figures, worthy, fresh=rigour == "fresh")
+            metrics = metrics | self.difficulty.measure(genomes, figures, worthy, fresh=fidelity == "fresh")
         return metrics
 
-    def judge(self, genomes: Genomes, also: Collection[str] = (), rigour: Rigour = "quick") -> Verdicts:
-        metrics = self.measure(genomes, also, rigour)
+    def judge(self, genomes: Genomes, also: Collection[str] = (), fidelity: Fidelity = "quick") -> Evaluations:
+        metrics = self.measure(genomes, also, fidelity)
         closeness, feasible = _closeness(self.targets, genomes, metrics)
         fitness = np.where(feasible, 1.0, np.minimum(closeness / max(len(self.targets), 1), _BEST_INFEASIBLE))
         score = self.maximize.values(genomes, metrics) if self.maximize else np.zeros(len(genomes))
-        return Verdicts(feasible, fitness, np.where(np.isnan(score), -inf, score), metrics)
+        return Evaluations(feasible, fitness, np.where(np.isnan(score), -inf, score), metrics)
 
-    def describe(self, genomes: Genomes, rigour: Rigour = "exact", *, with_targets: bool = False) -> list[Any]:
-        """Each level as an answer has it: its metrics, the targets that it misses and, if asked, all the targets."""
-        verdicts = self.judge(genomes, [*self.problem.metrics, *self.played], rigour)
-        values = [target.quantity.values(genomes, verdicts.metrics) for target in self.targets]
+    def describe(self, genomes: Genomes, fidelity: Fidelity = "exact") -> Iterator[ScoredLevel]:
+        problem, names = self.problem, [*self.problem.metrics, *self.played]
+        feasible, fitness, score, metrics = self.judge(genomes, names, fidelity)
+        values = [target.quantity.values(genomes, metrics) for target in self.targets]
         with np.errstate(over="ignore"):
             shortfalls = [target.shortfall(column) for target, column in zip(self.targets, values, strict=True)]
-
-        def readings(level: int) -> list[dict[str, Any]]:
-            return [
+        for level, genes in enumerate(genomes):
+            readings = [
                 {"target": target.quantity.text, "value": _plain(column[level]), **bounds_of(target.range)}
                 for target, column in zip(self.targets, values, strict=True)
             ]
+            yield ScoredLevel(
+                genes=genes,
+                dna=problem.genome.write(genes),
+                xsb=problem.xsb_of(genes),
+                feasible=bool(feasible[level]),
+                fitness=round(float(fitness[level]), _DECIMALS),
+                score=_plain(score[level]) if self.maximize else None,
+                metrics={name: value for name in names if (value := _plain(metrics[name][level])) is not None},
+                missed=[*map(dict, compress(readings, (shortfall[level] for shortfall in shortfalls)))],
+                targets=readings,
+            )
 
-        return [
-            {
-                "dna": self.problem.genome.write(genes),
-                **({"xsb": xsb} if (xsb := self.problem.xsb_of(genes)) else {}),
-                "feasible": bool(verdicts.feasible[level]),
-                "fitness": round(float(verdicts.fitness[level]), _DECIMALS),
-                "score": _plain(verdicts.score[level]) if self.maximize else None,
-                "metrics": self._metrics_of(verdicts.metrics, level),
-                "missed": [*compress(readings(level), (shortfall[level] for shortfall in shortfalls))],
-                **({"targets": readings(level)} if with_targets else {}),
-            }
-            for level, genes in enumerate(genomes)
-        ]
-
-    def _metrics_of(self, metrics: Metrics, level: int) -> dict[str, float]:
-        """One that has no value is left out."""
-        values = {name: _plain(metrics[name][level]) for name in (*self.problem.metrics, *self.played)}
-        return {name: value for name, value in values.items() if value is not None}
+    def unknown_metrics(self, level: ScoredLevel) -> Iterator[Diagnostic]:
+        problem = self.problem
+        unknown = [name for name in problem.metrics if name in problem.estimated and name not in level.metrics]
+        if unknown and level.metrics.get("legal", 1):
+            message = f"The search ran out of states, so it is not known whether a target on {listing(unknown)} is met."
+            yield diagnostic("warning", "not-known", message, TOP, "Raise `options.search_nodes`.")
 
 
 def _closeness(
-    targets: list[Target], genomes: Genomes, metrics: Metrics
+    targets: list[CompiledTarget], genomes: Genomes, metrics: Metrics
 ) -> tuple[NDArray[np.float64], NDArray[np.bool_]]:
     """For each level: a sum, to which each target adds 1 at most; and whether it meets them all."""
     closeness, feasible = np.zeros(len(genomes)), np.ones(len(genomes), np.bool_)

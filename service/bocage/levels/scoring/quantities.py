@@ -18,7 +18,7 @@ from bocage.language.parsing.scanner import mask
 from bocage.language.source import Source
 from bocage.levels.genomes import Genomes, Grid, Letters, Text
 from bocage.levels.problem import Metrics, Problem
-from bocage.levels.scoring.difficulty import Examiner
+from bocage.levels.scoring.difficulty import DifficultyScorer
 
 _LONGEST = 1000
 
@@ -29,10 +29,10 @@ class Quantity:
     Where it has no value, as after a division by zero, it is NaN.
     """
 
-    def __init__(self, text: str, problem: Problem, field: str, examiner: Examiner | None = None) -> None:
+    def __init__(self, text: str, problem: Problem, field: str, difficulty: DifficultyScorer) -> None:
         self.text = text
         self.needs: set[str] = set()
-        self._problem, self._field, self._examiner = problem, field, examiner
+        self._problem, self._field, self._difficulty = problem, field, difficulty
         self._inputs: list[Callable[[Genomes, Metrics], NDArray[Any]]] = []
         if len(text) > _LONGEST:
             raise InvalidField.named(field, f"An expression may have {_LONGEST:,} characters.")
@@ -63,18 +63,18 @@ class Quantity:
             return nan
 
     def _resolve(self, node: syntax.Expression) -> Formula | None:
-        problem, examiner = self._problem, self._examiner
+        problem, difficulty = self._problem, self._difficulty
         match node:
             case syntax.Name(name) if name in problem.metrics:
                 return self._metric(name)
-            case syntax.Name(name) if examiner and examiner.takes_on(name, self._field):
+            case syntax.Name(name) if difficulty.register(name, self._field):
                 return self._metric(name)
-            case syntax.TagOf(syntax.Name(agent), tag) if examiner and examiner.takes_on(f"{agent}.{tag}", self._field):
+            case syntax.TagOf(syntax.Name(agent), tag) if difficulty.register(f"{agent}.{tag}", self._field):
                 return self._metric(f"{agent}.{tag}")
             case syntax.Name("width" | "height" as side) if isinstance(problem.genome, Grid):
                 return constant(getattr(problem.genome, side))
             case syntax.Name(name) | syntax.TagOf(syntax.Name(name)) if name not in CONSTANTS:
-                names = [*problem.metrics, *(examiner.names() if examiner else ())]
+                names = [*problem.metrics, *difficulty.names()]
                 known = f"Its metrics are {listing(names, most=30)}." if names else "It has none."
                 message = f"`{problem.name}` has no metric `{excerpt(name)}`."
                 raise InvalidField.named(self._field, f"{message} {did_you_mean(name, names, known)}")

@@ -1,31 +1,15 @@
 """Breadth-first search over a dungeon's states: the player's cell, the keys taken and the doors opened."""
 
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from bocage.core.kernels import helper, kernel
-from bocage.levels.grid.grids import WALL, Mask, Numbers, Roles, counts_of, steps_of, trail_of, walled
+from bocage.levels.grid.dungeon import DOOR, EXIT, KEY, START, step_onto
+from bocage.levels.grid.grids import FLOOR, Mask, Numbers, Roles, counts_of, moves_along, steps_of, trail_of, walled
+from bocage.levels.hash_table import FULL, HashTable, forget, hash_table_for, number_of_draft, recall, size_of
 from bocage.levels.problem import Solution
-from bocage.levels.solvers.states import (
-    FULL,
-    SOLVED,
-    STATUSES,
-    UNKNOWN,
-    UNSOLVABLE,
-    States,
-    flip_bit,
-    forget,
-    has_bit,
-    line_to,
-    number_of,
-    recall,
-    size_of,
-    states_for,
-)
-
-START, KEY, DOOR, EXIT, ENEMY, TREASURE = range(2, 8)
+from bocage.levels.solvers.search import SOLVED, STATUSES, UNKNOWN, UNSOLVABLE, flip_bit, has_bit, line_to
 
 # A state's first word has the cell. A bit follows for each key and door, which is set once that is used.
 _FIRST_BIT = 32
@@ -33,7 +17,7 @@ _CELL = (1 << _FIRST_BIT) - 1
 _NONE = -1
 
 
-class Outcomes(NamedTuple):
+class DungeonOutcomes(NamedTuple):
     status: Numbers
     nodes: Numbers
     win: Numbers
@@ -44,77 +28,70 @@ class Outcomes(NamedTuple):
     """0, 1 or `UNKNOWN`."""
 
 
-class _Search(NamedTuple):
+class _KeySearch(NamedTuple):
     steps: Numbers
     exit_needs_keys: bool
     seeks_softlocks: bool
     bit_of: Numbers
     """For each cell with a key or a door."""
-    states: States
-    parents: Numbers
-    taken: Numbers
-    opened: Numbers
-    first_move_in: Numbers
-    next_move_in: Numbers
-    """A linked list for each state, of the moves that lead to it. Move `4 * n + side` is made from state `n`."""
+    states: HashTable
     can_win: Mask
+    next_move_in: Numbers
+    first_move_in: Numbers
+    """A linked list for each state, of the moves that lead to it. Move `4 * n + side` is made from state `n`."""
+    parents: Numbers
+    in_hand: Numbers
+    needed: Numbers
     queue: Numbers
 
 
-def play_all(levels: Roles, max_nodes: int, exit_needs_keys: bool) -> Outcomes:
-    return _run(levels, max_nodes, exit_needs_keys, seeks_softlocks=True)[0]
-
-
-def solve(level: Roles, max_nodes: int, exit_needs_keys: bool) -> Solution:
-    outcomes, search = _run(level[None], max_nodes, exit_needs_keys, seeks_softlocks=False)
-    status, nodes = int(outcomes.status[0]), int(outcomes.nodes[0])
-    if status != SOLVED:
-        return Solution(STATUSES[status], nodes)
-    cells = (search.states.words[line_to(search.parents, int(outcomes.win[0])), 0] & _CELL).tolist()
-    letters = dict(zip(search.steps.tolist(), "udlr", strict=True))
-    moves = "".join(letters[cell - last] for last, cell in pairwise(cells))
-    return Solution("solved", nodes, moves, trail_of(cells, level.shape[1]))
-
-
-def _run(levels: Roles, max_nodes: int, exit_needs_keys: bool, seeks_softlocks: bool) -> tuple[Outcomes, _Search]:
+def play_all(
+    levels: Roles, max_nodes: int, exit_needs_keys: bool, seeks_softlocks: bool = True
+) -> tuple[DungeonOutcomes, _KeySearch]:
+    """The search is left as it was after the last level."""
     cells = walled(levels)
     things = int(counts_of(levels, KEY, DOOR).max(initial=0))
     max_nodes = min(max_nodes, cells.shape[1] << min(things, 32))
-    parents, taken, opened, first_move_in, queue = np.empty((5, max_nodes), np.int32)
-    search = _Search(
+    search = _KeySearch(
         steps_of(levels.shape[2]),
         exit_needs_keys,
         seeks_softlocks,
         np.empty(cells.shape[1], np.int32),
-        states_for(max_nodes, (_FIRST_BIT + things) // 64 + 1),
-        parents,
-        taken,
-        opened,
-        first_move_in,
-        np.empty(4 * max_nodes, np.int32),
+        hash_table_for(max_nodes, (_FIRST_BIT + things) // 64 + 1),
         np.empty(max_nodes, np.bool_),
-        queue,
+        np.empty(4 * max_nodes, np.int32),
+        *np.empty((5, max_nodes), np.int32),
     )
-    outcomes = Outcomes(*np.zeros((len(Outcomes._fields), len(levels)), np.int32))
+    outcomes = DungeonOutcomes(*np.zeros((len(DungeonOutcomes._fields), len(levels)), np.int32))
     _play_all(cells, search, outcomes)
     return outcomes, search
 
 
+def solve(level: Roles, max_nodes: int, exit_needs_keys: bool) -> Solution:
+    outcomes, search = play_all(level[None], max_nodes, exit_needs_keys, seeks_softlocks=False)
+    status, nodes = int(outcomes.status[0]), int(outcomes.nodes[0])
+    if status != SOLVED:
+        return Solution(STATUSES[status], nodes)
+    cells = (search.states.words[line_to(search.parents, int(outcomes.win[0])), 0] & _CELL).tolist()
+    return Solution("solved", nodes, moves_along(cells, level.shape[1]), trail_of(cells, level.shape[1]))
+
+
 @kernel
-def _play_all(levels: Roles, search: _Search, outcomes: Outcomes) -> None:
+def _play_all(levels: Roles, search: _KeySearch, outcomes: DungeonOutcomes) -> None:
     for level in range(len(levels)):
         cells = levels[level]
-        starts, keys, doors = _set_out(cells, search)
+        starts, doors = _start(cells, search)
         if starts != 1:
             continue
         # Without a door every move can be taken back, so nothing can be spoilt.
         is_thorough = search.seeks_softlocks and doors > 0
-        win, is_cut_short = _explore(cells, search, keys if search.exit_needs_keys else 0, is_thorough)
+        win, is_cut_short = _explore(cells, search, is_thorough)
         outcomes.nodes[level] = size_of(search.states)
         if win == _NONE:
             outcomes.status[level] = UNKNOWN if is_cut_short else UNSOLVABLE
             continue
-        outcomes.status[level], outcomes.win[level], outcomes.doors_opened[level] = SOLVED, win, search.opened[win]
+        outcomes.status[level], outcomes.win[level] = SOLVED, win
+        outcomes.doors_opened[level] = search.needed[0] - search.needed[win] - search.in_hand[win]
         if is_thorough:
             outcomes.softlock[level] = UNKNOWN if is_cut_short else int(_has_hopeless_state(search))
         while win:
@@ -123,8 +100,8 @@ def _play_all(levels: Roles, search: _Search, outcomes: Outcomes) -> None:
 
 
 @helper
-def _set_out(cells: Roles, search: _Search) -> tuple[int, int, int]:
-    """Makes the first state, and counts the starts, keys and doors."""
+def _start(cells: Roles, search: _KeySearch) -> tuple[int, int]:
+    """Makes the first state, and counts the starts and the doors."""
     forget(search.states)
     starts = keys = doors = 0
     for cell in range(len(cells)):
@@ -134,13 +111,14 @@ def _set_out(cells: Roles, search: _Search) -> tuple[int, int, int]:
         if cells[cell] == START:
             search.states.draft[0] = cell
             starts += 1
-    number_of(search.states)
-    search.taken[0], search.opened[0], search.first_move_in[0], search.can_win[0] = 0, 0, _NONE, False
-    return starts, keys, doors
+    number_of_draft(search.states)
+    search.in_hand[0], search.needed[0] = 0, keys if search.exit_needs_keys else 0
+    search.first_move_in[0], search.can_win[0] = _NONE, False
+    return starts, doors
 
 
 @helper
-def _explore(cells: Roles, search: _Search, keys_needed: int, is_thorough: bool) -> tuple[int, bool]:
+def _explore(cells: Roles, search: _KeySearch, is_thorough: bool) -> tuple[int, bool]:
     """Gives the first winning state, and whether the budget ran out."""
     states, head, win = search.states, -1, _NONE
     while head + 1 < size_of(states):
@@ -148,20 +126,22 @@ def _explore(cells: Roles, search: _Search, keys_needed: int, is_thorough: bool)
         for side in range(0 if search.can_win[head] else 4):
             recall(states, head)
             cell = (states.draft[0] & _CELL) + search.steps[side]
-            role, taken, opened = cells[cell], search.taken[head], search.opened[head]
-            if (role == KEY) | (role == DOOR) and not has_bit(states.draft, search.bit_of[cell]):
-                flip_bit(states.draft, search.bit_of[cell])
-                taken += role == KEY
-                opened += role == DOOR
-            if role == WALL or opened > taken or (role == EXIT and taken < keys_needed):
+            role = int(cells[cell])
+            if (role == KEY) | (role == DOOR):
+                if has_bit(states.draft, search.bit_of[cell]):
+                    role = FLOOR
+                else:
+                    flip_bit(states.draft, search.bit_of[cell])
+            is_legal, in_hand, needed = step_onto(role, search.in_hand[head], search.needed[head])
+            if not is_legal:
                 continue
             states.draft[0] += search.steps[side]
             known = size_of(states)
-            state = number_of(states)
+            state = number_of_draft(states)
             if state == FULL:
                 return win, True
             if state == known:
-                search.parents[state], search.taken[state], search.opened[state] = head, taken, opened
+                search.parents[state], search.in_hand[state], search.needed[state] = head, in_hand, needed
                 search.first_move_in[state], search.can_win[state] = _NONE, role == EXIT
             if role == EXIT and win == _NONE:
                 win = state
@@ -173,7 +153,7 @@ def _explore(cells: Roles, search: _Search, keys_needed: int, is_thorough: bool)
 
 
 @helper
-def _has_hopeless_state(search: _Search) -> bool:
+def _has_hopeless_state(search: _KeySearch) -> bool:
     """Searches back from the wins, and sees whether that comes to every state."""
     head = tail = 0
     for state in range(size_of(search.states)):

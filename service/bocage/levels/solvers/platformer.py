@@ -36,7 +36,7 @@ class Arcs(NamedTuple):
     first: Numbers
 
 
-class Outcomes(NamedTuple):
+class PlatformerOutcomes(NamedTuple):
     column: Numbers
     """The farthest that the player comes."""
     jumps: Numbers
@@ -45,7 +45,7 @@ class Outcomes(NamedTuple):
     nodes: Numbers
 
 
-class _Search(NamedTuple):
+class _JumpSearch(NamedTuple):
     arcs: Arcs
     queue: Numbers
     parents: Numbers
@@ -75,14 +75,17 @@ def both_ways(arcs: Sequence[Arc]) -> Arcs:
     return Arcs(across.copy(), down.copy(), np.cumsum([0, *map(len, mirrored)], dtype=np.int32))
 
 
-def play_all(solid: Mask, widths: Numbers, starts: Numbers, arcs: Arcs) -> Outcomes:
+def play_all(solid: Mask, widths: Numbers, starts: Numbers, arcs: Arcs) -> tuple[PlatformerOutcomes, _JumpSearch]:
     """`solid` is (levels, rows, columns). Each level has its own width, and its start, counted along those rows."""
-    return _run(solid, widths, starts, arcs)[0]
+    search = _JumpSearch(arcs, *np.empty((3, solid.shape[1] * solid.shape[2]), np.int32))
+    outcomes = PlatformerOutcomes(*np.zeros((len(PlatformerOutcomes._fields), len(solid)), np.int32))
+    _play_all(np.ascontiguousarray(solid), widths, starts, search, outcomes)
+    return outcomes, search
 
 
 def solve(solid: Mask, start: int, arcs: Arcs, max_nodes: int) -> Solution:
     width = solid.shape[1]
-    outcomes, search = _run(solid[None], np.array([width], np.int32), np.array([start], np.int32), arcs)
+    outcomes, search = play_all(solid[None], np.array([width], np.int32), np.array([start], np.int32), arcs)
     nodes = int(outcomes.nodes[0])
     if nodes > max_nodes:
         return Solution("unknown", max_nodes)
@@ -102,20 +105,15 @@ def solve(solid: Mask, start: int, arcs: Arcs, max_nodes: int) -> Solution:
     return Solution("solved", nodes, moves, tuple(trail))
 
 
-def _run(solid: Mask, widths: Numbers, starts: Numbers, arcs: Arcs) -> tuple[Outcomes, _Search]:
-    search = _Search(arcs, *np.empty((3, solid.shape[1] * solid.shape[2]), np.int32))
-    outcomes = Outcomes(*np.zeros((len(Outcomes._fields), len(solid)), np.int32))
-    _play_all(np.ascontiguousarray(solid), widths, starts, search, outcomes)
-    return outcomes, search
-
-
 @kernel
-def _play_all(levels: Mask, widths: Numbers, starts: Numbers, search: _Search, outcomes: Outcomes) -> None:
+def _play_all(
+    levels: Mask, widths: Numbers, starts: Numbers, search: _JumpSearch, outcomes: PlatformerOutcomes
+) -> None:
     for level in range(len(levels)):
         solid, width = levels[level], widths[level]
         for cell in range(len(search.parents)):
             search.parents[cell] = _UNSEEN
-        start = _first_ground(solid, width) if starts[level] == FIRST_GROUND else starts[level]
+        start = first_ground(solid, width) if starts[level] == FIRST_GROUND else starts[level]
         row, column = start // solid.shape[1], start % solid.shape[1]
         head = jumped = jumps = 0
         tail = _reach(solid, width, search, 0, column, row, row * width + column, _ON_FOOT)
@@ -138,12 +136,7 @@ def _play_all(levels: Mask, widths: Numbers, starts: Numbers, search: _Search, o
 
 
 @kernel
-def first_ground(solid: Mask) -> int:
-    return _first_ground(solid, solid.shape[1])
-
-
-@helper
-def _first_ground(solid: Mask, width: int) -> int:
+def first_ground(solid: Mask, width: int) -> int:
     """The lowest footing in the first column that has any, unless that is the top of a wall. With none, the sky."""
     column, row = 0, -1
     while row < 0 and column < width:
@@ -193,7 +186,7 @@ def _is_line_clear(solid: Mask, x: int, y: int, to_x: int, to_y: int, turns_earl
 
 
 @helper
-def _walk_or_fall(solid: Mask, width: int, search: _Search, tail: int, cell: int) -> int:
+def _walk_or_fall(solid: Mask, width: int, search: _JumpSearch, tail: int, cell: int) -> int:
     row, column = cell // width, cell % width
     if solid[row + 1, column]:
         for across, down in _WALKS:
@@ -208,7 +201,7 @@ def _walk_or_fall(solid: Mask, width: int, search: _Search, tail: int, cell: int
 
 
 @helper
-def _jump(solid: Mask, width: int, search: _Search, tail: int, cell: int) -> int:
+def _jump(solid: Mask, width: int, search: _JumpSearch, tail: int, cell: int) -> int:
     row, column, arcs = cell // width, cell % width, search.arcs
     for arc in range(len(arcs.first) - 1 if solid[row + 1, column] else 0):
         last_x, last_y = column, row
@@ -222,7 +215,7 @@ def _jump(solid: Mask, width: int, search: _Search, tail: int, cell: int) -> int
 
 
 @inlined
-def _reach(solid: Mask, width: int, search: _Search, tail: int, x: int, y: int, parent: int, point: int) -> int:
+def _reach(solid: Mask, width: int, search: _JumpSearch, tail: int, x: int, y: int, parent: int, point: int) -> int:
     cell = y * width + x
     if not _is_open(solid, width, x, y) or search.parents[cell] != _UNSEEN:
         return tail

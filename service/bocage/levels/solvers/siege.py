@@ -5,16 +5,16 @@ The first evolves single shots for the damage that they do, and the second evolv
 
 from collections.abc import Callable, Iterator
 from itertools import count, islice
-from random import Random
 from typing import NamedTuple
 
 import numpy as np
 
-from bocage.levels.forts.shots import SHOTS, STEEPEST, Flight, Shot
-from bocage.levels.forts.site import Site, Strike
-from bocage.levels.forts.world import Scene
+from bocage.core.kernel_random import PythonRng
+from bocage.levels.forts.bodies import Snapshot
+from bocage.levels.forts.shots import SHOTS, STEEPEST, CannonShot, Flight
+from bocage.levels.forts.simulation import FortSimulation, ShotOutcome
 
-Volley = tuple[Shot, ...]
+Volley = tuple[CannonShot, ...]
 
 _SINGLES, _GENERATIONS, _PATIENCE = 50, 30, 2
 _VOLLEYS, _STALE_VOLLEYS = 20, 6
@@ -35,12 +35,12 @@ class Attempt(NamedTuple):
     simulations: int
 
 
-class Battery:
+class ShotSimulator:
     """Fires volleys, and simulates each shot only once after the same shots before it."""
 
-    def __init__(self, site: Site, watch: Callable[[Flight], None] | None = None) -> None:
-        self.site, self._watch = site, watch
-        self._scenes: dict[Volley, Scene] = {(): site.start}
+    def __init__(self, siege: FortSimulation, watch: Callable[[Flight], None] | None = None) -> None:
+        self.siege, self._watch = siege, watch
+        self._snapshots: dict[Volley, Snapshot] = {(): siege.start}
         self.damage: dict[Volley, float] = {(): 0}
 
     def best_of(self, volleys: Iterator[Volley], budget: int) -> Attempt:
@@ -49,7 +49,7 @@ class Battery:
         for fired in islice(self._new_shots(volleys), budget):
             if not best or self.damage[fired] > self.damage[best]:
                 best = fired
-            if self.site.is_won(self._scenes[fired]):
+            if self.siege.is_won(self._snapshots[fired]):
                 break
         return self._attempt(best)
 
@@ -58,119 +58,123 @@ class Battery:
         return self._attempt(volley[: self.best_of(iter([volley]), budget).simulations])
 
     def effect(self, volley: Volley) -> frozenset[int]:
-        return self._scenes[volley].out
+        return self._snapshots[volley].out
 
     def _attempt(self, volley: Volley) -> Attempt:
-        return Attempt(volley, self.site.targets - self.effect(volley), len(self._scenes) - 1)
+        return Attempt(volley, self.siege.targets - self.effect(volley), len(self._snapshots) - 1)
 
     def _new_shots(self, volleys: Iterator[Volley]) -> Iterator[Volley]:
         for volley in volleys:
             for fired in (volley[: last + 1] for last in range(len(volley))):
-                if fired not in self._scenes:
-                    strike = self.site.fire(self._scenes[fired[:-1]], fired[-1])
-                    self._scenes[fired], self.damage[fired] = strike.after, self._damage_by(strike)
+                if fired not in self._snapshots:
+                    outcome = self.siege.fire(self._snapshots[fired[:-1]], fired[-1])
+                    self._snapshots[fired], self.damage[fired] = outcome.after, self._damage_by(outcome)
                     if self._watch:
-                        self._watch(strike.flight)
+                        self._watch(outcome.flight)
                     yield fired
 
-    def _damage_by(self, strike: Strike) -> float:
+    def _damage_by(self, outcome: ShotOutcome) -> float:
         """One for each target that is out, and less than one for a near miss and all that has been moved."""
-        moved = np.minimum(self.site.displacements(strike.after), _FELLED)
-        return len(strike.after.out) + 0.5 * strike.near_miss + 0.4 * float(moved.sum()) / (_FELLED * len(moved))
+        moved = np.minimum(self.siege.displacements(outcome.after), _FELLED)
+        return len(outcome.after.out) + 0.5 * outcome.near_miss + 0.4 * float(moved.sum()) / (_FELLED * len(moved))
 
 
-def two_stages(battery: Battery, random: Random, length: int = SHOTS) -> Iterator[Volley]:
-    """The volleys to try, without end. The battery must fire each before the next is drawn."""
+def two_stages(simulator: ShotSimulator, random: PythonRng, length: int = SHOTS) -> Iterator[Volley]:
+    """The volleys to try, without end. The simulator must fire each before the next is drawn."""
     while True:
         singles: list[Volley] = []
-        yield from _evolve_singles(battery, random, singles)
+        yield from _evolve_singles(simulator, random, singles)
         if length > 1:
-            yield from _evolve_volleys(battery, random, _useful(battery, singles), length)
+            yield from _evolve_volleys(simulator, random, _useful(simulator, singles), length)
 
 
-def at_random(site: Site, random: Random, length: int = SHOTS) -> Iterator[Volley]:
-    return (tuple(_random_shot(site, random) for _ in range(length)) for _ in count())
+def at_random(siege: FortSimulation, random: PythonRng, length: int = SHOTS) -> Iterator[Volley]:
+    return (tuple(_random_shot(siege, random) for _ in range(length)) for _ in count())
 
 
-def _evolve_singles(battery: Battery, random: Random, tried: list[Volley]) -> Iterator[Volley]:
+def _evolve_singles(simulator: ShotSimulator, random: PythonRng, tried: list[Volley]) -> Iterator[Volley]:
     """Goes on while it finds shots that knock out new sets of targets."""
-    site, effects, stale = battery.site, set[frozenset[int]](), 0
+    siege, effects, stale = simulator.siege, set[frozenset[int]](), 0
     members: list[Volley] = []
-    children = list(islice(at_random(site, random, 1), _SINGLES))
+    children = list(islice(at_random(siege, random, 1), _SINGLES))
     for _ in range(_GENERATIONS):
         yield from children
         tried += children
-        found = set(map(battery.effect, children))
+        found = set(map(simulator.effect, children))
         stale = stale + 1 if found <= effects else 0
         effects |= found
         if stale == _PATIENCE:
             return
-        members = _survivors(battery, members + children, _SINGLES)
+        members = _survivors(simulator, members + children, _SINGLES)
         parents = ((_parent(random, members)[0], _parent(random, members)[0]) for _ in range(_SINGLES))
-        children = [(_mutant(site, random, _crossed(random, *pair)),) for pair in parents]
+        children = [(_mutant(siege, random, _crossed(random, *pair)),) for pair in parents]
 
 
-def _evolve_volleys(battery: Battery, random: Random, stock: list[Shot], length: int) -> Iterator[Volley]:
+def _evolve_volleys(
+    simulator: ShotSimulator, random: PythonRng, pool: list[CannonShot], length: int
+) -> Iterator[Volley]:
     """Goes on while its best gets better."""
     members: list[Volley] = []
-    children = [tuple(random.choices(stock, k=length)) for _ in range(_VOLLEYS)]
+    children = [tuple(random.choices(pool, k=length)) for _ in range(_VOLLEYS)]
     best, stale = 0.0, 0
     while stale < _STALE_VOLLEYS:
         yield from children
-        members = _survivors(battery, members + children, _VOLLEYS)
-        best, stale = (best, stale + 1) if battery.damage[members[0]] <= best else (battery.damage[members[0]], 0)
-        children = [_child_volley(battery.site, random, members, stock) for _ in range(_VOLLEYS)]
+        members = _survivors(simulator, members + children, _VOLLEYS)
+        best, stale = (best, stale + 1) if simulator.damage[members[0]] <= best else (simulator.damage[members[0]], 0)
+        children = [_child_volley(simulator.siege, random, members, pool) for _ in range(_VOLLEYS)]
 
 
-def _child_volley(site: Site, random: Random, members: list[Volley], stock: list[Shot]) -> Volley:
+def _child_volley(siege: FortSimulation, random: PythonRng, members: list[Volley], pool: list[CannonShot]) -> Volley:
     shots = list(_parent(random, members))
     # A late change is the likelier: it keeps what the early shots did, and so costs fewer simulations.
     at = max(random.randrange(len(shots)), random.randrange(len(shots)))
     if random.random() < 0.2:
         shots[at:] = _parent(random, members)[at:]
-    shots[at] = _mutant(site, random, random.choice(stock) if random.random() < 0.5 else shots[at])
+    shots[at] = _mutant(siege, random, random.choice(pool) if random.random() < 0.5 else shots[at])
     return tuple(shots)
 
 
-def _useful(battery: Battery, singles: list[Volley]) -> list[Shot]:
+def _useful(simulator: ShotSimulator, singles: list[Volley]) -> list[CannonShot]:
     """The best few for each set of targets, so that a volley can be made of shots that do different work."""
-    by_effect: dict[frozenset[int], list[Shot]] = {}
-    for single in _survivors(battery, singles, len(singles)):
-        by_effect.setdefault(battery.effect(single), []).append(single[0])
+    by_effect: dict[frozenset[int], list[CannonShot]] = {}
+    for single in _survivors(simulator, singles, len(singles)):
+        by_effect.setdefault(simulator.effect(single), []).append(single[0])
     return [shot for shots in by_effect.values() for shot in shots[:_KEPT_OF_EACH_EFFECT]]
 
 
-def _survivors(battery: Battery, volleys: list[Volley], most: int) -> list[Volley]:
+def _survivors(simulator: ShotSimulator, volleys: list[Volley], most: int) -> list[Volley]:
     """The best first."""
-    return sorted(dict.fromkeys(volleys), key=battery.damage.__getitem__, reverse=True)[:most]
+    return sorted(dict.fromkeys(volleys), key=simulator.damage.__getitem__, reverse=True)[:most]
 
 
-def _parent(random: Random, members: list[Volley]) -> Volley:
+def _parent(random: PythonRng, members: list[Volley]) -> Volley:
     return members[min(random.randrange(len(members)) for _ in range(_TOURNAMENT))]
 
 
-def _crossed(random: Random, mother: Shot, father: Shot) -> Shot:
+def _crossed(random: PythonRng, mother: CannonShot, father: CannonShot) -> CannonShot:
     """Most shots have one parent, since a lob and a flat shot that both hit have a child that misses."""
-    return Shot(*map(random.choice, zip(mother, father, strict=True))) if random.random() < 0.2 else mother
+    return CannonShot(*map(random.choice, zip(mother, father, strict=True))) if random.random() < 0.2 else mother
 
 
-def _mutant(site: Site, random: Random, shot: Shot) -> Shot:
+def _mutant(siege: FortSimulation, random: PythonRng, shot: CannonShot) -> CannonShot:
     if random.random() < _FRESH:
-        return _random_shot(site, random)
+        return _random_shot(siege, random)
     step = 10 ** random.uniform(-2, -0.8)
-    genes = zip(shot, _ranges(site), strict=True)
-    return _aimed(site, [gene + random.uniform(-step, step) * (high - low) for gene, (low, high) in genes])
+    genes = zip(shot, _ranges(siege), strict=True)
+    return _aimed(siege, [gene + random.uniform(-step, step) * (high - low) for gene, (low, high) in genes])
 
 
-def _random_shot(site: Site, random: Random) -> Shot:
-    return _aimed(site, [random.uniform(low, high) for low, high in _ranges(site)])
+def _random_shot(siege: FortSimulation, random: PythonRng) -> CannonShot:
+    return _aimed(siege, [random.uniform(low, high) for low, high in _ranges(siege)])
 
 
-def _aimed(site: Site, genes: list[float]) -> Shot:
+def _aimed(siege: FortSimulation, genes: list[float]) -> CannonShot:
     """Within the cannon's range, and short to write."""
-    return Shot(*(min(max(round(gene, 3), low), high) for gene, (low, high) in zip(genes, _ranges(site), strict=True)))
+    return CannonShot(
+        *(min(max(round(gene, 3), low), high) for gene, (low, high) in zip(genes, _ranges(siege), strict=True))
+    )
 
 
-def _ranges(site: Site) -> tuple[tuple[float, float], ...]:
-    speed = float(site.physics.max_speed)
-    return (0.0, float(STEEPEST)), (speed * _SLOWEST, speed), (0.0, round(2 * speed / site.physics.gravity, 3))
+def _ranges(siege: FortSimulation) -> tuple[tuple[float, float], ...]:
+    speed = float(siege.physics.max_speed)
+    return (0.0, float(STEEPEST)), (speed * _SLOWEST, speed), (0.0, round(2 * speed / siege.physics.gravity, 3))

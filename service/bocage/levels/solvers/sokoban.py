@@ -4,38 +4,24 @@ A layout of crates is kept once, and a node is only its number and the player's 
 crate where no goal can be reached from, or jams it in a 2 x 2 block.
 """
 
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from bocage.core.kernels import helper, inlined, kernel
-from bocage.levels.grid.grids import WALL, Mask, Numbers, Roles, steps_of, trail_of, walled
+from bocage.levels.grid.grids import WALL, Numbers, Roles, moves_along, steps_of, trail_of, walled
+from bocage.levels.hash_table import FULL, HashTable, forget, hash_table_for, number_of_draft, recall, size_of
 from bocage.levels.problem import Solution
-from bocage.levels.solvers.states import (
-    FULL,
-    SOLVED,
-    STATUSES,
-    UNKNOWN,
-    UNSOLVABLE,
-    States,
-    flip_bit,
-    forget,
-    has_bit,
-    line_to,
-    number_of,
-    recall,
-    size_of,
-    states_for,
-)
+from bocage.levels.solvers.search import SOLVED, STATUSES, UNKNOWN, UNSOLVABLE, flip_bit, has_bit, line_to
 
 GOAL, CRATE, CRATE_ON_GOAL, PLAYER, PLAYER_ON_GOAL = range(2, 7)
+DEAD = 1 << 20
 
 _CELL_BITS = 32
 _CELL = (1 << _CELL_BITS) - 1
 
 
-class Outcomes(NamedTuple):
+class SokobanOutcomes(NamedTuple):
     status: Numbers
     nodes: Numbers
     moves: Numbers
@@ -43,90 +29,79 @@ class Outcomes(NamedTuple):
     switches: Numbers
 
 
-class _Search(NamedTuple):
+class _PushSearch(NamedTuple):
     steps: Numbers
-    nodes: States
+    nodes: HashTable
     parents: Numbers
-    layouts: States
+    layouts: HashTable
     """A bit for each cell."""
     astray: Numbers
     """For each layout, the crates that are not on a goal."""
-    is_live: Mask
-    """Whether a lone crate in a cell could be pushed to a goal."""
+    pushes: Numbers
     queue: Numbers
 
 
-def play_all(levels: Roles, max_nodes: int) -> Outcomes:
-    return _run(levels, max_nodes)[0]
-
-
-def solve(level: Roles, max_nodes: int) -> Solution:
-    outcomes, search = _run(level[None], max_nodes)
-    status, nodes = int(outcomes.status[0]), int(outcomes.nodes[0])
-    if status != SOLVED:
-        return Solution(STATUSES[status], nodes)
-    line = [divmod(node, _CELL + 1) for node in search.nodes.words[line_to(search.parents, nodes - 1), 0].tolist()]
-    letters = dict(zip(search.steps.tolist(), "udlr", strict=True))
-    moves = [
-        letters[cell - last_cell] if layout == last_layout else letters[cell - last_cell].upper()
-        for (last_layout, last_cell), (layout, cell) in pairwise(line)
-    ]
-    return Solution("solved", nodes, "".join(moves), trail_of([cell for _, cell in line], level.shape[1]))
-
-
-def _run(levels: Roles, max_nodes: int) -> tuple[Outcomes, _Search]:
+def play_all(levels: Roles, max_nodes: int) -> tuple[SokobanOutcomes, _PushSearch]:
+    """The search is left as it was after the last level."""
     cells = walled(levels)
     size = cells.shape[1]
-    search = _Search(
+    search = _PushSearch(
         steps_of(levels.shape[2]),
-        states_for(max_nodes, 1),
+        hash_table_for(max_nodes, 1),
         np.empty(max_nodes, np.int32),
-        states_for(max_nodes, size // 64 + 1),
+        hash_table_for(max_nodes, size // 64 + 1),
         np.empty(max_nodes, np.int32),
-        np.empty(size, np.bool_),
-        np.empty(size, np.int32),
+        *np.empty((2, size), np.int32),
     )
-    outcomes = Outcomes(*np.zeros((len(Outcomes._fields), len(levels)), np.int32))
+    outcomes = SokobanOutcomes(*np.zeros((len(SokobanOutcomes._fields), len(levels)), np.int32))
     _play_all(cells, search, outcomes)
     return outcomes, search
 
 
+def solve(level: Roles, max_nodes: int) -> Solution:
+    outcomes, search = play_all(level[None], max_nodes)
+    status, nodes, width = int(outcomes.status[0]), int(outcomes.nodes[0]), level.shape[1]
+    if status != SOLVED:
+        return Solution(STATUSES[status], nodes)
+    layouts, cells = np.divmod(search.nodes.words[line_to(search.parents, nodes - 1), 0], _CELL + 1)
+    return Solution("solved", nodes, moves_along(cells, width, np.diff(layouts) != 0), trail_of(cells.tolist(), width))
+
+
 @kernel
-def _play_all(levels: Roles, search: _Search, outcomes: Outcomes) -> None:
+def _play_all(levels: Roles, search: _PushSearch, outcomes: SokobanOutcomes) -> None:
     for level in range(len(levels)):
-        _find_live_cells(levels[level], search)
-        status = _explore(levels[level], search) if _set_out(levels[level], search) else UNSOLVABLE
+        count_pushes(levels[level], search.steps, search.pushes, search.queue)
+        status = _explore(levels[level], search) if _start(levels[level], search) else UNSOLVABLE
         outcomes.status[level], outcomes.nodes[level] = status, size_of(search.nodes)
         if status == SOLVED:
             _count_moves(search, outcomes, level)
 
 
-@helper
-def _find_live_cells(cells: Roles, search: _Search) -> None:
-    """Pulls a crate away from every goal."""
+@kernel
+def count_pushes(cells: Roles, steps: Numbers, pushes: Numbers, queue: Numbers) -> None:
+    """For each cell, those that take a lone crate to the nearest goal, or `DEAD`. It pulls one away from every goal."""
     head = tail = 0
     for cell in range(len(cells)):
-        search.is_live[cell] = _is_goal(cells[cell])
-        search.queue[tail] = cell
-        tail += search.is_live[cell]
+        pushes[cell], queue[tail] = 0 if _is_goal(cells[cell]) else DEAD, cell
+        tail += _is_goal(cells[cell])
     while head < tail:
-        for step in search.steps:
-            cell = search.queue[head] + step
-            if cells[cell] != WALL and not search.is_live[cell] and cells[cell + step] != WALL:
-                search.is_live[cell], search.queue[tail] = True, cell
+        for step in steps:
+            cell = queue[head] + step
+            if cells[cell] != WALL and pushes[cell] == DEAD and cells[cell + step] != WALL:
+                pushes[cell], queue[tail] = pushes[queue[head]] + 1, cell
                 tail += 1
         head += 1
 
 
 @helper
-def _set_out(cells: Roles, search: _Search) -> bool:
+def _start(cells: Roles, search: _PushSearch) -> bool:
     """Makes the first node, and says whether it has any hope."""
     forget(search.nodes)
     forget(search.layouts)
     players = spare_goals = search.astray[0] = 0
     for cell in range(len(cells)):
         role = cells[cell]
-        if role == CRATE and not search.is_live[cell]:
+        if role == CRATE and search.pushes[cell] == DEAD:
             return False
         if role in (CRATE, CRATE_ON_GOAL):
             flip_bit(search.layouts.draft, cell)
@@ -135,13 +110,13 @@ def _set_out(cells: Roles, search: _Search) -> bool:
             players += 1
         search.astray[0] += role == CRATE
         spare_goals += role in (GOAL, PLAYER_ON_GOAL)
-    number_of(search.layouts)
-    number_of(search.nodes)
+    number_of_draft(search.layouts)
+    number_of_draft(search.nodes)
     return bool(players == 1 and search.astray[0] <= spare_goals)
 
 
 @helper
-def _explore(cells: Roles, search: _Search) -> int:
+def _explore(cells: Roles, search: _PushSearch) -> int:
     """After a win, the last node is the winning one."""
     nodes, head = search.nodes, 0
     if not search.astray[0]:
@@ -154,16 +129,16 @@ def _explore(cells: Roles, search: _Search) -> int:
             if cells[ahead] == WALL:
                 continue
             if has_bit(crates, ahead):
-                if not search.is_live[ahead + step] or has_bit(crates, ahead + step):
+                if search.pushes[ahead + step] == DEAD or has_bit(crates, ahead + step):
                     continue
                 if _jams(cells, search, layout, ahead, ahead + step):
                     continue
-                after = number_of(search.layouts)
+                after = number_of_draft(search.layouts)
                 if after == FULL:
                     return UNKNOWN
                 search.astray[after] = search.astray[layout] + _is_goal(cells[ahead]) - _is_goal(cells[ahead + step])
             nodes.draft[0], known = after << _CELL_BITS | ahead, size_of(nodes)
-            number = number_of(nodes)
+            number = number_of_draft(nodes)
             if number == FULL:
                 return UNKNOWN
             if number == known:
@@ -175,7 +150,7 @@ def _explore(cells: Roles, search: _Search) -> int:
 
 
 @helper
-def _jams(cells: Roles, search: _Search, layout: int, source: int, crate: int) -> bool:
+def _jams(cells: Roles, search: _PushSearch, layout: int, source: int, crate: int) -> bool:
     """Drafts the layout after a push, and looks for a full 2 x 2 block with a crate that is off its goal."""
     recall(search.layouts, layout)
     crates = search.layouts.draft
@@ -193,7 +168,7 @@ def _jams(cells: Roles, search: _Search, layout: int, source: int, crate: int) -
 
 
 @helper
-def _count_moves(search: _Search, outcomes: Outcomes, level: int) -> None:
+def _count_moves(search: _PushSearch, outcomes: SokobanOutcomes, level: int) -> None:
     """Goes back from the win. `next_pushed` is where the crate of the next push stood before it."""
     node, next_pushed = size_of(search.nodes) - 1, -1
     while node:

@@ -5,14 +5,12 @@ As in a picture, y runs down, so a positive turn is to the right.
 """
 
 import math
-from typing import NamedTuple, Self, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from bocage.core.kernels import helper, inlined, kernel
-
-Floats: TypeAlias = NDArray[np.float64]
+from bocage.geometry.vectors import Floats
 
 SPACING = 2.0
 MOST_STATIONS = 5000
@@ -40,10 +38,6 @@ class Bends(NamedTuple):
     straight: Floats
     """What the arcs leave of the edge."""
 
-    @classmethod
-    def room_for(cls, points: int) -> Self:
-        return cls(*np.empty((len(cls._fields), points)))
-
 
 class Road(NamedTuple):
     """Stations that are evenly spaced along the centre line, from the start line."""
@@ -55,15 +49,16 @@ class Road(NamedTuple):
     half_width: Floats
     curvature: Floats
 
-    @classmethod
-    def room_for(cls, stations: int) -> Self:
-        return cls(*np.empty((len(cls._fields), stations)))
+
+def room_for(points: int) -> tuple[Bends, Road]:
+    return Bends(*np.empty((len(Bends._fields), points))), Road(*np.empty((len(Road._fields), MOST_STATIONS)))
 
 
 def road_of(genes: Floats, rounding: float) -> tuple[Road, float]:
     """The road, and its length."""
-    points, road = np.array(genes, np.float64).reshape(-1, 3), Road.room_for(MOST_STATIONS)
-    _, stations, length = lay_out(points, rounding, Bends.room_for(len(points)), road)
+    points = np.array(genes, np.float64).reshape(-1, 3)
+    bends, road = room_for(len(points))
+    _, stations, length = lay_out(points, rounding, bends, road)
     return Road(*(values[:stations].copy() for values in road)), length
 
 
@@ -78,6 +73,16 @@ def lay_out(points: Floats, rounding: float, bends: Bends, road: Road) -> tuple[
     stations = min(max(math.ceil(length / SPACING), _FEWEST_STATIONS), MOST_STATIONS)
     _place_stations(bends, count, road, stations, length / stations)
     return count, stations, length
+
+
+@inlined
+def centre_at(road: Road, station: int) -> complex:
+    return complex(road.x[station], road.y[station])
+
+
+@inlined
+def ahead_at(road: Road, station: int) -> complex:
+    return complex(road.ahead_x[station], road.ahead_y[station])
 
 
 @inlined

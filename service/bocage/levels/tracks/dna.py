@@ -10,7 +10,7 @@ import numpy as np
 from bocage.core.diagnostics import excerpt
 from bocage.core.errors import InvalidField
 from bocage.levels.genomes import Genomes, Reals
-from bocage.levels.mistakes import mistake, place_at
+from bocage.levels.mistakes import refuse_commas, word_mistake
 
 FEWEST_POINTS, MOST_POINTS = 3, 1000
 FURTHEST = 10_000
@@ -35,16 +35,13 @@ class ControlPoints(Reals):
 
 def points_of(dna: str, field: str, *, is_template: bool = False) -> Genomes:
     """A row for each point. What a template leaves free is NaN."""
-    if "," in dna:
-        message = "It has a comma. Put spaces between the numbers, as in `20 35.5 8`."
-        raise mistake(field, place_at(dna, dna.index(",")), message)
+    refuse_commas(dna, field, "20 35.5 8")
     lines = [words for line in _LINE.finditer(dna) if (words := [*_WORD.finditer(dna, *line.span())])]
     if len(lines) == 1 and len(words := lines[0]) % 3 == 0:
         lines = [words[start : start + 3] for start in range(0, len(words), 3)]
     for words in lines:
         if len(words) != 3:
-            message = f"A point has 3 numbers, `x y width`, and this has {len(words):,}."
-            raise mistake(field, place_at(dna, words[0].start()), message)
+            raise word_mistake(field, words[0], f"A point has 3 numbers, `x y width`, and this has {len(words):,}.")
     if not FEWEST_POINTS <= len(lines) <= MOST_POINTS:
         message = f"A track has from {FEWEST_POINTS} to {MOST_POINTS:,} points, and this has {len(lines):,}."
         raise InvalidField.named(field, message)
@@ -58,5 +55,4 @@ def _number(found: re.Match[str], column: str, field: str, is_template: bool) ->
             return number
     if is_template and len(word) == 1 and not word.isdigit():
         return np.nan
-    message = f"`{column}` is `{excerpt(word)}`. It must be a number from {low:,} to {high:,}."
-    raise mistake(field, place_at(found.string, found.start()), message)
+    raise word_mistake(field, found, f"`{column}` is `{excerpt(word)}`. It must be a number from {low:,} to {high:,}.")

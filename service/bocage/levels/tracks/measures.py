@@ -1,15 +1,16 @@
 """The measures of a circuit: its corners and straights, how close it comes to itself, and how fast it is."""
 
 import math
-from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from bocage.core.kernels import helper, inlined, kernel
+from bocage.geometry.plane import cross, norm
+from bocage.geometry.space import Record
+from bocage.geometry.vectors import Floats
 from bocage.levels.problem import Metrics
-from bocage.levels.tracks.circuit import MOST_STATIONS, Bends, Floats, Road, arc_length, lay_out
-from bocage.levels.tracks.kart import Physics
+from bocage.levels.tracks.circuit import Bends, Road, arc_length, centre_at, lay_out, room_for
+from bocage.levels.tracks.kart import KartPhysics
 
 METRICS = {
     "length": "Metres round the centre line.",
@@ -33,54 +34,34 @@ _DOUBLED_BACK = 0.7
 """Two stations are on different parts of the road if the way across is at most this share of the way round."""
 _SLOWEST = 0.5
 _DECIMALS = 6
+_COUNTED = ("corners", "left_turns", "right_turns", "hairpins", "esses", "crossings")
+_MEASURES = np.dtype([(name, int if name in _COUNTED else float) for name in METRICS])
 
 
-class _Measures(NamedTuple):
-    """For each level."""
-
-    length: Floats
-    left_turns: NDArray[np.int64]
-    right_turns: NDArray[np.int64]
-    hairpins: NDArray[np.int64]
-    esses: NDArray[np.int64]
-    straight: Floats
-    radius: Floats
-    crossings: NDArray[np.int64]
-    clearance: Floats
-    road_width: Floats
-    par_time: Floats
-
-
-def measure_tracks(genomes: Floats, rounding: float, physics: Physics) -> Metrics:
+def measure_tracks(genomes: Floats, rounding: float, physics: KartPhysics) -> Metrics:
     tracks = np.array(genomes, np.float64).reshape(len(genomes), genomes.shape[1] // 3, 3)
-    counted = ("left_turns", "right_turns", "hairpins", "esses", "crossings")
-    blank: dict[str, Any] = {
-        name: np.zeros(len(tracks), int if name in counted else float) for name in _Measures._fields
-    }
-    bends, road = Bends.room_for(tracks.shape[1]), Road.room_for(MOST_STATIONS)
-    _measure(tracks, rounding, physics, bends, road, _Measures(**blank))
-    metrics = {name: values.round(_DECIMALS) for name, values in blank.items()}
-    return {**metrics, "corners": metrics["left_turns"] + metrics["right_turns"]}
+    measures = np.zeros(len(tracks), _MEASURES)
+    _measure(tracks, rounding, physics, *room_for(tracks.shape[1]), measures)
+    return {name: measures[name].round(_DECIMALS) for name in METRICS}
 
 
 @kernel
-def _measure(tracks: Floats, rounding: float, physics: Physics, bends: Bends, road: Road, found: _Measures) -> None:
+def _measure(tracks: Floats, rounding: float, physics: KartPhysics, bends: Bends, road: Road, measures: Record) -> None:
     for level in range(len(tracks)):
         count, stations, length = lay_out(tracks[level], rounding, bends, road)
-        spacing, width, widest = length / stations, 0.0, 0.0
+        found, spacing, widest = measures[level], length / stations, 0.0
         for station in range(stations):
-            width += 2 * road.half_width[station] / stations
+            found.road_width += 2 * road.half_width[station] / stations
             widest = max(widest, road.half_width[station])
-        found.length[level], found.road_width[level] = length, width
-        found.crossings[level], found.clearance[level] = _encounters(road, stations, spacing, widest)
-        found.straight[level] = _longest_straight(bends, count)
-        found.par_time[level] = _par_time(road, stations, spacing, physics)
-        _count_corners(bends, count, found, level)
-        found.radius[level] = length
+        found.crossings, found.clearance = _encounters(road, stations, spacing, widest)
+        found.straight = _longest_straight(bends, count)
+        found.par_time = _par_time(road, stations, spacing, physics)
+        _count_corners(bends, count, found)
+        found.length = found.radius = length
         for bend in range(count):
-            found.radius[level] = min(found.radius[level], bends.radius[bend])
+            found.radius = min(found.radius, bends.radius[bend])
             if 2 * bends.radius[bend] < bends.width[bend]:  # The inner edge folds over.
-                found.clearance[level] = min(found.clearance[level], 2 * bends.radius[bend] - bends.width[bend])
+                found.clearance = min(found.clearance, 2 * bends.radius[bend] - bends.width[bend])
 
 
 @inlined
@@ -105,10 +86,10 @@ def _longest_straight(bends: Bends, count: int) -> float:
 
 
 @helper
-def _count_corners(bends: Bends, count: int, found: _Measures, level: int) -> None:
+def _count_corners(bends: Bends, count: int, found: Record) -> None:
     """Goes round three times and counts on the last, so that it does not matter which point comes first."""
     turn = length = since = last_turn = 0.0
-    tight = max(_HAIRPIN_RADIUS, _HAIRPIN_WIDTHS * found.road_width[level])
+    tight = max(_HAIRPIN_RADIUS, _HAIRPIN_WIDTHS * found.road_width)
     for step in range(3 * count):
         bend = step % count
         if _is_kink(bends, count, bend):
@@ -116,9 +97,11 @@ def _count_corners(bends: Bends, count: int, found: _Measures, level: int) -> No
             continue
         if since >= _LINK or turn * bends.turn[bend] < 0:
             if abs(turn) >= _CORNER and step >= 2 * count:
-                (found.right_turns if turn > 0 else found.left_turns)[level] += 1
-                found.hairpins[level] += abs(turn) >= _HAIRPIN and length <= tight * abs(turn)
-                found.esses[level] += turn * last_turn < 0
+                found.corners += 1
+                found.right_turns += turn > 0
+                found.left_turns += turn < 0
+                found.hairpins += abs(turn) >= _HAIRPIN and length <= tight * abs(turn)
+                found.esses += turn * last_turn < 0
             last_turn = turn if abs(turn) >= _CORNER and since < _LINK else 0.0
             turn = length = since = 0.0
         turn, length = turn + bends.turn[bend], length + since + arc_length(bends, bend)
@@ -133,9 +116,9 @@ def _encounters(road: Road, stations: int, spacing: float, widest: float) -> tup
     for one in range(stations if spacing else 0):
         other = one + 2
         while other < stations - (one == 0):
-            apart = math.sqrt((road.x[other] - road.x[one]) ** 2 + (road.y[other] - road.y[one]) ** 2)
+            apart = norm(centre_at(road, other) - centre_at(road, one))
             if apart <= 2 * spacing:
-                crossings += _cross(road, one, other, (other + 1) % stations)
+                crossings += _do_cross(road, one, other, (other + 1) % stations)
             beyond = apart - _DOUBLED_BACK * spacing * min(other - one, stations - other + one)
             if beyond <= 0:
                 clearance = min(clearance, apart - road.half_width[one] - road.half_width[other])
@@ -145,7 +128,7 @@ def _encounters(road: Road, stations: int, spacing: float, widest: float) -> tup
 
 
 @inlined
-def _cross(road: Road, one: int, other: int, after: int) -> bool:
+def _do_cross(road: Road, one: int, other: int, after: int) -> bool:
     parts_the_other = _is_right(road, one, one + 1, other) != _is_right(road, one, one + 1, after)
     return parts_the_other and _is_right(road, other, after, one) != _is_right(road, other, after, one + 1)
 
@@ -153,12 +136,12 @@ def _cross(road: Road, one: int, other: int, after: int) -> bool:
 @inlined
 def _is_right(road: Road, start: int, end: int, station: int) -> bool:
     """The margin keeps rounding errors from making crossings where stations lie in one line."""
-    x, y = road.x, road.y
-    return bool((x[end] - x[start]) * (y[station] - y[start]) - (y[end] - y[start]) * (x[station] - x[start]) > 1e-8)
+    origin = centre_at(road, start)
+    return cross(centre_at(road, end) - origin, centre_at(road, station) - origin) > 1e-8
 
 
 @helper
-def _par_time(road: Road, stations: int, spacing: float, physics: Physics) -> float:
+def _par_time(road: Road, stations: int, spacing: float, physics: KartPhysics) -> float:
     """A station's speed is held down by its curve, by braking for those ahead, and by the speed of those behind."""
     squares = road.curvature  # Nothing needs the curvature after this.
     for station in range(stations):

@@ -1,0 +1,84 @@
+"""What every algorithm works with: an objective, a way to breed DNA, and a random key."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from typing import NamedTuple
+
+from bocage.core.context import Context
+from bocage.core.errors import InvalidField
+from bocage.core.limits import Limits
+from bocage.levels.evolution.breeders import Breeder, GeneBreeder, suitable
+from bocage.levels.evolution.constraints import Constraints
+from bocage.levels.evolution.grammar_dna import GrammarBreeder
+from bocage.levels.evolution.spec import EvolveSpec, RunSpec, SearchSpec
+from bocage.levels.files.reading import chosen_entries, template_in
+from bocage.levels.genomes import Genomes
+from bocage.levels.scoring.objective import Objective
+from bocage.quests.derive.recombining import Recombiner
+from bocage.quests.loading import deriver_for
+
+_USUAL_WORK = 300_000_000
+"""In the units of a problem's `cost`: seconds, or tens of them on a busy machine."""
+_USUAL_WORK_WITH_AGENTS = 1_000_000_000
+"""An agent's `cost` errs on the high side, and so few levels are played that each counts."""
+_COST_OF_A_CHOICE = 800
+
+
+class RunSetup(NamedTuple):
+    objective: Objective
+    breeder: Breeder
+    key: int
+    limits: Limits
+    cost: int = 0
+    """Of breeding one level, where that matters beside judging it."""
+    start: Genomes | None = None
+    """The level that a search starts from."""
+
+    @property
+    def affordable(self) -> int:
+        """The evaluations that a run makes at most, unless it is asked for more."""
+        work = _USUAL_WORK_WITH_AGENTS if self.objective.played else _USUAL_WORK
+        return max(work // (self.cost + self.objective.cost), 1)
+
+    def require_room(self, levels: int, what: str) -> None:
+        self.limits.require("max_population", levels, what)
+        genes = levels * self.objective.problem.genome.length
+        self.limits.require("max_genes", genes, f"The number of genes in {levels:,} levels")
+
+
+@contextmanager
+def setup_for(spec: RunSpec, context: Context) -> Iterator[RunSetup]:
+    """A grammar is held for as long as this is open."""
+    key, limits = context.randomness.below(2**64, b"levels"), context.limits
+    crossover = spec.crossover if isinstance(spec, EvolveSpec) else None
+    if spec.grammar is None:
+        yield _with_genes(spec, crossover, key, limits)
+        return
+    suitable("crossover", crossover, ["subtree"])
+    suitable("mutation", spec.mutation, ["subtree"])
+    with deriver_for(spec.grammar, context) as deriver:
+        recombiner = Recombiner(deriver)
+        first = recombiner.derive([], 0)
+        problem = spec.problem_for(limits, first.text, "grammar")
+        objective, cost = Objective(spec, problem, limits), _COST_OF_A_CHOICE * (len(first.choices) + 20)
+        yield RunSetup(objective, GrammarBreeder(recombiner, problem.genome, limits), key, limits, cost)
+
+
+def _with_genes(spec: RunSpec, crossover: str | None, key: int, limits: Limits) -> RunSetup:
+    with ExitStack() as places:  # While it is open, an error in `dna` or `fixed` has its place in the file.
+        dna = fixed = None
+        if isinstance(spec, SearchSpec) and spec.dna is not None:
+            [entry] = chosen_entries(spec.problem, spec.setup(limits, spec.dna), spec.level).values()
+            places.enter_context(entry.located())
+            dna = entry.dna
+        if spec.fixed is not None:
+            entry = template_in(spec.problem, spec.setup(limits, spec.fixed, "fixed"), spec.free)
+            places.enter_context(entry.located("fixed"))
+            fixed = entry.dna
+        problem = spec.problem_for(limits, dna) if fixed is None else spec.problem_for(limits, fixed, "fixed")
+        objective = Objective(spec, problem, limits)
+        if problem.genome.kind == "text":
+            message = "Give an `alphabet` and a size, or `genes`, or a `permutation`; or else give a grammar."
+            raise InvalidField.named("options", message)
+        breeder = GeneBreeder(problem, Constraints(problem, fixed, spec.free, spec.symmetry), crossover, spec.mutation)
+        return RunSetup(objective, breeder, key, limits, start=None if dna is None else breeder.restore([dna], "dna"))
