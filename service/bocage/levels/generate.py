@@ -1,6 +1,7 @@
 """Levels that meet their targets, by evolution or by local search."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -56,21 +57,21 @@ def generate(
         return _result(run, stopped, progress)
 
 
+@dataclass
 class _Progress:
-    def __init__(
-        self, run: Run, report: Callable[[GenerationStats], None] | None, should_stop: Callable[[], bool] | None
-    ) -> None:
-        self.history: list[GenerationStats] = []
-        self.is_late = False
-        self._run, self._report, self._should_stop = run, report, should_stop
+    run: Run
+    report: Callable[[GenerationStats], None] | None
+    ask_to_stop: Callable[[], bool] | None
+    history: list[GenerationStats] = field(default_factory=list)
+    is_late: bool = False
 
     def note(self, population: Scored) -> None:
-        self.history.append(self._run.stats(population))
-        if self._report:
-            self._report(self.history[-1])
+        self.history.append(self.run.stats(population))
+        if self.report:
+            self.report(self.history[-1])
 
     def should_stop(self) -> bool:
-        self.is_late = self.is_late or bool(self._should_stop and self._should_stop())
+        self.is_late = self.is_late or bool(self.ask_to_stop and self.ask_to_stop())
         return self.is_late
 
 

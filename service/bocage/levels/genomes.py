@@ -173,15 +173,9 @@ class Permutation(Genome):
     length: int
 
     def read(self, dnas: Sequence[str], field: str = "dna") -> Genomes:
-        rows = [_words(dna, self.length, field) for dna in dnas]
-        for dna, row in zip(dnas, rows, strict=True):
-            for at, word in enumerate(row):
-                if not (word.isascii() and word.isdecimal() and len(word) < 10 and 1 <= int(word) <= self.length):
-                    message = (
-                        f"Number {at + 1} is `{excerpt(word)}`. It must be a whole number from 1 to {self.length}."
-                    )
-                    raise mistake(field, place_of_word(dna, at), message)
-        return np.array([[int(word) - 1 for word in row] for row in rows], np.int32)
+        allowed, rule = range(1, self.length + 1), f"It must be a whole number from 1 to {self.length}."
+        rows = [(dna, _words(dna, self.length, field)) for dna in dnas]
+        return np.array([whole_numbers(*row, allowed, field, "Number", rule) for row in rows], np.int32) - 1
 
     def write(self, genes: Genomes) -> str:
         return " ".join(map(str, (genes + 1).tolist()))
@@ -232,6 +226,13 @@ class Text(Genome):
 
     def write(self, genes: Genomes) -> str:
         return "".join(map(chr, genes[genes >= 0].tolist()))
+
+
+def whole_numbers(dna: str, words: list[str], allowed: range, field: str, noun: str, rule: str) -> list[int]:
+    for at, word in enumerate(words):
+        if not (word.isascii() and word.isdecimal() and len(word) < 10 and int(word) in allowed):
+            raise mistake(field, place_of_word(dna, at), f"{noun} {at + 1} is `{excerpt(word)}`. {rule}")
+    return [*map(int, words)]
 
 
 def _words(dna: str, expected: int, field: str) -> list[str]:

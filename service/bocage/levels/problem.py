@@ -140,8 +140,6 @@ class Problem(ABC):
     metrics: ClassVar[Mapping[str, str]] = {}
     """What each metric means."""
     presets: ClassVar[Mapping[str, Preset]] = {}
-    has_operators: ClassVar[bool] = False
-    """Whether it has a `spawn` and a `mutate` of its own, which know what a good level looks like."""
     symmetries: ClassVar[tuple[str, ...]] = ()
     """The ways in which a level may be turned over and still make sense: `left_right` and `top_bottom`."""
     operator_options: ClassVar[tuple[str, ...]] = ()
@@ -190,7 +188,7 @@ class Problem(ABC):
         return locked(self.genome.random(rng, count), locks)
 
     def mutate(self, rng: ArrayRng, genomes: Genomes, locks: Locks | None = None) -> Genomes:
-        """A copy of each level with one change, where `has_operators`."""
+        """A copy of each level with one change, by an operator that knows what a good level looks like."""
         raise NotImplementedError
 
     def solve(self, genes: Genomes, max_nodes: int) -> Solution:

@@ -9,7 +9,7 @@ from bocage.core.errors import InvalidField
 from bocage.core.kernel_random import ArrayRng
 from bocage.levels.agents import q_training
 from bocage.levels.agents.agent import Agent
-from bocage.levels.agents.q_models import QModel, new_network, new_table
+from bocage.levels.agents.q_models import QModel, QTable, new_network
 from bocage.levels.agents.q_training import PRETRAINING_PASSES, RESET, Hyperparameters, ReplayBuffer, Transitions
 from bocage.levels.arenas.arena import PlayResult
 from bocage.levels.arenas.grid import GridArena
@@ -82,7 +82,7 @@ class QLearning(Agent[GridArena, QLearningSettings]):
 
     def _model(self, arena: GridArena, seen: Transitions, rng: ArrayRng) -> QModel:
         if self.settings.model == "table":
-            return new_table(arena.grid, seen.positions.words, self.settings.rate)
+            return QTable(self.settings.rate, np.zeros(seen.following.shape, np.float32))
         if arena.things > _MOST_THINGS_FOR_NETWORK:
             most = f"The network follows at most {_MOST_THINGS_FOR_NETWORK} keys, doors and crates"
             raise InvalidField.named("model", f"{most}, and the level has {arena.things:,}. Use `table`.")

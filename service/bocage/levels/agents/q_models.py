@@ -46,10 +46,6 @@ class QNetwork(NamedTuple):
 QModel: TypeAlias = QTable | QNetwork
 
 
-def new_table(grid: GridRules, positions: NDArray[np.int64], rate: float) -> QTable:
-    return QTable(rate, np.zeros((len(positions), len(grid.steps)), np.float32))
-
-
 def new_network(grid: GridRules, positions: NDArray[np.int64], rate: float, rng: ArrayRng) -> QNetwork:
     cells, moves = len(grid.kinds), len(grid.steps)
     pairs = min(cells * cells, _MOST_PAIRS) if len(grid.start) > THINGS else 0

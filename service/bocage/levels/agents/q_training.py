@@ -59,9 +59,7 @@ class Hyperparameters(NamedTuple):
 def transitions_for(grid: GridRules, capacity: int) -> Transitions:
     positions = hash_table_for(capacity, len(grid.start))
     shape = len(positions.words), len(grid.steps)
-    return Transitions(
-        grid, positions, np.zeros(shape[0], np.bool_), np.zeros(shape, np.bool_), np.empty(shape, np.int64)
-    )
+    return Transitions(grid, positions, np.zeros(shape[0], bool), np.zeros(shape, bool), np.empty(shape, np.int64))
 
 
 def replay_buffer_for(steps: int) -> ReplayBuffer:

@@ -7,7 +7,7 @@ import numpy as np
 from pydantic import Field
 
 from bocage.levels.agents.agent import Agent
-from bocage.levels.agents.tournament import Checkpoint, League, Ranking
+from bocage.levels.agents.tournament import Checkpoint, League
 from bocage.levels.arenas.arena import PlayResult
 from bocage.levels.arenas.games import GameArena, fairness_of
 from bocage.levels.games.demonstrations import read_demonstrations
@@ -55,11 +55,11 @@ class SelfPlay(Agent[GameArena, SelfPlaySettings]):
         demos = read_demonstrations(arena.game, settings.demonstrations, "demonstrations")
         league = League(arena, key, self._capacity(arena, episodes, demos), settings.epsilon, settings.rate)
         entrants = _entrants(league, demos, episodes)
-        heats = league.round_robin(entrants, settings.tournament_games)
-        finalists = [league.trained(winner, episodes) for winner in _winners(heats)]
-        final = league.round_robin([*entrants, *finalists], settings.tournament_games)
-        champion = next(ranking.checkpoint for ranking in final if ranking.checkpoint.episodes == episodes)
-        return self._result(league, champion, heats, final)
+        ranked, heats = league.round_robin(entrants, settings.tournament_games)
+        finalists = [league.trained(winner, episodes) for winner in _winners(ranked)]
+        ranked, final = league.round_robin([*entrants, *finalists], settings.tournament_games)
+        champion = next(checkpoint for checkpoint in ranked if checkpoint.episodes == episodes)
+        return self._result(league, champion, {"champion": champion.name, "heats": heats, "final": final})
 
     def usual_episodes(self, arena: GameArena) -> int:
         wanted = min(max(_EPISODES_FOR_A_POSITION * arena.game.most_positions, _FEWEST_EPISODES), _MOST_EPISODES)
@@ -78,7 +78,7 @@ class SelfPlay(Agent[GameArena, SelfPlaySettings]):
         positions = games * arena.longest + len(demos.positions)
         return min(positions, arena.game.most_positions, self.limits.max_play_memory)
 
-    def _result(self, league: League, champion: Checkpoint, heats: list[Ranking], final: list[Ranking]) -> PlayResult:
+    def _result(self, league: League, champion: Checkpoint, tournament: dict[str, Any]) -> PlayResult:
         arena, log = league.arena, _joined(champion.logs)
         fairness = fairness_of(log.outcomes[-max(len(log.outcomes) // 10, 1) :])
         lead, finished = fairness["first_wins"] - fairness["second_wins"], 1 - fairness["unfinished"]
@@ -86,11 +86,6 @@ class SelfPlay(Agent[GameArena, SelfPlaySettings]):
             "first_player_share": (1 + lead / finished) / 2 if finished else None,
             "draw_rate": fairness["draws"],
             "positions": int(np.count_nonzero(champion.player.visits)),
-        }
-        tournament = {
-            "champion": champion.name,
-            "heats": [ranking.row for ranking in heats],
-            "final": [ranking.row for ranking in final],
         }
         extra = {"fairness": fairness, "values": self._values(league, champion), "tournament": tournament}
         replay = arena.last_game(league.match(champion, champion, 1))
@@ -117,16 +112,14 @@ def _entrants(league: League, demos: Demonstrations, episodes: int) -> list[Chec
     for played in sorted({episodes // part for part in _CHECKPOINTS} - {0}):
         checkpoints.append(league.trained(checkpoints[-1], played))
     rivals = _rivals_for(len(demos.firsts))
-    pretrained = [
-        league.pretrained(f"rival{rival + 1}", demos.share(rival, rivals), _PASSES) for rival in range(rivals)
-    ]
+    pretrained = [league.pretrained(f"rival{at + 1}", demos.share(at, rivals), _PASSES) for at in range(rivals)]
     return checkpoints + [league.trained(rival, episodes // 2) for rival in pretrained]
 
 
-def _winners(rankings: Sequence[Ranking]) -> list[Checkpoint]:
+def _winners(ranked: Sequence[Checkpoint]) -> list[Checkpoint]:
     """The best checkpoint of each of the best families."""
     best: dict[str, Checkpoint] = {}
-    for checkpoint, _ in rankings:
+    for checkpoint in ranked:
         best.setdefault(checkpoint.family, checkpoint)
     return [*best.values()][:_WINNERS]
 

@@ -30,12 +30,6 @@ class Checkpoint(NamedTuple):
         return f"{self.family}@{self.episodes}"
 
 
-class Ranking(NamedTuple):
-    checkpoint: Checkpoint
-    row: dict[str, Any]
-    """As the answer has it."""
-
-
 class League:
     """Its learners number their positions in one table, which has room for `capacity`."""
 
@@ -61,8 +55,8 @@ class League:
         players = first.player._replace(epsilon=0.0), second.player._replace(epsilon=0.0)
         return self.arena.play(self.table, *players, self.rng, games)
 
-    def round_robin(self, checkpoints: Sequence[Checkpoint], games: int) -> list[Ranking]:
-        """Each starts `games` against each other. The best comes first, and of equals, the most trained."""
+    def round_robin(self, checkpoints: Sequence[Checkpoint], games: int) -> tuple[list[Checkpoint], list[Any]]:
+        """Each starts `games` against each other. Gives them and their rows: the best first, then the most trained."""
         wins = np.zeros((len(checkpoints), len(checkpoints)), np.int64)
         for first, second in permutations(range(len(checkpoints)), 2):
             outcomes = self.match(checkpoints[first], checkpoints[second], games).outcomes
@@ -72,21 +66,19 @@ class League:
         np.fill_diagonal(draws, 0)
         points = wins + draws / 2
         order = sorted(range(len(checkpoints)), key=lambda at: (-points[at].sum(), -checkpoints[at].episodes))
-        return [
-            Ranking(
-                checkpoints[at],
-                {
-                    "name": checkpoints[at].name,
-                    "episodes": checkpoints[at].episodes,
-                    "wins": int(wins[at].sum()),
-                    "draws": int(draws[at].sum()),
-                    "losses": int(wins[:, at].sum()),
-                    "points": float(points[at].sum()),
-                    "against": {checkpoints[other].name: float(points[at, other]) for other in order if other != at},
-                },
-            )
+        rows = [
+            {
+                "name": checkpoints[at].name,
+                "episodes": checkpoints[at].episodes,
+                "wins": int(wins[at].sum()),
+                "draws": int(draws[at].sum()),
+                "losses": int(wins[:, at].sum()),
+                "points": float(points[at].sum()),
+                "against": {checkpoints[other].name: float(points[at, other]) for other in order if other != at},
+            }
             for at in order
         ]
+        return [checkpoints[at] for at in order], rows
 
     def _with_room(self, old: Player | None) -> Player:
         capacity = len(self.table.words)

@@ -96,12 +96,12 @@ class TrackArena(Arena):
         return PlayResult(won, steps, replay, visits, failures, plain, {"bounds": bounds})
 
     def draw_heat(self, counts: Counts) -> Drawing:
-        view = TrackView(self.race.road, self.race.length, is_faded=True)
+        view = TrackView(self.race.road, is_faded=True)
         marks = heat_patches(counts, box(0, 0, 1, 1), lambda cells: view.pixels(self._corner + cells * self._cell))
         return with_key(view.with_marks(marks, ""), counts)
 
     def draw_replay(self, replay: Episode) -> Iterator[Drawing]:
-        view, trail = TrackView(self.race.road, self.race.length, _FRAME_SIDE), np.array(replay.trail)
+        view, trail = TrackView(self.race.road, _FRAME_SIDE), np.array(replay.trail)
         last = len(trail) - 1
         for step in [*range(0, last, math.ceil(last / (MOST_FRAMES - 1))), last]:
             speed = math.dist(trail[step], trail[max(step - 1, 0)]) / TICK

@@ -22,17 +22,13 @@ class BinnedAxis(NamedTuple):
     high: float
     bins: int
 
-    def bins_of(self, genomes: Genomes, metrics: Metrics) -> NDArray[np.int64]:
-        values = np.clip(np.nan_to_num(self.quantity.values(genomes, metrics), nan=self.low), self.low, self.high)
-        return np.minimum(((values - self.low) / (self.high - self.low) * self.bins).astype(np.int64), self.bins - 1)
-
 
 def usual_range(quantity: Quantity, objective: Objective, samples: Genomes) -> tuple[float, float]:
     """The problem's own range for a metric, or else that of some random levels, with room on both sides."""
     for axis in objective.problem.axes:
         if axis.metric == quantity.text and axis.low < axis.high:
             return axis.low, axis.high
-    values = np.nan_to_num(quantity.values(samples, objective.measure(samples, quantity.needs)))
+    values = np.nan_to_num(quantity.values(samples, objective.judge(samples, quantity.needs).metrics))
     low, high = np.clip([values.min(), values.max()], -_FARTHEST, _FARTHEST).tolist()
     room = high - low or abs(high) or 1
     return max(low - room, 0) if low >= 0 else low - room, high + room
@@ -40,6 +36,7 @@ def usual_range(quantity: Quantity, objective: Objective, samples: Genomes) -> t
 
 def niches_of(axes: Sequence[BinnedAxis], genomes: Genomes, metrics: Metrics) -> NDArray[np.int64]:
     niches = np.zeros(len(genomes), np.int64)
-    for axis in axes:
-        niches = niches * axis.bins + axis.bins_of(genomes, metrics)
+    for quantity, low, high, bins in axes:
+        values = np.clip(np.nan_to_num(quantity.values(genomes, metrics), nan=low), low, high)
+        niches = niches * bins + np.minimum(((values - low) / (high - low) * bins).astype(np.int64), bins - 1)
     return niches

@@ -65,7 +65,7 @@ class GeneBreeder(Breeder):
         if crossover is None and "columns" in crossovers and "top_bottom" not in problem.symmetries:
             crossover = "columns"  # A level that cannot be turned upside down has gravity.
         self._cross = crossovers[suitable("crossover", crossover, crossovers)]
-        own = [_OWN_MUTATION] * problem.has_operators
+        own = [_OWN_MUTATION] * (type(problem).mutate is not Problem.mutate)
         self._mutate = mutations.get(suitable("mutation", mutation, [*own, *mutations]))
         # A cut breaks what a problem's own operators build, and displaces much of a permutation.
         self.crossover_rate = 0.1 if own or isinstance(self.genome, Permutation) else 0.7

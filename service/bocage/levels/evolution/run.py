@@ -63,9 +63,8 @@ class Run:
     ) -> None:
         self.algorithm, self.breeder, self.objective, self.axes = algorithm, algorithm.breeder, objective, axes
         self.by_caller, self.has_scores = by_caller, by_caller or objective.maximize is not None
-        self.hall = HallOfFame(
-            self.breeder, count, _APART * self._diversity(samples_of(self.breeder, key)) if count > 1 else 0
-        )
+        apart = _APART * self._diversity(samples_of(self.breeder, key)) if count > 1 else 0
+        self.hall = HallOfFame(self.breeder, count, apart)
         self.algorithm_state: AlgorithmState | None = None
         self.generation = 0
         """The number of the one that is scored next."""
@@ -74,10 +73,10 @@ class Run:
         self.evaluations = self.stale = self.starts = 0
         self._key, self._start = key, start
         self._also_measured = {name for axis in axes for name in axis.quantity.needs}
-        self._is_estimated = objective.is_estimated
+        estimated = {*objective.problem.estimated, *objective.played}
+        self._is_estimated = not objective.needs.isdisjoint(estimated)
         # An elite's cell must be that of the values which the answer gives it.
-        has_rough_axis = not self._also_measured.isdisjoint({*objective.problem.estimated, *objective.played})
-        self._fidelity: Fidelity = "fresh" if has_rough_axis else "quick"
+        self._fidelity: Fidelity = "quick" if self._also_measured.isdisjoint(estimated) else "fresh"
         self._batch = max(_WORK_BETWEEN_LOOKS // objective.cost, 1)
 
     def ask(self) -> Genomes:

@@ -14,15 +14,12 @@ def _is_at_the_edge(rows: Sequence[str], cell: Cell) -> bool:
     return y in (0, len(rows) - 1) or x in (0, len(rows[y]) - 1) or x >= min(len(rows[y - 1]), len(rows[y + 1]))
 
 
-def _inside(floor: dict[Cell, str]) -> set[Cell]:
-    """Where the player can come, if crates give way. Without a player, it is where the crates are."""
-    players = {cell for cell, tile in floor.items() if tile in "@+"}
-    return _flooded(players or {cell for cell, tile in floor.items() if tile in "$."}, set(floor))
-
-
 def is_open(rows: Sequence[str]) -> bool:
-    """Whether the player can come to the edge, so that there is no outside."""
-    inside = _inside(_floor_of(rows))
+    """Whether the player can come to the edge, so that there is no outside. Crates give way."""
+    floor = _floor_of(rows)
+    players = {cell for cell, tile in floor.items() if tile in "@+"}
+    # Without a player, the inside is where the crates are.
+    inside = _flooded(players or {cell for cell, tile in floor.items() if tile in "$."}, set(floor))
     return not inside or any(_is_at_the_edge(rows, cell) for cell in inside)
 
 

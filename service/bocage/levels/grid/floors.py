@@ -27,13 +27,6 @@ class _Flood(NamedTuple):
     """Below 0 for floor that is not reached yet."""
 
 
-class _Bounds(NamedTuple):
-    """On each cell's eccentricity, which is the distance to the cell that is farthest from it."""
-
-    lower: Numbers
-    upper: Numbers
-
-
 class Spans(NamedTuple):
     """For each level, its regions, its longest shortest path, and the walled cells at the ends of that."""
 
@@ -49,7 +42,7 @@ def spans_of(levels: Roles, *, diagonal: bool = False, paths: bool = True, exact
     spans = Spans(*np.zeros((4, len(levels)), np.int32))
     _measure_spans(cells, flood, spans, paths)
     if exact:
-        _lengthen_spans(cells, flood, spans, _Bounds(*np.empty((2, cells.shape[1]), np.int32)))
+        _lengthen_spans(cells, flood, spans, *np.empty((2, cells.shape[1]), np.int32))
     return spans
 
 
@@ -136,35 +129,35 @@ def _measure_distances(cells: Roles, flood: _Flood, first: int) -> None:
 
 
 @kernel
-def _lengthen_spans(levels: Roles, flood: _Flood, spans: Spans, bounds: _Bounds) -> None:
-    """Each search bounds every cell's eccentricity, which rules out most cells (Takes and Kosters, 2011)."""
+def _lengthen_spans(levels: Roles, flood: _Flood, spans: Spans, lower: Numbers, upper: Numbers) -> None:
+    """Each search bounds every cell's distance to its farthest cell, which rules most out (Takes and Kosters, 2011)."""
     for level in range(len(levels)):
         cells = levels[level]
         for cell in range(len(cells)):
             flood.distance[cell] = -np.int32(cells[cell] != WALL)
-            bounds.lower[cell], bounds.upper[cell] = 0, len(cells) * (cells[cell] != WALL)
+            lower[cell], upper[cell] = 0, len(cells) * (cells[cell] != WALL)
         for first in range(len(cells)):
             source, turn = first, 0
-            while source >= 0 and bounds.upper[source] > spans.path[level]:
+            while source >= 0 and upper[source] > spans.path[level]:
                 size = _spread(flood, source)
                 end = _farthest(flood, size)
                 if flood.distance[end] > spans.path[level]:
                     spans.path[level], spans.start[level], spans.end[level] = flood.distance[end], source, end
-                source = _narrow(flood, bounds, size, spans.path[level], turn % 2 == 0)
+                source = _narrow(flood, lower, upper, size, spans.path[level], turn % 2 == 0)
                 turn += 1
 
 
 @helper
-def _narrow(flood: _Flood, bounds: _Bounds, size: int, longest: int, is_central: bool) -> int:
+def _narrow(flood: _Flood, lower: Numbers, upper: Numbers, size: int, longest: int, is_central: bool) -> int:
     """Takes in the last search, and undoes it. Gives the most central or the most remote candidate, or else -1."""
     reach, chosen, best = flood.distance[flood.queue[size - 1]], -1, 0
     for place in range(size):
         cell = flood.queue[place]
         distance, flood.distance[cell] = flood.distance[cell], -1
-        bounds.lower[cell] = max(bounds.lower[cell], distance, reach - distance)
-        bounds.upper[cell] = min(bounds.upper[cell], reach + distance)
-        merit = -bounds.lower[cell] if is_central else bounds.upper[cell]
-        if bounds.upper[cell] > longest and (chosen < 0 or merit > best):
+        lower[cell] = max(lower[cell], distance, reach - distance)
+        upper[cell] = min(upper[cell], reach + distance)
+        merit = -lower[cell] if is_central else upper[cell]
+        if upper[cell] > longest and (chosen < 0 or merit > best):
             chosen, best = cell, merit
     return chosen
 

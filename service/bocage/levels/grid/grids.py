@@ -34,7 +34,6 @@ MOVES = "udlr7913"
 class GridProblem(Problem):
     """Its measures and operators see roles, whatever letters the game has for them."""
 
-    has_operators = True
     symmetries: ClassVar[tuple[str, ...]] = ("left_right", "top_bottom")
     is_xsb: ClassVar[bool] = False
     """As in Sokoban files: a short row ends in wall, `-` and `_` are floor, `3#` is `###`, and `|` ends a row."""

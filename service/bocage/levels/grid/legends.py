@@ -28,7 +28,8 @@ class Legend:
             raise InvalidField.named("legend", f"It has {len(roles):,} letters, and may have {MOST_LETTERS}.")
         leading = [_leading_letter(tile, role, roles) for role, tile in enumerate(tiles)]
         usable = dict.fromkeys([*leading, *sorted(roles)])
-        others = {letter: _floor_of(tiles) for letter in other_floors}
+        floor = next((role for role, tile in enumerate(tiles) if tile.role in ("floor", "empty")), 0)
+        others = dict.fromkeys(other_floors, floor)
         roles = {tile.letter: role for role, tile in enumerate(tiles)} | others | roles
         self.alphabet = "".join(usable | dict.fromkeys(roles))
         self.usable = len(usable)
@@ -70,10 +71,6 @@ def legend_of(tiles: tuple[Tile, ...], given: Mapping[str, str], other_floors: s
 @cache
 def _own_legend(tiles: tuple[Tile, ...], other_floors: str) -> Legend:
     return Legend(tiles, {}, other_floors)
-
-
-def _floor_of(tiles: Sequence[Tile]) -> int:
-    return next(role for role, tile in enumerate(tiles) if tile.role in ("floor", "empty"))
 
 
 def _role(tiles: Sequence[Tile], letter: str, name: str) -> int:

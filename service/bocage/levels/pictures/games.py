@@ -8,17 +8,15 @@ from numpy.typing import NDArray
 from bocage.formats.drawing import Caption, Drawing, Lines, Mark, Paths, Shapes
 from bocage.geometry.colour import WHITE, Colour, mixed
 from bocage.levels.pictures.heat import RAMP, shades_of, with_key
-from bocage.levels.pictures.sprites import INK, SIDE_COLOURS, box
+from bocage.levels.pictures.sprites import GOLD, INK, PAPER, SIDE_COLOURS, box
 from bocage.levels.pictures.tile_maps import draw_level
 from bocage.levels.problem import TileMap
 
 Moves = Sequence[Sequence[int]]
 
 _LARGEST_CELL, _LARGEST_BOARD = 64, 512
-_PAPER: Colour = (252, 249, 241)
 _WOOD: Colour = (214, 168, 104)
 _HEAD: Colour = (122, 70, 52)
-_LINE: Colour = (240, 180, 41)
 _ROW, _LEFT, _EDGE, _PITCH, _WIDEST = 72, 60, 12, 24, 620
 """The lay-out of piles, in pixels."""
 
@@ -28,7 +26,7 @@ def draw_board(level: TileMap, moves: Moves, lines: NDArray[np.intp]) -> Drawing
     cell = _cell_of(level)
     board = draw_level(level, cell, title="connect")
     ends = np.stack(np.divmod(lines[:, [0, -1]], level.cells.shape[1])[::-1], axis=-1)
-    strokes = [Lines(Paths.alike((ends + 0.5) * cell), _LINE, cell * 0.08)] if len(lines) else []
+    strokes = [Lines(Paths.alike((ends + 0.5) * cell), GOLD, cell * 0.08)] if len(lines) else []
     numbers = [
         Caption(str(number), ((column - 0.93) * cell, (row - 0.79) * cell), INK, cell * 0.19)
         for number, (column, row) in enumerate(moves, 1)
@@ -60,7 +58,7 @@ def draw_piles(piles: Sequence[int], moves: Moves = ()) -> Drawing:
         left[pile - 1] = first = left[pile - 1] - taken
         takers[pile - 1][first : first + taken] = number % 2
         marks += layout.caption(pile - 1, first + (taken - 1) / 2, str(number + 1), SIDE_COLOURS[number % 2])
-    faded = [(mixed(colour, _PAPER, 0.72), mixed(colour, _PAPER, 0.4)) for colour in SIDE_COLOURS]
+    faded = [(mixed(colour, PAPER, 0.72), mixed(colour, PAPER, 0.4)) for colour in SIDE_COLOURS]
     for pile, size in enumerate(piles):
         for taker, (wood, head) in enumerate([(_WOOD, _HEAD), *faded], -1):
             marks += layout.sticks(pile, np.flatnonzero(takers[pile] == taker), wood, head)
@@ -73,7 +71,7 @@ def draw_piles_heat(piles: Sequence[int], counts: NDArray[np.int64]) -> Drawing:
     layout, shades = _PileLayout(piles), shades_of(counts, linear=True)
     marks: list[Mark] = []
     for pile, size in enumerate(piles):
-        for shade, colour in enumerate((mixed(_PAPER, INK, 0.12), *RAMP), -1):
+        for shade, colour in enumerate((mixed(PAPER, INK, 0.12), *RAMP), -1):
             marks += layout.sticks(pile, np.flatnonzero(shades[pile, :size] == shade), colour, colour)
         marks.append(layout.count(pile, size))
         marks += [label for stick in range(size) for label in layout.caption(pile, stick, str(stick), INK)]
@@ -111,7 +109,7 @@ class _PileLayout:
 
     def drawing(self, marks: list[Mark], title: str) -> Drawing:
         width = max(round(_LEFT + self.columns * self.pitch) + _EDGE, 200)
-        return Drawing(width, self.rows * self.row + _EDGE, marks, _PAPER, title)
+        return Drawing(width, self.rows * self.row + _EDGE, marks, PAPER, title)
 
     def _across(self, sticks: NDArray[np.generic]) -> NDArray[np.float64]:
         return np.asarray(_LEFT + (sticks.astype(float) + 0.5) * self.pitch)

@@ -8,7 +8,7 @@ from bocage.geometry.colour import WHITE, Colour, mixed, shaded
 Sprite = list[tuple[Colour, Points]]
 
 INK: Colour = (43, 45, 60)
-_GOLD: Colour = (240, 180, 41)
+GOLD: Colour = (240, 180, 41)
 _WOOD: Colour = (178, 121, 66)
 _RED: Colour = (205, 66, 66)
 _BLUE: Colour = (48, 110, 205)
@@ -68,8 +68,8 @@ def _cross() -> Sprite:
     return [*ends, (_RED, bar), (_RED, bar * [-1, 1] + [1, 0])]
 
 
-_CELL: Colour = (252, 249, 241)
-_SQUARE: Sprite = [((205, 196, 176), box(0, 0, 1, 1)), (_CELL, box(0.03, 0.03, 0.97, 0.97))]
+PAPER: Colour = (252, 249, 241)
+_SQUARE: Sprite = [((205, 196, 176), box(0, 0, 1, 1)), (PAPER, box(0.03, 0.03, 0.97, 0.97))]
 _PERSON: Sprite = [
     (_BLUE, _oval(0.5, 0.5, 0.38)),
     (WHITE, _oval(0.5, 0.37, 0.11)),
@@ -86,17 +86,17 @@ SPRITES: dict[str, Sprite] = {
     "crate": _crate((214, 158, 88)),
     "crate_on_goal": _crate((104, 190, 122)),
     "key": [
-        (shaded(_GOLD, 0.85), _oval(0.29, 0.5, 0.21)),
-        (shaded(_GOLD, 0.85), box(0.4, 0.44, 0.92, 0.56)),
+        (shaded(GOLD, 0.85), _oval(0.29, 0.5, 0.21)),
+        (shaded(GOLD, 0.85), box(0.4, 0.44, 0.92, 0.56)),
         (
-            shaded(_GOLD, 0.85),
+            shaded(GOLD, 0.85),
             _polygon(0.62, 0.5, 0.92, 0.5, 0.92, 0.74, 0.81, 0.74, 0.81, 0.6, 0.73, 0.6, 0.73, 0.7, 0.62, 0.7),
         ),
         (WHITE, _oval(0.29, 0.5, 0.085)),
     ],
     "door": [
         *_block(_WOOD),
-        (_GOLD, _oval(0.5, 0.5, 0.27)),
+        (GOLD, _oval(0.5, 0.5, 0.27)),
         (INK, _oval(0.5, 0.43, 0.09)),
         (INK, _polygon(0.5, 0.4, 0.58, 0.68, 0.42, 0.68)),
     ],
@@ -122,16 +122,16 @@ SPRITES: dict[str, Sprite] = {
     ],
     "free": _SQUARE,
     "x": [*_SQUARE, *_cross()],
-    "o": [*_SQUARE, (_BLUE, _oval(0.5, 0.5, 0.3)), (_CELL, _oval(0.5, 0.5, 0.18))],
+    "o": [*_SQUARE, (_BLUE, _oval(0.5, 0.5, 0.3)), (PAPER, _oval(0.5, 0.5, 0.18))],
     "blocked": [((58, 63, 84), box(0, 0, 1, 1)), ((72, 78, 102), box(0.06, 0.06, 0.94, 0.94))],
     "ground": [((134, 96, 68), box(0, 0, 1, 1)), ((150, 110, 78), box(0.05, 0.05, 0.95, 0.95))],
     "brick": [(shaded(_CLAY, 0.6), box(0, 0, 1, 1)), *((_CLAY, box(*brick)) for brick in _BRICKS)],
     "power_block": [
-        *_block(_GOLD),
+        *_block(GOLD),
         (WHITE, _polygon(0.5, 0.17, 0.6, 0.4, 0.83, 0.5, 0.6, 0.6, 0.5, 0.83, 0.4, 0.6, 0.17, 0.5, 0.4, 0.4)),
     ],
-    "coin_block": [*_block(_GOLD), (shaded(_GOLD, 0.7), _oval(0.5, 0.5, 0.17, 0.24))],
-    "coin": [(shaded(_GOLD, 0.8), _oval(0.5, 0.5, 0.24, 0.32)), ((255, 214, 84), _oval(0.5, 0.5, 0.16, 0.24))],
+    "coin_block": [*_block(GOLD), (shaded(GOLD, 0.7), _oval(0.5, 0.5, 0.17, 0.24))],
+    "coin": [(shaded(GOLD, 0.8), _oval(0.5, 0.5, 0.24, 0.32)), ((255, 214, 84), _oval(0.5, 0.5, 0.16, 0.24))],
     "cannon": [(INK, box(0.22, 0.6, 0.78, 1)), (INK, box(0, 0.15, 1, 0.72)), ((130, 136, 158), _oval(0.5, 0.44, 0.15))],
     "cannon_base": [(INK, box(0.14, 0, 0.86, 1)), ((92, 97, 118), box(0.24, 0.08, 0.76, 0.92))],
     "pipe_top_left": _pipe(is_left=True, is_top=True),

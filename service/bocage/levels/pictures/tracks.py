@@ -31,10 +31,10 @@ _SHORTEST_KART = 7
 class TrackView:
     """Its methods take places in metres. `side` is the longer side of the picture, in pixels."""
 
-    def __init__(self, road: Road, length: float, side: int = _SIDE, *, is_faded: bool = False) -> None:
+    def __init__(self, road: Road, side: int = _SIDE, *, is_faded: bool = False) -> None:
         every = -(-len(road.x) // (_STATIONS_FOR_A_PIXEL * side))
         road = Road(*(values[::every] for values in road))
-        self._road, self._length = road, length
+        self._road = road
         self._centre, self._ahead = np.column_stack([road.x, road.y]), np.column_stack([road.ahead_x, road.ahead_y])
         self._right = np.column_stack([-road.ahead_y, road.ahead_x])
         low, high = extent(self._centre)
@@ -47,9 +47,6 @@ class TrackView:
         if is_faded:
             self._ground = [mark._replace(colour=mixed(mark.colour, _PAINT, _FADING)) for mark in self._ground]
             self._grass = mixed(_GRASS, _PAINT, _FADING)
-
-    def plain(self) -> Drawing:
-        return self.with_marks([], f"{self._length:,.0f} m")
 
     def with_marks(self, marks: Sequence[Mark], caption: str) -> Drawing:
         label = Caption(caption, (10, self._height - 9), _PAINT, 14)

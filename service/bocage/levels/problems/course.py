@@ -38,7 +38,6 @@ class Course(Scroller):
     tiles = tuple(
         map(Tile, _LETTERS, ["flat", "gap", "raised_1", "raised_2", "raised_3", "raised_4", "pipe", "enemy", "block"])
     )
-    has_operators = True
     symmetries = ("left_right",)
     presets = {
         "gentle": Preset(

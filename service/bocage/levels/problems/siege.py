@@ -65,7 +65,6 @@ class Siege(Problem):
             {"towers": Range(4), "height": Range(7), "blocks": Range(24, 34), "covered": Range(4)},
         ),
     }
-    has_operators = True
 
     genome: Pieces
 

@@ -8,14 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field
 
-from bocage.core.diagnostics import excerpt
 from bocage.core.errors import InvalidField
 from bocage.core.kernel_random import ArrayRng
 from bocage.formats.drawing import Drawing
 from bocage.levels.games.game import LOSS, WIN
 from bocage.levels.games.piles import MOST_PILES, PileGame, largest_pile
-from bocage.levels.genomes import Genome, Genomes, Kind
-from bocage.levels.mistakes import mistake, place_of_word
+from bocage.levels.genomes import Genome, Genomes, Kind, whole_numbers
 from bocage.levels.pictures.games import draw_piles, draw_piles_heat
 from bocage.levels.problem import DefaultAxis, Metrics, Options, Preset, Range, Setup, exactly
 from bocage.levels.problems.game import GameProblem
@@ -52,11 +50,8 @@ class PileSizes(Genome):
         if len(words := dna.split()) != self.length:
             raise InvalidField.named(field, f"It has {len(words):,} piles, and a level has {self.length}.")
         most = largest_pile(self.length)
-        for pile, word in enumerate(words, 1):
-            if not (word.isascii() and word.isdecimal() and len(word) < 10 and int(word) <= most):
-                form = f"Piles are whole numbers from 0 to {most}, with spaces between them."
-                raise mistake(field, place_of_word(dna, pile - 1), f"Pile {pile} is `{excerpt(word)}`. {form}")
-        return [*map(int, words)]
+        rule = f"Piles are whole numbers from 0 to {most}, with spaces between them."
+        return whole_numbers(dna, words, range(most + 1), field, "Pile", rule)
 
 
 class Sticks(GameProblem):

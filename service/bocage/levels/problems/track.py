@@ -55,7 +55,6 @@ class Track(Problem):
     )
     options_model = TrackOptions
     metrics = METRICS
-    has_operators = True
     presets = {
         "technical": Preset(
             "Corner after corner.",
@@ -113,7 +112,8 @@ class Track(Problem):
         return self._tidied(layouts, locks)
 
     def drawing(self, genes: Genomes, solution: Solution | None) -> Drawing:
-        return TrackView(*road_of(genes, self.rounding)).plain()
+        road, length = road_of(genes, self.rounding)
+        return TrackView(road).with_marks([], f"{length:,.0f} m")
 
     def _make_room_for(self, given: Floats) -> None:
         """Moves the plot to where the points are, and widens it if they need more."""

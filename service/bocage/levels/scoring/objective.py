@@ -89,23 +89,14 @@ class Objective:
     def quantity(self, text: str, field: str) -> Quantity:
         return Quantity(text, self.problem, field, self.difficulty)
 
-    @property
-    def is_estimated(self) -> bool:
-        """Whether the quick evaluations that steer breeding may differ from those of an answer."""
-        return not self.needs.isdisjoint({*self.problem.estimated, *self.played})
-
-    def measure(self, genomes: Genomes, also: Collection[str] = (), fidelity: Fidelity = "quick") -> Metrics:
-        """What the targets and `maximize` name, and `also`. Agents play only the levels that meet the other targets."""
+    def judge(self, genomes: Genomes, also: Collection[str] = (), fidelity: Fidelity = "quick") -> Evaluations:
+        """Measures what the targets and `maximize` name, and `also`. Agents play only what meets the other targets."""
         wanted = self.needs.union(also)
         measure = self.problem.estimate if fidelity == "quick" else self.problem.measure
         metrics = measure(genomes, wanted.difference(self.played))
         if figures := wanted.intersection(self.played):
             _, worthy = _closeness(self.prerequisites, genomes, metrics)
             metrics = metrics | self.difficulty.measure(genomes, figures, worthy, fresh=fidelity == "fresh")
-        return metrics
-
-    def judge(self, genomes: Genomes, also: Collection[str] = (), fidelity: Fidelity = "quick") -> Evaluations:
-        metrics = self.measure(genomes, also, fidelity)
         closeness, feasible = _closeness(self.targets, genomes, metrics)
         fitness = np.where(feasible, 1.0, np.minimum(closeness / max(len(self.targets), 1), _BEST_INFEASIBLE))
         score = self.maximize.values(genomes, metrics) if self.maximize else np.zeros(len(genomes))

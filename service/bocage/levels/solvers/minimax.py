@@ -24,14 +24,8 @@ _UNSETTLED, _OUT_OF_NODES, _OUT_OF_ROOM = 2, 3, 4
 Records: TypeAlias = NDArray[Any]
 _TRANSPOSITION = np.dtype([("proved", "i4"), ("no_loss_within", "i4"), ("no_win_within", "i4"), ("action", "i4")])
 """What is known of a position. Its action is the last that avoided a loss, where one has."""
-_FRAME = np.dtype(
-    [("position", "u8", 2)]
-    + [
-        (name, "i8")
-        for name in ("entry", "floor", "alpha", "beta", "value", "best", "first", "action", "untried_after")
-    ]
-    + [("tried", "i8"), ("is_forced", "i8")]
-)
+_FRAME_NUMBERS = "entry floor alpha beta value best first action untried_after tried is_forced"
+_FRAME = np.dtype([("position", "u8", 2), *((name, "i8") for name in _FRAME_NUMBERS.split())])
 """A position that is being searched. `floor` is what `alpha` was at first."""
 
 
