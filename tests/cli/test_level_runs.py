@@ -180,3 +180,8 @@ def test_a_games_own_extension_gets_text_and_a_word_of_warning(run):
     ran = run("levels", "evolve", "queens", "-o", "one.lvl")
     assert "`.lvl`" in ran.stderr
     assert checkers.queens_metrics(Path("one.lvl").read_text()) == {"conflicts": 0}
+
+
+def test_plain_text_is_not_written_under_the_name_of_an_xml_collection(run):
+    ran = run("levels", "evolve", "sokoban", "-o", "e.slc")
+    assert ran.exit_code == 2 and ".xsb" in ran.stderr and not Path("e.slc").exists()

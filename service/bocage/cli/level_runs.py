@@ -205,8 +205,9 @@ def _rows_to_replace(prepared: PreparedRequest[SearchRequest]) -> list[int]:
 def _format_of(chosen: str | None, output: Path | None) -> str:
     """Games have extensions of their own for levels as text, so only one that means another format is refused."""
     extension = output.suffix.lower() if output else ""
-    if extension[1:] in {name for job in JOBS for name in job.formats} - set(_FORMATS) and not chosen:
+    if extension[1:] in {"slc", *(name for job in JOBS for name in job.formats)} - set(_FORMATS) and not chosen:
         hint = "`bocage levels render` makes a picture or a map of a level."
+        hint = "Sokoban programs read text too: name it .xsb or .sok." if extension == ".slc" else hint
         raise typer.BadParameter(f"It writes text or json, not `{extension}`. {hint}", param_hint="--output")
     if not chosen and extension not in (".json", *TEXT_EXTENSIONS):
         messages.note(f"No format has the extension `{extension}`, so the levels are written as text.", "yellow")

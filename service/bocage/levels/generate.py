@@ -89,7 +89,7 @@ def _breed(plan: RunPlan, progress: _Progress) -> Ending:
         population = run.advance(last_evaluation - run.evaluations, progress.should_stop)
         is_late = not is_over() and progress.should_stop()
         is_listed = plan.evaluations is None or not number % (1 << max(number.bit_length() - _HISTORY_BITS, 0))
-        if is_listed or is_late or is_over():
+        if population and (is_listed or is_late or is_over()):
             progress.note(population)
         if is_late:
             return "deadline"
@@ -111,8 +111,13 @@ def _result(run: Run, stopped: Ending, progress: _Progress) -> RunResult:
     objective, problem, difficulty = run.objective, run.objective.problem, run.objective.difficulty
     candidates = run.ask() if run.by_caller else None
     state = captured(run, candidates)
+    warnings = []
     if candidates is not None and not run.hall.levels:  # The caller has scored nothing yet, so the targets alone rank.
         run.hall.offer(run.judge(candidates, np.full(len(candidates), -np.inf)), run.confirmed)
+    elif not run.hall.levels:
+        run.hall.offer(run.judge(run.stand_ins()), lambda level: level)
+        message = "Time ran out before the first generation was made, so this is the best of a few random levels."
+        warnings.append(diagnostic("warning", "not-begun", message, TOP, "Lower `population`, or the size."))
     is_short = stopped == "budget" and bool(objective.played) and run.evaluations < _FEW_EVALUATIONS
 
     difficulty.name_idle_agent()
@@ -127,7 +132,7 @@ def _result(run: Run, stopped: Ending, progress: _Progress) -> RunResult:
     assert run.hall.levels
     levels = sorted(_described(run, run.hall.levels), key=_merit)[::-1]
     elites = dict(_elites(run))
-    warnings = [*objective.unknown_metrics(levels[0])]
+    warnings += objective.unknown_metrics(levels[0])
     if is_short:
         message = f"Only {run.evaluations:,} levels have been scored, since an agent takes long to play each."
         hint = "Go on from `state`, or lower `playtest.episodes`."

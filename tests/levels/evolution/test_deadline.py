@@ -54,3 +54,25 @@ def is_cut(answer, whole):
 
 def test_a_costly_generation_is_not_waited_for():
     assert answered(EVOLVE, 0, **PLAYED, population=50)[0]["evaluations"] < 5
+
+
+LARGE = {"problem": "sokoban", "preset": "warehouse", "options": {"width": 9, "height": 9}, "maximize": "moves"}
+
+
+def test_a_first_generation_that_is_too_long_to_make_is_not_waited_for():
+    answer, _ = answered(EVOLVE, 200, **LARGE, population=3000, generations=50, seed=1)
+    [warning] = answer["warnings"]
+    assert (answer["stopped"], answer["evaluations"]) == ("deadline", 0)
+    assert answer["best"]["metrics"]["crates"] == 3 and "`population`" in warning["hint"]
+
+
+@pytest.mark.parametrize(("looks", "evaluations"), [(50, 0), (-50, 510)])
+def test_a_run_that_is_stopped_while_it_makes_a_generation_resumes_to_the_same_end(looks, evaluations):
+    fields = {"problem": "course", "options": {"length": 12}, "population": 510, "stop_early": False, "seed": 1}
+    prepared, numbers = prepare(validated(EVOLVE.request, fields | {"generations": 1})), count()
+    prepared.should_stop = lambda: next(numbers) < 0
+    EVOLVE.respond(prepared)
+    first, _ = answered(EVOLVE, looks % next(numbers), **fields, generations=1)
+    second, _ = answered(EVOLVE, 10**9, **fields, generations=1, state=first["state"])
+    assert (first["stopped"], first["evaluations"]) == ("deadline", evaluations)
+    assert second["state"] == answered(EVOLVE, **fields, generations=1)[0]["state"]

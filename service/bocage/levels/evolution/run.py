@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 from typing_extensions import TypedDict
 
-from bocage.core.kernel_random import ArrayRng
+from bocage.core.kernel_random import ArrayRng, PythonRng, Size
 from bocage.levels.evolution.algorithm import Algorithm, AlgorithmState
 from bocage.levels.evolution.archive import BinnedAxis, niches_of
 from bocage.levels.evolution.breeders import Breeder
@@ -28,6 +28,8 @@ _PAIRS_FOR_DIVERSITY = 16
 _DECIMALS = 6
 _WORK_BETWEEN_LOOKS = 5_000_000
 """At whether to stop, in the units of a problem's `cost`: about a tenth of a second."""
+_MANY_GENES = 50_000
+"""Just making a generation of more may take seconds. A level counts as 100 at least."""
 
 
 class GenerationStats(TypedDict):
@@ -42,6 +44,32 @@ class GenerationStats(TypedDict):
 
 class _CalledOff(Exception):
     pass
+
+
+class _WatchedRng(ArrayRng):
+    """The same stream, which may call the work off as it is drawn from. Every operator draws for each level."""
+
+    def __init__(self, key: int, stream: int, should_stop: Callable[[], bool]) -> None:
+        super().__init__(key, stream)
+        self._should_stop = should_stop
+
+    def random(self, size: Size = ()) -> NDArray[np.float64]:
+        self.watch()
+        return super().random(size)
+
+    def for_python(self) -> PythonRng:
+        watch = self.watch
+
+        class Watched(PythonRng):
+            def getrandbits(self, k: int) -> int:
+                watch()
+                return super().getrandbits(k)
+
+        return Watched(int(self.integers(2**63)))
+
+    def watch(self) -> None:
+        if self._should_stop():
+            raise _CalledOff
 
 
 def samples_of(breeder: Breeder, key: int) -> Genomes:
@@ -78,9 +106,12 @@ class Run:
         # An elite's cell must be that of the values which the answer gives it.
         self._fidelity: Fidelity = "quick" if self._also_measured.isdisjoint(estimated) else "fresh"
         self._batch = max(_WORK_BETWEEN_LOOKS // objective.cost, 1)
+        size = max(algorithm.initial_size, algorithm.offspring)
+        self._is_large = size * max(objective.problem.genome.length, 100) > _MANY_GENES
 
-    def ask(self) -> Genomes:
-        rng = ArrayRng(self._key, _FIRST_STREAM + 2 * self.generation)
+    def ask(self, should_stop: Callable[[], bool] | None = None) -> Genomes:
+        stream = self._key, _FIRST_STREAM + 2 * self.generation
+        rng = _WatchedRng(*stream, should_stop) if should_stop and self._is_large else ArrayRng(*stream)
         if self.algorithm_state:
             return self.algorithm.ask(rng, self.algorithm_state)
         if self._start is not None and not self.generation:
@@ -100,9 +131,12 @@ class Run:
             return levels
         return self.judge(levels.genomes, levels.score if self.by_caller else None, "fresh")
 
-    def advance(self, most_evaluations: int, should_stop: Callable[[], bool]) -> Scored:
-        """One generation, or as much of it as may be scored. Gives what `tell` does."""
-        asked, batches = self.ask(), []
+    def advance(self, most_evaluations: int, should_stop: Callable[[], bool]) -> Scored | None:
+        """One generation, or as much of it as may be scored. Gives what `tell` does, or None if none was made."""
+        try:
+            asked, batches = self.ask(should_stop), []
+        except _CalledOff:
+            return None
         allowed = asked[: self.judged + most_evaluations]
         for start in range(0, len(allowed), self._batch):
             batches.append(self.judge(allowed[start : start + self._batch]))
@@ -125,6 +159,10 @@ class Run:
         self.algorithm_state = None if self._should_start_again(after.members) else after
         self.generation, self.judged = self.generation + 1, 0
         return after.members if self.algorithm.most_members > 1 else children
+
+    def stand_ins(self) -> Genomes:
+        """A few random levels, for a run that was stopped before it had any."""
+        return samples_of(self.breeder, self._key)[: self._batch]
 
     def stats(self, population: Scored) -> GenerationStats:
         assert self.hall.levels

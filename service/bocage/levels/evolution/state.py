@@ -144,10 +144,11 @@ def resume(run: Run, state: RunState) -> Genomes | None:
 
 def _could_come_from(run: Run, state: RunState) -> bool:
     algorithm, members, waiting = run.algorithm, len(state.members.dna), len(state.candidates)
+    is_sound = len(state.hall.dna) > 0 or not (state.generation or state.judged or state.evaluations or members)
     return (
         max(state.generation, state.evaluations, state.stale, state.starts, *state.memory) <= _LONGEST_RUN
         and all(len(levels.scores) == len(levels.dna) * run.by_caller for levels in (state.members, state.hall))
-        and (waiting > 0 and not state.judged if run.by_caller else not waiting and len(state.hall.dna) > 0)
+        and (waiting > 0 and not state.judged if run.by_caller else not waiting and is_sound)
         and len(state.hall.dna) <= run.hall.capacity
         and members <= algorithm.most_members
         and (algorithm.could_ask_for(waiting, tuple(state.memory)) if members else waiting <= algorithm.initial_size)
