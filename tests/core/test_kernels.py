@@ -127,6 +127,7 @@ def test_no_machine_code_comes_from_the_modules_that_the_cache_passes_over():
         imports = (one for one in statements if isinstance(one, ast.ImportFrom))
         passed_over = {alias.name for one in imports if one.module.startswith(NEVER_COMPILED) for alias in one.names}
         constants = (one.value for one in statements if isinstance(one, ast.Assign | ast.AnnAssign) and one.value)
+        constants = (one for one in constants if not ast.unparse(one).startswith("list["))  # That is a type.
         compiled = [*constants, *filter(_is_compiled, statements)]
         read = {name.id for one in compiled for name in ast.walk(one) if isinstance(name, ast.Name)}
         assert read & passed_over == set(), path

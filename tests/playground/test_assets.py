@@ -4,8 +4,11 @@ import re
 from pathlib import Path
 
 import pytest
+import rcssmin
+import rjsmin
 
 import bocage
+from tests.support.node import run_node
 
 FOLDER = Path(bocage.__file__).parent / "playground"
 CODE = sorted(path for path in FOLDER.rglob("*") if path.suffix in (".js", ".css"))
@@ -16,8 +19,23 @@ def assets(client):
     return "/" + re.search(r'src="(playground/\w+)/main.js"', client.get("/").text)[1]
 
 
-def test_the_scripts_and_styles_are_under_300_kb():
-    assert 0 < sum(path.stat().st_size for path in CODE) < 300_000
+@pytest.fixture(scope="module")
+def served(client, assets):
+    return {path: client.get(f"{assets}/{path.relative_to(FOLDER).as_posix()}") for path in CODE}
+
+
+def test_the_scripts_and_styles_are_under_300_kb(served):
+    assert 0 < sum(len(answer.content) for answer in served.values()) < 300_000
+
+
+@pytest.mark.node
+def test_minifying_changes_no_scripts_syntax_tree(served):
+    """The minifier drops the spaces of a template that is nested in another."""
+    scripts = [path for path in CODE if path.suffix == ".js"]
+    sent = run_node("syntax.js", [served[path].text for path in scripts])
+    written = run_node("syntax.js", [path.read_text(encoding="utf-8") for path in scripts])
+    assert [path.name for path, one, other in zip(scripts, sent, written, strict=True) if one != other] == []
+    assert all(written)
 
 
 def test_no_script_makes_markup_or_code_from_a_string():
@@ -36,10 +54,10 @@ def test_a_page_may_load_nothing_inline_and_nothing_from_elsewhere(client, page)
     assert headers["x-content-type-options"] == "nosniff"
 
 
-def test_every_file_is_served_with_its_type_and_revalidated(client, assets):
-    for path in CODE:
-        answer = client.get(f"{assets}/{path.relative_to(FOLDER).as_posix()}")
-        assert answer.content == path.read_bytes()
+def test_every_file_is_served_with_its_type_and_revalidated(client, served):
+    for path, answer in served.items():
+        source = path.read_text(encoding="utf-8")
+        assert answer.text == (rjsmin.jsmin if path.suffix == ".js" else rcssmin.cssmin)(source)
         assert answer.headers["content-type"].startswith("text/javascript" if path.suffix == ".js" else "text/css")
     assert client.get(answer.url, headers={"If-None-Match": answer.headers["etag"]}).status_code == 304
 

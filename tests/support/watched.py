@@ -13,11 +13,11 @@ import psutil
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
-from bocage.jobs.table import JOBS
+from bocage.jobs.table import JOB_NAMES
 from tests.support.server import free_port, wait_until
 
 _MOST_SECONDS_TO_START = 600
-EVERY_JOB = ",".join(job.name for job in JOBS)
+EVERY_JOB = ",".join(JOB_NAMES)
 HEAVY_JOB = "/v1/terrain", "ncols 2\nnrows 2\nxllcorner 0\nyllcorner 0\ncellsize 1\n1 2\n3 4\n"
 """The one that loads soonest in a heavy worker that has warmed nothing up: it needs no numba."""
 

@@ -69,8 +69,9 @@ SEARCH = Job("levels.search", "heavy", runs.SearchRequest, runs.RunAnswer, runs.
 
 JOBS = [QUESTS, CHECK, ROADS, TREES, TERRAIN, PROBLEMS, EVALUATE, RENDER, SOLVE, PLAYTEST, EVOLVE, SEARCH]
 """Roads take the longest to compile, and so come first."""
+JOB_NAMES = tuple(job.name for job in JOBS)
 
 
-def warm_up(names: Iterable[str] = tuple(job.name for job in JOBS)) -> None:
+def warm_up(names: Iterable[str] = JOB_NAMES) -> None:
     for name in names:
-        next(job for job in JOBS if job.name == name).warm_up()
+        JOBS[JOB_NAMES.index(name)].warm_up()

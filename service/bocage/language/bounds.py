@@ -6,14 +6,12 @@ from bocage.core.diagnostics import Place
 from bocage.core.errors import InvalidGrammar
 from bocage.core.limits import Limits
 
-_DEFAULTS = Limits()
-
 
 class Bounds(NamedTuple):
     """They are part of a compiled grammar's key, so that no cache lets a grammar past a lower limit."""
 
-    max_rules: int = _DEFAULTS.max_rules
-    max_nesting: int = _DEFAULTS.max_nesting
+    max_rules: int = Limits().max_rules
+    max_nesting: int = Limits().max_nesting
 
     @classmethod
     def of(cls, limits: Limits) -> Self:

@@ -13,7 +13,7 @@ from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 from bocage.core.cache import DEFAULT_CACHE_BYTES
 from bocage.core.errors import InvalidField
 from bocage.core.limits import Limits, setting
-from bocage.jobs.table import JOBS
+from bocage.jobs.table import JOB_NAMES
 from bocage.runtime.cores import usable_cores
 from bocage.runtime.logs import Format, Level
 
@@ -58,7 +58,7 @@ class Settings(BaseSettings, ServiceLimits):
         default=[], description="Origins whose pages may call the API, with commas, or `*`."
     )
     warm_up: Annotated[list[str], NoDecode] = Field(
-        default_factory=lambda: [job.name for job in JOBS],
+        default_factory=lambda: list(JOB_NAMES),
         description="The jobs that a worker loads before it is ready, such as `quests,trees`. By default all. "
         "Any other loads within the deadline of its first request.",
     )
@@ -88,8 +88,7 @@ class Settings(BaseSettings, ServiceLimits):
     @field_validator("warm_up", mode="before")
     @classmethod
     def _split_jobs(cls, jobs: Any) -> Any:
-        names = [job.name for job in JOBS]
-        return _split(jobs, re.compile("|".join(names)), f"The jobs are {', '.join(names)}.")
+        return _split(jobs, re.compile("|".join(JOB_NAMES)), f"The jobs are {', '.join(JOB_NAMES)}.")
 
     @field_validator("api_keys", mode="before")
     @classmethod

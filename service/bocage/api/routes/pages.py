@@ -1,10 +1,13 @@
 """The playground at `/` and the reference at `/docs`, served from this process so that they work with no internet."""
 
 import hashlib
+from collections.abc import Callable
 from importlib.resources import files
 from pathlib import Path
 from string import Template
 
+import rcssmin
+import rjsmin
 from fastapi import FastAPI, HTTPException, Request, Response
 
 _PLAYGROUND = Path(__file__).parents[2] / "playground"
@@ -32,8 +35,8 @@ def add_pages(app: FastAPI) -> None:
     assets = f"playground/{_fingerprint(_PLAYGROUND)}"
     _add_page(app, "/", _PLAYGROUND / "index.html", assets)
     _add_page(app, "/docs", _PLAYGROUND / "reference.html", assets)
-    _add_folder(app, f"/{assets}", _PLAYGROUND)
-    _add_folder(app, "/docs/assets", _SWAGGER)
+    _add_folder(app, f"/{assets}", _PLAYGROUND, _minified)
+    _add_folder(app, "/docs/assets", _SWAGGER, Path.read_bytes)
 
 
 def _add_page(app: FastAPI, route: str, template: Path, assets: str) -> None:
@@ -45,13 +48,13 @@ def _add_page(app: FastAPI, route: str, template: Path, assets: str) -> None:
     app.add_route(route, page, include_in_schema=False)
 
 
-def _add_folder(app: FastAPI, route: str, folder: Path) -> None:
+def _add_folder(app: FastAPI, route: str, folder: Path, read: Callable[[Path], bytes]) -> None:
     # It reads files, so it is not `async`: it runs in a thread.
     def asset(request: Request) -> Response:
         path = _assets_in(folder).get(request.path_params["name"])
         if path is None:
             raise HTTPException(404)
-        return _revalidated(request, path.read_bytes(), _MEDIA_TYPES[path.suffix])
+        return _revalidated(request, read(path), _MEDIA_TYPES[path.suffix])
 
     app.add_route(f"{route}/{{name:path}}", asset, include_in_schema=False)
 
@@ -59,6 +62,12 @@ def _add_folder(app: FastAPI, route: str, folder: Path) -> None:
 def _assets_in(folder: Path) -> dict[str, Path]:
     """A request's name is looked up among these, and never made into a path."""
     return {path.relative_to(folder).as_posix(): path for path in folder.rglob("*") if path.suffix in _MEDIA_TYPES}
+
+
+def _minified(path: Path) -> bytes:
+    """Comments and indentation are over a quarter of the source, and of no use to a browser."""
+    minify = {".js": rjsmin.jsmin, ".css": rcssmin.cssmin}.get(path.suffix, bytes)
+    return bytes(minify(path.read_bytes()))
 
 
 def _revalidated(request: Request, body: bytes, media_type: str) -> Response:
