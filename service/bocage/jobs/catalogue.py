@@ -1,7 +1,9 @@
 """What the library holds."""
 
+import re
 from contextlib import suppress
 from copy import deepcopy
+from typing import NotRequired
 
 from typing_extensions import TypedDict
 
@@ -13,15 +15,20 @@ from bocage.language.parameters import ParameterInfo
 from bocage.language.syntax import Kind
 
 _BYTES_A_PARAMETER = 1000
+_DNA_FOR = re.compile(r"\bDNA for the `?(\w+)`? problem", re.IGNORECASE)
 
 
 class GrammarSummary(TypedDict):
-    """A library grammar. Its description is the comment on its first line."""
+    """A library grammar. Its description is the comment on its first line.
+
+    A text grammar whose description says "DNA for the `course` problem" writes levels, and has that as its `problem`.
+    """
 
     name: str
     kind: Kind
     description: str
     params: list[ParameterInfo]
+    problem: NotRequired[str]
 
 
 class GrammarList(TypedDict):
@@ -59,4 +66,7 @@ def _summary(name: str, files: GrammarFiles) -> GrammarSummary:
         known = kind_of(files.text), parameters_of(files)
         CACHE.put(key, known, (1 + len(known[1])) * _BYTES_A_PARAMETER)
     kind, parameters = known
-    return {"name": name, "kind": kind, "description": description(files.text), "params": deepcopy(parameters)}
+    summary = GrammarSummary(name=name, kind=kind, description=description(files.text), params=deepcopy(parameters))
+    if kind == "quest" and (found := _DNA_FOR.search(summary["description"])):
+        summary["problem"] = found[1].lower()
+    return summary
