@@ -11,7 +11,7 @@ from typing import Any
 from benchmarks.harness import Row, Server, Unavailable, at_most, duration, serving
 from tests.playground.driver import Playground, chromium, chromium_path
 
-FIRST_GRAMMARS = {"quests": "village", "trees": "oak", "roads": "grid"}
+GRAMMARS = {"quests": "village", "trees": "oak", "roads": "grid"}
 ALLOWANCE = 0.1
 REPEATS = 7
 
@@ -33,18 +33,18 @@ def typing() -> Iterator[Row]:
     if not chromium_path():
         raise Unavailable("Chromium is not installed.")
     with serving(workers=1) as server, chromium() as browser:
-        for tab, name in FIRST_GRAMMARS.items():
+        for tab, name in GRAMMARS.items():
             playground = Playground(browser, f"{server.url}/")
-            page, alone = _best_times(playground, server, tab)
+            page, alone = _best_times(playground, server, tab, name)
             playground.close()
             peer = f"twice {duration(alone)}, plus {duration(ALLOWANCE)}"
             yield Row(f"An edit of `{name}`", duration(page), peer, page / (2 * alone + ALLOWANCE), at_most(1))
 
 
-def _best_times(playground: Playground, server: Server, tab: str) -> tuple[float, float]:
+def _best_times(playground: Playground, server: Server, tab: str, name: str) -> tuple[float, float]:
     """The page and the bare request take turns. Each has a grammar that the service has not seen."""
     with playground.page.expect_request(f"**/v1/{tab}") as sent:
-        playground.open(tab)
+        playground.open_with(tab, name=name, source=server.client.get(f"/v1/grammars/{name}").json()["source"], seed=7)
     request = sent.value.post_data_json
     rounds = []
     for _ in range(REPEATS):

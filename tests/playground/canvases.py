@@ -5,19 +5,15 @@ import io
 import numpy as np
 from PIL import Image
 
-_OVERLAYS = ".pane > :not(canvas), .banner, #toast"
 _TWO_FRAMES = "new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))"
-_HIDE = "(elements, hidden) => elements.forEach((element) => (element.style.opacity = hidden ? 0 : ''))"
 
 
 def seen(playground):
-    """The canvas's pixels once it is at rest, with nothing that lies over it and no focus ring."""
-    page, overlays = playground.page, playground.page.locator(_OVERLAYS)
+    """The canvas's pixels once it is at rest, with no focus ring."""
+    page = playground.page
     page.evaluate(f"document.activeElement.blur(), {_TWO_FRAMES}")
-    canvas = playground.stage.locator('.pane:not([data-detail="draft"]) > canvas')
-    overlays.evaluate_all(_HIDE, True)
+    canvas = playground.stage.locator('.pane:not([data-detail="draft"]) canvas')
     shot = page.screenshot(clip=canvas.bounding_box())
-    overlays.evaluate_all(_HIDE, False)
     return np.asarray(Image.open(io.BytesIO(shot)).convert("RGB"), int)
 
 
@@ -31,7 +27,7 @@ def share_of(pixels, is_wanted):
 
 
 def readings(playground, **awaited):
-    """The figures over a 3D view, once those that are named have these values."""
+    """The figures beside a 3D view, once those that are named have these values."""
     for name, value in awaited.items():
         playground.stage.locator(f'.readings dt:text-is("{name}") + dd:text-is("{value}")').wait_for()
     rows = playground.stage.locator(".readings > div").all_inner_texts()

@@ -3,6 +3,7 @@ import os
 import pytest
 
 from tests.playground.driver import Playground, chromium
+from tests.playground.levels import KEEP_BLOBS, QUICK
 
 
 @pytest.fixture(scope="session")
@@ -24,3 +25,10 @@ def playground(browser, address):
     yield driven
     driven.close()
     assert driven.complaints == []
+
+
+@pytest.fixture
+def opened(playground):
+    """Opens the Levels tab with these options, which by default are those of a small dungeon that is found at once."""
+    playground.context.add_init_script(KEEP_BLOBS)
+    return lambda **options: playground.open_with("levels", seed=7, options=QUICK | options)

@@ -3,16 +3,37 @@
 import base64
 import json
 import os
+import re
 import shutil
 import zlib
 from contextlib import contextmanager
 from pathlib import Path
 
-LAPTOP = {"width": 1366, "height": 820}
+import bocage
+
+_TABLE = Path(bocage.__file__).parent / "playground" / "tabs" / "index.js"
+TABS = re.findall(r'\{ id: "(\w+)"', _TABLE.read_text(encoding="utf-8"))
+"""From the page's own table, so that a new tab is tested as the others are."""
+
+LAPTOP = {"width": 1366, "height": 650}
 PHONE = {"width": 390, "height": 800}
 
 _MOST_MILLISECONDS = 600_000  # The first tree may wait for its kernels to compile.
-_FLAGS = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disable-quic"]
+_FLAGS = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disable-quic", "--no-proxy-server"]
+
+HOST = "bocage.test"
+"""The browsers are told that it is loopback. A page from it is not a secure context, as one from `localhost` is."""
+
+IN_SIGHT = """(element) => {
+    const { x, y, width, height } = element.getBoundingClientRect();
+    return element.contains(document.elementFromPoint(x + width / 2, y + height / 2));
+}"""
+
+_DROP = """([name, base64]) => {
+    const dataTransfer = new DataTransfer();
+    dataTransfer.items.add(new File([Uint8Array.from(atob(base64), (one) => one.charCodeAt(0))], name));
+    document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
+}"""
 
 
 def chromium_path():
@@ -25,7 +46,8 @@ def chromium():
 
     path = chromium_path()
     assert path, "This needs Chromium, on PATH or named by CHROMIUM."
-    with sync_playwright() as playwright, playwright.chromium.launch(executable_path=path, args=_FLAGS) as browser:
+    flags = [*_FLAGS, f"--host-resolver-rules=MAP {HOST} 127.0.0.1"]
+    with sync_playwright() as playwright, playwright.chromium.launch(executable_path=path, args=flags) as browser:
         yield browser
 
 
@@ -33,6 +55,10 @@ def fragment_of(tab, **state):
     """A link's fragment, made as the manual says that it is."""
     packed = zlib.compress(json.dumps({"tab": tab} | state).encode())
     return "v1." + base64.urlsafe_b64encode(packed).decode().rstrip("=")
+
+
+def state_of(link):
+    return json.loads(zlib.decompress(base64.urlsafe_b64decode(link.partition("#v1.")[2] + "==")))
 
 
 class Playground:
@@ -52,6 +78,7 @@ class Playground:
         self.banner = self.bench.locator(".banner")
         self.diagnostics = self.bench.locator(".diagnostic")
         self.editor = self.bench.get_by_label("Grammar", exact=True)
+        self.filename = None
         self._others = []
 
     def _watch(self, request):
@@ -65,7 +92,16 @@ class Playground:
         return self.settle()
 
     def open_with(self, tab, **state):
-        self.page.goto(f"{self.url}#{fragment_of(tab, **state)}")
+        return self.follow(f"{self.url}#{fragment_of(tab, **state)}")
+
+    def follow(self, link):
+        """The page puts its tab in the place of a link that it has opened."""
+        self.page.goto(link)
+        self.page.wait_for_url(lambda address: "#v1." not in address)
+        return self.settle()
+
+    def reload(self):
+        self.page.reload()
         return self.settle()
 
     def settle(self):
@@ -81,11 +117,55 @@ class Playground:
         self.page.get_by_role("button", name=name, exact=True).click()
         return self
 
+    def control(self, label):
+        return self.bench.get_by_label(label, exact=True)
+
+    def value(self, label):
+        return self.control(label).input_value()
+
+    def enter(self, label, value):
+        self.control(label).fill(str(value))
+        self.control(label).press("Enter")
+        return self.settle()
+
+    def choose(self, label, option):
+        self.control(label).select_option(option)
+        return self.settle()
+
+    def drop(self, name, content):
+        """The file is read in its own time, so the caller waits for what it should bring about."""
+        self.page.evaluate(_DROP, [name, base64.b64encode(content).decode()])
+        return self
+
+    def drafts(self):
+        """Opens the library, and gives the rows of the drafts."""
+        self.bench.locator(".library").click()
+        return self.page.locator(".drafts > ul > li")
+
+    def pick(self, entry):
+        """Clicks an entry of the library, and waits for the draft that it opens."""
+        old = self.bench.element_handle()
+        entry.click()
+        self.page.wait_for_function("old => !old.isConnected", arg=old)
+        return self.settle()
+
+    def reopen(self, words):
+        return self.pick(self.drafts().filter(has_text=words).first.locator(".draft"))
+
+    def open_from_library(self, title):
+        self.drafts()
+        return self.pick(self.page.locator(".tile", has=self.page.get_by_text(title, exact=True)))
+
+    @property
+    def is_stale(self):
+        return self.bench.get_by_text("Out of date").is_visible()
+
     def download(self, label):
-        """The bytes of the format with this label."""
+        """The bytes of the format with this label. Its name is then in `filename`."""
         self.bench.locator(".menu summary").click()
         with self.page.expect_download(timeout=_MOST_MILLISECONDS) as started:
             self.press(f"Download {label}")
+        self.filename = started.value.suggested_filename
         return Path(started.value.path()).read_bytes()
 
     def curl(self, label):
@@ -105,8 +185,7 @@ class Playground:
         """The address, opened in another profile."""
         other = Playground(self.browser, self.url, self.complaints, **options)
         self._others.append(other)
-        other.page.goto(address)
-        return other.settle()
+        return other.follow(address)
 
     def excuse(self, text):
         """Forgets the complaints that a test set out to cause. There must be some."""

@@ -16,7 +16,7 @@ WINDOW = {"width": 1280, "height": 760}
 WINDOW_FOR_INSETS = {"width": 1560, "height": 760}
 INSET = (400, 250)
 GUTTER = 5
-DETAILS = {"quests": (".quest", 0), "roads": ("canvas", 0.5), "levels": (".level img", 0.5)}
+DETAILS = {"quests": (".quest", 0), "roads": ("canvas", 0.5), "levels": (".picture.output img", 0.5)}
 """The element that is shown of each other tab, and how far down it the inset is cut, from 0 to 1."""
 
 
@@ -38,7 +38,7 @@ def oak(playground):
     seed.fill("2")
     seed.blur()
     playground.settle().press("Fit to the view").page.mouse.move(0, 0)
-    playground.page.wait_for_timeout(3000)  # The figures and the finer drawing follow the first picture.
+    playground.page.wait_for_timeout(3000)  # The finer drawing follows the first picture.
     return picture_of(playground.page)
 
 

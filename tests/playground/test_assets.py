@@ -65,3 +65,10 @@ def test_every_file_is_served_with_its_type_and_revalidated(client, served):
 @pytest.mark.parametrize("name", ["missing.js", "index.html", "%2e%2e/api/routes/pages.py", "frame"])
 def test_nothing_else_is_served(client, assets, name):
     assert client.get(f"{assets}/{name}").status_code == 404
+
+
+def test_the_library_tells_a_grammar_of_levels_from_one_of_quests(client):
+    grammars = client.get("/v1/grammars").json()["grammars"]
+    assert {one["name"]: (one["kind"], one["problem"]) for one in grammars if "problem" in one} == {
+        "foothills": ("quest", "course")
+    }

@@ -1,4 +1,4 @@
-"""What every tab shares, tried on the Quests tab because it is the quickest."""
+"""The parts of the frame, tried on the Quests tab because it is the quickest."""
 
 import json
 import os
@@ -12,6 +12,7 @@ from tests.support.server import serving
 pytestmark = pytest.mark.browser
 
 HUNT = 'kind: quest\nquest -> "Slay" 2..900 "{foe.s}."\nfoe -> wolf | rat\n'
+WOLF = 'quest -> "Найди волка в тёмном лесу и принеси его шкуру"\r\n'
 
 
 @pytest.fixture
@@ -56,7 +57,7 @@ def test_a_grammar_in_the_wrong_tab_is_opened_in_its_own(hunt):
     koch = "axiom: F\nF -> F+F-F-F+F\n"
     assert hunt.write(koch).diagnostics.count() == 1
     hunt.press("Open it in Trees").page.locator(".workbench:visible .trees").wait_for()
-    assert (hunt.settle().editor.input_value(), hunt.banner.inner_text()) == (koch, "")
+    assert (hunt.settle().editor.input_value(), hunt.is_stale, hunt.diagnostics.count()) == (koch, False, 0)
 
 
 def test_two_windows_on_one_draft_each_keep_their_text(hunt):
@@ -71,7 +72,7 @@ def test_two_windows_on_one_draft_each_keep_their_text(hunt):
     assert "Feed" in editor.input_value()
     assert "Tame" in hunt.settle().editor.input_value()
     gists = hunt.press("Library").page.locator(".draft .gist").all_inner_texts()
-    assert [gist[:15] for gist in gists] == ['quest -> "Tame"', 'quest -> "Feed"']
+    assert [gist.split('"')[1] for gist in gists] == ["Tame", "Feed"]
 
 
 def test_each_let_has_a_control_and_a_value_outlasts_an_edit(playground):
@@ -148,19 +149,12 @@ def test_a_draft_survives_a_reload_and_the_opening_of_a_library_grammar(hunt):
 def test_a_file_is_opened_or_dropped(hunt):
     with hunt.page.expect_file_chooser() as asked:
         hunt.press("Library").page.get_by_text("Open a file").click()
-    asked.value.set_files({"name": "old.txt", "mimeType": "", "buffer": 'a -> "café"\r\n'.encode("cp1252")})
+    asked.value.set_files({"name": "old.txt", "mimeType": "", "buffer": WOLF.encode("cp1251")})
     hunt.bench.get_by_role("heading", name="old").wait_for()
-    assert texts(hunt.settle())[0] == "café"
+    assert texts(hunt.settle())[0] == "Найди волка в тёмном лесу и принеси его шкуру"
 
-    def drop(content):
-        script = (
-            "text => { const data = new DataTransfer(); data.items.add(new File([text], 'new.json')); return data }"
-        )
-        hunt.editor.dispatch_event("drop", {"dataTransfer": hunt.page.evaluate_handle(script, content)})
-
-    drop("PNG\0")
-    hunt.banner.get_by_text("new.json is not text").wait_for()
-    drop(json.dumps({"origin": "dropped"}))
+    hunt.drop("new.json", b"PNG\0").banner.get_by_text("“new.json” is not a text file").wait_for()
+    hunt.drop("new.json", json.dumps({"origin": "dropped"}).encode())
     hunt.bench.get_by_role("heading", name="new").wait_for()
     assert texts(hunt.settle())[0] == "dropped"
 
@@ -225,21 +219,15 @@ def test_nothing_runs_off_a_phones_screen(playground):
         assert overflow() == 0
 
 
-def test_a_service_that_has_stopped_is_tried_again(hunt):
-    before = texts(hunt)
-    hunt.page.route("**/v1/**", lambda route: route.abort())
-    assert "cannot be reached" in hunt.press("Re-roll").settle().banner.inner_text()
-    assert texts(hunt) == before
-    hunt.excuse("ERR_FAILED")
-    hunt.page.unroute("**/v1/**")
-    assert texts(hunt.press("Try again").settle()) != before
-
-
-def test_a_key_is_asked_for_and_kept_out_of_commands(browser):
+def test_a_key_is_asked_for_again_once_the_prompt_is_closed_and_kept_out_of_commands(browser):
     key = "a-key-that-is-long-enough"
     with serving(until="/healthz", api_keys=key) as guarded:
         playground = Playground(browser, f"http://127.0.0.1:{guarded.port}/")
-        playground.page.goto(f"{playground.url}#{fragment_of('quests', source=HUNT)}")
+        for address in (playground.url, f"{playground.url}#{fragment_of('quests', source=HUNT)}"):
+            playground.page.goto(address)
+            playground.press("Close").page.locator("dialog").wait_for(state="detached")
+            playground.page.get_by_role("button", name="Enter a key").wait_for()
+        playground.press("Enter a key")
         for offered, prompt in (("wrong", "Ask whoever runs it"), (key, "not accepted")):
             playground.page.get_by_text(prompt).wait_for()
             playground.page.get_by_label("API key").fill(offered)
@@ -251,6 +239,23 @@ def test_a_key_is_asked_for_and_kept_out_of_commands(browser):
     assert key not in command
     playground.excuse("401")
     assert playground.complaints == []
+
+
+def test_a_download_that_has_failed_is_tried_again(hunt):
+    hunt.context.set_offline(True)
+    hunt.bench.locator(".menu summary").click()
+    hunt.press("Download Plain text").banner.get_by_text("cannot be reached").wait_for()
+    hunt.excuse("ERR_INTERNET_DISCONNECTED")
+    assert not hunt.is_stale
+    hunt.context.set_offline(False)
+    with hunt.page.expect_download() as started:
+        hunt.press("Try again")
+    assert started.value.suggested_filename == "hunt-7.txt"
+
+
+def test_a_browser_with_no_room_says_that_the_draft_is_not_saved(hunt):
+    hunt.page.evaluate("() => { Storage.prototype.setItem = () => { throw new DOMException('full') } }")
+    assert hunt.press("Re-roll").bench.locator(".toolbar .chip").inner_text() == "not saved"
 
 
 def test_the_reference_opens_under_the_same_policy(playground):

@@ -25,11 +25,6 @@ def texts(playground):
     return found(playground.stage, ".prose")
 
 
-def choose(playground, label, option):
-    playground.stage.get_by_label(label).select_option(option)
-    return playground.settle()
-
-
 def pin(playground, rule, text):
     playground.stage.get_by_label(f"Pin {rule} to {text}").first.click()
     playground.stage.get_by_label(f"Unpin {rule}").wait_for()
@@ -71,7 +66,8 @@ def test_a_click_unfolds_the_derivation_whose_rows_lead_to_their_words_and_lines
 def test_a_pin_holds_and_can_be_taken_out_once_an_edit_has_broken_it(fears):
     assert {text.split()[1] for text in texts(fears)} == {"beggar", "queen"}
     assert set(texts(pin(fears, "giver", "beggar"))) == {"The beggar fears rats."}
-    assert "giver to “beggar” no longer fits" in fears.write(FEARS.replace("beggar", "monk")).banner.inner_text()
+    assert fears.write(FEARS.replace("beggar", "monk")).banner.inner_text().startswith("The pin on giver: ")
+    fears.excuse("422")
     assert fears.bench.locator(".diagnostic.error").count() == 0
     assert {text.split()[1] for text in texts(fears.press("Unpin").settle())} == {"monk", "queen"}
 
@@ -86,9 +82,9 @@ def test_the_analysis_has_the_count_the_variety_and_each_pairings_grid(fears):
     stage = fears.press("Analysis").stage
     assert found(stage, ".analysis h2") == ["3 results", "giver with foe"]
     assert found(stage, ".variety th") == ["giver", "foe"]
-    assert found(stage, ".pairing th") == ["rat", "wyrm", "thief", "beggar", "queen"]
+    assert found(stage, ".pairing th") == ["rat", "thief", "wyrm", "beggar", "queen"]
     fits = stage.locator(".pairing tbody td").evaluate_all("cells => cells.map(cell => cell.ariaLabel === 'fits')")
-    assert fits == [True, True, False, True, True, True]
+    assert fits == [True, False, True, True, True, True]
     assert "wyrm" in found(stage, ".unused li")[0]
     assert found(fears.write("kind: quest\na -> n n n n n n\nn -> 1..2000").stage, ".total") == [
         "6.4 \u00d7 1019 results"
@@ -96,11 +92,68 @@ def test_the_analysis_has_the_count_the_variety_and_each_pairings_grid(fears):
 
 
 def test_the_count_and_the_mode_are_chosen(fears):
-    assert len(texts(choose(fears, "How many", "24"))) == 24
-    assert len(set(texts(choose(fears, "Mode", "with no repeats")))) == len(texts(fears)) == 3
+    assert len(texts(fears.enter("How many", 24))) == 24
+    assert len(set(texts(fears.choose("Mode", "with no repeats")))) == len(texts(fears)) == 3
     assert found(fears.stage, ".the-end") == ["That is all of them."]
-    assert "endless grammar" in fears.write("kind: quest\na -> x a | y").banner.inner_text()
-    assert texts(choose(fears, "Mode", "in order"))[:3] == ["y", "x y", "x x y"]
+    assert "Mode: An endless grammar" in fears.write("kind: quest\na -> x a | y").banner.inner_text()
+    assert texts(fears.press("Draw in order").settle())[:3] == ["y", "x y", "x x y"]
+
+
+def test_any_number_is_downloaded_though_only_the_first_are_shown(playground):
+    playground.open_with("quests", source="kind: quest\na -> 1..90000").enter("How many", 2500)
+    lines = playground.download("Plain text").decode().splitlines()
+    assert (len(lines), lines[:100]) == (2500, texts(playground))
+    assert found(playground.stage, ".the-end") == ["These are the first 100. Export has all 2,500."]
+    assert playground.enter("How many", 10**7).banner.inner_text().startswith("How many: This service gives at most")
+
+
+def test_two_picks_that_are_pinned_at_once_both_hold(fears):
+    buttons = [
+        fears.stage.get_by_label(label).first.element_handle() for label in ("Pin giver to queen", "Pin foe to rat")
+    ]
+    fears.page.evaluate("buttons => buttons.forEach((button) => button.click())", buttons)
+    assert set(texts(fears.settle())) == {"The queen fears rats."}
+
+
+def test_pins_that_nothing_fits_are_blamed_and_not_the_grammar(playground):
+    playground.open_with("quests", source=FEARS, options={"pins": {"giver": "beggar", "foe": "thief"}})
+    playground.excuse("422")
+    assert playground.banner.inner_text().startswith("Pins: No result has all of them.")
+    assert playground.bench.locator(".diagnostic.error").count() == 0
+    assert len(texts(playground.press("Unpin").settle())) == 6
+
+
+def test_a_start_rule_that_has_gone_is_blamed_and_not_the_grammar(fears):
+    assert set(texts(fears.enter("Start rule", "giver"))) == {"beggar", "queen"}
+    fears.write(
+        FEARS.replace("giver -> ", "asker -> ").replace("{giver}", "{asker}").replace("pair giver", "pair asker")
+    )
+    fears.excuse("422")
+    assert fears.banner.inner_text().startswith("Start rule: The grammar has no rule giver.")
+    assert fears.control("Start rule").get_attribute("aria-invalid") == "true"
+    assert fears.bench.locator(".diagnostic.error").count() == 0
+    assert "fears" in texts(fears.press("Use the grammar's start").settle())[0]
+
+
+def test_a_pairings_grid_has_every_alternative_however_many_and_however_alike(playground):
+    followers = " | ".join(f"f{number} {{land: a}}" for number in range(120))
+    source = f"""kind: quest
+quest -> one other
+one -> twin {{land: a}} | twin {{land: b}}
+other -> lonely {{land: c}} | bee {{land: b}} | {followers}
+pair one with other by land
+"""
+    stage = playground.open_with("quests", source=source, options={"view": "analysis"}).stage
+    assert found(stage, ".pairing tbody th") == ["twin", "twin"]
+    assert found(stage, ".pairing th.refusal") == ["lonely"]
+    assert [row.locator(".fits").count() for row in stage.locator(".pairing tbody tr").all()] == [98, 1]
+    assert found(playground.press("Columns after").stage, ".pairing thead th")[-1] == "f119"
+
+
+def test_the_library_lists_a_grammar_of_levels_under_levels_only(fears):
+    fears.drafts()
+    fears.page.locator(".tile", has_text="village").wait_for()
+    assert "foothills" not in found(fears.page, ".tile > strong")
 
 
 def test_a_very_deep_derivation_is_cut_short(playground):
@@ -134,7 +187,8 @@ pair one with other by sort
     playground.open_with("quests", name=markup, source=source, options={"count": 1})
     pin(playground, "one", markup).stage.get_by_text("Derivation").click()
     playground.stage.locator(".derivation").wait_for()
-    places = [".toolbar h2", ".parameters option", ".parameters small", ".quest h2", ".prose", ".quest-field p"]
+    assert playground.value("Name") == markup
+    places = [".parameters option", ".parameters small", ".quest h2", ".prose", ".quest-field p"]
     for selector in [*places, ".picks span", ".held span", ".expansion span"]:
         assert found(playground.bench, selector)[0] == markup
     assert found(playground.press("Analysis").stage, ".pairing th") == [markup, markup]

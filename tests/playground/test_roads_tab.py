@@ -1,12 +1,15 @@
 import json
 
+import numpy as np
 import pytest
 
+import bocage
 from tests.playground.canvases import difference, seen, share_of
-from tests.playground.driver import PHONE
+from tests.playground.driver import IN_SIGHT, PHONE
 
 pytestmark = pytest.mark.browser
 
+GRID = bocage.describe_grammar("grid")["source"]
 TREE_OF_STREETS = """kind: roads
 snap: 0
 axiom: [ Street ] +(180) Street
@@ -18,7 +21,7 @@ Wait(n) -> Street
 
 @pytest.fixture
 def roads(playground):
-    return playground.open("roads")
+    return playground.open_with("roads", source=GRID, name="grid", seed=7, options={"marksLoops": False})
 
 
 def network(roads):
@@ -47,7 +50,7 @@ def test_a_designer_edits_mends_downloads_and_shares_a_town(roads):
     grid = seen(roads)
     roads.write(TREE_OF_STREETS.replace("+(180)", "&(180)"))
     assert roads.diagnostics.count() >= 1
-    assert difference(grid, seen(roads)) == 0
+    assert roads.is_stale
 
     roads.write(TREE_OF_STREETS)
     assert roads.diagnostics.count() == 0
@@ -86,11 +89,26 @@ def test_loops_are_counted_and_marked_and_can_be_switched_off(roads):
     links = sum(edge["made_by"] == "loops" for edge in network(roads)["edges"])
     assert roads.stage.locator(".links").inner_text() == str(links)
     assert share_of(seen(roads), is_link_red) == 0
+    assert "added link" not in roads.control("Key").inner_text()
     assert share_of(seen(switch(roads, "Mark them")), is_link_red) > 0.001
+    assert "added link" in roads.control("Key").inner_text()
 
     switch(roads, "Loops")
     assert share_of(seen(roads), is_link_red) == 0
     assert network(roads)["metrics"]["final"]["loops"] == 0
+
+
+def test_the_first_town_has_loops_to_show_and_its_whole_site_in_sight(playground):
+    roads = playground.open("roads")
+    assert int(roads.stage.locator(".links").inner_text()) > 10
+    for label in ("Size", "Water", "Hills", "Lots"):
+        assert roads.control(label).evaluate(IN_SIGHT)
+
+
+def test_the_geojson_is_put_at_a_place_on_earth(playground):
+    roads = playground.open_with("roads", source=TREE_OF_STREETS, options={"size": 500})
+    street = json.loads(roads.enter("Longitude", 12.49).enter("Latitude", 41.89).download("GeoJSON"))["features"][0]
+    assert np.reshape(street["geometry"]["coordinates"], (-1, 2))[0] == pytest.approx([12.49, 41.89], abs=0.01)
 
 
 def test_the_measures_stand_beside_a_real_citys_with_their_credit(roads):

@@ -1,5 +1,6 @@
 import io
 import json
+from datetime import datetime, timedelta
 
 import numpy as np
 import pytest
@@ -10,11 +11,9 @@ from tests.playground.driver import PHONE
 
 pytestmark = pytest.mark.browser
 
-DROP = """(area, [name, bytes]) => {
-    const dataTransfer = new DataTransfer();
-    dataTransfer.items.add(new File([Uint8Array.from(bytes)], name));
-    area.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
-}"""
+COUNT_FILES = """new Promise((resolve) => (indexedDB.open("bocage").onsuccess = ({ target: { result } }) => {
+    result.transaction("files").objectStore("files").count().onsuccess = ({ target }) => resolve(target.result);
+}))"""
 
 
 def png(heights):
@@ -32,41 +31,33 @@ def terrain(playground):
     return playground.open("terrain")
 
 
-def choose(terrain, name, content):
-    with terrain.page.expect_file_chooser() as chooser:
-        terrain.press("Choose a PNG")
-    chooser.value.set_files({"name": name, "mimeType": "image/png", "buffer": content})
-    terrain.bench.get_by_text(name).wait_for()
+def drop(terrain, name, content):
+    terrain.drop(name, content).bench.locator(".about strong", has_text=name).wait_for()
     return terrain.settle()
 
 
 def enter(terrain, label, value):
-    box = terrain.bench.get_by_label(f"{label}, exactly")
-    box.fill(str(value))
-    box.press("Enter")
-    return terrain.settle()
+    return terrain.enter(f"{label}, exactly", value)
 
 
 def vertices(terrain):
     return np.array(json.loads(terrain.download("JSON mesh"))["vertices"])
 
 
-def test_a_designer_drops_a_heightmap_mends_a_bad_one_downloads_and_shares(terrain):
+def test_a_designer_chooses_a_heightmap_downloads_and_shares(terrain):
     sample = seen(terrain)
-    choose(terrain, "cut-off.png", RIDGE[:60])
-    terrain.excuse("422")
-    assert "heightmap" in terrain.banner.inner_text()
-    assert difference(sample, seen(terrain)) == 0
-
-    terrain.stage.evaluate(DROP, ["<b>ridge.png", list(RIDGE)])
+    with terrain.page.expect_file_chooser() as chooser:
+        terrain.press("Choose a file")
+    chooser.value.set_files({"name": "<b>ridge.png", "mimeType": "image/png", "buffer": RIDGE})
     terrain.bench.get_by_text("<b>ridge.png").wait_for()
     assert terrain.settle().banner.inner_text() == ""
     assert difference(sample, seen(terrain)) > 0.1
 
-    for label, value in {"Lowest": -20, "Highest": 80, "Cell size": 10}.items():
+    for label, value in {"Black": -20, "White": 80, "Cell size": 10}.items():
         enter(terrain, label, value)
     mesh = vertices(terrain)
     assert (mesh.min(axis=0).tolist(), mesh.max(axis=0).tolist()) == ([-170, -100, -20], [170, 100, 80])
+    assert terrain.filename == "b-ridge.json"
     readings(terrain, Across="340 m", Relief="100 m")
     assert "'@./<b>ridge.png'" in terrain.curl("glTF mesh")
     assert np.array_equal(vertices(terrain.afresh(terrain.link())), mesh)
@@ -102,15 +93,15 @@ def test_a_larger_error_gives_fewer_triangles_which_can_be_shown(terrain):
 
 def test_the_lowest_height_takes_the_range_along_and_the_land_stays_in_view(terrain):
     before, heights = seen(terrain), vertices(terrain)[:, 2]
-    enter(terrain, "Lowest", 900)
-    assert terrain.bench.get_by_label("Highest, exactly").input_value() == "1380"
+    enter(terrain, "Black", 900)
+    assert terrain.bench.get_by_label("White, exactly").input_value() == "1380"
     assert vertices(terrain)[:, 2].max() == pytest.approx(heights.max() + 900)
     assert difference(before, seen(terrain)) < 0.05
 
 
 def test_a_number_may_be_beyond_its_sliders_ends(terrain):
     enter(terrain, "Error", 500)
-    enter(terrain, "Highest", 8848)
+    enter(terrain, "White", 8848)
     enter(terrain, "Cell size", 463)
     readings(terrain, Across="88.9 km")
     assert 8848 - 500 <= vertices(terrain)[:, 2].max() <= 8848
@@ -118,7 +109,7 @@ def test_a_number_may_be_beyond_its_sliders_ends(terrain):
 
 def test_a_heightmap_that_is_too_large_for_a_link_outlasts_a_reload_and_both_ends_are_told(terrain):
     enter(terrain, "Error", 25)
-    choose(terrain, "stubble.png", STUBBLE)
+    drop(terrain, "stubble.png", STUBBLE)
     assert "Too large for a link" in terrain.bench.locator(".sharing").inner_text()
     link = terrain.link()
     assert len(link) < 500
@@ -127,16 +118,78 @@ def test_a_heightmap_that_is_too_large_for_a_link_outlasts_a_reload_and_both_end
 
     other = terrain.afresh(link)
     assert "“stubble.png” was too large" in other.bench.locator(".sharing").inner_text()
-    other.bench.get_by_label("Heightmap").set_input_files({"name": "again.png", "mimeType": "", "buffer": STUBBLE})
-    other.bench.get_by_text("again.png").wait_for()
+    drop(other, "again.png", STUBBLE)
     assert np.array_equal(vertices(other.settle()), vertices(terrain))
 
 
-def test_a_file_that_is_no_png_is_named_and_changes_nothing(terrain):
-    before = terrain.link()
-    choose(terrain, "notes.txt", b"These are not the heights of anything.")
-    assert terrain.banner.inner_text() == "“notes.txt” is not a PNG file."
-    assert terrain.link() == before
+def test_a_good_heightmap_outlasts_a_cut_off_one_and_another_sample(terrain):
+    mesh = vertices(drop(terrain, "ridge.png", RIDGE))
+    terrain.drop("cut-off.png", RIDGE[:60]).banner.get_by_text("“cut-off.png” was not taken").wait_for()
+    terrain.excuse("422")
+    assert np.array_equal(vertices(terrain.reload()), mesh)
+
+    terrain.press("Another sample").settle().reload()
+    assert np.array_equal(vertices(terrain.press("Undo").settle()), mesh)
+    terrain.press("Redo").settle()
+    assert np.array_equal(vertices(terrain.reopen("ridge.png")), mesh)
+
+
+def test_a_large_file_lives_as_long_as_a_draft_holds_it_and_no_longer(terrain):
+    def files():
+        return terrain.page.evaluate(COUNT_FILES)
+
+    for number in range(5):
+        drop(terrain, f"large-{number}.png", RIDGE + bytes(50_000 + number))
+    rows = terrain.drafts()
+    rows.filter(has_text="large-1").get_by_text("Delete").click()
+    terrain.context.add_init_script("sessionStorage.clear()")  # As in a new window, which has no undo history.
+    terrain.reload()
+    terrain.page.clock.set_system_time(datetime.now() + timedelta(days=40))  # The bin is emptied.
+    terrain.reload().page.wait_for_function("() => localStorage['bocage:/:unheld'] !== '{}'")
+    assert files() == 5
+    terrain.page.clock.set_system_time(datetime.now() + timedelta(days=50))
+    terrain.reload().page.wait_for_function("() => localStorage['bocage:/:unheld'] === '{}'")
+    assert files() == 4
+    readings(terrain.reopen("large-0.png"), Across="1.9 km")
+    assert "Too large for a link" in terrain.bench.locator(".sharing").inner_text()
+
+
+def test_a_picture_that_uses_few_greys_says_so_and_is_stretched_in_one_click(terrain):
+    drop(terrain, "dull.png", png(np.tile(np.arange(77, 128), (20, 1))))
+    enter(enter(terrain, "White", 600), "Black", 100)
+    assert "the land spans 251 to 349 m" in terrain.banner.inner_text()
+    heights = vertices(terrain.press("Stretch it to 100 to 600 m").settle())[:, 2]
+    assert [heights.min(), heights.max()] == pytest.approx([100, 600], abs=0.2)
+    assert terrain.banner.inner_text() == ""
+
+
+def test_a_heightmap_of_2049_a_side_is_meshed(terrain):
+    y, x = np.mgrid[:2049, :2049] / 700
+    heights = 32_000 + 31_000 * np.sin(x) * np.cos(y) + np.random.default_rng(1).integers(0, 40, x.shape)
+    file = io.BytesIO()
+    Image.fromarray(heights.astype(np.uint16)).save(file, "png", compress_level=1)
+    assert file.tell() > 4 * 2**20
+    assert readings(drop(terrain, "wide.png", file.getvalue()))["Across"] == "1.93 km"
+    assert "2049 \u00d7 2049" in terrain.bench.locator(".heightmap").inner_text()
+
+
+def test_a_file_with_heights_of_its_own_keeps_them_and_a_packed_one_asks_for_its_encoding(terrain):
+    drop(
+        terrain,
+        "survey.asc",
+        b"ncols 3\nnrows 2\nxllcorner 5000\nyllcorner 5000\ncellsize 30\n700 710 720\n700 710 760\n",
+    )
+    terrain.excuse("422")
+    readings(terrain, Across="60 m", Heights="700 to 760 m")
+    assert terrain.control("White").count() == 0
+
+    packed = np.tile(104_600 + 100 * np.arange(8), (8, 1))
+    drop(terrain, "tile.png", png(np.stack([packed >> 16, packed >> 8 & 255, packed & 255], axis=2)))
+    assert terrain.reload().banner.inner_text().startswith("Encoding: ")
+    readings(terrain, Heights="700 to 760 m")
+    assert terrain.is_stale
+    readings(terrain.choose("Encoding", "Mapbox Terrain-RGB"), Heights="460 to 530 m")
+    terrain.excuse("422")
 
 
 def test_without_webgl_it_shows_the_relief_and_it_fits_a_phone(playground):

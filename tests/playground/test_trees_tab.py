@@ -1,11 +1,11 @@
 import io
 import json
 
+import numpy as np
 import pytest
 import trimesh
 
 from tests.playground.canvases import difference, readings, seen, share_of
-from tests.playground.driver import PHONE
 
 pytestmark = pytest.mark.browser
 
@@ -43,7 +43,7 @@ def test_a_designer_edits_mends_downloads_and_shares_a_tree(playground):
     trees.write(FORK.replace("Limb(4)", "Limb(4"))
     assert trees.diagnostics.count() == 1
     assert "last good result" in trees.banner.inner_text()
-    assert difference(oak, seen(trees)) == 0
+    assert trees.is_stale
 
     trees.write(FORK)
     assert trees.diagnostics.count() == 0
@@ -108,14 +108,52 @@ def test_the_slider_goes_back_through_the_generations_and_a_link_keeps_its_place
 
 def test_an_l_system_that_never_ends_is_stopped_at_a_modest_generation(playground):
     trees = playground.open_with("trees", source="variables : F\nstart : F\nrules : (F → F+F-F-F+F)")
+    trees.banner.get_by_role("button", name="Add angle: 90").click()
     readings(trees, Segments="3,125")
-    slider = trees.stage.get_by_label("Generation", exact=True)
-    assert (slider.input_value(), trees.banner.inner_text()) == ("5", "")
-    assert "iterations: N" in trees.stage.inner_text()
+    slider = trees.settle().stage.get_by_label("Generation", exact=True)
+    assert slider.input_value() == "5"
+    assert "stopped at generation 5" in trees.banner.inner_text()
     assert len(skeleton(trees)["segments"]) == 3125
     assert '"iterations":5' in trees.curl("PNG picture")
     slider.press("ArrowRight")
     readings(trees, Segments="15,625")
+
+    trees.settle().press("Add iterations: 6").settle()
+    assert ("iterations: 6" in trees.editor.input_value(), trees.banner.inner_text()) == (True, "")
+    readings(trees, Segments="15,625")
+    assert "keeps growing" in trees.press("Undo").settle().banner.inner_text()
+    assert trees.press("Dismiss").banner.inner_text() == ""
+
+
+def test_a_generation_gives_way_to_the_grammars_own_and_a_wall_stays_with_its_tree(playground):
+    wall = {"distance": 1, "height": 4, "length": 4}
+    trees = playground.open_with("trees", source=FORK, options={"generation": 4, "wall": wall})
+    assert trees.write(FORK + "iterations: 2\n").value("Generation") == "2"
+    assert trees.control("Wall").is_checked()
+
+    trees.enter("Generation, exactly", 1).write(BOOK)
+    readings(trees, Segments="3,125")
+    assert (trees.value("Generation"), trees.control("Wall").is_checked()) == ("5", False)
+    assert (trees.press("Undo").settle().value("Generation"), trees.control("Wall").is_checked()) == ("1", True)
+
+
+def test_a_length_beyond_the_slider_is_the_one_that_is_used(playground):
+    trees = playground.open_with("trees", source=FORK, options={"wall": {"distance": 1, "height": 4, "length": 4}})
+    assert '"min":[1,0,-30]' in trees.enter("Length, exactly", 60).curl("glTF mesh")
+    assert (trees.value("Length"), trees.value("Length, exactly")) == ("60", "60")
+
+
+def test_the_camera_backs_away_from_a_tree_that_grows(trees):
+    trees.control("The tree").press("ArrowLeft")
+    leaves = is_leaf_green(*seen(trees.write(FORK.replace("trunk(2", "trunk(5"))).transpose(2, 0, 1))
+    assert leaves.any()
+    assert not leaves[:4].any()
+
+
+def test_a_flat_plant_stands_out_in_the_dark(playground):
+    playground.page.emulate_media(color_scheme="dark")
+    brightness = seen(playground.open_with("trees", source=BOOK)).mean(axis=2)[:250]
+    assert np.median(brightness) - brightness.min() > 70
 
 
 def test_a_plant_from_a_book_fills_the_view_though_its_lines_are_thinner_than_a_pixel(playground):
@@ -176,11 +214,3 @@ def test_without_webgl_the_service_draws_the_tree(playground):
     trees.write(FORK)
     readings(trees, Segments="31")
     assert trees.stage.get_by_role("img", name="The tree").count() == 1
-
-
-def test_it_fits_a_phone_in_the_dark(playground):
-    phone = playground.afresh(f"{playground.url}#trees", viewport=PHONE, color_scheme="dark")
-    view = seen(phone)
-    assert share_of(view, is_leaf_green) > 0.1
-    assert view[:5].max() < 100
-    assert phone.page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]

@@ -2,12 +2,15 @@
 
 import { ApiError } from "./frame/api.js";
 import { fill, h, icon } from "./frame/dom.js";
-import { Draft } from "./frame/drafts.js";
+import { Draft, isSame } from "./frame/drafts.js";
+import { collectGarbage } from "./frame/files.js";
 import { libraryDraft, starterDraft } from "./frame/gallery.js";
 import { isLink, readLink, writeLink } from "./frame/link.js";
 import { copy, notify, openDialog } from "./frame/notices.js";
+import { listenForShortcuts } from "./frame/shortcuts.js";
 import { local } from "./frame/storage.js";
 import { followTheme, switchTheme } from "./frame/theme.js";
+import { takeDrops } from "./frame/uploads.js";
 import { Workbench } from "./frame/workbench.js";
 import { TABS } from "./tabs/index.js";
 
@@ -21,9 +24,15 @@ let active = null;
 followTheme();
 drawHeader();
 addEventListener("hashchange", followAddress);
-addEventListener("keydown", rollOnShortcut);
 addEventListener("click", closeMenus);
-followAddress();
+addEventListener("beforeunload", guardUnsavedWork);
+listenForShortcuts(() => benches.get(active));
+takeDrops((file) => {
+  document.querySelector("dialog")?.close();
+  benches.get(active)?.takeFile(file);
+});
+Draft.emptyBin();
+followAddress().then(collectGarbage);
 
 async function followAddress() {
   const fragment = location.hash.slice(1);
@@ -31,8 +40,8 @@ async function followAddress() {
   if (!isLink(fragment)) return showTab(usual);
   try {
     const { tab, state } = await readLink(fragment, IDS);
-    const same = Draft.all(tab).find((draft) => JSON.stringify(draft.state) === JSON.stringify(state));
-    showTab(tab, same ?? new Draft(tab, { state, edited: true }));
+    const same = Draft.all(tab).find((draft) => isSame(draft.state, state));
+    await showTab(tab, same ?? new Draft(tab, { state, edited: true }));
   } catch (error) {
     showTab(usual);
     openDialog({ title: "This link cannot be opened" }, h("p", error.message), h("p", "Your drafts are as they were."));
@@ -42,7 +51,11 @@ async function followAddress() {
 async function showTab(id, draft) {
   active = id;
   local.write("tab", id);
-  if (draft) adopt(draft);
+  if (draft) {
+    benches.get(id)?.stop();
+    benches.delete(id);
+    adopt(draft);
+  }
   history.replaceState(null, "", `#${id}`); // So that a reload keeps the edits, and does not open the link again.
   drawActive();
   try {
@@ -73,20 +86,21 @@ function firstDraft(tab) {
 /** Makes a draft its tab's current one. */
 function adopt(draft) {
   const before = Draft.current(draft.tab);
-  if (before && before.id !== draft.id) {
-    before.leave();
-    if (before.edited) notify(`Your draft is kept, under ${before.state.source ? "Library" : "Drafts"}.`);
-  }
+  const place = TABS[IDS.indexOf(draft.tab)].kind ? "Library" : "Drafts";
+  if (before && before.id !== draft.id && before.leave()) notify(`Your draft is kept, under ${place}.`);
   draft.save();
 }
 
 function mount(tab, draft) {
-  adopt(draft);
   benches.get(tab.id)?.stop();
+  adopt(draft);
   const bench = new Workbench(tab, draft, (other) => {
     mount(tab, other);
     const isToType = other.state.source === tab.starter && matchMedia("(pointer: fine)").matches;
-    benches.get(tab.id).element.querySelector(isToType ? "textarea" : ".library").focus();
+    benches
+      .get(tab.id)
+      .element.querySelector(isToType ? "textarea" : ".library")
+      .focus();
   });
   benches.set(tab.id, bench);
   main.append(bench.element);
@@ -94,35 +108,44 @@ function mount(tab, draft) {
   bench.start();
 }
 
+/** A module that has failed to load is not fetched again until the page is. */
 function showTrouble(error) {
-  const reason = error instanceof ApiError ? error.message : "The service may have stopped, or been upgraded.";
-  const reload = h("button.primary", { onclick: () => location.reload() }, "Reload the page");
-  fill(trouble, h("h2", "This tab could not be loaded"), h("p", reason), reload).hidden = false;
-  if (!(error instanceof ApiError)) reportError(error);
+  const isRefusal = error instanceof ApiError;
+  const reason = isRefusal
+    ? `${error.problem.title}. ${error.message}`
+    : "The service may have stopped, or been upgraded.";
+  const title = error.status === 401 ? "Enter a key" : isRefusal ? "Try again" : "Reload the page";
+  const again = h("button.primary", { onclick: () => (isRefusal ? showTab(active) : location.reload()) }, title);
+  fill(trouble, h("h2", "This tab could not be loaded"), h("p", reason), again).hidden = false;
+  if (!isRefusal) reportError(error);
 }
 
 function drawHeader() {
   const share = async () => {
     if (benches.has(active)) copy(await writeLink(active, benches.get(active).draft.state), "Link");
   };
-  fill(document.getElementById("tabs"), TABS.map(({ id, title }) => h("a", { href: `#${id}` }, title)));
-  document.getElementById("actions").append(
-    h("button.quiet", { onclick: switchTheme, "aria-label": "Switch between light and dark" }, icon("theme")),
-    h("button", { onclick: share }, icon("link"), h("span.wordy", "Copy link")),
+  fill(
+    document.getElementById("tabs"),
+    TABS.map(({ id, title }) => h("a", { href: `#${id}` }, title)),
   );
+  document
+    .getElementById("actions")
+    .append(
+      h("button.quiet", { onclick: switchTheme, "aria-label": "Switch between light and dark" }, icon("theme")),
+      h("button", { onclick: share }, icon("link"), h("span.wordy", "Copy link")),
+    );
 }
 
 function drawActive() {
   trouble.hidden = true;
   for (const [id, bench] of benches) bench.element.hidden = id !== active;
-  for (const link of document.querySelectorAll("#tabs a")) link.ariaCurrent = link.hash === `#${active}` ? "page" : null;
+  for (const link of document.querySelectorAll("#tabs a"))
+    link.ariaCurrent = link.hash === `#${active}` ? "page" : null;
   document.title = `${TABS[IDS.indexOf(active)].title} · Bocage`;
 }
 
-function rollOnShortcut(event) {
-  if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey) || document.querySelector("dialog")) return;
-  event.preventDefault();
-  benches.get(active)?.element.querySelector(".roll")?.click();
+function guardUnsavedWork(event) {
+  if ([...benches.values()].some(({ draft }) => draft.edited && !draft.isSaved)) event.preventDefault();
 }
 
 function closeMenus({ target }) {

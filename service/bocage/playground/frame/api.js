@@ -9,15 +9,34 @@ import { notify } from "./notices.js";
  * @property {object} [json]  The body.
  * @property {File} [file]  The body, in place of `json`.
  * @property {object} [query]  Fields for the query string. Objects and lists go as JSON, and null is left out.
- * @property {object} [headers]
- * @property {string} [filename]  What a download of it is called, if not after the draft and the seed.
+ * @property {string} [stem]  What a download is called where the draft has no name.
+ * @property {string} [suffix]  What follows that name, in place of the seed.
+ * @property {string} [filename]  The whole name, for a file that another refers to.
  */
 
 /** A refusal. `problem` is the service's RFC 9457 answer; `status` is 0 if it could not be reached. */
 export class ApiError extends Error {
+  /** @type {import("./status.js").Action[]} Ways out, which a tab may add before it throws this on. */
+  actions = [];
+
   constructor(status, problem) {
     super(problem.detail);
-    Object.assign(this, { status, problem, diagnostics: problem.diagnostics ?? [] });
+    Object.assign(this, { status, problem, diagnostics: problem.diagnostics ?? [], errors: problem.errors ?? [] });
+  }
+
+  /** A refusal of the page's own, in the service's shape. */
+  static ofField(field, message) {
+    return new ApiError(422, { detail: message, errors: [{ field, message }] });
+  }
+
+  /** Whether the same request may do better later. */
+  get isTransient() {
+    return [0, 401, 408, 429, 502, 503, 504].includes(this.status);
+  }
+
+  /** Whether it names this field, or a member of it. */
+  blames(name) {
+    return this.errors.some(({ field }) => `${field}.`.startsWith(`${name}.`));
   }
 }
 
@@ -26,7 +45,7 @@ const MOST_SECONDS_TO_WAIT = 30;
 
 /** The `Response` to a call, or an `ApiError`. It asks for a key if one is wanted, and waits for a busy service. */
 export async function send(call, signal) {
-  for (let retries = 0; ; ) {
+  for (let retries = 0; ;) {
     const key = storedKey();
     const response = await attempt(call, key, signal);
     if (response.ok) return response;
@@ -41,15 +60,25 @@ export async function send(call, signal) {
 }
 
 export async function getJson(route, signal) {
-  return (await send({ route }, signal)).json();
+  return bodyOf(await send({ route }, signal), "json", signal);
 }
 
 export async function postJson(route, json, signal) {
-  return (await send({ route, json }, signal)).json();
+  return bodyOf(await send({ route, json }, signal), "json", signal);
 }
 
 export async function postBlob(route, json, signal) {
-  return (await send({ route, json }, signal)).blob();
+  return bodyOf(await send({ route, json }, signal), "blob", signal);
+}
+
+/** The body as "json", "blob" or "arrayBuffer". The connection may be lost while it comes. */
+export function bodyOf(response, as, signal) {
+  return response[as]().catch(() => unreachable(signal));
+}
+
+/** The warnings of an answer that is not JSON. */
+export function warningsOf(response) {
+  return JSON.parse(response.headers.get("X-Warning-List") ?? "[]");
 }
 
 export function addressOf({ route, query = {} }) {
@@ -71,15 +100,17 @@ export function pause(milliseconds, signal) {
 
 async function attempt(call, key, signal) {
   const body = call.file ?? (call.json && JSON.stringify(call.json));
-  const headers = { ...call.headers };
+  const headers = {};
   if (call.json) headers["Content-Type"] = "application/json";
   if (key) headers.Authorization = `Bearer ${key}`;
-  try {
-    return await fetch(addressOf(call), { method: body ? "POST" : "GET", headers, body, signal });
-  } catch {
-    signal?.throwIfAborted();
-    throw new ApiError(0, { title: "The service cannot be reached", detail: "Is it still running?" });
-  }
+  return fetch(addressOf(call), { method: body ? "POST" : "GET", headers, body, signal }).catch(() =>
+    unreachable(signal),
+  );
+}
+
+function unreachable(signal) {
+  signal?.throwIfAborted();
+  throw new ApiError(0, { title: "The service cannot be reached", detail: "Your work is kept in this browser." });
 }
 
 async function problemOf(response) {

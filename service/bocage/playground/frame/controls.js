@@ -1,61 +1,88 @@
-// Labelled controls, which look alike on every tab. Each takes `{label, hint, value, onchange(value)}`.
+// Labelled controls, which look alike on every tab. Each takes `{label, hint, name, value, onchange}`:
+//
+// - `value()` gives the value in force. It is asked again whenever the state may have changed.
+// - `onchange(value, how)` takes a new one. `how` goes on to `setOptions`, so that a whole drag is one step of Undo.
+// - `name` is the request's field, or several with spaces between, so that a refusal can find the control.
 
+import { bind, watch } from "./binding.js";
 import { h } from "./dom.js";
+import { complain, named } from "./fields.js";
 
-/** A slider with a box for an exact number. Its `update({value, max})` moves it without calling `onchange`. */
-export function slider({ label, hint, value, min, max, step = 1, onchange }) {
-  const range = h("input", { type: "range", min, max, step, value, "aria-label": label });
-  const box = h("input", { type: "number", min, max, step: "any", value, "aria-label": `${label}, exactly` });
-  const update = (changes) => {
-    if (changes.max != null) range.max = box.max = changes.max;
-    if (changes.value != null) range.value = box.value = changes.value;
-  };
-  range.addEventListener("input", () => {
-    box.value = range.value;
-    onchange(range.valueAsNumber);
+const GESTURE = { merge: true };
+
+/** A slider with a box for an exact number. `min` and `max` may be functions. `limits` lets a typed number pass them. */
+export function slider({ value, min, max, step = 1, limits, whole, onchange, ...labels }) {
+  const ends = () => ({ min: min.call?.() ?? min, max: max.call?.() ?? max });
+  const range = h("input", { type: "range", step, "aria-label": labels.label });
+  range.addEventListener("input", () => onchange(range.valueAsNumber, GESTURE));
+  let [low, high] = [Infinity, -Infinity]; // The farthest that it has been stretched, so that it holds still in a drag.
+  bind(range, () => {
+    [low, high] = limits ? [Math.min(low, value()), Math.max(high, value())] : [value(), value()];
+    const stretched = low < ends().min ? Number((Math.floor(low / step) * step).toPrecision(12)) : ends().min;
+    Object.assign(range, {
+      min: stretched < limits?.min ? low : stretched,
+      max: Math.max(ends().max, high),
+      value: value(),
+    });
   });
-  box.addEventListener("change", () => {
-    const typed = Number.isFinite(box.valueAsNumber) ? box.valueAsNumber : range.valueAsNumber;
-    const allowed = Math.min(Math.max(typed, Number(range.min)), Number(range.max));
-    update({ value: allowed });
-    onchange(allowed);
-  });
-  return Object.assign(field({ label, hint }, range, box), { update });
+  const box = numberBox({ label: `${labels.label}, exactly`, value, limits: limits ?? ends, whole, onchange });
+  return field(labels, range, box);
 }
 
-/** One of `choices`, each a value or `{value, label}`. */
-export function select({ label, hint, value, choices, onchange }) {
+/** A box for a number. If it has a `placeholder`, it may be left empty, which is null. */
+export function number({ label, hint, name, ...box }) {
+  return field({ label, hint, name }, numberBox({ label, ...box }));
+}
+
+/** A box for text. With `live`, each keystroke counts, and not only Enter. */
+export function text({ label, hint, name, ...box }) {
+  return field({ label, hint, name }, textBox({ label, ...box }));
+}
+
+/** One of `choices`, each a value or `{value, label}`. A value that is not among them, as from a link, is added. */
+export function select({ value, choices, onchange, ...labels }) {
   const entries = choices.map((choice) => (choice?.label ? choice : { value: choice, label: String(choice) }));
   const list = h(
     "select",
-    { "aria-label": label, onchange: () => onchange(entries[list.selectedIndex].value) },
-    entries.map((entry) => h("option", { selected: entry.value === value }, entry.label)),
+    { "aria-label": labels.label, onchange: () => onchange(entries[list.selectedIndex].value) },
+    entries.map((entry) => h("option", { "data-value": entry.value }, entry.label)),
   );
-  return field({ label, hint }, list);
-}
-
-export function toggle({ label, hint, value, onchange }) {
-  const box = h("input", { type: "checkbox", role: "switch", checked: Boolean(value), "aria-label": label });
-  box.addEventListener("change", () => onchange(box.checked));
-  return field({ label, hint }, box);
-}
-
-/** A box for text or, if `value` is a number, for a number. */
-export function entry({ label, hint, value, placeholder, onchange }) {
-  const numeric = typeof value === "number";
-  const box = h("input", { type: numeric ? "number" : "text", step: "any", value, placeholder, "aria-label": label });
-  box.addEventListener("input", () => {
-    if (!numeric) onchange(box.value);
-    else if (Number.isFinite(box.valueAsNumber)) onchange(box.valueAsNumber);
+  bind(list, () => {
+    const index = entries.findIndex((entry) => entry.value === value());
+    if (index < 0) list.append(h("option", String(value())));
+    list.selectedIndex = index < 0 ? entries.push({ value: value() }) - 1 : index;
   });
-  return field({ label, hint }, box);
+  return field(labels, list);
+}
+
+export function toggle({ value, onchange, ...labels }) {
+  const box = h("input", {
+    type: "checkbox",
+    role: "switch",
+    "aria-label": labels.label,
+    onchange: () => onchange(box.checked),
+  });
+  return field(
+    labels,
+    bind(box, () => (box.checked = Boolean(value()))),
+  );
+}
+
+/** Buttons of which one is pressed. `choices` are `{value, label}`. */
+export function segments({ label, value, choices, onchange }) {
+  const buttons = choices.map((choice) => {
+    const button = h("button", { onclick: () => onchange(choice.value) }, choice.label);
+    return bind(button, () => (button.ariaPressed = choice.value === value()));
+  });
+  return h("div.segments", { role: "group", "aria-label": label }, buttons);
 }
 
 /** A row like the others, around inputs of your own. */
-export function field({ label, hint }, ...inputs) {
-  const name = h("span.field-label", { onclick: () => inputs[0].type === "checkbox" && inputs[0].click() }, label);
+export function field({ label, hint, name }, ...inputs) {
+  const title = h("span.field-label", { onclick: () => inputs[0].type === "checkbox" && inputs[0].click() }, label);
   if (hint) inputs[0].setAttribute("aria-description", hint);
-  return h("div.field", { title: hint }, name, h("span.field-inputs", inputs), hint ? h("small", hint) : null);
+  const row = h("div.field", { title: hint }, title, h("span.field-inputs", inputs), hint ? h("small", hint) : null);
+  return named(row, label, name);
 }
 
 /** Rows under a heading. */
@@ -63,14 +90,46 @@ export function group(title, ...rows) {
   return h("section.group", h("h3", title), rows);
 }
 
-/** Buttons of which one is pressed. `choices` are `{value, label}`. */
-export function segments({ label, value, choices, onchange }) {
-  const buttons = choices.map((choice) => {
-    const onclick = ({ currentTarget }) => {
-      for (const button of buttons) button.setAttribute("aria-pressed", button === currentTarget);
-      onchange(choice.value);
-    };
-    return h("button", { "aria-pressed": choice.value === value, onclick }, choice.label);
+/** A number that it cannot take is never changed into one that it can: the box says why, and goes back. */
+export function numberBox({ label, value, limits = {}, whole = false, placeholder, onchange }) {
+  const box = h("input", { type: "number", step: "any", placeholder, "aria-label": label });
+  const show = (number) => (box.value = number ?? "");
+  box.addEventListener("change", () => {
+    const isBlank = box.value === "" && !box.validity.badInput && placeholder != null;
+    const wanted = !isBlank && unmet(box.valueAsNumber, { whole, ...(limits.call?.() ?? limits) });
+    if (wanted)
+      complain(box.closest("[data-label]"), `It must be ${wanted}, so ${box.value || "that"} was not taken.`, {
+        own: true,
+      });
+    else onchange(isBlank ? null : box.valueAsNumber);
+    show(value());
   });
-  return h("div.segments", { role: "group", "aria-label": label }, buttons);
+  return watch(box, value, show);
+}
+
+export function textBox({ label, value, live = false, onchange, ...attributes }) {
+  const box = h("input", {
+    type: "text",
+    autocapitalize: "off",
+    spellcheck: "false",
+    "aria-label": label,
+    ...attributes,
+  });
+  const show = (text) => box.value === text || (box.value = text);
+  box.addEventListener(live ? "input" : "change", () => {
+    onchange(box.value, live ? GESTURE : undefined);
+    show(value());
+  });
+  return watch(box, value, show);
+}
+
+/** What the number should have been, or null if it will do. */
+function unmet(number, { min = -Infinity, max = Infinity, whole }) {
+  if (number >= min && number <= max && (whole ? Number.isSafeInteger : Number.isFinite)(number)) return null;
+  const [least, most] = [min, max].map(
+    (end) => Number.isFinite(end) && end.toLocaleString("en", { maximumFractionDigits: 9 }),
+  );
+  const range =
+    least && most ? ` from ${least} to ${most}` : least ? ` of ${least} or more` : most ? ` of ${most} or less` : "";
+  return `a ${whole ? "whole " : ""}number${range}`;
 }

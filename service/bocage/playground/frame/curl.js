@@ -7,7 +7,6 @@ import { storedKey } from "./key.js";
 export function curlCommand(call, output) {
   const words = ["curl", "--fail-with-body", quoted(addressOf(call))];
   if (storedKey()) words.push("-H", '"Authorization: Bearer $BOCAGE_API_KEY"');
-  for (const [name, value] of Object.entries(call.headers ?? {})) words.push("-H", quoted(`${name}: ${value}`));
   words.push("-o", quoted(output));
   if (call.file) words.push("--data-binary", quoted(`@./${call.file.name}`));
   if (!call.json) return words.join(" ");

@@ -1,36 +1,61 @@
-// A grammar from a file on the user's disk.
+// What is too large for a draft's own entry, in IndexedDB: a heightmap, or a run. A draft holds a file by having its id
+// anywhere in its state, its last good state or its undo history. A file that none has held for a week is removed.
 
-import { h } from "./dom.js";
-import { Draft } from "./drafts.js";
+import { local, session } from "./storage.js";
 
-const MOST_BYTES = 4 * 2 ** 20;
+const FILES = { database: "bocage", store: "files" };
+const SHELF = { database: "bocage-terrain", store: "heightmaps" }; // Where 0.2.0 kept its last four heightmaps.
+const GRACE_MILLISECONDS = 7 * 24 * 3600 * 1000; // Another window's undo history cannot be seen from here.
 
-/** Asks for a file, and gives it to `take`. */
-export function chooseFile(take) {
-  h("input", { type: "file", onchange: ({ target }) => take(target.files[0]) }).click();
+const PREFIX = `${location.pathname}:`;
+const unsaved = new Map();
+
+/** Whether it will outlast the page. */
+export async function putFile(id, content) {
+  unsaved.set(id, content);
+  const saved = await transact(FILES, "readwrite", (store) => store.put(content, PREFIX + id));
+  if (saved && unsaved.get(id) === content) unsaved.delete(id);
+  return Boolean(saved);
 }
 
-/** Gives `take` each file that is dropped on an element. Dragged text is left to the browser. */
-export function takeDrops(element, take) {
-  const claim = (event) => event.dataTransfer.types.includes("Files") && !event.preventDefault();
-  element.addEventListener("dragover", claim);
-  element.addEventListener("drop", (event) => claim(event) && take(event.dataTransfer.files[0]));
+/** Undefined if this browser does not have it. */
+export async function getFile(id) {
+  return unsaved.get(id) ?? (await transact(FILES, "readonly", (store) => store.get(PREFIX + id))) ?? fromShelf(id);
 }
 
-export async function fileDraft(tab, file) {
-  if (file.size > MOST_BYTES) throw new Error(`${file.name} is too large to edit here: it is over 4 MB.`);
-  const source = decoded(new Uint8Array(await file.arrayBuffer())).replace(/\r\n?/g, "\n");
-  if (source.includes("\0")) throw new Error(`${file.name} is not text, so it cannot be a grammar.`);
-  const name = file.name.replace(/\.\w+$/, "");
-  return new Draft(tab.id, { state: { name, source, options: { ...tab.fresh } }, edited: true });
-}
-
-/** The encodings that the service reads. */
-function decoded(bytes) {
-  const encoding = { "255,254": "utf-16le", "254,255": "utf-16be" }[bytes.slice(0, 2)] ?? "utf-8";
-  try {
-    return new TextDecoder(encoding, { fatal: true }).decode(bytes);
-  } catch {
-    return new TextDecoder("windows-1252").decode(bytes);
+export async function collectGarbage() {
+  const holders = JSON.stringify([local.keys("draft:").map((key) => local.read(key)), session.read("histories")]);
+  const keys =
+    (await transact(FILES, "readonly", (store) => store.getAllKeys(IDBKeyRange.bound(PREFIX, `${PREFIX}~`)))) ?? [];
+  const [before, unheldSince] = [local.read("unheld") ?? {}, {}];
+  for (const id of keys.map((key) => key.slice(PREFIX.length))) {
+    if (holders.includes(id)) continue;
+    if (Date.now() - before[id] > GRACE_MILLISECONDS)
+      await transact(FILES, "readwrite", (store) => store.delete(PREFIX + id));
+    else unheldSince[id] = before[id] ?? Date.now();
   }
+  local.write("unheld", unheldSince);
+}
+
+async function fromShelf(id) {
+  const shelved = await transact(SHELF, "readonly", (store) => store.get(location.pathname));
+  return shelved?.find((file) => file.id === id)?.content;
+}
+
+/** The request's result, or null where the storage is full or switched off. */
+function transact({ database, store }, mode, ask) {
+  const opened = new Promise((resolve, reject) => {
+    const opening = indexedDB.open(database, 1);
+    opening.onupgradeneeded = () => opening.result.createObjectStore(store);
+    opening.onsuccess = () => resolve(opening.result);
+    opening.onerror = reject;
+  });
+  const run = (connection) =>
+    new Promise((resolve, reject) => {
+      const transaction = connection.transaction(store, mode);
+      const request = ask(transaction.objectStore(store));
+      Object.assign(transaction, { oncomplete: () => resolve(request.result), onabort: reject });
+      connection.close();
+    });
+  return opened.then(run).catch(() => null);
 }

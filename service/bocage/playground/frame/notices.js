@@ -1,11 +1,11 @@
 // Messages and dialogs that lie over the page.
 
-import { fill, h, icon } from "./dom.js";
+import { fill, h, iconButton } from "./dom.js";
 
 const SECONDS_SHOWN = 3.5;
 let timer;
 
-/** A line that goes away by itself. */
+/** A line over the masthead, which goes away by itself. */
 export function notify(text) {
   const toast = document.getElementById("toast");
   fill(toast, h("p", text));
@@ -16,7 +16,7 @@ export function notify(text) {
 /** Opens a modal dialog. Its `signal` is aborted when it closes, and the focus then goes back to where it was. */
 export function openDialog({ title, wide = false }, ...contents) {
   const closing = new AbortController();
-  const close = h("button.quiet", { "aria-label": "Close", onclick: () => dialog.close() }, icon("close"));
+  const close = iconButton("close", "Close", () => dialog.close());
   const dialog = h(
     wide ? "dialog.wide" : "dialog",
     { "aria-label": title, onmousedown: ({ target }) => target === dialog && dialog.close() },

@@ -1,68 +1,56 @@
 // A control for each `let` of the grammar.
 
-import { entry, group, select, slider, toggle } from "./controls.js";
-import { fill, h } from "./dom.js";
+import { bind, keyed } from "./binding.js";
+import { group, number, select, slider, text, toggle } from "./controls.js";
+import { h } from "./dom.js";
 
-export class Parameters {
-  element = h("div.parameters");
-  #declared = null;
-  #draft;
-  #onchange;
-
-  constructor(draft, onchange) {
-    this.#draft = draft;
-    this.#onchange = onchange;
-  }
-
-  /** Follows the grammar. The controls are rebuilt only if the declarations differ, so that none loses the focus. */
-  declare(declared) {
-    if (JSON.stringify(declared) === JSON.stringify(this.#declared)) return;
-    this.#declared = declared;
-    this.#draw();
-  }
-
-  /** The user's values that the grammar takes. The rest stay in the draft, as a `let` may be gone only for a moment. */
-  values() {
-    const { params } = this.#draft.state;
-    if (!this.#declared) return params;
-    const taken = this.#declared.filter((one) => Object.hasOwn(params, one.name) && allows(one, params[one.name]));
-    return Object.fromEntries(taken.map(({ name }) => [name, params[name]]));
-  }
-
-  #draw() {
-    const values = new Map(Object.entries(this.values()));
-    const reset = h("button.quiet.reset", { hidden: !values.size, onclick: () => this.#reset() }, "Reset");
-    const rows = this.#declared.map((declared) =>
-      control(declared, values.get(declared.name) ?? declared.default, (value) => {
-        reset.hidden = false;
-        this.#onchange({ ...this.#draft.state.params, [declared.name]: value });
-      }),
-    );
-    fill(this.element, rows.length > 0 && group("Parameters", rows, reset));
-  }
-
-  #reset() {
-    this.#onchange({});
-    this.#draw();
-    this.element.querySelector("input, select").focus();
-  }
+/** The user's values that the grammar takes. The rest stay in the draft, as a `let` may be gone only for a moment. */
+export function allowed(declared, given) {
+  const taken = declared.filter((one) => Object.hasOwn(given, one.name) && allows(one, given[one.name]));
+  return Object.fromEntries(taken.map(({ name }) => [name, given[name]]));
 }
 
-function allows({ min = -Infinity, max = Infinity, choices, default: usual }, value) {
+/** `declared()` gives the check's `params`, and `given()` the user's values. */
+export function parameters(declared, given, onchange) {
+  const inForce = () => new Map(Object.entries(allowed(declared(), given())));
+  const row = ({ name }) => {
+    const latest = () => declared().find((one) => one.name === name);
+    const value = () => inForce().get(name) ?? latest().default;
+    return control(latest, { value, onchange: (to, how) => onchange({ ...given(), [name]: to }, how) });
+  };
+  const reset = h("button.quiet.reset", "Reset");
+  reset.addEventListener("click", () => {
+    reset.parentNode.querySelector("input, select").focus();
+    onchange({});
+  });
+  bind(reset, () => (reset.hidden = !inForce().size));
+  // A default or a range may follow another parameter, and so is no reason to rebuild the slider that is being dragged.
+  const shapes = () =>
+    declared().map(({ default: _, min, max, ...rest }) => ({
+      ...rest,
+      step: min != null && stepOf({ ...rest, min, max }),
+    }));
+  return keyed("div.parameters", shapes, (all) => all.length > 0 && group("Parameters", all.map(row), reset));
+}
+
+function allows({ min = -Infinity, max = Infinity, whole, choices, default: usual }, value) {
   if (choices) return choices.includes(value);
-  return typeof value === typeof usual && (typeof value !== "number" || (min <= value && value <= max));
+  if (typeof value !== typeof usual) return false;
+  return typeof value !== "number" || (min <= value && value <= max && (!whole || Number.isInteger(value)));
 }
 
-function control(declared, value, onchange) {
-  const { name, description, type, min, max, choices } = declared;
-  const common = { label: name, hint: description, value, onchange };
+function control(latest, binding) {
+  const { name, description, type, min, whole, choices } = latest();
+  const common = { label: name, hint: description, name: `params.${name}`, ...binding };
   if (choices) return select({ ...common, choices });
   if (type === "boolean") return toggle(common);
-  return min == null ? entry(common) : slider({ ...common, min, max, step: stepOf(declared) });
+  if (type === "text") return text({ ...common, live: true });
+  if (min == null) return number({ ...common, whole });
+  return slider({ ...common, min: () => latest().min, max: () => latest().max, step: stepOf(latest()), whole });
 }
 
-/** A range does not say whether it is of whole numbers. One that starts at 0 and is short is taken for a share. */
-function stepOf({ min, max, default: usual }) {
-  const whole = [min, max, usual].every(Number.isInteger) && (min > 0 ? max - min > 1 : max - min > 3);
-  return whole ? 1 : 10 ** Math.floor(Math.log10((max - min || 1) / 20));
+/** Where a `let` does not say that it is whole, its ends tell. A short range from 0, such as `0..2`, is taken for a scale. */
+function stepOf({ min, max, whole }) {
+  const looksWhole = Number.isInteger(min) && Number.isInteger(max) && (min > 0 || max - min > 2);
+  return whole || looksWhole ? 1 : 10 ** Math.floor(Math.log10((max - min || 1) / 20));
 }

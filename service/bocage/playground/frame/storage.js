@@ -41,10 +41,16 @@ class Store {
     this.#area?.removeItem(PREFIX + key);
   }
 
-  keys() {
+  /** Those that start so. */
+  keys(start) {
     const own = Object.keys(this.#area ?? {}).filter((key) => key.startsWith(PREFIX));
-    return [...new Set([...own.map((key) => key.slice(PREFIX.length)), ...this.#unsaved.keys()])];
+    const all = new Set([...own.map((key) => key.slice(PREFIX.length)), ...this.#unsaved.keys()]);
+    return [...all].filter((key) => key.startsWith(start));
   }
+}
+
+export function newId() {
+  return crypto.getRandomValues(new Uint32Array(2)).join("-"); // `randomUUID` needs a secure context.
 }
 
 export const local = new Store("localStorage");

@@ -1,82 +1,72 @@
-// What stands over every result: the seed, the contact sheet, the downloads and their curl commands.
+// The two bars of every tab: the draft's name, Undo and the library; and the seed, the contact sheet and the exports.
 
-import { send } from "./api.js";
-import { curlCommand } from "./curl.js";
-import { h, icon, saveFile } from "./dom.js";
-import { openContactSheet } from "./gallery.js";
-import { copy, notify } from "./notices.js";
+import { bind } from "./binding.js";
+import { textBox } from "./controls.js";
+import { h, icon, iconButton } from "./dom.js";
+import { exportMenu } from "./exports.js";
+import { openContactSheet, openLibrary, starterDraft } from "./gallery.js";
+import { notify } from "./notices.js";
 
 const MOST_ROLLED = 100_000; // Short enough to say aloud. Any seed can be typed.
+const NO_ROOM = "The browser has no room for this draft. Copy a link to keep it, or delete other drafts.";
 
-export function toolbar(bench) {
+export function draftBar(bench) {
+  const { tab, draft } = bench;
+  const rename = (name, how) => {
+    draft.named = Boolean(name.trim());
+    bench.change({ name }, { ...how, refresh: false });
+  };
+  const naming = { label: "Name", title: "Name this draft", placeholder: tab.title, maxlength: 120, live: true };
+  const chip = h("span.chip");
+  bind(chip, () => {
+    Object.assign(chip, {
+      hidden: !draft.edited,
+      textContent: draft.isSaved ? "saved" : "not saved",
+      title: draft.isSaved ? "" : NO_ROOM,
+    });
+    if (!chip.matches(".error") && chip.classList.toggle("error", draft.edited && !draft.isSaved)) notify(NO_ROOM);
+    else if (draft.isSaved) chip.classList.remove("error");
+  });
+  const stepper = (way, label, steps) => {
+    const button = iconButton(way, label, () => bench.step(way));
+    return bind(button, () => (button.ariaDisabled = !draft.history[steps].length));
+  };
+  return h(
+    "div.toolbar",
+    h("h2", textBox({ ...naming, value: () => draft.state.name, onchange: rename })),
+    chip,
+    h("span.undo", stepper("undo", "Undo", "past"), stepper("redo", "Redo", "future")),
+    tab.starter &&
+      h("button.new", { onclick: () => bench.open(() => starterDraft(tab)) }, icon("plus"), h("span.wordy", "New")),
+    h("button.library", { onclick: () => openLibrary(bench) }, icon("book"), tab.kind ? "Library" : "Drafts"),
+  );
+}
+
+export function resultBar(bench) {
   return [bench.tab.seeded !== false && seedControls(bench), exportMenu(bench)];
 }
 
 function seedControls(bench) {
-  const { state } = bench.draft;
-  const box = h("input", { type: "text", inputmode: "numeric", value: state.seed, "aria-label": "Seed" });
-  const choose = (seed) => {
-    box.value = seed;
-    bench.change({ seed });
+  const { draft } = bench;
+  const choose = (seed) => bench.change({ seed }, { wait: 0 });
+  const onchange = (text) => {
+    if (/^\s*\d+\s*$/.test(text) && Number.isSafeInteger(Number(text))) choose(Number(text));
+    else notify("A seed is a whole number, from 0 to 9,007,199,254,740,991.");
   };
-  box.addEventListener("change", () => {
-    if (/^\s*\d+\s*$/.test(box.value) && Number.isSafeInteger(Number(box.value))) return choose(Number(box.value));
-    notify("A seed is a whole number, from 0 to 9,007,199,254,740,991.");
-    box.value = state.seed;
-  });
-  const roll = () => choose((state.seed + 1 + Math.floor(Math.random() * (MOST_ROLLED - 1))) % MOST_ROLLED);
+  const roll = () => choose((draft.state.seed + 1 + Math.floor(Math.random() * (MOST_ROLLED - 1))) % MOST_ROLLED);
   return [
-    h("label.seed", h("span", "Seed"), box),
+    h(
+      "label.seed",
+      h("span", "Seed"),
+      textBox({ label: "Seed", inputmode: "numeric", value: () => String(draft.state.seed), onchange }),
+    ),
     h("button.primary.roll", { onclick: roll, title: "Ctrl+Enter" }, icon("dice"), "Re-roll"),
     bench.view.preview &&
-      h("button", { onclick: () => openContactSheet(bench, choose) }, icon("sheet"), h("span.wordy", "Contact sheet")),
+      h(
+        "button",
+        { onclick: () => bench.attempt(() => openContactSheet(bench, choose)) },
+        icon("sheet"),
+        h("span.wordy", "Contact sheet"),
+      ),
   ];
-}
-
-function exportMenu(bench) {
-  const stem = bench.draft.state.name.replace(/[^\p{L}\p{N}]+/gu, "-").replace(/^-|-$/g, "") || bench.tab.id;
-  const withCall = (act, { format, extension }) => async () => {
-    close();
-    try {
-      const request = { ...bench.request(), format };
-      const call = bench.view.call ? bench.view.call(request) : { route: bench.tab.route, json: request };
-      if (!call) return notify("There is nothing to export yet.");
-      await act(call, call.filename ?? `${stem}${request.seed == null ? "" : `-${request.seed}`}.${extension}`);
-    } catch (error) {
-      bench.fail(error);
-    }
-  };
-  const download = async (call, name) => {
-    notify(`Making ${name}…`);
-    saveFile(await (await send(call)).blob(), name);
-  };
-  const copyCurl = (call, name) => copy(curlCommand(call, name), "Command");
-  const saveSource = () => {
-    close();
-    saveFile(new Blob([bench.draft.state.source]), `${stem}.${/^\s*\{/.test(bench.draft.state.source) ? "json" : "grammar"}`);
-  };
-  const saver = (label, extension, onclick) =>
-    h("button.quiet.save", { onclick, "aria-label": `Download ${label}` }, label, h("code", `.${extension}`));
-  const rows = bench.tab.formats.map((format) => {
-    const curl = { onclick: withCall(copyCurl, format), "aria-label": `Copy as curl: ${format.label}` };
-    return h(
-      "li",
-      saver(format.label, format.extension, withCall(download, format)),
-      h("button.quiet.curl", curl, icon("terminal"), "Copy as curl"),
-    );
-  });
-  const summary = h("summary.button", icon("download"), h("span.wordy", "Export"));
-  const menu = h("details.menu", summary, h("ul", rows, bench.tab.kind && h("li", saver("The grammar", "grammar", saveSource))));
-  const close = () => {
-    menu.open = false;
-    summary.focus();
-  };
-  summary.addEventListener("click", () => {
-    rows.forEach((row, index) => (row.hidden = bench.view.offers?.(bench.tab.formats[index].format) === false));
-  });
-  menu.addEventListener("focusout", ({ relatedTarget }) => {
-    if (relatedTarget && !menu.contains(relatedTarget)) menu.open = false;
-  });
-  menu.addEventListener("keydown", ({ key }) => key === "Escape" && close());
-  return menu;
 }

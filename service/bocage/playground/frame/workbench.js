@@ -1,211 +1,185 @@
-// One tab at work on one draft: its editor and controls, its stage, and the loop from a change to a new result.
+// One tab at work on one draft. Every change goes through here, so that each is saved, can be undone, and gets its result.
 
-import { TABS } from "../tabs/index.js";
-import { ApiError, pause } from "./api.js";
-import { Checker } from "./checker.js";
-import { counted, fill, h, icon } from "./dom.js";
-import { Editor, withCode } from "./editor.js";
-import { fileDraft, takeDrops } from "./files.js";
-import { openLibrary, starterDraft } from "./gallery.js";
-import { withDefaults, writeLink } from "./link.js";
+import { updateBindings } from "./binding.js";
+import { fill, h } from "./dom.js";
+import { isSame } from "./drafts.js";
+import { clearComplaints } from "./fields.js";
+import { getFile, putFile } from "./files.js";
+import { Grammar } from "./grammar.js";
 import { notify } from "./notices.js";
-import { Parameters } from "./parameters.js";
-import { toolbar } from "./toolbar.js";
+import { explainTask } from "./refusals.js";
+import { Result } from "./result.js";
+import { Status } from "./status.js";
+import { draftBar, resultBar } from "./toolbar.js";
+import { grammarDraft } from "./uploads.js";
 
-const TYPING_PAUSE = 250;
 const DRAGGING_PAUSE = 40;
-const LONG_WAIT = 4000;
-const SLOW = "Still working. A service that has just started is warming up, and its very first start takes minutes.";
 
 export class Workbench {
-  #stage = h("div.stage");
-  #banner = h("div.banner", { role: "status" });
-  #edited = h("span.chip", "your draft");
   #life = new AbortController();
-  #run = new AbortController();
-  #shown = false;
-  #editor;
-  #parameters;
-  #checker;
+  signal = this.#life.signal;
+  #stage = h("div.stage");
+  #controls = h("div.own-controls");
+  #tools = h("div.toolbar");
+  #source;
   #replace;
 
   /** `replace(draft)` puts another draft in this one's place. */
   constructor(tab, draft, replace) {
-    Object.assign(this, { tab, draft });
+    draft.complete(tab.options);
+    Object.assign(this, { tab, draft, status: new Status(tab.help) });
     this.#replace = replace;
-    draft.state.options = withDefaults(draft.state.options, tab.options);
-    if (tab.kind) {
-      this.#editor = new Editor(draft.state.source, (source) => this.#edit(source));
-      this.#parameters = new Parameters(draft, (params) => this.change({ params }, DRAGGING_PAUSE));
-      this.#checker = new Checker(tab.kind);
-      takeDrops(this.#editor.element, (file) => this.open(fileDraft(tab, file)));
-    }
-    this.controls = h("div.own-controls");
-    this.tools = h("div.toolbar");
-    this.#edited.hidden = !draft.edited;
-    const library = [icon("book"), tab.kind ? "Library" : "Drafts"];
-    this.element = h(
-      "div.workbench",
-      h(
-        tab.kind ? "section.source" : "section.source.plain",
-        { "aria-label": "Source" },
-        h(
-          "div.toolbar",
-          h("h2", draft.state.name || tab.title),
-          this.#edited,
-          tab.kind && h("button.new", { onclick: () => this.open(starterDraft(tab)) }, icon("plus"), h("span.wordy", "New")),
-          h("button.library", { onclick: () => openLibrary(this) }, library),
-        ),
-        this.#editor?.element,
-        h("div.controls", this.#parameters?.element, this.controls),
-      ),
-      h("section.result", { "aria-label": "Result" }, this.tools, h("div.stage-frame", this.#stage, this.#banner)),
+    this.grammar = tab.kind ? new Grammar(this) : null;
+    this.result = new Result(this);
+    const controls = h("div.controls", this.grammar?.parameters, this.#controls);
+    this.#source = h(
+      "section.source",
+      { "aria-label": "Source" },
+      draftBar(this),
+      this.grammar?.editor.element,
+      controls,
     );
+    const result = h(
+      "section.result",
+      { "aria-label": "Result" },
+      this.#tools,
+      h("div.stage-frame", this.#stage),
+      this.status.element,
+    );
+    this.element = h("div.workbench", this.#source, result);
   }
 
   /** Called once the element is in the page, so that the tab can measure its stage. */
   start() {
-    this.view = this.tab.mount({
-      state: this.draft.state,
-      stage: this.#stage,
-      controls: this.controls,
-      signal: this.#life.signal,
-      setOptions: (changes, how) => this.#setOptions(changes, how),
-      keepDraft: () => this.#keepDraft(),
-      refresh: () => this.refresh(),
-      request: () => this.request(),
-      fail: (error) => this.fail(error),
-      reveal: (line, column) => this.#editor?.reveal(line, column),
-    });
-    fill(this.tools, toolbar(this));
-    this.refresh();
+    this.view = this.tab.mount(this.#frame());
+    fill(this.#tools, resultBar(this));
+    this.update();
+    this.result.refresh();
   }
 
   stop() {
-    this.#run.abort();
     this.#life.abort();
     this.element.remove();
   }
 
-  /** Opens another draft, or the promise of one. */
-  async open(draft) {
+  /** Opens the draft that `make()` gives. This one is kept. */
+  open(make) {
+    return this.attempt(async () => {
+      const draft = await make();
+      if (!this.signal.aborted) this.#replace(draft);
+    });
+  }
+
+  takeFile(file) {
+    return this.view.takeFile
+      ? this.attempt(() => this.view.takeFile(file))
+      : this.open(() => grammarDraft(this.tab, file));
+  }
+
+  /** Runs a task that is no part of the result. If it fails, the result is as true as it was. */
+  async attempt(task) {
+    this.status.setTask(null);
     try {
-      this.#replace(await draft);
+      await task();
     } catch (error) {
-      this.fail(error);
+      if (error instanceof TypeError || error instanceof ReferenceError) reportError(error);
+      if (!this.signal.aborted) this.status.setTask(explainTask(error, this, () => this.attempt(task)));
     }
   }
 
-  change(changes, wait = 0) {
-    this.draft.change(changes);
-    this.refresh(wait);
-  }
-
-  request() {
-    const seeded = this.tab.seeded === false ? {} : { seed: this.draft.state.seed };
-    return { ...this.#grammar(), ...seeded, ...this.view.fields?.() };
-  }
-
-  /** Cancels what is running and, after a wait that a further change may cut short, brings the result up to date. */
-  async refresh(wait = 0) {
-    this.#run.abort();
-    const { signal } = (this.#run = new AbortController());
-    const slow = setTimeout(() => signal.aborted || !this.tab.kind || this.#say("waiting", SLOW), wait + LONG_WAIT);
-    this.element.setAttribute("aria-busy", true);
-    try {
-      await pause(wait, signal);
-      const started = performance.now();
-      if (this.tab.kind && !(await this.#passesCheck(signal))) return;
-      this.#say(null);
-      await this.view.show(this.request(), signal);
-      signal.throwIfAborted();
-      this.#shown = true;
-      if (this.#banner.querySelector(".waiting")) this.#say(null);
-      performance.measure("refresh", { start: started });
-    } catch (error) {
-      if (!signal.aborted) this.fail(error);
-    } finally {
-      clearTimeout(slow);
-      if (!signal.aborted) this.element.setAttribute("aria-busy", false);
+  /** The user's change. `how` is as tabs/index.js describes it. */
+  change(changes, { refresh = true, merge = false, keep = false, isRemedy = false, wait = DRAGGING_PAUSE } = {}) {
+    if (this.signal.aborted) return; // A file was still being read when another draft was opened.
+    const before = this.draft.state;
+    let after = { ...before, ...changes };
+    if (isSame(before, after)) return clearComplaints(this.element, { ownOnly: true });
+    const isAnother =
+      after.source !== before.source && !isRemedy && this.grammar.isReplaced(before.source, after.source);
+    if (isAnother) after = this.#forAnotherGrammar(after);
+    after.options = { ...after.options, ...this.tab.revise?.(before, after) };
+    if ((keep || isAnother) && this.draft.edited) {
+      this.draft.fork();
+      notify("What you had is kept among your drafts, and Undo brings it back.");
     }
+    this.draft.change(after, merge && !isAnother && document.activeElement);
+    this.#changed(refresh, wait);
   }
 
-  fail(error) {
-    if (error.name === "AbortError") return;
-    if (error instanceof TypeError || error instanceof ReferenceError) reportError(error); // A bug of the page's own.
-    if (error.diagnostics?.length && this.#editor) return this.#showMistakes(error.diagnostics);
-    const title = error instanceof ApiError && error.problem.title;
-    const passing = [0, 401, 429, 502, 503, 504].includes(error.status);
-    this.#say(
-      passing ? "waiting" : "error",
-      [title && h("strong", `${title}. `), withCode(error.message)],
-      passing && h("button", { onclick: () => this.refresh() }, "Try again"),
-    );
+  /** `way` is "undo" or "redo". */
+  step(way) {
+    if (!this.draft.history[way === "undo" ? "past" : "future"].length) return;
+    this.draft.step(way);
+    this.#changed(true, DRAGGING_PAUSE);
   }
 
-  #edit(source) {
-    this.#edited.hidden = false;
-    this.draft.change({ source }, { edited: true });
-    this.refresh(TYPING_PAUSE);
+  goBackTo(state) {
+    this.draft.change({ ...state, name: this.draft.state.name });
+    this.#changed(true, 0);
   }
 
-  #setOptions(changes, { refresh = true } = {}) {
-    // Where there is no grammar, the options are the user's work.
-    this.draft.change({ options: { ...this.draft.state.options, ...changes } }, { edited: !this.tab.kind });
-    this.#edited.hidden = !this.draft.edited;
-    if (refresh) this.refresh(DRAGGING_PAUSE);
+  /** Brings every control into step with the state. */
+  update() {
+    this.#source.classList.toggle("plain", !this.grammar?.isIn(this.draft.state));
+    updateBindings(this.element);
   }
 
-  #keepDraft() {
-    this.draft.fork();
-    notify("What you had is kept, under Drafts.");
+  #changed(refresh, wait) {
+    this.status.setTask(null);
+    clearComplaints(this.element, { ownOnly: true });
+    if (refresh) this.result.refresh(wait);
+    else this.result.keepUp();
+    this.update();
   }
 
-  #grammar() {
-    return this.tab.kind ? { grammar: this.draft.state.source, params: this.#parameters.values() } : {};
+  /** Parameters, pins and the like were set for the grammar that has gone. So was its name, unless the user chose that. */
+  #forAnotherGrammar(state) {
+    const { options, ofGrammar = [] } = this.tab;
+    const name = this.draft.named ? state.name : "untitled";
+    const usual = { ...options, ...this.tab.optionsFor?.({ name }) };
+    const reset = Object.fromEntries(ofGrammar.map((option) => [option, usual[option]]));
+    return { ...state, name, params: {}, options: { ...state.options, ...reset } };
   }
 
-  async #passesCheck(signal) {
-    const check = () => this.#checker.check({ ...this.#grammar(), ...this.view.checkFields?.() }, signal);
-    this.#parameters.declare((await check()).params);
-    const answer = await check(); // It is asked afresh only if the edit has changed which values the grammar takes.
-    signal.throwIfAborted();
-    this.view.checked?.(answer);
-    if (answer.valid) this.#editor.setDiagnostics(answer.diagnostics);
-    else await this.#explain(answer, signal);
-    return answer.valid;
-  }
-
-  /** A check may fail though the grammar has no mistake: it is in the wrong tab, or an option no longer fits it. */
-  async #explain(answer, signal) {
-    const misfit = answer.otherKind ? this.#wrongTab(answer) : await this.view.misfit?.(answer, signal);
-    signal.throwIfAborted();
-    if (!misfit) return this.#showMistakes(answer.diagnostics);
-    this.#editor.setDiagnostics(misfit.diagnostics);
-    this.#say("warning", withCode(misfit.message), h("button", { onclick: misfit.onclick }, misfit.remedy));
-  }
-
-  #wrongTab({ otherKind, diagnostics }) {
-    const { id, title, load } = TABS.find(({ kind }) => kind === otherKind);
-    const onclick = async () => {
-      const { source, seed } = this.draft.state;
-      location.assign(await writeLink(id, { name: "untitled", source, seed, options: (await load()).default.fresh }));
+  /** @returns {import("../tabs/index.js").Frame} */
+  #frame() {
+    const { draft } = this;
+    const withOptions = (changes) => ({ options: { ...draft.state.options, ...changes } });
+    const setOptions = (changes, how) => this.change(withOptions(changes), how);
+    const cacheId = (key) => `cache-${hashOf(key)}`;
+    return {
+      get state() {
+        return draft.state;
+      },
+      get options() {
+        return draft.state.options;
+      },
+      stage: this.#stage,
+      controls: this.#controls,
+      signal: this.signal,
+      setOptions,
+      option: (name, always) => ({
+        value: () => draft.state.options[name],
+        onchange: (value, how) => setOptions({ [name]: value }, { ...how, ...always }),
+      }),
+      change: (changes, how) => this.change(changes, how),
+      correct: (changes) => draft.note({ state: { ...draft.state, ...withOptions(changes) } }),
+      update: () => this.update(),
+      refresh: () => this.result.refresh(),
+      attempt: (task) => this.attempt(task),
+      takeFile: (file) => this.takeFile(file),
+      reveal: (line, column) => this.grammar.editor.reveal(line, column),
+      remember: (key, value) => {
+        if (draft.cache !== cacheId(key)) draft.note({ cache: cacheId(key) });
+        return putFile(cacheId(key), { key, value });
+      },
+      recall: (key) => getFile(cacheId(key)).then((kept) => (kept?.key === key ? kept.value : null)),
     };
-    return { message: `This grammar is for the ${title} tab.`, remedy: `Open it in ${title}`, onclick, diagnostics };
   }
+}
 
-  #showMistakes(diagnostics) {
-    this.#editor.setDiagnostics(diagnostics);
-    const errors = diagnostics.filter(({ severity }) => severity === "error");
-    const { line, column } = errors[0] ?? diagnostics[0];
-    this.#say(
-      "error",
-      [h("strong", `${counted(errors.length, "mistake")} to mend. `), this.#shown && "This is the last good result."],
-      h("button", { onclick: () => this.#editor.reveal(line, column) }, `Go to line ${line}`),
-    );
-  }
-
-  #say(tone, message, action) {
-    fill(this.#banner, tone && h(`div.${tone}`, h("p", message), action));
-  }
+/** FNV-1a. `crypto.subtle` needs a secure context, and a collision costs only a miss. */
+function hashOf(text) {
+  let hash = 0x811c9dc5;
+  for (let at = 0; at < text.length; at++) hash = Math.imul(hash ^ text.charCodeAt(at), 0x01000193);
+  return hash >>> 0;
 }

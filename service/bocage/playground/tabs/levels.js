@@ -1,35 +1,27 @@
 // The Levels tab: say what a level must be, watch it being bred, and look into what is found.
 
-import { fill, h } from "../frame/dom.js";
+import { postBlob, postJson } from "../frame/api.js";
+import { fill, h, picture } from "../frame/dom.js";
+import { textOf } from "../frame/uploads.js";
 import { Answers } from "./levels/answers.js";
 import { Controls } from "./levels/controls.js";
+import { downloadOf, FORMATS } from "./levels/downloads.js";
 import { Easel } from "./levels/easel.js";
 import { Found } from "./levels/found.js";
 import { Measures } from "./levels/measures.js";
+import { titled } from "./levels/parts.js";
 import { Playtest } from "./levels/playtest.js";
 import { Progress } from "./levels/progress.js";
-import { EVOLVE, loadProblems, problems, Recipe } from "./levels/recipe.js";
+import { betterProblemFor, EVOLVE, loadProblems, Recipe } from "./levels/recipe.js";
 import { Run } from "./levels/run.js";
-import { reworded } from "./levels/targets.js";
-import { summaryOf } from "./levels/work.js";
+import { forProblem, revise, setKeepingWork, summaryOf } from "./levels/work.js";
 
-const FORMATS = [
-  { format: "png", extension: "png", label: "PNG picture" },
-  { format: "svg", extension: "svg", label: "SVG picture" },
-  { format: "text", extension: "txt", label: "Text" },
-  { format: "tmj", extension: "tmj", label: "Tiled map, JSON" },
-  { format: "tmx", extension: "tmx", label: "Tiled map, XML" },
-  { format: "tileset", extension: "png", label: "Tiled tileset" },
-  { format: "json", extension: "json", label: "The run's levels" },
-  { format: "solution", extension: "json", label: "Solution" },
-  { format: "playtest", extension: "json", label: "Playtest figures" },
-  { format: "heatmap", extension: "png", label: "Heat map" },
-  { format: "replay", extension: "gif", label: "Replay" },
-];
-const CONTENTS = { json: "levels", solution: "solution", playtest: "playtest", heatmap: "heatmap", replay: "replay" };
+const CHECKPOINT_MILLISECONDS = 2000;
+const RULE = /^\s*\p{L}.*\s(->|→|::=)\s/mu;
 
 export default {
   route: EVOLVE,
+  help: "Click a small picture, or a cell of the grid, to look into that level. A level's file can be dropped here.",
   options: {
     problem: "dungeon",
     preset: "locks",
@@ -39,16 +31,26 @@ export default {
     algorithm: "map_elites",
     axes: [],
     generations: 30,
+    evaluations: 5000, // Of a local search.
+    start: "", // The DNA that a local search starts from.
+    usesGrammar: false,
+    legend: {},
     count: 4,
     symmetry: "",
     fixed: {}, // A letter for each "x,y", counted from 0 at the top left.
-    agent: "", // The problem's first.
+    agent: "", // One that suits the level.
     episodes: 0, // The agent's own number.
     view: "solution",
-    stopAt: null, // The generation that Stop or Go on has put in the place of `generations`.
+    stopAt: null, // What Stop or Go on has put in the place of `generations` or `evaluations`.
     selected: "", // The DNA of a level that was found. Without one, the best is shown.
     pasted: "", // DNA of the user's own. While there is some, nothing is bred.
+    level: 1, // Which of its levels, where it has several.
+    held: "", // The DNA that cells are being painted over. While there is some, nothing is bred.
   },
+  optionsFor: ({ source }) => source && { usesGrammar: true, preset: "", maximize: "" },
+  hasGrammar: ({ options }) => options.usesGrammar && !options.pasted,
+  lists: ({ problem }) => problem,
+  revise,
   style: new URL("levels.css", import.meta.url),
   formats: FORMATS,
   summary: summaryOf,
@@ -56,121 +58,185 @@ export default {
 };
 
 class Levels {
-  #element = h("div.levels", { hidden: true });
-  #waiting = h("div.empty", h("p", "Breeding the first levels. A service that has just started warms up first."));
   #frame;
   #answers;
   #controls;
-  #progress;
   #panels;
   #run = null;
-  /** The last good result, which stays in view through a refusal: `{recipe, run}`. Pasted DNA has no run. */
-  #result = null;
+  /** What is in view: `{recipe, run, answer, level, dna, settled}`. Pasted DNA has no run. */
   #scene = null;
 
   constructor(frame) {
+    const answers = (this.#answers = new Answers(frame.signal));
     this.#frame = frame;
-    this.#answers = new Answers(frame.signal);
-    this.#progress = new Progress(frame);
-    const [easel, found, playtest] = [Easel, Found, Playtest].map((Panel) => new Panel(frame, this.#answers));
-    const measures = new Measures();
-    this.#panels = [measures, easel, found, playtest];
+    this.#controls = new Controls(frame);
+    const [easel, found, progress] = [Easel, Found, Progress].map((Panel) => new Panel(frame, answers));
+    const { measures, playtest } = (this.#panels = {
+      easel,
+      found,
+      progress,
+      measures: new Measures(),
+      playtest: new Playtest(answers),
+    });
     const level = h("section.card.level", { "aria-label": "The level" }, easel.element, found.strip);
-    fill(this.#element, level, measures.element, this.#progress.element, found.map, playtest.element);
-    fill(frame.stage, this.#waiting, this.#element);
+    fill(frame.stage, h("div.levels", level, measures.element, progress.element, found.map, playtest.element));
   }
 
-  fields() {
-    return problems && new Recipe(this.#frame.state.options).breeding;
+  async fields(state) {
+    await loadProblems();
+    this.#frame.update();
+    return new Recipe(state).breeding;
   }
 
   offers(format) {
     return this.#scene?.recipe.offers(format) ?? true;
   }
 
-  /** Every download is of what is in view, and is named for it: "dungeon-7-solution.json". */
-  call({ format, seed }) {
-    if (!this.#scene) return null;
-    const { problem, pasted } = this.#scene.recipe;
-    const { extension } = FORMATS.find((offered) => offered.format === format);
-    const filename = `${problem.name}-${pasted ? "own" : seed}-${CONTENTS[format] ?? "level"}.${extension}`;
-    return { filename, ...this.#callFor(format) };
+  call({ request }) {
+    return downloadOf(this.#scene, request, this.#frame.options.view);
   }
 
-  #callFor(format) {
-    const { recipe, dna } = this.#scene;
-    if (format === "json") return this.#result.run?.call ?? recipe.evaluate(dna);
-    if (format === "solution") return recipe.solve(dna);
-    if (format === "playtest") return recipe.playtest(dna);
-    if (format === "heatmap") return recipe.playtest(dna, { format: "png", picture: format });
-    if (format === "replay") return recipe.playtest(dna, { format: "gif" });
-    if (format === "tileset") return { ...recipe.render(dna, { format }), filename: `${recipe.problem.name}-tiles.png` };
-    return recipe.render(dna, { format, solution: recipe.problem.solver && this.#frame.state.options.view === "solution" });
+  async libraryPreview({ problem, ...request }, signal) {
+    const {
+      quests: [{ text }],
+    } = await postJson("v1/quests", request, signal);
+    return picture(await postBlob("v1/levels/render", { problem, dna: text, format: "svg" }, signal));
+  }
+
+  /** A file is a grammar, or a level, which may be of another problem. */
+  async takeFile(file) {
+    const [frame, text] = [this.#frame, await textOf(file)];
+    if (RULE.test(text)) {
+      return frame.change(
+        { source: text, options: { ...frame.options, usesGrammar: true, pasted: "" } },
+        { keep: true },
+      );
+    }
+    const given = new Recipe(frame.state).problem;
+    const name = /\.(sok|xsb|slc)$/i.test(file.name) ? "sokoban" : (betterProblemFor(text, given) ?? given).name;
+    setKeepingWork(frame, { ...(name !== given.name && forProblem(name)), pasted: text, level: 1, view: "dna" });
   }
 
   /** Brings the run as far as it should be, and draws. What is already done is not done again. */
-  async show(_, signal) {
-    await loadProblems(signal);
-    this.#controls ??= new Controls(this.#frame);
-    const recipe = new Recipe(this.#frame.state.options);
-    this.#controls.follow();
-    this.#controls.blame(null);
+  async show(input, signal) {
+    const { easel, progress } = this.#panels;
+    const recipe = new Recipe(input.state);
+    const isPresent = input.state === this.#frame.state;
     try {
-      await (recipe.pasted ? this.#examine(recipe, signal) : this.#breed(recipe, signal));
+      if (recipe.pasted) await this.#examine(input, recipe, signal);
+      else if (input.state.options.held) await this.#hold(input, recipe, signal);
+      else await this.#breed(input, recipe, signal);
+      if (isPresent) this.#controls.isPastedRefused = false;
     } catch (error) {
       signal.throwIfAborted();
-      this.#controls.blame(error);
-      this.#progress.rest();
-      this.#waiting.remove();
-      if (this.#result) await this.#draw(signal);
-      throw reworded(error, this.#frame.state.options.targets);
+      progress.rest();
+      if (isPresent) this.#controls.isPastedRefused = Boolean(recipe.pasted) && !error.isTransient;
+      if (error.status !== 422) throw error;
+      await easel.prepare(signal);
+      throw await this.#withWaysOut(error, input, recipe, signal);
     }
-    await this.#draw(signal);
   }
 
-  async #examine(recipe, signal) {
-    await this.#answers.json(recipe.evaluate(recipe.pasted), signal);
-    this.#result = { recipe };
-    this.#progress.follow(null);
+  /** Only a refusal lists the levels of a text that has several. */
+  async #examine(input, recipe, signal) {
+    const { easel, progress } = this.#panels;
+    const { pasted: text } = recipe;
+    const evaluate = () => {
+      const level =
+        easel.collection?.text === text
+          ? Math.min(input.state.options.level, easel.collection.levels.length)
+          : undefined;
+      return this.#answers.json(recipe.evaluate(text, { level }), signal);
+    };
+    const level = await evaluate().catch((error) => {
+      if (!error.problem?.levels) throw error;
+      easel.collection = { text, levels: error.problem.levels };
+      return evaluate();
+    });
+    progress.follow(null);
+    await this.#draw(input, { recipe, level }, signal);
   }
 
-  async #breed(recipe, signal) {
-    const { state } = this.#frame;
-    const request = this.#frame.request();
-    if (this.#run && !this.#run.isOf(request)) this.#forget({ selected: "", stopAt: null });
-    const goal = Number.isInteger(state.options.stopAt) ? state.options.stopAt : request.generations;
-    if (!this.#run?.isOf(request) || this.#run.reached > goal) this.#run = new Run(request);
+  async #hold({ state, held }, recipe, signal) {
+    if (this.#scene?.dna !== state.options.held) {
+      await this.#draw(
+        null,
+        { recipe, level: await this.#answers.json(recipe.evaluate(state.options.held), signal) },
+        signal,
+      );
+    }
+    this.#panels.progress.rest();
+    held("Paint as much as you like. This level is from before.", {
+      title: "Breed around the cells",
+      apply: () => this.#frame.setOptions({ held: "" }),
+    });
+  }
+
+  /** The run is kept with the draft as it goes, so that neither a reload nor Undo has to breed it again. */
+  async #breed(input, recipe, signal) {
+    const [{ request }, { goal }, { progress }] = [input, recipe, this.#panels];
+    const key = JSON.stringify([request, goal]);
+    if (!this.#run?.isOf(request) || this.#run.reached !== goal) {
+      const checkpoint = await this.#frame.recall(key);
+      signal.throwIfAborted();
+      if (checkpoint || !this.#run?.isOf(request) || this.#run.reached > goal) this.#run = new Run(request, checkpoint);
+    }
     const run = this.#run;
-    const keep = () => (this.#result = { recipe, run });
-    while (!run.isAt(goal)) {
-      this.#progress.start(run, goal);
-      await run.advance(goal, () => this.#progress.follow(run), signal);
-      // A level that was clicked meanwhile is of the run before, and may be of another problem.
-      if (this.#result && this.#result.run !== run) this.#forget({ selected: "" });
-      keep();
-      if (!run.isAt(goal)) await this.#draw(signal, { settled: false });
+    const draw = async (settled) =>
+      this.#draw(input, { recipe, run, settled, level: await this.#levelOf(input, recipe, run, signal) }, signal);
+    for (let keptAt = Date.now(); !run.isAt(goal);) {
+      progress.start(run, goal);
+      await run.advance(goal, () => progress.follow(run), signal);
+      if (run.isAt(goal)) break;
+      await draw(false);
+      if (Date.now() - keptAt < CHECKPOINT_MILLISECONDS) continue;
+      await this.#frame.remember(key, run.checkpoint);
+      keptAt = Date.now();
     }
-    keep();
-    this.#progress.rest();
-    this.#progress.follow(run);
+    progress.rest();
+    progress.follow(run);
+    await Promise.all([this.#frame.remember(key, run.checkpoint), draw(true)]);
   }
 
-  /** Only if there is something to forget, since a change makes the draft the user's own. */
-  #forget(blanks) {
-    const { state, setOptions } = this.#frame;
-    if (Object.keys(blanks).some((name) => state.options[name] !== blanks[name])) setOptions(blanks, { refresh: false });
+  /** The level that was picked or else the best. A draft of 0.2.0 may have a pick from another problem. */
+  async #levelOf({ state: { options } }, recipe, run, signal) {
+    const evaluate = (dna) => this.#answers.json(recipe.evaluate(dna), signal);
+    if (!options.selected) return evaluate(run.answer.best.dna);
+    return evaluate(options.selected).catch((error) =>
+      error.status === 422 ? evaluate(run.answer.best.dna) : Promise.reject(error),
+    );
   }
 
   /** Until the run has `settled`, the agents are spared levels that will soon be outdone. */
-  async #draw(signal, { settled = true } = {}) {
-    const answer = this.#result.run?.answer;
-    const { selected, agent, episodes } = this.#frame.state.options;
-    const recipe = this.#result.recipe.withPlayer(agent, episodes);
-    const dna = answer ? selected || answer.best.dna : recipe.pasted;
-    this.#waiting.remove();
-    const level = await this.#answers.json(recipe.evaluate(dna), signal);
-    this.#scene = { recipe, answer, level, dna: level.dna, settled };
-    this.#element.hidden = false;
-    await Promise.all([this.#controls, ...this.#panels].map((panel) => panel.draw(this.#scene, signal)));
+  async #draw(input, { recipe, run, level, settled = true }, signal) {
+    const { easel, found, measures, playtest } = this.#panels;
+    const isPresent = () =>
+      run === this.#run && !this.#frame.options.held && recipe.isLike(new Recipe(this.#frame.state));
+    const scene = { recipe, run, answer: run?.answer, level, dna: level.dna, settled, isPresent };
+    const [finish] = await Promise.all([easel.draw(scene, signal), found.draw(scene, signal)]);
+    this.#scene = scene;
+    this.#controls.learn(scene);
+    measures.draw(scene);
+    this.#frame.update();
+    if (!recipe.pasted || recipe.pasted === this.#frame.options.pasted) easel.editor.setDiagnostics([]);
+    input?.warn((run?.answer ?? level).warnings?.filter(({ code }) => settled && code !== "few-evaluations") ?? []);
+    await Promise.all([finish(), playtest.draw(scene, signal)]);
+  }
+
+  /** Text that one problem refuses may be meant for another. */
+  async #withWaysOut(error, { request }, recipe, signal) {
+    const { pasted, start, problem } = recipe;
+    if (start && !pasted)
+      error.errors = error.errors.map((one) => (one.field === "dna" ? { ...one, field: "search_start" } : one));
+    const sample = async () =>
+      (await postJson("v1/quests", { grammar: request.grammar, params: request.params }, signal)).quests[0].text;
+    const text = error.blames("dna") ? pasted : error.blames("grammar") && (await sample().catch(() => ""));
+    const better = text && betterProblemFor(text, problem);
+    if (better)
+      error.actions.push({
+        title: `Read it as ${titled(better.name)}`,
+        apply: () => setKeepingWork(this.#frame, forProblem(better.name, { pasted })),
+      });
+    return error;
   }
 }

@@ -1,16 +1,20 @@
 // The Quests tab: results as cards, and what the check has learnt of the grammar.
 
-import { postJson } from "../frame/api.js";
-import { segments } from "../frame/controls.js";
+import { ApiError, getJson, postJson } from "../frame/api.js";
+import { watch } from "../frame/binding.js";
+import { number, segments, select, text } from "../frame/controls.js";
 import { fill, h } from "../frame/dom.js";
 import { analysisOf, totalOf } from "./quests/analysis.js";
 import { card, snippet } from "./quests/cards.js";
 import { Pins } from "./quests/pins.js";
 
 const ROUTE = "v1/quests";
-const COUNTS = [1, 6, 12, 24, 60];
+const MOST_CARDS = 100;
 const MODES = { weighted: "at their odds", uniform: "at even odds", unique: "with no repeats", ordered: "in order" };
-const VIEWS = [{ value: "cards", label: "Cards" }, { value: "analysis", label: "Analysis" }];
+const VIEWS = [
+  { value: "cards", label: "Cards" },
+  { value: "analysis", label: "Analysis" },
+];
 
 const STARTER = `# A rule is a name, an arrow, and choices.
 # Add a foe of your own, and watch.
@@ -36,9 +40,15 @@ fields: title
 
 export default {
   route: ROUTE,
+  help: "Click a text for its derivation, or a pick to pin it.",
   first: "village",
   starter: STARTER,
   options: { count: 6, mode: "weighted", start: "", pins: {}, view: "cards" },
+  ofGrammar: ["start", "pins"],
+  summary: ({ pins }) =>
+    Object.keys(pins)
+      .map((rule) => `${rule} pinned`)
+      .join(", "),
   style: new URL("quests.css", import.meta.url),
   formats: [
     { format: "json", extension: "json", label: "JSON" },
@@ -49,52 +59,49 @@ export default {
 };
 
 class Quests {
-  #body = h("div.quests-body");
-  #total = h("span.total");
+  #body = h("div.quests-body.output");
+  #total = h("span.total.output");
   #unfolded = new Set();
   #frame;
   #pins;
-  #checked = null;
   #shown = null;
 
   constructor(frame) {
     this.#frame = frame;
     this.#pins = new Pins(frame);
-    const onchange = (view) => {
-      frame.setOptions({ view }, { refresh: false });
-      this.#draw();
-      frame.stage.scrollTop = 0;
-    };
-    const views = segments({ label: "View", value: frame.state.options.view, choices: VIEWS, onchange });
+    const views = segments({ label: "View", choices: VIEWS, ...frame.option("view", { refresh: false }) });
+    watch(
+      this.#body,
+      () => frame.options.view,
+      () => {
+        this.#draw();
+        frame.stage.scrollTop = 0;
+      },
+    );
     fill(frame.stage, h("div.quests-bar", views, this.#total, drawingControls(frame), this.#pins.element), this.#body);
   }
 
-  checkFields() {
-    const { start, pins } = this.#frame.state.options;
+  checkFields({ options: { start, pins } }) {
     return { ...(start && { start }), ...(Object.keys(pins).length > 0 && { pin: pins }) };
   }
 
-  fields() {
-    const { count, mode } = this.#frame.state.options;
-    return { count, mode, ...this.checkFields() };
+  fields(state) {
+    const { count, mode } = state.options;
+    return { count, mode, ...this.checkFields(state) };
   }
 
-  checked({ analysis }) {
-    this.#checked = analysis;
-  }
-
-  misfit(answer, signal) {
-    return this.#pins.misfit(answer, signal);
-  }
-
-  async show(request, signal) {
-    const analysis = this.#checked;
-    if (analysis.endless && ["uniform", "unique"].includes(request.mode)) {
-      throw new Error(`An endless grammar cannot be drawn ${MODES[request.mode]}. Draw ${MODES.weighted}, or ${MODES.ordered}.`);
-    }
-    const { quests, next_offset } = await postJson(ROUTE, { ...request, tree: true }, signal);
+  async show({ request, check: { analysis } }, signal) {
+    if (analysis.endless && ["uniform", "unique"].includes(request.mode)) throw this.#endless(request.mode);
+    if (request.count > MOST_CARDS) await requireAllowed(request.count, signal);
+    const page = { ...request, count: Math.min(request.count, MOST_CARDS), tree: true };
+    const { quests, next_offset } = await postJson(ROUTE, page, signal).catch((error) => {
+      throw this.#withWaysOut(error);
+    });
     signal.throwIfAborted();
-    this.#shown = { quests, analysis, isAll: next_offset === null };
+    const more =
+      request.count > quests.length &&
+      `These are the first ${quests.length}. Export has all ${request.count.toLocaleString("en")}.`;
+    this.#shown = { quests, analysis, ending: next_offset === null ? "That is all of them." : more };
     this.#draw();
   }
 
@@ -103,33 +110,52 @@ class Quests {
     return snippet(quests);
   }
 
+  #endless(mode) {
+    const error = ApiError.ofField("mode", `An endless grammar cannot be drawn ${MODES[mode]}.`);
+    error.actions = ["weighted", "ordered"].map((to) => ({
+      title: `Draw ${MODES[to]}`,
+      apply: () => this.#frame.setOptions({ mode: to }),
+    }));
+    return error;
+  }
+
+  #withWaysOut(error) {
+    if (error.blames?.("start"))
+      error.actions.push({ title: "Use the grammar's start", apply: () => this.#frame.setOptions({ start: "" }) });
+    return this.#pins.withWayOut(error);
+  }
+
   #draw() {
     if (!this.#shown) return;
-    const { quests, analysis, isAll } = this.#shown;
-    const { reveal, state } = this.#frame;
+    const { quests, analysis, ending } = this.#shown;
+    const { reveal, options } = this.#frame;
     fill(this.#total, totalOf(analysis));
-    if (state.options.view === "analysis") return fill(this.#body, analysisOf(analysis, reveal));
+    if (options.view === "analysis") return fill(this.#body, analysisOf(analysis, reveal));
     const shared = { pins: this.#pins, unfolded: this.#unfolded, reveal };
     const cards = quests.map((quest, number) => card(quest, number, shared));
-    fill(this.#body, h("div.cards", cards), isAll && h("p.the-end", "That is all of them."));
+    fill(this.#body, h("div.cards", cards), ending && h("p.the-end", ending));
   }
 }
 
-/** They read as a sentence: "Draw 6 at their odds from quest". */
-function drawingControls({ state: { options }, setOptions }) {
-  const choice = (name, label, values, textOf) =>
-    h(
-      "select",
-      { "aria-label": label, onchange: ({ target }) => setOptions({ [name]: values[target.selectedIndex] }) },
-      values.map((value) => h("option", { selected: value === options[name] }, textOf(value))),
-    );
-  const onchange = ({ target }) => setOptions({ start: target.value.trim() });
+/** Only the first cards are asked for, so the service would not refuse too many until the export. */
+async function requireAllowed(count, signal) {
+  const { max_count: most } = await getJson("v1/limits", signal);
+  if (count > most) throw ApiError.ofField("count", `This service gives at most ${most.toLocaleString("en")} at once.`);
+}
+
+function drawingControls({ option, setOptions }) {
+  const modes = Object.entries(MODES).map(([value, label]) => ({ value, label }));
+  const start = { ...option("start"), onchange: (rule) => setOptions({ start: rule.trim() }) };
   return h(
-    "div.drawing",
-    h("span.wordy", "Draw"),
-    choice("count", "How many", [...new Set([...COUNTS, options.count])], String),
-    choice("mode", "Mode", Object.keys(MODES), (mode) => MODES[mode]),
-    "from",
-    h("input", { type: "text", value: options.start, placeholder: "the start", "aria-label": "Start rule", onchange }),
+    "div.drawing.inline",
+    number({
+      label: "How many",
+      name: "count max_count max_work max_output_bytes",
+      whole: true,
+      limits: { min: 1 },
+      ...option("count"),
+    }),
+    select({ label: "Mode", name: "mode", choices: modes, ...option("mode") }),
+    text({ label: "Start rule", name: "start", placeholder: "its own", ...start }),
   );
 }

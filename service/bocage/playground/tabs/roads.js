@@ -1,7 +1,8 @@
 // The Roads tab: the town on a map, and its measures beside those of real cities.
 
 import { postJson } from "../frame/api.js";
-import { group, select, slider, toggle } from "../frame/controls.js";
+import { watch } from "../frame/binding.js";
+import { field, group, numberBox, select, slider, toggle } from "../frame/controls.js";
 import { fill, h } from "../frame/dom.js";
 import { thumbnailOf, TownMap } from "../views/map.js";
 import { traceTown } from "../views/town.js";
@@ -9,6 +10,8 @@ import { Survey } from "./roads/survey.js";
 import { reliefOfHills, siteFields, siteFor, WATER_CHOICES } from "./roads/sites.js";
 
 const ROUTE = "v1/roads";
+
+const ON_EARTH = ["geojson", "graphml", "osm"];
 
 const STARTER = `# Two streets leave the middle, and each sends out side streets. Change a number, and watch.
 kind: roads
@@ -31,10 +34,25 @@ Wait(n) -> Street
 
 export default {
   route: ROUTE,
-  first: "grid",
+  help: "Drag to pan, and scroll to zoom.",
+  first: "radial",
   starter: STARTER,
-  options: { size: 0, water: "river", hills: false, lots: false, loops: true, marksLoops: true, city: "" },
+  options: {
+    size: 0,
+    water: "river",
+    hills: false,
+    lots: false,
+    loops: true,
+    marksLoops: true,
+    city: "",
+    longitude: 0,
+    latitude: 0,
+  },
   fresh: { marksLoops: false },
+  optionsFor: ({ name }) => siteFor(name),
+  ofGrammar: ["size", "water", "hills"],
+  summary: ({ size, water, hills }) =>
+    [`${size} m`, water !== "none" && water, hills && "hills"].filter(Boolean).join(", "),
   style: new URL("roads.css", import.meta.url),
   formats: [
     { format: "geojson", extension: "geojson", label: "GeoJSON" },
@@ -49,27 +67,31 @@ export default {
 };
 
 function mount(frame) {
-  const { state, setOptions } = frame;
-  if (!state.options.size) setOptions(siteFor(state.name), { refresh: false });
+  if (!frame.options.size) frame.correct(siteFor(frame.state.name));
   let town = null;
   const map = new TownMap(frame.signal);
-  const draw = () => town && map.show(town, state.options);
-  const survey = new Survey(frame, draw);
-  fill(frame.stage, h("div.roads", map.element, survey.element));
-  fill(frame.controls, siteControls(frame));
+  const draw = () => town && map.show(town, frame.options);
+  const survey = new Survey(frame);
+  watch(map.element, () => frame.options.marksLoops, draw);
+  fill(frame.stage, h("div.roads", map.element, survey.element, siteControls(frame)));
+  fill(frame.controls, placeControls(frame));
 
   return {
-    fields() {
-      const { lots, loops } = state.options;
-      return { ...siteFields(state.options), ...(lots && { lots: {} }), ...(!loops && { loops: { enabled: false } }) };
+    fields({ options }) {
+      return {
+        ...siteFields(options),
+        ...(options.lots && { lots: {} }),
+        ...(!options.loops && { loops: { enabled: false } }),
+      };
     },
 
-    async show(request, signal) {
+    async show({ request, warn }, signal) {
       const answer = await postJson(ROUTE, request, signal);
       signal.throwIfAborted();
       town = traced(answer, request);
       survey.show(answer, town, request);
       await draw();
+      warn(answer.warnings);
     },
 
     async preview(given, signal) {
@@ -78,10 +100,12 @@ function mount(frame) {
       return thumbnailOf(traced(await postJson(ROUTE, request, given.library ? undefined : signal), request));
     },
 
-    call(request) {
-      const isPicture = request.format === "svg" || request.format === "png";
-      const marks = isPicture && state.options.marksLoops && { show_loops: true };
-      return { route: ROUTE, json: { ...request, ...marks, ...(request.format === "glb" && { with_ground: true }) } };
+    call({ request }) {
+      const { format } = request;
+      const { marksLoops, longitude, latitude } = frame.options;
+      const marks = ["svg", "png"].includes(format) && marksLoops && { show_loops: true };
+      const place = ON_EARTH.includes(format) && Boolean(longitude || latitude) && { lonlat: [longitude, latitude] };
+      return { route: ROUTE, json: { ...request, ...marks, ...place, ...(format === "glb" && { with_ground: true }) } };
     },
   };
 }
@@ -90,12 +114,41 @@ function traced(answer, request) {
   return traceTown(answer, request, request.terrain && reliefOfHills());
 }
 
-function siteControls({ state, setOptions }) {
-  const option = (name) => ({ value: state.options[name], onchange: (value) => setOptions({ [name]: value }) });
+function siteControls({ option }) {
+  const size = {
+    label: "Size",
+    name: "size max_roads",
+    min: 400,
+    max: 8000,
+    step: 100,
+    limits: { min: 100, max: 50_000 },
+  };
+  return h(
+    "div.strip.inline",
+    { role: "group", "aria-label": "Site" },
+    slider({ ...size, hint: "Metres across the map.", ...option("size") }),
+    select({
+      label: "Water",
+      name: "water",
+      hint: "Only a class with a bridge crosses it.",
+      choices: WATER_CHOICES,
+      ...option("water"),
+    }),
+    toggle({ label: "Hills", name: "terrain", ...option("hills") }),
+    toggle({ label: "Lots", name: "lots max_lots", ...option("lots") }),
+  );
+}
+
+function placeControls({ option }) {
+  const degrees = (label, name, most) =>
+    numberBox({ label, limits: { min: -most, max: most }, ...option(name, { refresh: false }) });
+  const hint = "Degrees east and north of the map's middle, for GeoJSON, GraphML and OpenStreetMap.";
   return group(
-    "Site",
-    slider({ label: "Size", hint: "Metres across the map.", min: 400, max: 8000, step: 100, ...option("size") }),
-    select({ label: "Water", hint: "Only a class with a bridge crosses it.", choices: WATER_CHOICES, ...option("water") }),
-    h("div.switches", toggle({ label: "Hills", ...option("hills") }), toggle({ label: "Lots", ...option("lots") })),
+    "On Earth",
+    field(
+      { label: "Longitude, latitude", hint, name: "lonlat" },
+      degrees("Longitude", "longitude", 180),
+      degrees("Latitude", "latitude", 89),
+    ),
   );
 }

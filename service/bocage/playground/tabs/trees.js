@@ -1,22 +1,18 @@
 // The Trees tab: the plant in 3D, its generations, and a wall for it to grow around.
 
-import { pause, postBlob, postJson } from "../frame/api.js";
+import { bodyOf, pause, postBlob, postJson, send, warningsOf } from "../frame/api.js";
 import { fill, h, picture } from "../frame/dom.js";
-import { withCode } from "../frame/editor.js";
 import { readGlb } from "../views/glb.js";
 import { fillReadings, metres, whole } from "../views/readings.js";
-import { radiusOf, sizeOf } from "../views/vectors.js";
+import { sizeOf } from "../views/vectors.js";
 import { Viewer } from "../views/viewer.js";
-import { Generations, meshControls, meshFields, WallControls } from "./trees/controls.js";
-import { stopsFor } from "./trees/endless.js";
-import { stagePlant, viewOf } from "./trees/plant.js";
-import { boxOf, wallPart } from "./trees/wall.js";
+import { meshControls, meshFields, WallControls } from "./trees/controls.js";
+import { Generations, iterationsOf } from "./trees/generations.js";
+import { needsFraming, stagePlant, viewOf } from "./trees/plant.js";
+import { boxOf, wallOf, wallPart } from "./trees/wall.js";
 
 const ROUTE = "v1/trees";
 const PAUSE_BEFORE_COUNTING = 200;
-const ENDLESS =
-  "This grammar keeps growing, so it is stopped at a generation. `iterations: N` sets which. `draw: G` makes another letter draw as F does.";
-const [SMALLEST_IN_VIEW, LARGEST_IN_VIEW] = [0.25, 1.9];
 
 const STARTER = `# A limb forks in two, again and again, and ends in leaves. Change a number, and watch.
 kind: tree
@@ -38,9 +34,14 @@ Limb(n, length, width) = false -> leaf(0.7)   # A limb that is blocked.
 
 export default {
   route: ROUTE,
+  help: "Drag to orbit, Shift-drag to pan, and scroll to zoom.",
   first: "oak",
   starter: STARTER,
   options: { generation: null, wall: null, maxTriangles: 0, lods: 1 },
+  ofGrammar: ["generation", "wall"],
+  revise: (before, after) => iterationsOf(before.source) !== iterationsOf(after.source) && { generation: null },
+  summary: ({ generation, wall }) =>
+    [generation !== null && `generation ${generation}`, wall && "a wall"].filter(Boolean).join(", "),
   style: new URL("trees.css", import.meta.url),
   formats: [
     { format: "glb", extension: "glb", label: "glTF mesh" },
@@ -54,78 +55,48 @@ export default {
 };
 
 class Trees {
-  #readings = h("dl.readings", { "aria-label": "The tree's figures" });
-  #note = h("p.pane-note", { role: "status" });
   #frame;
   #viewer;
   #generations;
-  #walls;
   #model = null;
   #scene = null;
-  #shownGeneration = null;
   #isPlain = false;
-  #counts = {};
-  #check = null;
 
   constructor(frame) {
     this.#frame = frame;
+    const walls = new WallControls(frame, { plantBox: () => this.#scene?.view.box, onmove: () => this.#draw() });
     const onfit = () => {
       this.#setScene(this.#scene.view);
       this.#draw();
     };
-    this.#viewer = new Viewer({ label: "The tree", grab: (ray) => this.#walls.grab(ray), onfit, signal: frame.signal });
+    this.#viewer = new Viewer({ label: "The tree", grab: (ray) => walls.grab(ray), onfit, signal: frame.signal });
     this.#generations = new Generations(frame);
-    this.#walls = new WallControls(frame, { plantBox: () => this.#scene?.view.box, onmove: () => this.#draw() });
-    this.#viewer.element.append(this.#readings, this.#note);
-    const strip = h("div.strip", this.#generations.element, this.#walls.toggle);
-    fill(frame.stage, h("div.trees", this.#viewer.element, strip));
-    fill(frame.controls, this.#walls.sliders, meshControls(frame));
+    fill(
+      frame.stage,
+      h("div.trees", this.#viewer.element, h("div.strip.inline", this.#generations.element, walls.toggle)),
+    );
+    fill(frame.controls, walls.sliders, meshControls(frame));
   }
 
-  fields() {
-    const { wall } = this.#walls;
-    return {
-      iterations: this.#generations.chosen ?? undefined,
-      obstacles: wall ? [{ box: boxOf(wall) }] : undefined,
-      ...meshFields(this.#frame.state.options),
-    };
-  }
-
-  checked(answer) {
-    if (!answer.analysis || answer === this.#check) return;
-    this.#check = answer;
-    this.#isPlain = !answer.analysis.functional;
-    const stops = stopsFor(answer);
-    this.#generations.stops = stops?.unproved ? null : stops;
+  fields({ options }, check) {
+    const wall = wallOf(options);
+    const iterations = this.#generations.inForce(options, check) ?? undefined;
+    return { iterations, obstacles: wall ? [{ box: boxOf(wall) }] : undefined, ...meshFields(options) };
   }
 
   offers(format) {
     return format !== "string" || this.#isPlain;
   }
 
-  async show(request, signal) {
-    await this.#grow(request, signal).catch((error) => this.#stopShort(error));
-  }
-
-  /** A refusal shows that a grammar which might have been endless is so, as far as this service can tell. */
-  #stopShort(error) {
-    const stops = error.problem?.iterations_that_fit != null && !this.#generations.stops && stopsFor(this.#check);
-    if (!stops) throw error;
-    this.#generations.stops = stops;
-    this.#frame.refresh();
-  }
-
-  async #grow(request, signal) {
-    const file = await postBlob(ROUTE, { ...request, lods: undefined, format: "glb" }, signal);
-    const model = await readGlb(await file.arrayBuffer());
-    if (!this.#viewer.works) {
-      await this.#viewer.showStill(await postBlob(ROUTE, { ...request, format: "png" }, signal), signal);
+  async show({ request, check, warn }, signal) {
+    try {
+      const warnings = await this.#grow(request, check, signal);
+      warn([...this.#generations.warnings(request, check), ...warnings]);
+      await this.#count(request, check, signal);
+    } catch (error) {
+      if (signal.aborted || !this.#generations.provesEndless(error, check)) throw this.#generations.withWayOut(error);
+      this.#frame.refresh();
     }
-    signal.throwIfAborted();
-    this.#stage(model, request.iterations ?? null);
-    this.#describe(model);
-    await this.#draw();
-    this.#count(model, request, signal).catch((error) => this.#stopShort(error)).catch(this.#frame.fail);
   }
 
   async preview(request, signal) {
@@ -133,57 +104,57 @@ class Trees {
     return picture(await postBlob(ROUTE, { ...request, format: "png" }, request.library ? undefined : signal));
   }
 
-  #stage(model, generation) {
-    const [viewer, view] = [this.#viewer, viewOf(model)];
-    if (!viewer.framed || (model.box && this.#isLost(view, generation))) {
+  async #grow(request, check, signal) {
+    const viewer = this.#viewer;
+    const response = await send({ route: ROUTE, json: { ...request, lods: undefined, format: "glb" } }, signal);
+    const model = await readGlb(await bodyOf(response, "arrayBuffer", signal));
+    if (!viewer.works) await viewer.showStill(await postBlob(ROUTE, { ...request, format: "png" }, signal), signal);
+    signal.throwIfAborted();
+
+    const [view, isPlain, generation] = [viewOf(model), !check.analysis.functional, request.iterations ?? null];
+    const isStepping = generation !== this.#model?.generation;
+    if (
+      !viewer.framed ||
+      (model.box && needsFraming(view, viewer, { isPlain, isStepping, isGrown: generation === null }))
+    ) {
       viewer.frame(view, { keepAngles: view.isFlat === viewer.framed?.isFlat });
     }
-    [this.#model, this.#shownGeneration] = [model, generation];
+    [this.#model, this.#isPlain] = [{ ...model, generation }, isPlain];
     this.#setScene(view);
+    this.#describe({ Segments: "…" });
+    await this.#draw();
+    return warningsOf(response);
+  }
+
+  /** Only the JSON has these figures. It is asked for after the picture, so as not to delay that. */
+  async #count(request, check, signal) {
+    await pause(PAUSE_BEFORE_COUNTING, signal);
+    const { segments, leaves, stats } = await postJson(ROUTE, request, signal);
+    signal.throwIfAborted();
+    this.#describe({
+      Segments: whole(segments.length),
+      Leaves: leaves.length ? whole(leaves.length) : null,
+      Blocked: request.obstacles ? whole(stats.blocked) : null,
+    });
+    await this.#generations.learn(request, check, stats, (grown) => postJson(ROUTE, grown, signal));
   }
 
   #setScene(view) {
     const viewer = this.#viewer;
     this.#scene = stagePlant(this.#model, view, viewer.framed);
+    viewer.element.classList.toggle("flat", view.isFlat);
     if (viewer.works) viewer.corner.textContent = `Squares of ${metres(this.#scene.ground.square)}`;
   }
 
-  /**
-   * The camera holds still through edits, and while a tree grows up, unless the plant would be lost from sight.
-   * A plain L-system is another figure in each generation, often three times the size, so each is fitted.
-   */
-  #isLost(view, generation) {
-    const { framed } = this.#viewer;
-    const growth = radiusOf(view.box) / radiusOf(framed.box);
-    if (growth > LARGEST_IN_VIEW) return true;
-    if (this.#isPlain) return generation !== this.#shownGeneration || growth < 0.5 || growth > 1.3 || view.isFlat !== framed.isFlat;
-    return generation === null && (growth < SMALLEST_IN_VIEW || (framed.isFlat && !view.isFlat));
-  }
-
   #draw() {
-    const [scene, { wall }] = [this.#scene, this.#walls];
+    const [scene, wall] = [this.#scene, wallOf(this.#frame.options)];
     return scene && this.#viewer.show({ ...scene, parts: wall ? [...scene.parts, wallPart(wall)] : scene.parts });
   }
 
-  #describe({ box, triangles }) {
+  #describe(counts) {
+    const { box, triangles } = this.#model;
     const [width, height, depth] = box ? sizeOf(box) : [0, 0, 0];
     const sizes = { Height: metres(height), Spread: metres(Math.max(width, depth)), Triangles: whole(triangles) };
-    fillReadings(this.#readings, { ...sizes, ...this.#counts });
-  }
-
-  /** Only the JSON has these figures and the warnings. It is asked for after the picture, so as not to delay that. */
-  async #count(model, request, signal) {
-    await pause(PAUSE_BEFORE_COUNTING, signal);
-    const { segments, leaves, stats, warnings } = await postJson(ROUTE, request, signal);
-    this.#counts = {
-      Segments: whole(segments.length),
-      Leaves: leaves.length ? whole(leaves.length) : null,
-      Blocked: request.obstacles ? whole(stats.blocked) : null,
-    };
-    this.#describe(model);
-    const surprise = warnings.find(({ code }) => code === "no-room" || code === "nothing-grown");
-    const note = this.#generations.stops ? (surprise?.message ?? ENDLESS) : request.iterations == null && surprise?.message;
-    fill(this.#note, note && withCode(note));
-    await this.#generations.learn(request, stats, (whole) => postJson(ROUTE, whole, signal));
+    fillReadings(this.#viewer.readings, { ...sizes, ...counts });
   }
 }

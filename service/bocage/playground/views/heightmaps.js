@@ -25,7 +25,9 @@ export function mountains(seed) {
 /** Slopes that are gentle enough to build on. */
 export function hills(x, y) {
   const hill = (east, south, radius) => Math.exp(-((x - east) ** 2 + (y - south) ** 2) / radius ** 2);
-  return hill(0.3, 0.24, 0.24) + 0.7 * hill(0.76, 0.3, 0.18) + 0.5 * hill(0.2, 0.85, 0.2) + 0.1 * noise(4 * x, 4 * y, 3);
+  return (
+    hill(0.3, 0.24, 0.24) + 0.7 * hill(0.76, 0.3, 0.18) + 0.5 * hill(0.2, 0.85, 0.2) + 0.1 * noise(4 * x, 4 * y, 3)
+  );
 }
 
 /** The heights, row by row from the north, stretched to go from 0 to 1. */
@@ -44,7 +46,8 @@ export function pngOf(heights) {
   let [sum, sumOfSums] = [1, 0];
   for (let y = 0; y < side; y++) {
     const row = [0];
-    for (const height of heights.subarray(y * side, (y + 1) * side)) row.push(...bytesOf(Math.round(height * 65535), 2));
+    for (const height of heights.subarray(y * side, (y + 1) * side))
+      row.push(...bytesOf(Math.round(height * 65535), 2));
     for (const byte of row) sumOfSums = (sumOfSums + (sum = (sum + byte) % 65521)) % 65521;
     const length = bytesOf(row.length, 2).reverse();
     stream.push(Number(y === side - 1), ...length, ...length.map((byte) => 255 - byte), ...row);
@@ -59,8 +62,6 @@ export function base64Of(bytes) {
   for (let at = 0; at < bytes.length; at += 8192) text += String.fromCharCode(...bytes.subarray(at, at + 8192));
   return btoa(text);
 }
-
-export const isPng = (bytes) => SIGNATURE.every((byte, at) => bytes[at] === byte);
 
 function chunk(name, content) {
   const body = [...new TextEncoder().encode(name)].concat(content);

@@ -27,8 +27,7 @@ export class TownMap {
       zoom: (...values) => this.#zoom(...values),
       fit: () => (this.#place = { x: 0, y: 0, zoom: 1 }),
     };
-    const help = "Drag to pan · scroll to zoom";
-    this.#pane = new Pane({ name: "map", label: "The map", help, gestures, paint: () => this.#paint(), signal });
+    this.#pane = new Pane({ name: "map", label: "The map", gestures, paint: () => this.#paint(), signal });
     this.#pane.corner.append(this.#bar);
     this.element = this.#pane.element;
   }

@@ -22,7 +22,7 @@ export class Pane {
   #coming = null;
 
   /** Each of the `gestures` is followed by a `paint()`. `signal` says when the pane is done with. */
-  constructor({ name, label, help, gestures, paint, signal }) {
+  constructor({ name, label, gestures, paint, signal }) {
     const [drag, pan, zoom, fit] = ["drag", "pan", "zoom", "fit"].map((gesture) => (...values) => {
       gestures[gesture](...values);
       this.repaint();
@@ -31,17 +31,18 @@ export class Pane {
     this.#paint = paint;
     this.canvas = h("canvas", { tabindex: 0, role: "application", "aria-label": label, "aria-description": KEYS });
     this.corner = h("div.pane-corner");
+    this.readings = h("dl.readings.output", { "aria-label": "Figures" });
+    const buttons = h(
+      "div.pane-buttons",
+      button("+", "Zoom in", () => zoom(BUTTON_ZOOM)),
+      button("−", "Zoom out", () => zoom(1 / BUTTON_ZOOM)),
+      button("Fit", "Fit to the view", () => fit()),
+    );
+    // The figures and the buttons stand beside the picture, so that they hide none of it.
     this.element = h(
       `div.pane.${name}`,
-      this.canvas,
-      h(
-        "div.pane-buttons",
-        button("+", "Zoom in", () => zoom(BUTTON_ZOOM)),
-        button("−", "Zoom out", () => zoom(1 / BUTTON_ZOOM)),
-        button("Fit", "Fit to the view", () => fit()),
-      ),
-      this.corner,
-      h("p.pane-help", help),
+      h("div.pane-picture.output", this.canvas),
+      h("div.pane-bar", this.readings, this.corner, buttons),
     );
     listenForGestures(this.canvas, { drag, pan, zoom, fit, grab: gestures.grab });
 

@@ -11,6 +11,8 @@ const REST_BEFORE_DETAIL = 500;
 export class Viewer {
   /** The view that the camera was last fitted to. */
   framed = null;
+  /** Whether the user has zoomed or panned since. */
+  isZoomed = false;
   #camera = new Camera();
   #pane;
   #renderer = null;
@@ -22,10 +24,13 @@ export class Viewer {
   /** `grab(ray)` may take a drag for itself, by returning a function of each later ray. `onfit()` follows a Fit. */
   constructor({ label, grab, onfit, signal }) {
     const camera = this.#camera;
-    const moving = (move) => (...values) => {
-      this.#isFitted = false;
-      camera[move](...values);
-    };
+    const moving =
+      (move) =>
+      (...values) => {
+        this.#isFitted = false;
+        this.isZoomed ||= move !== "orbit";
+        camera[move](...values);
+      };
     const gestures = {
       drag: moving("orbit"),
       pan: moving("pan"),
@@ -40,9 +45,8 @@ export class Viewer {
         return follow && ((x, y) => follow(camera.rayAt(x, y)));
       },
     };
-    const help = "Drag to orbit · Shift-drag to pan · scroll to zoom";
-    this.#pane = new Pane({ name: "viewer", label, help, gestures, paint: () => this.#paint(), signal });
-    ({ element: this.element, corner: this.corner } = this.#pane);
+    this.#pane = new Pane({ name: "viewer", label, gestures, paint: () => this.#paint(), signal });
+    ({ element: this.element, corner: this.corner, readings: this.readings } = this.#pane);
     this.#connect(this.#pane.canvas, signal);
   }
 
@@ -61,14 +65,14 @@ export class Viewer {
     const image = await picture(blob, this.#pane.canvas.ariaLabel);
     signal.throwIfAborted();
     image.className = "still";
-    this.element.firstChild.replaceWith(image);
+    this.element.querySelector(".pane-picture").replaceChildren(image);
     this.corner.textContent = "This browser has no WebGL 2, so this is the service's own picture.";
-    for (const unused of this.element.querySelectorAll(".pane-buttons, .pane-help")) unused.remove();
+    this.element.querySelector(".pane-buttons")?.remove();
   }
 
   frame(view, { keepAngles = false } = {}) {
     const { turn, tilt } = keepAngles && !this.#isFitted ? this.#camera : view;
-    this.framed = view;
+    [this.framed, this.isZoomed] = [view, false];
     this.#isFitted = turn === view.turn && tilt === view.tilt;
     this.#camera.frame(view.box, { ...view, turn, tilt });
   }
@@ -94,7 +98,11 @@ export class Viewer {
     if (this.#isFitted) camera.frame(this.framed.box, this.framed); // The pane may have changed its shape.
     this.#pane.resize(this.#ratio(width * height));
     const ground = colour("ground").match(/\d+/g);
-    this.#renderer.draw(this.#scene, camera, ground.map((channel) => channel / 255));
+    this.#renderer.draw(
+      this.#scene,
+      camera,
+      ground.map((channel) => channel / 255),
+    );
   }
 
   /** With no graphics card, a frame is a quick draft, and the full one follows when all is at rest. */

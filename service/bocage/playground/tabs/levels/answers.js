@@ -1,6 +1,6 @@
 // The latest answers about single levels, so that turning from one view to another and back asks for nothing.
 
-import { send } from "../../frame/api.js";
+import { bodyOf, send } from "../../frame/api.js";
 import { h } from "../../frame/dom.js";
 
 const MOST_KEPT = 80;
@@ -13,17 +13,21 @@ export class Answers {
     signal.addEventListener("abort", () => this.#forget(0));
   }
 
-  json(call, signal) {
-    return this.#get(call, signal, (response) => response.json());
+  has(call) {
+    return this.#kept.has(JSON.stringify(call));
   }
 
-  /** `{url, width, height, solution}`, of which the last is the solver's status. */
+  json(call, signal) {
+    return this.#get(call, signal, (response) => bodyOf(response, "json"));
+  }
+
+  /** `{image, url, width, height, solution}`, of which the last is the solver's status. */
   picture(call, signal) {
     return this.#get(call, signal, async (response) => {
-      const image = h("img", { src: URL.createObjectURL(await response.blob()) });
+      const image = h("img", { src: URL.createObjectURL(await bodyOf(response, "blob")) });
       await image.decode();
       const solution = response.headers.get("X-Solution");
-      return { url: image.src, width: image.naturalWidth, height: image.naturalHeight, solution };
+      return { image, url: image.src, width: image.naturalWidth, height: image.naturalHeight, solution };
     });
   }
 
@@ -57,5 +61,5 @@ export function lingering(signal) {
 /** For a `catch`. A level that cannot be solved or played can still be seen, with the `refusal` beside it. */
 export function refusal(error) {
   if (error.status !== 422) throw error;
-  return { refusal: error.problem.errors?.[0].message ?? error.message };
+  return { refusal: error.errors[0]?.message ?? error.message };
 }

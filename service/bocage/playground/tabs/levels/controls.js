@@ -1,170 +1,163 @@
-// What a level must be, and how it is bred.
+// What a level must be: its problem, its targets, and the agent that plays it.
 
-import { field, group, select, toggle } from "../../frame/controls.js";
-import { counted, h } from "../../frame/dom.js";
-import { withCode } from "../../frame/editor.js";
-import { refill, titled } from "./parts.js";
+import { bind, keyed } from "../../frame/binding.js";
+import { group, number, select, text, toggle } from "../../frame/controls.js";
+import { fill, h, withCode } from "../../frame/dom.js";
+import { named } from "../../frame/fields.js";
+import { breedingControls } from "./breeding.js";
+import { legendControls } from "./legend.js";
+import { titled } from "./parts.js";
 import { problems, Recipe } from "./recipe.js";
 import { EXPRESSION, Targets } from "./targets.js";
-import { setKeepingWork } from "./work.js";
+import { forPreset, forProblem, setKeepingWork } from "./work.js";
 
-const ALGORITHMS = { genetic: "Genetic", steady_state: "Steady state", map_elites: "MAP-Elites" };
-const SYMMETRIES = { "": "None", left_right: "Left and right", top_bottom: "Top and bottom", both: "Both ways" };
-const choices = (labels) => Object.entries(labels).map(([value, label]) => ({ value, label }));
-const named = (value) => ({ value, label: titled(value) });
-const names = (entries) => Object.keys(entries).map(named);
-
-const forPreset = () => ({ problemOptions: {}, targets: {}, pasted: "" });
-
-/** It raises the problem's first axis, since its usual targets alone are met at once. */
-function forProblem(chosen) {
-  const [maximize = ""] = problems.find(({ name }) => name === chosen)?.axes ?? [];
-  return { ...forPreset(), preset: "", maximize, axes: [], symmetry: "", fixed: {}, agent: "", episodes: 0 };
-}
+const choiceOf = (value) => ({ value, label: titled(value) });
+const about = (words) => words && h("p.about", withCode(words));
 
 export class Controls {
+  /** Whether the pasted text was refused. It is then likely meant for the problem that is chosen next. */
+  isPastedRefused = false;
   #frame;
   #targets;
-  #breeding = h("div");
-  #drawn;
+  #scene = null;
 
   constructor(frame) {
     this.#frame = frame;
-    this.#build();
+    const shape = () => problems.length && [frame.options.problem, frame.options.preset];
+    fill(
+      frame.controls,
+      keyed("div.level-controls", shape, (isKnown) => Boolean(isKnown) && this.#build()),
+    );
   }
 
-  draw({ recipe, level }) {
-    if (recipe.isLike(this.#recipe)) this.#targets.draw(level);
-  }
-
-  /** The stage can paint cells and choose an algorithm too. */
-  follow() {
-    if (this.#drawn !== this.#breedingKey) this.#drawBreeding();
-  }
-
-  /** Marks the controls that a refusal names. */
-  blame(error) {
-    const fields = error?.problem?.errors?.map(({ field }) => `${field}.`) ?? [];
-    for (const control of this.#frame.controls.closest(".workbench").querySelectorAll("[data-field]")) {
-      control.ariaInvalid = fields.some((field) => field.startsWith(`${control.dataset.field}.`));
-    }
+  /** A level shows which targets are in force, and the size that its DNA gives. */
+  learn(scene) {
+    this.#scene = scene;
+    if (scene.recipe.isLike(this.#recipe)) this.#targets.learn(scene.level);
   }
 
   get #recipe() {
-    return new Recipe(this.#frame.state.options);
-  }
-
-  get #breedingKey() {
-    const { algorithm, fixed } = this.#frame.state.options;
-    return `${algorithm} ${Object.keys(fixed).length}`;
+    return new Recipe(this.#frame.state);
   }
 
   #build() {
-    const { problem, preset, figures, agent } = this.#recipe;
-    const { options } = this.#frame.state;
-    const about = (text) => text && h("p.about", withCode(text));
-    const quantities = Object.entries({ ...problem.metrics, ...figures });
-    const presets = [{ value: "", label: "None" }, ...names(problem.presets)];
-    const score = this.#expression("Maximize", "maximize", options.maximize, "Nothing", (maximize) => ({ maximize }));
-    this.#targets = new Targets(this.#frame, this.#recipe);
-    this.#drawBreeding();
-    refill(
-      this.#frame.controls,
-      h("datalist", { id: "quantities" }, quantities.map(([value, meaning]) => h("option", { value }, meaning))),
+    const frame = this.#frame;
+    const { problem, preset } = this.#recipe;
+    const choose = (name) => setKeepingWork(frame, forProblem(name, this.isPastedRefused ? frame.options : {}));
+    const presets = [{ value: "", label: "None" }, ...Object.keys(problem.presets).map(choiceOf)];
+    const score = { ...frame.option("maximize"), onchange: (words) => frame.setOptions({ maximize: words.trim() }) };
+    const quantities = keyed(
+      "datalist",
+      () => Object.entries({ ...problem.metrics, ...this.#recipe.figures }),
+      (entries) => entries.map(([value, meaning]) => h("option", { value }, meaning)),
+    );
+    const options = Object.entries(problem.options).map(([name, option]) => this.#option(name, option));
+    this.#targets = new Targets(frame, this.#recipe);
+    return [
+      Object.assign(quantities, { id: "quantities" }),
       group(
         "Problem",
-        this.#select("Problem", "problem", problems.map(({ name }) => named(name)), forProblem),
-        presets.length > 1 && this.#select("Preset", "preset", presets, forPreset),
+        select({
+          label: "Problem",
+          name: "problem",
+          choices: problems.map(({ name }) => choiceOf(name)),
+          ...frame.option("problem"),
+          onchange: choose,
+        }),
+        (presets.length > 1 || frame.options.preset !== "") &&
+          select({
+            label: "Preset",
+            name: "preset",
+            choices: presets,
+            ...frame.option("preset"),
+            onchange: (to) => setKeepingWork(frame, forPreset(to)),
+          }),
         about(preset?.description ?? problem.description),
-        h("div.pairs", Object.entries(problem.options).map(([name, option]) => this.#option(name, option))),
+        named(h("div.pairs", options), "Size", "max_cells"),
       ),
       group(
         "Targets",
         this.#targets.element,
-        field({ label: "Maximize" }, score),
+        text({ label: "Maximize", name: "maximize", ...EXPRESSION, placeholder: "Nothing", ...score }),
       ),
-      this.#breeding,
-      agent &&
-        group(
-          "Playtest",
-          this.#select("Agent", "agent", names(problem.agents), () => ({}), agent),
-          about(problem.agents[agent].description),
-          this.#number("Episodes", "episodes", options.episodes || "", "The usual", (to) => ({ episodes: to ?? 0 })),
-        ),
-    );
+      h(
+        "div.later",
+        breedingControls(frame),
+        this.#recipe.tiled && legendControls(frame, problem),
+        this.#playtest(problem),
+      ),
+    ];
   }
 
-  #drawBreeding() {
-    const { problem, board } = this.#recipe;
-    const { state, setOptions } = this.#frame;
-    const { algorithm, axes, generations, count, fixed } = state.options;
-    const flips = problem.symmetries ?? [];
-    const symmetries = choices(SYMMETRIES).filter(({ value }) => !value || flips.includes(value) || flips.length > 1);
-    const axis = (label, index) =>
-      this.#expression(label, `axes.${index}`, axes[index] ?? "", problem.axes[index], (text) => ({
-        axes: problem.axes.map((usual, at) => (at === index ? text : state.options.axes[at]) || usual),
-      }));
-    const cells = Object.keys(fixed).length;
-    const button = (label, onclick) => h("button", { "data-key": "fixed", onclick }, label);
-    const paint = button("Paint cells", () => setKeepingWork(this.#frame, { view: "paint", pasted: "" }));
-    const clear = button(`Free ${counted(cells, "cell")}`, () => setOptions({ fixed: {} }));
-    this.#drawn = this.#breedingKey;
-    refill(
-      this.#breeding,
-      group(
-        "Breeding",
-        this.#select("Algorithm", "algorithm", choices(ALGORITHMS)),
-        algorithm === "map_elites" && field({ label: "Axes" }, axis("Axis across", 0), axis("Axis up", 1)),
-        h(
-          "div.pairs",
-          this.#number("Generations", "generations", generations, 30, (to) => ({ generations: to ?? 30 })),
-          this.#number("Levels", "count", count, 1, (to) => ({ count: to ?? 1 })),
-        ),
-        flips.length > 0 && this.#select("Symmetry", "symmetry", symmetries),
-        board && field({ label: "Fixed" }, paint, cells > 0 && clear),
-      ),
-    );
-  }
-
-  /** With `resets`, a choice changes the options that it gives too, and so which controls there are. */
-  #select(label, name, offered, resets, value = this.#frame.state.options[name]) {
-    const onchange = (to) => {
-      setKeepingWork(this.#frame, { ...resets?.(to), [name]: to });
-      if (resets) this.#build();
+  #playtest({ agents }) {
+    const frame = this.#frame;
+    const episodes = {
+      value: () => frame.options.episodes || null,
+      onchange: (to) => frame.setOptions({ episodes: to ?? 0 }),
     };
-    const known = offered.some((choice) => choice.value === value); // A link may name what this service lacks.
-    const row = select({ label, value, choices: known ? offered : [value, ...offered], onchange });
-    Object.assign(row.querySelector("select").dataset, { key: name, field: name });
-    return row;
+    const agent = { ...frame.option("agent"), value: () => this.#recipe.namedAgent ?? "" };
+    const choices = [{ value: "", label: "One that suits the level" }, ...Object.keys(agents).map(choiceOf)];
+    return (
+      Object.keys(agents).length > 0 &&
+      group(
+        "Playtest",
+        select({ label: "Agent", name: "agent playtest", choices, ...agent }),
+        keyed("div", agent.value, (name) => about(agents[name]?.description)),
+        number({
+          label: "Episodes",
+          name: "playtest.episodes",
+          placeholder: "The usual",
+          whole: true,
+          limits: { min: 1 },
+          ...episodes,
+        }),
+      )
+    );
   }
 
   #option(name, { description }) {
-    const { state } = this.#frame;
+    const frame = this.#frame;
+    const { problem, preset } = this.#recipe;
     const usual = this.#recipe.usual(name);
-    const value = state.options.problemOptions[name] ?? usual;
-    const changes = (to) => {
-      const { [name]: _, ...others } = state.options.problemOptions;
-      return { problemOptions: to == null ? others : { ...others, [name]: to } };
+    const onchange = (to) => {
+      const { [name]: _, ...others } = frame.options.problemOptions;
+      frame.setOptions({ problemOptions: to == null ? others : { ...others, [name]: to } });
     };
-    const label = titled(name);
-    const row =
-      typeof usual === "boolean"
-        ? toggle({ label, value, onchange: (to) => this.#frame.setOptions(changes(to)) })
-        : typeof usual === "number" && this.#number(label, `options.${name}`, value, usual, changes);
-    return row && Object.assign(row, { title: description });
+    const common = { label: titled(name), name: `options.${name}`, onchange };
+    if (typeof usual === "boolean") {
+      return Object.assign(toggle({ ...common, value: () => frame.options.problemOptions[name] ?? usual }), {
+        title: description,
+      });
+    }
+    if (typeof usual !== "number" && name !== "search_nodes") return null; // The rest are lists.
+    // Such as a Sokoban level's `crates`, which is only where breeding starts until it is given.
+    const isLoose =
+      Number.isInteger(usual) &&
+      name in problem.metrics &&
+      !problem.targets[name] &&
+      !preset?.options?.[name] &&
+      this.#recipe.tiled;
+    const isGiven = () => this.#recipe.givenSizes.includes(name);
+    const value = () =>
+      isGiven() ? this.#sizeInView(name) : (frame.options.problemOptions[name] ?? (isLoose ? null : usual));
+    const row = number({ ...common, placeholder: isLoose ? "any" : "usual", value });
+    return bind(row, () => {
+      row.querySelector("input").disabled = isGiven();
+      row.title = isGiven() ? "The DNA sets it." : description;
+    });
   }
 
-  #number(label, name, value, placeholder, changes) {
-    const onchange = ({ target }) => this.#frame.setOptions(changes(target.value === "" ? null : target.valueAsNumber));
-    return field({ label }, input(label, name, { type: "number", step: "any", value, placeholder, onchange }));
+  #sizeInView(name) {
+    if (this.#scene?.recipe.problem !== this.#recipe.problem) return null;
+    const rows = this.#scene.dna.split("\n");
+    const words = this.#scene.dna.split(" ").length;
+    return {
+      width: rows[0].length,
+      length: rows[0].length,
+      height: rows.length,
+      points: rows.length,
+      n: words,
+      piles: words,
+    }[name];
   }
-
-  #expression(label, name, value, placeholder, changes) {
-    const onchange = ({ target }) => this.#frame.setOptions(changes(target.value.trim()));
-    return input(label, name, { ...EXPRESSION, value, placeholder, onchange });
-  }
-}
-
-function input(label, name, attributes) {
-  return h("input", { ...attributes, "aria-label": label, "data-key": name, "data-field": name });
 }

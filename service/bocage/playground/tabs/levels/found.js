@@ -1,11 +1,11 @@
 // The levels to choose from: a strip of the best, and the MAP-Elites grid.
 
-import { h } from "../../frame/dom.js";
-import { ARROWS, figure, refill } from "./parts.js";
+import { h, refill } from "../../frame/dom.js";
+import { ARROWS, figure } from "./parts.js";
 import { setKeepingWork } from "./work.js";
 
 export class Found {
-  strip = h("div.found", { role: "group", "aria-label": "Levels found" });
+  strip = h("div.found.output", { role: "group", "aria-label": "Levels found" });
   map = h("section.card.archive", { "aria-label": "MAP-Elites" });
   #frame;
   #answers;
@@ -29,14 +29,21 @@ export class Found {
   }
 
   #button({ dna, feasible }, scene, attributes, picture) {
-    const onclick = () => this.#frame.setOptions({ selected: dna });
-    return h(feasible ? "button" : "button.short", { ...attributes, "aria-pressed": dna === scene.dna, onclick }, picture);
+    const onclick = () => scene.isPresent() && this.#frame.setOptions({ selected: dna });
+    return h(
+      feasible ? "button" : "button.short",
+      { ...attributes, "aria-pressed": dna === scene.dna, onclick },
+      picture,
+    );
   }
 
   #invitation() {
     const onclick = () => setKeepingWork(this.#frame, { algorithm: "map_elites", pasted: "" });
     const about = "It keeps the best level for each mix of two metrics, to show the range of what can be bred.";
-    return [h("header", h("h3", "MAP-Elites")), h("div.aside", h("p", about), h("button", { onclick }, "Map the range"))];
+    return [
+      h("header", h("h3", "MAP-Elites")),
+      h("div.aside", h("p", about), h("button", { onclick }, "Map the range")),
+    ];
   }
 
   /** The grid is one stop for Tab, and the arrows move within it. A deeper colour is a better level. */
@@ -50,7 +57,12 @@ export class Found {
       const place = [across, up].map((axis, at) => placeOn(axis, elite.cell[at], elite));
       const title = `${place.join(", ")}: ${elite.feasible ? "meets every target" : `fitness ${figure(elite.fitness)}`}`;
       const style = { "grid-area": `${up.bins - elite.cell[1]} / ${elite.cell[0] + 1}`, "--share": share };
-      return this.#button(elite, scene, { title, style, "data-key": `cell ${elite.cell}`, tabindex: elite === current ? 0 : -1 });
+      return this.#button(elite, scene, {
+        title,
+        style,
+        "data-key": `cell ${elite.cell}`,
+        tabindex: elite === current ? 0 : -1,
+      });
     });
     const onkeydown = (event) => {
       if (!ARROWS[event.key]) return;
@@ -59,12 +71,13 @@ export class Found {
       next?.focus();
       next?.click();
     };
-    const axis = (side, { metric, min, max }) => h(`p.axis.${side}`, h("span", figure(min)), h("b", metric), h("span", figure(max)));
+    const axis = (side, { metric, min, max }) =>
+      h(`p.axis.${side}`, h("span", figure(min)), h("b", metric), h("span", figure(max)));
     const style = { "--columns": across.bins, "--rows": up.bins };
     const grid = h("div.cells", { style, onkeydown, role: "group", "aria-label": "Elites" }, cells);
     return [
       h("header", h("h3", "MAP-Elites"), h("ul.keys", h("li.tone-0", "on target"), h("li.short", "short"))),
-      h("div.grown.niches", axis("up", up), grid, axis("across", across)),
+      h("div.grown.niches.output", axis("up", up), grid, axis("across", across)),
     ];
   }
 }

@@ -1,9 +1,13 @@
-// Paints fixed cells over the level's picture, by mouse, touch or keyboard.
+// Paints fixed cells, by mouse, touch or keyboard. The level under them holds still until the user asks for another.
+// The board is that of the present options, so cells that the service refuses can be mended with no level at all.
 
-import { fill, h } from "../../frame/dom.js";
-import { ARROWS, refill, spaced } from "./parts.js";
+import { bind, watch } from "../../frame/binding.js";
+import { fill, h, refill } from "../../frame/dom.js";
+import { ARROWS, spaced } from "./parts.js";
+import { Recipe } from "./recipe.js";
 
-const KEYS = "Arrows move, and paint with Shift. Space paints, a tile's letter paints that tile, and Delete frees a cell.";
+const KEYS =
+  "Arrows move, and paint with Shift. Space paints, a tile's letter paints that tile, and Delete frees a cell.";
 const BOARD = { tabindex: 0, role: "application", "aria-label": "Fixed cells", "aria-description": KEYS };
 const LONG_SHAPE = 3;
 /** Roles of which a level has only one, so that painting one moves it. */
@@ -20,7 +24,10 @@ export class Painter {
   #frame;
   #answers;
   #board;
-  #rows;
+  /** The level in view: `{recipe, dna, picture}`. */
+  #level = null;
+  /** Its letters, as the problem spells them, if it fits the board. */
+  #rows = [];
   /** Where each column ends, in tiles. A course's pipe is two wide. */
   #edges;
   #tileset;
@@ -39,47 +46,84 @@ export class Painter {
       this.#moveTo(this.#cellAt(event));
       this.#paint();
     });
-    on("pointermove", (event) => (this.#stroke ? this.#dragTo(this.#cellAt(event)) : this.#moveTo(this.#cellAt(event))));
+    on("pointermove", (event) =>
+      this.#stroke ? this.#dragTo(this.#cellAt(event)) : this.#moveTo(this.#cellAt(event)),
+    );
     on("pointerup", () => this.#commit());
     on("pointercancel", () => {
       this.#stroke = null; // The finger was scrolling.
       this.#drawMarks();
     });
     on("keydown", (event) => this.#press(event));
+    watch(
+      this.element,
+      () => new Recipe(frame.state).board,
+      () => this.#layOut(),
+    );
+    bind(this.#marks, () => this.#board && this.#drawMarks());
   }
 
-  async draw({ recipe, dna }, { url, width, height }, signal) {
-    const { board } = recipe;
-    const tileset = recipe.render(recipe.problem.example, { format: "tileset", tile_size: 64, options: {}, preset: undefined });
-    this.#tileset = !board.sliced && (await this.#answers.picture(tileset, signal));
-    this.#board = board;
-    this.#rows = board.queens ? dna.split(" ").map((column) => `${".".repeat(column - 1)}Q`) : dna.split("\n");
-    const widths = Array.from({ length: board.width }, (_, x) => (board.sliced && board.tiles[dna[x]] === "pipe" ? 2 : 1));
+  /** Lays a level under the cells. */
+  async setLevel({ recipe, dna }, picture, signal) {
+    this.#level = { recipe, dna, picture };
+    this.#layOut();
+    await this.loadSprites(signal);
+  }
+
+  /** Until they are there, a tile is its letter. */
+  async loadSprites(signal) {
+    const { board, problem } = new Recipe(this.#frame.state);
+    if (!board || board.sliced) return;
+    const json = { problem: problem.name, dna: problem.example, format: "tileset", tile_size: 64 };
+    this.#tileset = {
+      problem: problem.name,
+      ...(await this.#answers.picture({ route: "v1/levels/render", json }, signal)),
+    };
+    this.#layOut();
+  }
+
+  #layOut() {
+    const { board, problem } = new Recipe(this.#frame.state);
+    if (!(this.#board = board)) return;
+    if (this.#tileset?.problem !== problem.name) this.#tileset = null;
+    const rows = this.#level?.recipe.problem === problem ? this.#level.recipe.rowsOf(this.#level.dna) : [];
+    const fits = rows.length === board.height && (board.queens || rows[0].length === board.width);
+    this.#rows = fits ? rows : [];
+    const widths = Array.from({ length: board.width }, (_, x) =>
+      board.sliced && board.tiles[this.#rows[0]?.[x]] === "pipe" ? 2 : 1,
+    );
     let edge = 0;
     this.#edges = widths.map((tiles) => (edge += tiles));
 
-    const framed = board.tiles["#"] === "wall"; // The picture of a walled level has half a tile of wall all round.
+    const framed = fits && board.tiles["#"] === "wall"; // The picture of a walled level has half a tile of wall all round.
     const inset = (cells) => `${framed ? 50 / (cells + 1) : 0}%`;
     this.#cells.style.inset = `${inset(board.height)} ${inset(board.width)}`;
     const columns = widths.map((tiles) => `minmax(0, ${tiles}fr)`).join(" ");
     this.#cells.style.gridTemplate = `repeat(${board.height}, minmax(0, 1fr)) / ${columns}`;
+    const { url, width, height } = fits
+      ? this.#level.picture
+      : { width: board.width, height: board.sliced ? 14 : board.height };
     this.element.style.setProperty("--shape", width / height);
     this.element.classList.toggle("long", width / height > LONG_SHAPE);
-    this.#image.src = url;
-    if (!(this.#brush in board.tiles) && !["keep", "free"].includes(this.#brush)) [this.#brush] = Object.keys(board.tiles);
+    Object.assign(this.#image, fits ? { src: url, hidden: false } : { hidden: true });
+    if (!(this.#brush in board.tiles) && !["keep", "free"].includes(this.#brush))
+      [this.#brush] = Object.keys(board.tiles);
     this.#moveTo(this.#at);
     this.#drawBrushes();
     this.#drawMarks();
   }
 
   get #fixed() {
-    return this.#stroke ?? this.#frame.state.options.fixed;
+    return this.#stroke ?? this.#frame.options.fixed;
   }
 
   #cellAt({ clientX, clientY }) {
     const { left, top, width, height } = this.#cells.getBoundingClientRect();
     const tiles = ((clientX - left) / width) * this.#edges.at(-1);
-    return [this.#edges.filter((edge) => edge <= tiles).length, Math.floor(((clientY - top) / height) * this.#board.height)];
+    return [
+      this.#edges.filter((edge) => edge <= tiles).length,
+      Math.floor(((clientY - top) / height) * this.#board.height),
+    ];
   }
 
   #moveTo(cell) {
@@ -93,7 +137,10 @@ export class Painter {
     const [fromX, fromY] = this.#at;
     const steps = Math.max(Math.abs(x - fromX), Math.abs(y - fromY));
     for (let step = 1; step <= steps; step++) {
-      this.#moveTo([Math.round(fromX + ((x - fromX) * step) / steps), Math.round(fromY + ((y - fromY) * step) / steps)]);
+      this.#moveTo([
+        Math.round(fromX + ((x - fromX) * step) / steps),
+        Math.round(fromY + ((y - fromY) * step) / steps),
+      ]);
       this.#paint();
     }
   }
@@ -135,7 +182,7 @@ export class Painter {
   #commit() {
     const fixed = this.#stroke;
     this.#stroke = null;
-    if (fixed) this.#frame.setOptions({ fixed });
+    if (fixed) this.#frame.setOptions({ fixed, held: this.#rows.length ? this.#level.dna : "" });
   }
 
   #drawMarks() {
@@ -152,9 +199,15 @@ export class Painter {
         this.#brush = brush;
         this.#drawBrushes();
       };
-      return h("button", { title, onclick, "data-key": brush, "aria-pressed": brush === this.#brush, "aria-label": title }, face);
+      return h(
+        "button",
+        { title, onclick, "data-key": brush, "aria-pressed": brush === this.#brush, "aria-label": title },
+        face,
+      );
     };
-    const tiles = Object.entries(this.#board.tiles).map(([letter, role]) => button(letter, spaced(role), this.#sprite(letter)));
+    const tiles = Object.entries(this.#board.tiles).map(([letter, role]) =>
+      button(letter, spaced(role), this.#sprite(letter)),
+    );
     refill(this.brushes, tiles, button("keep", "Keep what is there", "Keep"), button("free", "Free a cell", "Free"));
   }
 

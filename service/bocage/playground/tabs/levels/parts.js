@@ -1,6 +1,6 @@
 // Small things that the panels share.
 
-import { fill, h, svg } from "../../frame/dom.js";
+import { h, svg } from "../../frame/dom.js";
 
 export const spaced = (name) => name.replaceAll("_", " ");
 export const titled = (name) => spaced(name).replace(/^./, (first) => first.toUpperCase());
@@ -10,18 +10,13 @@ export function figure(value) {
   return value?.toLocaleString("en", { maximumFractionDigits: Math.abs(value) < 10 ? 3 : 1 }) ?? "–";
 }
 
-/** Like `fill`, and gives the focus back to the control with the same `data-key`. */
-export function refill(element, ...children) {
-  const key = element.contains(document.activeElement) && document.activeElement.dataset.key;
-  fill(element, children);
-  if (key) element.querySelector(`[data-key="${CSS.escape(key)}"]`)?.focus({ preventScroll: true });
-}
-
 /** Each of `lines` is `{name, values, range, latest}`, and is drawn to its own range. There is room for `length` values. */
 export function chart(label, lines, length) {
   const paths = lines.map(({ values, range: [low, high] }, index) => {
     const height = (value) => (high > low ? (100 * (high - value)) / (high - low) : 50);
-    const points = values.flatMap((value, at) => (value == null ? [] : `${(100 * at) / (length - 1 || 1)} ${height(value)}`));
+    const points = values.flatMap((value, at) =>
+      value == null ? [] : `${(100 * at) / (length - 1 || 1)} ${height(value)}`,
+    );
     const path = (kind, d) => svg(`path.${kind}.tone-${index}`, { d });
     return points.length > 0 && [path("line", `M${points.join("L")}`), path("end", `M${points.at(-1)}h0`)];
   });

@@ -1,15 +1,19 @@
-// The run as it goes: its chart, and the button that stops it or lets it go on.
+// The run as it goes: its chart, and the buttons that stop it and let it go on.
 
 import { counted, fill, h } from "../../frame/dom.js";
 import { chart, figure } from "./parts.js";
 import { setKeepingWork } from "./work.js";
 
 export class Progress {
-  #button = h("button", { onclick: () => this.#press() });
-  #chart = h("div.grown");
-  #status = h("p.muted");
-  #header = h("header", h("h3", "Evolution"), this.#button);
-  element = h("section.card.progress", { "aria-label": "Evolution" }, this.#header, this.#chart, this.#status);
+  // Each has a place of its own, so that the second click of a double click lands on a button that is switched off.
+  #stop = h("button", { onclick: () => this.#frame.setOptions({ stopAt: this.#going.run.reached }) }, "Stop");
+  #goOn = h("button", { onclick: () => this.#extend() }, "Go on");
+  #back = h("button", { onclick: () => setKeepingWork(this.#frame, { pasted: "" }) }, "Back to breeding");
+  #title = h("h3");
+  #chart = h("div.grown.output");
+  #status = h("p.muted.output");
+  #header = h("header", this.#title, h("span.row", this.#stop, this.#goOn, this.#back));
+  element = h("section.card.progress", { "aria-label": "Progress" }, this.#header, this.#chart, this.#status);
   #frame;
   #run = null;
   /** The run that is under way and its goal, if there is one. It may not have begun to report. */
@@ -18,6 +22,7 @@ export class Progress {
 
   constructor(frame) {
     this.#frame = frame;
+    this.#draw();
   }
 
   start(run, goal) {
@@ -30,46 +35,68 @@ export class Progress {
     this.#draw();
   }
 
-  /** Null is for pasted DNA. Generations may come far faster than they can be drawn. */
+  /** Null is for a level that no run gave. Generations may come far faster than they can be drawn. */
   follow(run) {
     this.#run = run;
     if (run && this.#going) this.#drawing ||= requestAnimationFrame(() => this.#draw());
     else this.rest();
   }
 
-  #press() {
-    const { state, setOptions } = this.#frame;
-    if (this.#going) setOptions({ stopAt: Math.max(this.#going.run.reached, 0) });
-    else if (!this.#run) setKeepingWork(this.#frame, { pasted: "" });
-    else setOptions({ stopAt: Math.max(this.#run.reached, 0) + state.options.generations, selected: "" });
+  #extend() {
+    const { options, setOptions } = this.#frame;
+    this.#goOn.disabled = true;
+    setOptions({
+      stopAt: this.#run.reached + Math.max(this.#run.isSearch ? options.evaluations : options.generations, 1),
+      selected: "",
+    });
   }
 
   #draw() {
     this.#drawing = 0;
-    const run = this.#run;
-    const found = !this.#going && run?.answer?.stopped === "found";
-    this.#button.textContent = this.#going ? "Stop" : run ? "Go on" : "Back to breeding";
-    this.#button.hidden = found;
-    if (!run?.history.length) {
+    const [run, going, { pasted, held }] = [this.#run, this.#going, this.#frame.options];
+    const found = !going && run?.answer?.stopped === "found";
+    this.#title.textContent = run?.isSearch ? "Search" : "Evolution";
+    Object.assign(this.#stop, { disabled: !going, hidden: Boolean(pasted) });
+    Object.assign(this.#goOn, { disabled: Boolean(going || !run?.answer || found || held), hidden: Boolean(pasted) });
+    this.#back.hidden = !pasted;
+    const history = run?.history ?? [];
+    if (!history.length) {
       fill(this.#status);
-      const why = this.#going || run ? "Starting…" : "Nothing is bred while you look at DNA of your own.";
-      return fill(this.#chart, h("p.aside", why));
+      return fill(
+        this.#chart,
+        h(
+          "p.aside",
+          going ? "Starting…" : pasted ? "Nothing is bred while you look at DNA of your own." : "No run yet.",
+        ),
+      );
     }
-    const series = (name) => run.history.map((moment) => moment[name]);
-    const least = (values, start) => values.reduce((low, value) => Math.min(low, value ?? low), start);
-    const range = [least(series("mean"), 0.9), 1];
-    const scores = series("best_score").filter((score) => score != null);
-    const line = (name, key, range) => ({ name, values: series(key), range, latest: figure(series(key).at(-1)) });
-    const lines = [line("best fitness", "best", range), line("mean", "mean", range)];
-    if (scores.length) {
-      const [low, high] = [least(scores, Infinity), -least(scores.map((score) => -score), Infinity)];
-      lines.push(line("score", "best_score", [low, high + (high - low) / 6]));
-    }
-    const { generation, evaluations } = run.history.at(-1);
-    const length = Math.max(Math.min(this.#going?.goal ?? 0, 2 * generation + 30), generation) + 1;
-    fill(this.#chart, chart("Fitness by generation", lines, length));
-    const ended = `${found ? "Found" : "Stopped"} at generation ${generation}`;
-    const when = this.#going ? `Generation ${generation} of ${this.#going.goal}` : ended;
-    fill(this.#status, `${when} · ${counted(evaluations, "level")}`);
+    const { generation, evaluations } = history.at(-1);
+    const room = run.isSearch
+      ? history.length
+      : Math.max(Math.min(going?.goal ?? 0, 2 * generation + 30), generation) + 1;
+    fill(this.#chart, chart(`Fitness by ${run.isSearch ? "step" : "generation"}`, linesOf(history), room));
+    const [unit, at] = run.isSearch ? ["Evaluation", evaluations] : ["Generation", generation];
+    const when = going
+      ? `${unit} ${at} of ${going.goal}`
+      : `${found ? "Found" : "Stopped"} at ${unit.toLowerCase()} ${at}`;
+    fill(this.#status, when, !run.isSearch && ` · ${counted(evaluations, "level")}`);
   }
+}
+
+function linesOf(history) {
+  const series = (name) => history.map((moment) => moment[name]);
+  const least = (values, start) => values.reduce((low, value) => Math.min(low, value ?? low), start);
+  const line = (name, key, range) => ({ name, values: series(key), range, latest: figure(series(key).at(-1)) });
+  const range = [least(series("mean"), 0.9), 1];
+  const lines = [line("best fitness", "best", range), line("mean", "mean", range)];
+  const scores = series("best_score").filter((score) => score != null);
+  if (!scores.length) return lines;
+  const [low, high] = [
+    least(scores, Infinity),
+    -least(
+      scores.map((score) => -score),
+      Infinity,
+    ),
+  ];
+  return [...lines, line("score", "best_score", [low, high + (high - low) / 6])];
 }

@@ -1,14 +1,17 @@
 // What the check says of a grammar: how many results, where their variety comes from, and what each pairing allows.
 
-import { counted, h } from "../../frame/dom.js";
-import { withCode } from "../../frame/editor.js";
+import { counted, h, withCode } from "../../frame/dom.js";
+import { pairingGrid } from "./pairing.js";
 
 const MOST_DIGITS = 9;
 const MOST_DIGITS_IN_WORDS = 14;
-const IN_WORDS = new Intl.NumberFormat("en", { notation: "compact", compactDisplay: "long", maximumSignificantDigits: 3 });
+const IN_WORDS = new Intl.NumberFormat("en", {
+  notation: "compact",
+  compactDisplay: "long",
+  maximumSignificantDigits: 3,
+});
 const MOST_BARS = 12;
-const MOST_A_SIDE = 40;
-const MOST_UNUSED = 100;
+const MOST_UNUSED = 1000;
 
 /** "2,600 results". */
 export function totalOf({ results, exact, endless }) {
@@ -27,54 +30,42 @@ export function analysisOf(analysis, reveal) {
   return h(
     "div.analysis",
     h("section.card", h("h2", totalOf(analysis)), h("p.muted", meaning), variety.length > 0 && bars(variety)),
-    pairings.map((pairing) => grid(pairing, reveal)),
+    pairings.map((pairing) => pairingGrid(pairing, lineButton(reveal, pairing.line))),
     unused(analysis, reveal),
   );
 }
 
 function bars(variety) {
-  const rows = variety.slice(0, MOST_BARS).map(({ rule, bits, share }) =>
-    h(
-      "tr",
-      h("th", { scope: "row" }, h("code", rule)),
-      h("td.bar", h("div", { style: { width: `${(100 * share) / variety[0].share}%` } })),
-      h("td", `${Math.round(100 * share)}%`),
-      h("td.muted", `${bits.toFixed(1)} bits`),
-    ),
-  );
-  return [h("h3", "Where the variety comes from"), h("table.variety", h("tbody", rows))];
-}
-
-function grid({ leader, follower, line, allowed, pairs }, reveal) {
-  const [leaders, followers] = [0, 1].map((side) => [...new Set(pairs.map((pair) => pair[side]))]);
-  const [rows, columns] = [leaders, followers].map((side) => side.slice(0, MOST_A_SIDE));
-  const fitting = new Set(pairs.map((pair) => JSON.stringify(pair)));
-  const heading = (scope, text) => h("th", { scope, title: text }, h("span", text));
-  const cell = (...pair) =>
-    fitting.has(JSON.stringify(pair)) ? h("td.fits", { title: pair.join(" with "), "aria-label": "fits" }) : h("td");
-  const isCut = allowed > pairs.length || leaders.length > rows.length || followers.length > columns.length;
-  const table = h(
-    "table",
-    h("thead", h("tr", h("td"), columns.map((text) => heading("col", text)))),
-    h("tbody", rows.map((one) => h("tr", heading("row", one), columns.map((other) => cell(one, other))))),
-  );
-  return h(
-    "section.card.pairing",
-    h("header", h("h2", `${leader} `, h("i.muted", "with"), ` ${follower}`), lineButton(reveal, line)),
-    h("p.muted", `It allows ${counted(allowed, "pair")}.`, isCut && " The grid shows only the first of them."),
-    allowed > 0 && h("div.grid", { tabindex: 0, role: "group", "aria-label": `${leader} with ${follower}` }, table),
-  );
+  const rows = variety
+    .slice(0, MOST_BARS)
+    .map(({ rule, bits, share }) =>
+      h(
+        "tr",
+        h("th", { scope: "row" }, h("code", rule)),
+        h("td.bar", h("div", { style: { width: `${(100 * share) / variety[0].share}%` } })),
+        h("td", `${Math.round(100 * share)}%`),
+        h("td.muted", `${bits.toFixed(1)} bits`),
+      ),
+    );
+  const rest = variety.length > MOST_BARS && h("p.muted", `And ${counted(variety.length - MOST_BARS, "other rule")}.`);
+  return [h("h3", "Where the variety comes from"), h("table.variety", h("tbody", rows)), rest];
 }
 
 function unused({ unreachable_rules: rules, unreachable_alternatives: alternatives }, reveal) {
   const rows = [
     ...rules.map((rule) => h("li", h("code", rule), h("span.muted", "No result uses this rule."))),
     ...alternatives.map(({ rule, text, line, column, reason }) =>
-      h("li", h("code", rule), h("span", text, " ", h("span.muted", withCode(reason))), lineButton(reveal, line, column)),
+      h(
+        "li",
+        h("code", rule),
+        h("span", text, " ", h("span.muted", withCode(reason))),
+        lineButton(reveal, line, column),
+      ),
     ),
   ];
+  const rest = rows.length > MOST_UNUSED && h("li.muted", `And ${counted(rows.length - MOST_UNUSED, "other")}.`);
   const summary = h("summary", `${rows.length} unused under these parameters`);
-  return rows.length > 0 && h("details.card.unused", summary, h("ul", rows.slice(0, MOST_UNUSED)));
+  return rows.length > 0 && h("details.card.unused", summary, h("ul", rows.slice(0, MOST_UNUSED), rest));
 }
 
 function lineButton(reveal, line, column) {

@@ -1,56 +1,83 @@
 // Pins hold a rule to one pick. The bar that lists them does not wait for a result, so one that an edit has broken can
 // always be taken out.
 
-import { postJson } from "../../frame/api.js";
-import { fill, h, icon } from "../../frame/dom.js";
+import { ApiError, postJson } from "../../frame/api.js";
+import { bind, keyed } from "../../frame/binding.js";
+import { h, icon } from "../../frame/dom.js";
+import { isSame } from "../../frame/drafts.js";
+import { named } from "../../frame/fields.js";
 import { notify } from "../../frame/notices.js";
 
 export class Pins {
-  element = h("div.pins", { role: "group", "aria-label": "Pins", tabindex: -1 });
   #frame;
 
   constructor(frame) {
     this.#frame = frame;
-    this.#draw();
+    const chip = ([rule, pin]) => {
+      const attributes = { onclick: () => this.#free(rule), "aria-label": `Unpin ${rule}` };
+      const button = h(
+        "button.pin.held",
+        attributes,
+        icon("pin"),
+        h("small", rule),
+        h("span", textOf(pin)),
+        icon("close"),
+      );
+      return named(h("span", button), `The pin on ${rule}`, `pin.${rule}`);
+    };
+    this.element = named(
+      keyed(
+        "div.pins",
+        () => Object.entries(this.#all),
+        (pins) => pins.map(chip),
+      ),
+      "Pins",
+      "pin",
+    );
+    Object.assign(this.element, { role: "group", ariaLabel: "Pins", tabIndex: -1 });
   }
 
   /** A button that pins a rule to a pick, or frees it. */
   button(rule, pick, ...contents) {
     const ways = waysToPin(pick);
-    const held = Object.hasOwn(this.#all, rule) && JSON.stringify(this.#all[rule]);
-    const pressed = ways.some((way) => JSON.stringify(way) === held);
-    const onclick = () => (pressed ? this.#free(rule) : this.#hold(rule, pick.text, ways).catch(this.#frame.fail));
+    const isHeld = () => Object.hasOwn(this.#all, rule) && ways.some((way) => isSame(way, this.#all[rule]));
+    const onclick = () => (isHeld() ? this.#free(rule) : this.#hold(rule, pick.text, ways));
     const label = `Pin ${rule} to ${pick.text}`;
-    return h("button.pin", { onclick, "aria-pressed": pressed, "aria-label": label, title: label }, icon("pin"), contents);
+    const button = h("button.pin", { onclick, "aria-label": label, title: label }, icon("pin"), contents);
+    return bind(button, () => (button.ariaPressed = isHeld()));
   }
 
-  /** If the grammar would pass its check but for the pins: which of them no longer fit, and the way out. */
-  async misfit({ kind, diagnostics }, signal) {
+  /** The grammar has passed its check without them, so if now nothing fits, that is their doing too. */
+  withWayOut(error) {
     const rules = Object.keys(this.#all);
-    if (!kind || !rules.length) return null;
-    const { grammar, params, start } = this.#frame.request();
-    const unpinned = await postJson("v1/grammars/check", { grammar, params, start }, signal);
-    if (!unpinned.valid) return null;
-    const named = rules.filter((rule) => diagnostics.some(({ message }) => message.startsWith(`\`pin.${rule}\``)));
-    const stale = named.length ? named : rules;
-    const listed = stale.map((rule) => `\`${rule}\` to “${textOf(this.#all[rule])}”`).join(" and ");
-    const message = `Pinning ${listed} no longer fits the grammar.`;
-    return { message, remedy: "Unpin", onclick: () => this.#free(...stale), diagnostics: unpinned.diagnostics };
+    if (rules.length && error.problem?.type === "urn:bocage:nothing-fits")
+      error = ApiError.ofField("pin", "No result has all of them.");
+    if (!error.blames?.("pin")) return error;
+    const blamed = rules.filter((rule) => error.blames(`pin.${rule}`));
+    error.actions.push({ title: "Unpin", apply: () => this.#free(...(blamed.length ? blamed : rules)) });
+    return error;
   }
 
   get #all() {
-    return this.#frame.state.options.pins;
+    return this.#frame.options.pins;
   }
 
-  /** Only the service knows whether a text is an alternative's own, so each way is checked before it is taken. */
+  /** It is taken at once. Only the service knows whether a text is an alternative's own, so it may then be put right. */
   async #hold(rule, text, ways) {
-    const { grammar, params, start } = this.#frame.request();
-    for (const way of ways) {
-      const pin = { ...this.#all, [rule]: way };
-      const { valid } = await postJson("v1/grammars/check", { grammar, params, start, pin }, this.#frame.signal);
-      if (valid) return this.#set(pin);
-    }
-    notify(`“${text}” cannot be pinned: a pin takes a fixed or tagged alternative, in a grammar with no mistakes.`);
+    this.#set({ ...this.#all, [rule]: ways[0] });
+    const {
+      source: grammar,
+      options: { start },
+    } = this.#frame.state;
+    const ask = (way) =>
+      postJson("v1/grammars/check", { grammar, start: start || undefined, pin: { [rule]: way } }, this.#frame.signal);
+    if (ways.length < 2) return;
+    const checks = await Promise.all(ways.map(ask)).catch(() => []);
+    const better = checks.findIndex(({ valid }) => valid);
+    if (better < 1 || !isSame(this.#all[rule], ways[0])) return;
+    notify(`“${text}” is pinned by its tags.`);
+    this.#frame.correct({ pins: { ...this.#all, [rule]: ways[better] } });
+    this.#frame.refresh();
   }
 
   #free(...rules) {
@@ -59,16 +86,7 @@ export class Pins {
 
   #set(pins) {
     this.#frame.setOptions({ pins });
-    this.#draw();
     this.element.focus({ preventScroll: true }); // The button that had the focus is about to be redrawn.
-  }
-
-  #draw() {
-    const chips = Object.entries(this.#all).map(([rule, pin]) => {
-      const attributes = { onclick: () => this.#free(rule), "aria-label": `Unpin ${rule}` };
-      return h("button.pin.held", attributes, icon("pin"), h("small", rule), h("span", textOf(pin)), icon("close"));
-    });
-    fill(this.element, chips);
   }
 }
 

@@ -1,5 +1,6 @@
 // The panel beside the map: its key, what the loops did, and the town's measures among those of real cities.
 
+import { bind, watch } from "../../frame/binding.js";
 import { toggle } from "../../frame/controls.js";
 import { counted, fill, h } from "../../frame/dom.js";
 import { metres } from "../../views/readings.js";
@@ -9,28 +10,32 @@ import { CITIES, CREDIT, MEASURES, nearestCity, share } from "./cities.js";
 const CUT_SHORT = "Growth stopped at the most roads that a request lays, so the map may not be full.";
 
 export class Survey {
-  #totals = h("p.totals");
-  #key = h("ul.key", { "aria-label": "Key" });
-  #loops = h("div.loops-did");
+  #totals = h("p.totals.output");
+  #key = h("ul.key.output", { "aria-label": "Key" });
+  #loops = h("div.loops-did.output");
   #city = h("th.city");
   #rows = h("tbody");
   #nearest = h("option", { value: "" }, "The nearest city");
   #frame;
   #metrics = null;
 
-  /** `redraw()` is called when only the map's look has changed. */
-  constructor(frame, redraw) {
-    const { state, setOptions } = (this.#frame = frame);
-    const mark = (marksLoops) => {
-      setOptions({ marksLoops }, { refresh: false });
-      redraw();
-    };
-    const compare = ({ target }) => {
-      setOptions({ city: target.value }, { refresh: false });
-      this.#compare();
-    };
-    const names = [...CITIES.keys()].map((name) => h("option", { selected: name === state.options.city }, name));
-    const cities = h("select", { onchange: compare }, this.#nearest, names);
+  constructor(frame) {
+    this.#frame = frame;
+    const onchange = () => frame.setOptions({ city: cities.value }, { refresh: false });
+    const cities = h(
+      "select",
+      { onchange },
+      this.#nearest,
+      [...CITIES.keys()].map((name) => h("option", name)),
+    );
+    watch(
+      cities,
+      () => frame.options.city,
+      (city) => {
+        cities.value = CITIES.has(city) ? city : "";
+        this.#compare();
+      },
+    );
     this.element = h(
       "aside.survey",
       { "aria-label": "Measures" },
@@ -39,15 +44,15 @@ export class Survey {
         "section",
         h(
           "div.switches",
-          toggle({ label: "Loops", value: state.options.loops, onchange: (loops) => setOptions({ loops }) }),
-          toggle({ label: "Mark them", value: state.options.marksLoops, onchange: mark }),
+          toggle({ label: "Loops", name: "loops", ...frame.option("loops") }),
+          toggle({ label: "Mark them", ...frame.option("marksLoops", { refresh: false }) }),
         ),
         this.#loops,
       ),
       h(
         "section",
         h("label.compare", "Beside", cities),
-        h("table.measures", h("thead", h("tr", h("td"), h("th.town", "Yours"), this.#city)), this.#rows),
+        h("table.measures.output", h("thead", h("tr", h("td"), h("th.town", "Yours"), this.#city)), this.#rows),
         h("p.credit", "Grey dots are the other cities. ", CREDIT),
       ),
     );
@@ -55,6 +60,7 @@ export class Survey {
 
   show({ edges, blocks, lots, metrics, stopped }, town, request) {
     const links = edges.filter((edge) => edge.made_by === "loops").length;
+    const added = swatch("loop", "added link");
     const parts = [counted(blocks.length, "block"), lots.length && counted(lots.length, "lot")].filter(Boolean);
     fill(
       this.#totals,
@@ -66,7 +72,7 @@ export class Survey {
       this.#key,
       town.classes.toReversed().map(({ name, rank }) => swatch(rank, name)),
       edges.some((edge) => edge.bridge) && swatch("bridge", "bridge"),
-      links > 0 && swatch("loop", "added link"),
+      links > 0 && bind(added, () => (added.hidden = !this.#frame.options.marksLoops)),
     );
     fill(this.#loops, whatLoopsDid(metrics, links, !request.loops));
     this.#metrics = metrics.final;
@@ -75,12 +81,15 @@ export class Survey {
 
   #compare() {
     if (!this.#metrics) return;
-    const { city } = this.#frame.state.options;
+    const { city } = this.#frame.options;
     const nearest = nearestCity(this.#metrics);
     const chosen = CITIES.has(city) ? city : nearest;
     this.#nearest.textContent = `${nearest} (nearest)`;
     this.#city.textContent = chosen;
-    fill(this.#rows, MEASURES.map((measure, at) => measureRows(measure, at, this.#metrics[measure.key], chosen)));
+    fill(
+      this.#rows,
+      MEASURES.map((measure, at) => measureRows(measure, at, this.#metrics[measure.key], chosen)),
+    );
   }
 }
 

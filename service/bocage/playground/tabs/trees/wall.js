@@ -5,9 +5,21 @@ import { add, dot, entryOf, roundBelow, scale, sizeOf, subtract } from "../../vi
 const THICKNESS = 1 / 40;
 const COURSES = 8;
 const TILES = 3;
-const FACE = [[0, 0], [1, 0], [1, 1], [0, 1]];
+const FACE = [
+  [0, 0],
+  [1, 0],
+  [1, 1],
+  [0, 1],
+];
 
 let stones;
+
+/** Options may come from a link, so it is read with care. */
+export function wallOf(options) {
+  const { distance, height, length } = options.wall ?? {};
+  const isSound = [distance, height, length].every((value) => Number.isFinite(value) && value > 0);
+  return isSound ? { distance, height, length } : null;
+}
 
 /** A wall that stands well within the crown of a plant with this box. */
 export function wallFor(box) {
@@ -45,12 +57,21 @@ export function wallPart(wall) {
   const box = boxOf(wall);
   const size = sizeOf(box);
   const [positions, normals, uvs, indices] = [[], [], [], []];
-  for (const [axis, across, up] of [[0, 2, 1], [1, 0, 2], [2, 0, 1]]) {
+  for (const [axis, across, up] of [
+    [0, 2, 1],
+    [1, 0, 2],
+    [2, 0, 1],
+  ]) {
     for (const side of [0, 1]) {
       const first = positions.length / 3;
       for (const [u, v] of FACE) {
         const shares = Object.assign([], { [axis]: side, [across]: u, [up]: v });
-        positions.push(...add(box.min, shares.map((share, each) => share * size[each])));
+        positions.push(
+          ...add(
+            box.min,
+            shares.map((share, each) => share * size[each]),
+          ),
+        );
         normals.push(...[0, 1, 2].map((each) => (each === axis ? 2 * side - 1 : 0)));
         uvs.push(...scale([u * size[across], v * size[up]], TILES / wall.length));
       }
@@ -80,7 +101,7 @@ function paintStones() {
   pen.fillRect(0, 0, side, side);
   for (let course = 0; course < COURSES; course++) {
     for (let stone = -1; stone < COURSES / 2; stone++) {
-      const shade = Math.sin(course * 12.9 + ((stone + COURSES) % (COURSES / 2)) * 78.2) * 437.5 % 1;
+      const shade = (Math.sin(course * 12.9 + ((stone + COURSES) % (COURSES / 2)) * 78.2) * 437.5) % 1;
       pen.fillStyle = `hsl(${38 + 4 * shade} 30% ${72 + 7 * shade}%)`;
       pen.fillRect((stone + (course % 2) / 2) * long + 1, course * high + 1, long - 2, high - 2);
     }

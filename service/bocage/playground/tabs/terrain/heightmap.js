@@ -1,0 +1,86 @@
+// The heightmap that a draft names: a sample that is made in the page, a small file that the draft holds in base64
+// (`image`), or a large one among the browser's files (`shelf`, its id).
+
+import { bodyOf, send } from "../../frame/api.js";
+import { getFile, putFile } from "../../frame/files.js";
+import { newId } from "../../frame/storage.js";
+import { base64Of, mountains, pngOf, sampled } from "../../views/heightmaps.js";
+
+export const ROUTE = "v1/terrain";
+export const MOST_BYTES_IN_A_LINK = 48_000;
+export const NO_FILE = { file: "", image: "", shelf: "", encoding: "", columns: 0, latitude: null };
+
+const SAMPLE_PIXELS = 193;
+const COARSEST = 1e7;
+const MOST_KEPT = 2;
+const loaded = new Map();
+
+/** `{file, isSample, isMissing, base64, surveys}`. Where the file is not in this browser, the sample stands in. */
+export function heightmapOf({ sample, file, image, shelf }) {
+  const key = JSON.stringify([file ? "" : sample, file, image, shelf]);
+  const heightmap = loaded.get(key) ?? load({ sample, file, image, shelf });
+  loaded.delete(key);
+  loaded.set(key, heightmap);
+  if (loaded.size > MOST_KEPT) loaded.delete(loaded.keys().next().value);
+  return heightmap;
+}
+
+/** The options that name a new file, and whether it will outlast the page. */
+export async function optionsFor(file) {
+  const content = new Uint8Array(await file.arrayBuffer());
+  const shelf = content.length > MOST_BYTES_IN_A_LINK ? newId() : "";
+  const [, hemisphere, degrees] = /^([NS])(\d\d)[EW]\d{3}.*\.hgt$/i.exec(file.name) ?? []; // SRTM's names.
+  const latitude = hemisphere ? (/n/i.test(hemisphere) ? 1 : -1) * degrees + 0.5 : null;
+  const options = { ...NO_FILE, file: file.name, image: shelf ? "" : base64Of(content), shelf, latitude };
+  return { options, isKept: !shelf || (await putFile(shelf, content)) };
+}
+
+/** How the service is to read the file. */
+export function readingFields({ encoding, columns }) {
+  return { encoding: encoding || undefined, columns: columns || undefined };
+}
+
+/**
+ * What only the service can tell, from the coarsest mesh: `{hasHeights}` if the file has its own, and else its `pixels`.
+ * It throws the refusal of a file that cannot be read.
+ */
+export async function surveyOf({ file, isSample, surveys }, options) {
+  if (isSample) return { pixels: [SAMPLE_PIXELS, SAMPLE_PIXELS] };
+  const key = JSON.stringify(readingFields(options));
+  if (!surveys.has(key)) surveys.set(key, survey(file, readingFields(options)));
+  return surveys.get(key).catch((error) => {
+    surveys.delete(key);
+    throw error;
+  });
+}
+
+async function survey(file, fields) {
+  try {
+    const query = { ...fields, max_height: 1, cell_size: 1, max_error: COARSEST, format: "json" };
+    const { vertices } = await bodyOf(await send({ route: ROUTE, file, query }), "json");
+    return { pixels: [0, 1].map((axis) => 2 * vertices.reduce((most, vertex) => Math.max(most, vertex[axis]), 0) + 1) };
+  } catch (error) {
+    if (error.blames?.("max_height")) return { hasHeights: true };
+    throw error;
+  }
+}
+
+async function load({ sample, file, image, shelf }) {
+  const own = image ? decoded(image) : shelf && (await getFile(shelf));
+  if (own?.length) return { file: new File([own], file || "heightmap.png"), surveys: new Map() };
+  const content = pngOf(sampled(mountains(sample), SAMPLE_PIXELS));
+  return {
+    file: new File([content], `sample-${sample}.png`),
+    isSample: true,
+    isMissing: Boolean(file),
+    base64: base64Of(content),
+  };
+}
+
+function decoded(base64) {
+  try {
+    return Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
+  } catch {
+    return null;
+  }
+}
