@@ -13,7 +13,7 @@ from bocage.api.routes import grammars, jobs, pages, status
 from bocage.api.server import Server
 from bocage.core.version import ENGINE
 from bocage.runtime.logs import Log
-from bocage.runtime.metrics import Metrics
+from bocage.runtime.metrics import ServiceMetrics
 from bocage.runtime.service import Service
 from bocage.runtime.settings import Settings
 
@@ -34,7 +34,7 @@ def create_app(settings: Settings | None = None) -> FastAPI:
         redoc_url=None,
         lifespan=lambda app: service.running(),
     )
-    app.state.service, app.state.metrics = service, Metrics(service)
+    app.state.service, app.state.metrics = service, ServiceMetrics(service)
     for resource in _RESOURCES:
         resource.add_routes(app.router)
     app.add_middleware(Shortcut, routes=app.routes)

@@ -26,7 +26,7 @@ def compile_expression(node: syntax.Expression, resolve: Resolver) -> Formula:
     match node:
         case syntax.Number(value):
             return constant(value)
-        case syntax.Text() if node.literal is not None:
+        case syntax.QuotedText() if node.literal is not None:
             return constant(node.literal)
         case syntax.Operation(name, operands):
             return _operation(name, [compile_expression(operand, resolve) for operand in operands], node.at)
@@ -41,7 +41,7 @@ def compile_expression(node: syntax.Expression, resolve: Resolver) -> Formula:
             return _choice(*formulas) if name == "if" else _arithmetic(FUNCTIONS[name].apply, formulas, node.at)
         case syntax.Name(name) | syntax.TagOf(syntax.Name(name)):
             raise unknown_name(name, node.at, f'Declare it with `let {name} = ...`, or write "{name}" for the text.')
-    what = "A range" if isinstance(node, syntax.Range) else "Text with braces"
+    what = "A range" if isinstance(node, syntax.NumberRange) else "Text with braces"
     hint = "Draw it in a kept rule, and use that rule's name here."
     raise InvalidGrammar.at(node.at, "not-allowed-here", f"{what} cannot be used here.", hint)
 

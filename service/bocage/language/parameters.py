@@ -98,7 +98,7 @@ class ParameterSet:
         match let.allowed:
             case None:
                 return None, None
-            case syntax.Range(low, high):
+            case syntax.NumberRange(low, high):
                 return (self._compile(low), self._compile(high)), None
             case syntax.Operation("list"):
                 return None, self._compile(let.allowed)

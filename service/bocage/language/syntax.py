@@ -59,7 +59,7 @@ class Call:
 
 
 @dataclass(frozen=True, slots=True)
-class Range:
+class NumberRange:
     low: Expression
     high: Expression
     at: Place
@@ -67,7 +67,7 @@ class Range:
 
 
 @dataclass(frozen=True, slots=True)
-class Text:
+class QuotedText:
     """Quoted text, or an alternative in Tracery."""
 
     parts: tuple[TextPart, ...]
@@ -81,7 +81,7 @@ class Text:
         return "".join(fixed) if len(fixed) == len(self.parts) else None
 
 
-Expression: TypeAlias = Number | Name | TagOf | Operation | Call | Range | Text
+Expression: TypeAlias = Number | Name | TagOf | Operation | Call | NumberRange | QuotedText
 
 
 @dataclass(frozen=True, slots=True)
@@ -111,7 +111,7 @@ class Push:
     """Tracery's `[name:a,b]`."""
 
     name: str
-    values: tuple[Text, ...]
+    values: tuple[QuotedText, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -125,7 +125,7 @@ class Pop:
 class Unprinted:
     """Tracery's `[#setter#]`."""
 
-    text: Text
+    text: QuotedText
 
 
 TextPart: TypeAlias = str | Hole | Printed | Push | Pop | Unprinted
@@ -139,7 +139,7 @@ class Word:
     at: Place
 
 
-Piece: TypeAlias = Word | Text | Call | Range
+Piece: TypeAlias = Word | QuotedText | Call | NumberRange
 
 
 @dataclass(frozen=True, slots=True)

@@ -14,7 +14,7 @@ from bocage.runtime.service import Service
 _SECONDS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 60)
 
 
-class Metrics(Collector):
+class ServiceMetrics(Collector):
     def __init__(self, service: Service) -> None:
         self._service = service
         self._registry = registry = CollectorRegistry()

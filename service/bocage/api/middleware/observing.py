@@ -9,7 +9,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from bocage.api.problems import NOTE
 from bocage.runtime.logs import LOGGER, REQUEST_ID, Log
-from bocage.runtime.metrics import Metrics
+from bocage.runtime.metrics import ServiceMetrics
 
 _FIT_ID = re.compile(rb"[\w.-]{1,64}")
 _METHODS = {"GET", "HEAD", "POST", "OPTIONS"}
@@ -18,7 +18,7 @@ _OTHER = "other"
 
 
 class Observer:
-    def __init__(self, app: ASGIApp, log: Log, metrics: Metrics) -> None:
+    def __init__(self, app: ASGIApp, log: Log, metrics: ServiceMetrics) -> None:
         self._app, self._log, self._metrics = app, log, metrics
         self._process, self._numbers = os.urandom(6).hex(), count(1)
 

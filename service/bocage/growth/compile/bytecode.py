@@ -75,7 +75,7 @@ class Assembler:
             if isinstance(leaf, syntax.Name) and leaf.name in self._parameters.names:
                 used.append(leaf)
                 return expressions.parameter(leaf.name)
-            if isinstance(leaf, syntax.Range) or (isinstance(leaf, syntax.Call) and leaf.name in _DRAWS):
+            if isinstance(leaf, syntax.NumberRange) or (isinstance(leaf, syntax.Call) and leaf.name in _DRAWS):
                 hint = "Draw it in an argument, as in `+(random(20, 30))`."
                 raise InvalidGrammar.at(leaf.at, "not-allowed-here", "A setting cannot be random.", hint)
             if isinstance(leaf, syntax.Name) and leaf.name not in CONSTANTS:
@@ -104,7 +104,7 @@ class Assembler:
                 raise self._unknown(node, arguments)
             case syntax.Call():
                 self._call(node, arguments)
-            case syntax.Range(low, high):
+            case syntax.NumberRange(low, high):
                 self._apply(Op.WHOLE, (low, high), node.at, arguments)
             case syntax.Operation():
                 self._operation(node, arguments)
@@ -181,7 +181,7 @@ class Assembler:
                 return all(self._is_constant(operand, arguments) for operand in operands)
             case syntax.Call(name, given) if name == "if" or name in FUNCTIONS:
                 return all(self._is_constant(argument.value, arguments) for argument in given)
-        return isinstance(node, syntax.Number | syntax.Text)
+        return isinstance(node, syntax.Number | syntax.QuotedText)
 
     def _number(self, value: float, at: Place = TOP) -> None:
         if value not in self._slots:

@@ -216,9 +216,9 @@ def _shape(node: syntax.Expression | None, arguments: Arguments) -> Hashable:
             return operator, *(_shape(operand, arguments) for operand in operands)
         case syntax.Call(name, given):
             return "call", name, *(_shape(argument.value, arguments) for argument in given)
-        case syntax.Range(low, high):
+        case syntax.NumberRange(low, high):
             return "..", _shape(low, arguments), _shape(high, arguments)
-        case syntax.Text():
+        case syntax.QuotedText():
             return node.literal
     return None
 

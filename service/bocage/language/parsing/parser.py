@@ -152,7 +152,7 @@ def _parameter(written: Expression, position: int) -> tuple[str, Expression | No
             return name, None
         case syntax.Operation(operator, (syntax.Name(name), *_)) if operator in _COMPARISONS:
             return name, written
-        case syntax.Number() | syntax.Text() | syntax.Operation("neg", (syntax.Number(),)):
+        case syntax.Number() | syntax.QuotedText() | syntax.Operation("neg", (syntax.Number(),)):
             unnamed = syntax.Name(f"#{position + 1}", written.at)
             return unnamed.name, _operation("==", (unnamed, written), written.at)
     hint = "Write `name(n)` or `name(n > 0)`. A longer guard goes after a colon: `name(n) : n > 0 and n < 9`."
@@ -192,17 +192,17 @@ class _Builder(Transformer[Token, Any]):
     def word(self, token: Token) -> syntax.Word:
         return syntax.Word(str(token), _at(token))
 
-    def text(self, quoted: Token) -> syntax.Text:
-        return syntax.Text(tuple(part for part in _text_parts(quoted) if part), _at(quoted))
+    def text(self, quoted: Token) -> syntax.QuotedText:
+        return syntax.QuotedText(tuple(part for part in _text_parts(quoted) if part), _at(quoted))
 
     def symbol_call(self, callee: Token, arguments: tuple[syntax.Argument, ...] | None) -> syntax.Call:
         return _call(callee[:-1], arguments, _at(callee))
 
-    def range_from(self, low: Token, high: Expression) -> syntax.Range:
+    def range_from(self, low: Token, high: Expression) -> syntax.NumberRange:
         return self.range(_bound(low.rstrip(" ."), _at(low)), low, high)
 
-    def range(self, low: Expression, _dots: Token, high: Expression) -> syntax.Range:
-        return syntax.Range(low, high, low.at, _depth(low.at, low, high))
+    def range(self, low: Expression, _dots: Token, high: Expression) -> syntax.NumberRange:
+        return syntax.NumberRange(low, high, low.at, _depth(low.at, low, high))
 
     def bound(self, token: Token) -> Expression:
         return _bound(str(token), _at(token))
@@ -258,7 +258,7 @@ class _Builder(Transformer[Token, Any]):
         return syntax.Modifier(str(name), tuple(quoted or bare for quoted, bare in written))
 
     def binary(self, left: Expression, operator: Token, right: Expression) -> syntax.Operation:
-        if operator == "in" and isinstance(right, syntax.Range):
+        if operator == "in" and isinstance(right, syntax.NumberRange):
             return _operation("within", (left, right.low, right.high), _at(operator))
         return _operation(_SPELLINGS.get(operator, str(operator)), (left, right), _at(operator))
 

@@ -65,7 +65,7 @@ class _Reader:
         self._source = source
         self._report = report
 
-    def text(self, start: int, end: int, depth: int = 0) -> syntax.Text:
+    def text(self, start: int, end: int, depth: int = 0) -> syntax.QuotedText:
         if depth > (bounds := self._source.bounds).max_nesting:
             message = f"Brackets nest more than {bounds.max_nesting} deep."
             raise bounds.too_deep(self._place(start), message, "Move the inner ones to a rule.")
@@ -77,7 +77,7 @@ class _Reader:
                 parts.append(self._action(section, depth))
             else:
                 parts += self._tag(section, depth)
-        return syntax.Text(tuple(part for part in parts if part), self._place(start))
+        return syntax.QuotedText(tuple(part for part in parts if part), self._place(start))
 
     def _sections(self, start: int, end: int) -> Iterator[_Section]:
         """As in Tracery, an opening mark that is never closed is dropped, and what follows it is text."""

@@ -78,7 +78,7 @@ class Quantity:
                 known = f"Its metrics are {listing(names, most=30)}." if names else "It has none."
                 message = f"`{problem.name}` has no metric `{excerpt(name)}`."
                 raise InvalidField.named(self._field, f"{message} {did_you_mean(name, names, known)}")
-            case syntax.Call("count", (syntax.Argument(None, syntax.Text(literal=str(letters))),)) if letters:
+            case syntax.Call("count", (syntax.Argument(None, syntax.QuotedText(literal=str(letters))),)) if letters:
                 genes = self._genes_of(letters)
                 return self._input(lambda genomes, metrics: sum((genomes == gene).sum(axis=1) for gene in genes))
             case syntax.Call("count"):

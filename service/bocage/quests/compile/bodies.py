@@ -40,7 +40,7 @@ class Style:
     reader: TextSymbolReader
     separator: str | None
     terminals: list[syntax.Word] = field(default_factory=list)
-    texts: list[syntax.Text] = field(default_factory=list)
+    texts: list[syntax.QuotedText] = field(default_factory=list)
     actions: list[syntax.Call] = field(default_factory=list)
 
 
@@ -83,7 +83,7 @@ class BodyCompiler:
             case syntax.Word(text):
                 self._style.terminals.append(symbol)
                 return [text]
-            case syntax.Text():
+            case syntax.QuotedText():
                 if not self._names.lenient:
                     self._style.texts.append(symbol)
                 return [self._text(symbol)]
@@ -122,7 +122,7 @@ class BodyCompiler:
 
     # ---- Quoted text
 
-    def _text(self, text: syntax.Text) -> Part:
+    def _text(self, text: syntax.QuotedText) -> Part:
         if (literal := text.literal) is not None:
             return literal
         parts: list[Part] = []
@@ -205,9 +205,9 @@ class BodyCompiler:
                 return self._fixed(name)
             case syntax.Call(name) if name in self._names.by_name:
                 return self._call(self._names.by_name[name], node.arguments, node.at)
-            case syntax.Range():
+            case syntax.NumberRange():
                 return self._roll(node)
-            case syntax.Text():
+            case syntax.QuotedText():
                 text = self._text(node)
                 return text if isinstance(text, int) else self._fixed(text)
         reads = Reads()
@@ -270,7 +270,7 @@ class BodyCompiler:
             takes = f"Its parameters are {listing(rule.positions)}." if rule.positions else "It has no parameters."
             raise InvalidGrammar.at(at, "wrong-arguments", message, f"{takes} See line {rule.at.line}.")
 
-    def _roll(self, written: syntax.Range) -> int:
+    def _roll(self, written: syntax.NumberRange) -> int:
         reads = Reads()
         low, high = self._formula(written.low, reads), self._formula(written.high, reads)
 

@@ -107,7 +107,7 @@ def _weight(written: syntax.Expression | None, rule: CompiledRule, head: syntax.
             return value
         case syntax.Operation("neg", (syntax.Number(),)):
             raise InvalidGrammar.at(written.at, "bad-weight", "A weight cannot be negative.", "For never, write 0.")
-        case syntax.Text():
+        case syntax.QuotedText():
             hint = "A colon starts the alternative's weight. If it is part of the text, put it inside the quotes."
             raise InvalidGrammar.at(written.at, "bad-weight", "A weight is a number, and this is text.", hint)
     return _control(written, rule, head, names)

@@ -112,12 +112,12 @@ class Names:
     def _declare_stacks(self, written: Iterable[syntax.Rule]) -> None:
         for alternative in (alternative for rule in written for alternative in rule.alternatives):
             for piece in alternative.pieces:
-                for name, size in _stack_uses(piece) if isinstance(piece, syntax.Text) else ():
+                for name, size in _stack_uses(piece) if isinstance(piece, syntax.QuotedText) else ():
                     rule = self.by_name.get(name) or self._imply(name, alternative.at)
                     rule.pushed = max(rule.pushed, size)
 
 
-def _stack_uses(text: syntax.Text) -> Iterator[tuple[str, int]]:
+def _stack_uses(text: syntax.QuotedText) -> Iterator[tuple[str, int]]:
     for part in text.parts:
         match part:
             case syntax.Push(name, values):

@@ -23,7 +23,9 @@ def guess_notation(document: Document) -> Notation:
         return "tracery"
     short_names = all(len(rule.head.name) == 1 for rule in document.rules)
     alternatives = (alternative for rule in document.rules for alternative in rule.alternatives)
-    worded = any(one.spaced or any(isinstance(piece, syntax.Text) for piece in one.pieces) for one in alternatives)
+    worded = any(
+        one.spaced or any(isinstance(piece, syntax.QuotedText) for piece in one.pieces) for one in alternatives
+    )
     return "letters" if short_names and not worded and not document.includes else "words"
 
 
@@ -82,7 +84,7 @@ class TextSymbolReader:
     def _letter_run(self, word: Word) -> list[Piece]:
         run = _placed(self._splitter.letters(word.text), word.at)
         return [
-            one if one.text in self._names else syntax.Text((one.text,), one.at)
+            one if one.text in self._names else syntax.QuotedText((one.text,), one.at)
             for one in run
             if one.text != "ε" or "ε" in self._names
         ]
@@ -108,7 +110,7 @@ class TextSymbolReader:
             elif self._is_bnf:
                 parts += (word.text[done : found.start()], syntax.Hole(syntax.Name(found[0], at), (), at))
                 done = found.end()
-        return [syntax.Text(tuple(filter(None, [*parts, word.text[done:]])), word.at)] if parts else []
+        return [syntax.QuotedText(tuple(filter(None, [*parts, word.text[done:]])), word.at)] if parts else []
 
     def _name_with_more(self, word: Word, values: Collection[str]) -> list[Piece]:
         """`giver.title`, `place.` and `hero's` are names with something after them, and not terminals."""
@@ -117,8 +119,8 @@ class TextSymbolReader:
         if not found or not (name in self._names or name in values):
             return []
         hole = syntax.Hole(syntax.Name(name, word.at), tuple(map(syntax.Modifier, modifiers)), word.at)
-        first: Piece = syntax.Text((hole,), word.at) if modifiers else Word(name, word.at)
-        return [first, syntax.Text((found["ending"],), word.at)] if found["ending"] else [first]
+        first: Piece = syntax.QuotedText((hole,), word.at) if modifiers else Word(name, word.at)
+        return [first, syntax.QuotedText((found["ending"],), word.at)] if found["ending"] else [first]
 
     def _doubt_parentheses(self, alternative: syntax.Alternative) -> None:
         """In letter notation a parenthesis is a letter, but one without its partner is more likely a slip."""
@@ -156,7 +158,7 @@ class TextSymbolReader:
 def _dots_between_letters(piece: Piece, values: Collection[str]) -> Word | None:
     """In level DNA, `w..w` is four tiles and no range."""
     match piece:
-        case syntax.Range(syntax.Name(low), syntax.Name(high)) if low not in values and high not in values:
+        case syntax.NumberRange(syntax.Name(low), syntax.Name(high)) if low not in values and high not in values:
             return Word(f"{low}..{high}", piece.at)
     return None
 
