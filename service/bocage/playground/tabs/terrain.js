@@ -37,7 +37,8 @@ export default {
   revise: ({ options: before }, { options: after }) =>
     before.stretched && HEIGHTS.some((name) => before[name] !== after[name]) && { stretched: false },
   summary: ({ file, sample, minHeight, maxHeight }) =>
-    `${file || `Sample ${sample}`}${minHeight === 0 && maxHeight === USUAL_WHITE ? "" : `, ${minHeight} to ${maxHeight} m`}`,
+    (file || `Sample ${sample}`) +
+    (minHeight === 0 && maxHeight === USUAL_WHITE ? "" : `, ${minHeight} to ${maxHeight} m`),
   style: new URL("terrain.css", import.meta.url),
   formats: [
     { format: "glb", extension: "glb", label: "glTF mesh" },
