@@ -13,7 +13,7 @@ from bocage.core.kernel_random import KernelRng, below
 from bocage.core.kernels import helper, inlined, kernel
 from bocage.levels.arenas.episode_log import EpisodeLog, log_end, log_step
 from bocage.levels.grid.dungeon import DOOR, EXIT, KEY, step_onto
-from bocage.levels.grid.grids import WALL, Numbers, Roles
+from bocage.levels.grid.grids import FLOOR, WALL, Numbers, Roles
 from bocage.levels.solvers.sokoban import GOAL
 
 Position: TypeAlias = NDArray[np.int64]
@@ -56,10 +56,11 @@ def make_move(grid: GridRules, position: Position, move: int) -> int:
 @inlined
 def _enter(grid: GridRules, position: Position, cell: int) -> int:
     kind = grid.kinds[cell]
-    thing = _thing_at(grid.start, cell) if kind in (KEY, DOOR) else 0
-    if thing and position[thing] == GONE:
+    if kind not in (KEY, DOOR, EXIT):
         return WALKED
-    is_legal, in_hand, needed = step_onto(kind, position[IN_HAND], position[LEFT])
+    thing = _thing_at(grid.start, cell)
+    is_used = thing > 0 and position[thing] == GONE
+    is_legal, in_hand, needed = step_onto(FLOOR if is_used else int(kind), position[IN_HAND], position[LEFT])
     if is_legal and thing:
         position[thing], position[IN_HAND], position[LEFT] = GONE, in_hand, needed
     return WALKED if is_legal else BLOCKED

@@ -161,8 +161,8 @@ class Run:
         return after.members if self.algorithm.most_members > 1 else children
 
     def stand_ins(self) -> Genomes:
-        """A few random levels, for a run that was stopped before it had any."""
-        return samples_of(self.breeder, self._key)[: self._batch]
+        """A few random levels, for a run that was stopped before it had any. Little time is left to score them."""
+        return samples_of(self.breeder, self._key)[: self._batch // 3 + 1]
 
     def stats(self, population: Scored) -> GenerationStats:
         assert self.hall.levels
