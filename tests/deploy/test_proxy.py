@@ -48,7 +48,8 @@ def test_events_come_while_the_job_runs_and_leaving_stops_it(proxy, replicas):
         lines = stream.iter_lines()
         assert next(lines) == "event: progress"
         assert total("workers_busy") == 1
-    wait_until(lambda: total("worker_exits_total") == exits + 1)
+    wait_until(lambda: total("workers_busy") == 0, seconds=30)  # The whole run would take minutes.
+    assert total("worker_exits_total") == exits
 
 
 def test_a_stream_ends_with_the_answer(proxy):
