@@ -12,6 +12,7 @@ import pytest
 
 from tests.goldens.store import FOLDER, stored
 from tests.install.pythons import UV, find_python
+from tests.support.assets import as_served
 from tests.support.server import serving
 
 pytestmark = pytest.mark.install
@@ -87,7 +88,7 @@ def test_it_serves_every_file_of_the_playground(install, client):
     files = [path for path in folder.rglob("*.*") if path.suffix != ".html"]
     assert len(files) > 10
     for path in files:
-        assert client.get(f"/{assets}/{path.relative_to(folder).as_posix()}").content == path.read_bytes(), path
+        assert client.get(f"/{assets}/{path.relative_to(folder).as_posix()}").content == as_served(path), path
 
 
 def test_it_serves_the_reference(client):

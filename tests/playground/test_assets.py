@@ -4,10 +4,9 @@ import re
 from pathlib import Path
 
 import pytest
-import rcssmin
-import rjsmin
 
 import bocage
+from tests.support.assets import as_served
 from tests.support.node import run_node
 
 FOLDER = Path(bocage.__file__).parent / "playground"
@@ -56,8 +55,7 @@ def test_a_page_may_load_nothing_inline_and_nothing_from_elsewhere(client, page)
 
 def test_every_file_is_served_with_its_type_and_revalidated(client, served):
     for path, answer in served.items():
-        source = path.read_text(encoding="utf-8")
-        assert answer.text == (rjsmin.jsmin if path.suffix == ".js" else rcssmin.cssmin)(source)
+        assert answer.content == as_served(path)
         assert answer.headers["content-type"].startswith("text/javascript" if path.suffix == ".js" else "text/css")
     assert client.get(answer.url, headers={"If-None-Match": answer.headers["etag"]}).status_code == 304
 

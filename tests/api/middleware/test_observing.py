@@ -128,6 +128,7 @@ def test_a_workers_cache_is_counted_and_its_counts_outlive_it(observed):
     def use():
         return [observed.metric(f"cache_{name}", cache="heavy") for name in ("misses_total", "hits_total", "bytes")]
 
+    observed.client.post("/v1/trees", content="axiom: F").raise_for_status()  # A worker reports with each answer.
     misses, hits, size = use()
     for _ in range(3):
         observed.client.post("/v1/trees", content="iterations: 1\nX -> F[+X]-X").raise_for_status()

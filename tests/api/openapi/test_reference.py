@@ -176,9 +176,9 @@ def test_a_file_is_read_under_any_media_type_that_a_release_has_named(client, me
 def test_the_reference_loads_all_that_it_needs_from_this_server(client):
     page = client.get("/docs").text
     start = client.get(re.search(r'src="(\S+/reference.js)"', page)[1]).text
-    addresses = re.findall(r"""(?:src=|href=|url: )["']([^"']+)""", page + start)
+    addresses = re.findall(r"""(?:src=|href=|url: ?)["']([^"']+)""", page + start)
     assert len(addresses) == 5
-    assert "validatorUrl: null" in start  # Or Swagger UI would show a badge from its makers' server.
+    assert "validatorUrl:null" in start  # Or Swagger UI would show a badge from its makers' server.
     for address in addresses:
         assert not urlsplit(address).netloc
         assert client.get(urljoin("/docs", address)).status_code == 200
