@@ -46,6 +46,8 @@ def lint() -> None:
 
 
 def test(*arguments: str) -> None:
+    # Many images set this. Then each of the tests' many processes would parse all that it imports, from the source.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     _check_quickly()
     # Kernels do not check their indexes, so the tests use a build that does. `make test-node` uses the one that ships.
     os.environ.update(NUMBA_BOUNDSCHECK="1", PYTHONUTF8="1", OPENBLAS_NUM_THREADS="1")
