@@ -14,8 +14,9 @@ settings.load_profile("seeded")
 
 
 def pytest_collection_finish():
-    """What has been imported is never garbage, and going through it again at each full collection is slow."""
+    """What has been imported is never garbage, and the oracles make many objects. Going through them often is slow."""
     gc.freeze()
+    gc.set_threshold(50_000)
 
 
 @pytest.fixture(scope="session")

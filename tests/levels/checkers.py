@@ -1,6 +1,7 @@
 """Slow, obvious measures of levels in each problem's own letters. They share no code with the product."""
 
 from collections import deque
+from functools import cache
 from itertools import combinations, groupby
 
 STEPS = {"u": (0, -1), "d": (0, 1), "l": (-1, 0), "r": (1, 0)}
@@ -41,6 +42,7 @@ def maze_metrics(dna, diagonal=False):
     floor = {cell: tile for cell, tile in cells_of(dna).items() if tile != "#"}
     steps = [*STEPS.values(), *[(-1, -1), (1, -1), (-1, 1), (1, 1)] * diagonal]
 
+    @cache
     def around(cell):
         return [(cell[0] + x, cell[1] + y) for x, y in steps if (cell[0] + x, cell[1] + y) in floor]
 
@@ -155,6 +157,7 @@ def platformer_moves(rows, arcs):
     def is_open(x, y):
         return 0 <= x < len(rows[0]) and 0 <= y < len(rows) - 1 and rows[y][x] not in SOLID
 
+    @cache
     def has_way(x, y, to_x, to_y):
         """By side steps, each of which comes nearer."""
         nearer = {(x + (to_x > x) - (to_x < x), y), (x, y + (to_y > y) - (to_y < y))} - {(x, y)}

@@ -6,8 +6,9 @@ It works on a `Grammar` of plain data, which can write itself out in the notatio
 import hashlib
 import itertools
 import struct
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from fractions import Fraction
+from typing import NamedTuple
 
 
 @dataclass(frozen=True)
@@ -92,8 +93,7 @@ def _written(piece):
     return piece[1] if piece[0] == "word" else f"{piece[1]}..{piece[2]}"
 
 
-@dataclass(frozen=True)
-class Moment:
+class Moment(NamedTuple):
     """A derivation part of the way through."""
 
     todo: tuple
@@ -152,35 +152,35 @@ class Oracle:
 
     def _next(self, moment):
         """What can come of the next thing to do, each with its weight."""
-        item, after = moment.todo[0], replace(moment, todo=moment.todo[1:])
+        item, after = moment.todo[0], moment._replace(todo=moment.todo[1:])
         match item:
             case ("word", word):
-                return [(1, replace(after, words=(*after.words, word)))]
+                return [(1, after._replace(words=(*after.words, word)))]
             case ("range", low, high):
-                return [(1, replace(after, words=(*after.words, str(n)))) for n in range(low, high + 1)]
+                return [(1, after._replace(words=(*after.words, str(n)))) for n in range(low, high + 1)]
             case ("rule", name, ("range", low, high)):
-                return [(1, replace(after, todo=(("rule", name, n), *after.todo))) for n in range(low, high + 1)]
+                return [(1, after._replace(todo=(("rule", name, n), *after.todo))) for n in range(low, high + 1)]
             case ("unprint", length):
-                return [(1, replace(after, words=after.words[:length]))]
+                return [(1, after._replace(words=after.words[:length]))]
             case ("leave", kept, used):
                 outer_kept = [pick for pick in after.kept if self.grammar.kept(pick[0]) == "global"]
                 outer_used = {use for use in after.used if self.grammar.distinct[use[0]] == "global"}
-                return [(1, replace(after, kept=(*kept, *outer_kept), used=used | outer_used))]
+                return [(1, after._replace(kept=(*kept, *outer_kept), used=used | outer_used))]
             case ("close", name, tag, start, passes_up):
                 tag = after.last_tag if passes_up and after.last_tag is not None else tag
                 kept = tuple((name, tag, after.words[start:]) if pick[0] == name else pick for pick in after.kept)
-                return [(1, replace(after, kept=kept, last_tag=tag))]
+                return [(1, after._replace(kept=kept, last_tag=tag))]
         return self._expand(item[1], item[2], moment, after)
 
     def _expand(self, name, argument, moment, after):
         picks = {pick[0]: pick for pick in moment.kept}
         if name in picks:
             _, tag, words = picks[name]
-            return [] if words is None else [(1, replace(after, words=after.words + words, last_tag=tag))]
+            return [] if words is None else [(1, after._replace(words=after.words + words, last_tag=tag))]
         for needed in self.grammar.drawn_first(name):
             if needed not in picks:
                 return [
-                    (1, replace(moment, todo=(("rule", needed, None), ("unprint", len(moment.words)), *moment.todo)))
+                    (1, moment._replace(todo=(("rule", needed, None), ("unprint", len(moment.words)), *moment.todo)))
                 ]
         ways = self._ways(name, argument, picks, self.grammar.descends(name), (name,))
         return [(weight, self._enter(way, argument, after)) for weight, way in ways if self._allowed(way, picks)]
