@@ -41,35 +41,33 @@ def install() -> None:
 
 
 def lint() -> None:
-    _check_quickly()
+    install()
+    _run("ruff", "check", ".")
+    _run("ruff", "format", "--check", ".")
+    _run("lint-imports")
     _run("mypy")
 
 
 def test(*arguments: str) -> None:
     # Many images set this. Then each of the tests' many processes would parse all that it imports, from the source.
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
-    _check_quickly()
+    install()
     # Kernels do not check their indexes, so the tests use a build that does. `make test-node` uses the one that ships.
     os.environ.update(NUMBA_BOUNDSCHECK="1", PYTHONUTF8="1", OPENBLAS_NUM_THREADS="1")
-    with subprocess.Popen([BIN / "mypy"], cwd=ROOT) as mypy:  # It fills a core while the other steps wait.
-        _run("python", "-m", "scripts.compile_kernels")
-        _run("pytest", "-q", "-n", "2", "--dist", "worksteal", "-m", f"not ({OUTSIDE})", *arguments)
-    if mypy.returncode:
-        sys.exit("The tests pass, but mypy, above, does not.")
+    with subprocess.Popen([sys.executable, __file__, "lint"]) as linting:  # It fills a core while other steps wait.
+        if _is_stale(".kernels", *(ROOT / "service").rglob("*.py")):
+            _run("python", "-m", "scripts.compile_kernels")
+            (VENV / ".kernels").touch()
+        _run("pytest", "-q", "-n2", "--dist=worksteal", "-p", "no:schemathesis", "-m", f"not ({OUTSIDE})", *arguments)
+    if linting.returncode:
+        sys.exit("The tests pass, but a linter, above, does not.")
 
 
-def _check_quickly() -> None:
-    install()
-    _run("ruff", "check", ".")
-    _run("ruff", "format", "--check", ".")
-    _run("lint-imports")
-
-
-def _is_stale(stamp: str, requirements: str) -> bool:
+def _is_stale(stamp: str, *sources: str | Path) -> bool:
     if not BIN.is_dir():
         _require_a_supported_python()
         subprocess.run([sys.executable, "-m", "venv", VENV], check=True)
-    changed = max((ROOT / name).stat().st_mtime for name in (requirements, "pyproject.toml"))
+    changed = max((ROOT / name).stat().st_mtime for name in (*sources, "pyproject.toml"))
     return not (VENV / stamp).exists() or (VENV / stamp).stat().st_mtime < changed
 
 

@@ -11,6 +11,9 @@ import shapely
 import sumo
 
 import bocage
+from bocage.core.context import Context
+from bocage.roads.analysis.metrics import measure
+from bocage.roads.generate import TownSite, TownSpec, generate
 from tests.support.heightmaps import JACKSBORO, jacksboro, png_of
 from tests.support.meshes import assert_engines_accept
 from tests.support.roads import assert_sound, ends, geojson, lines, places, roads
@@ -30,9 +33,10 @@ PARK = shapely.box(150, -600, 450, -350)
 
 @pytest.mark.parametrize("name", REAL)
 def test_a_town_measures_like_its_real_place(name):
-    finals = [roads(library=name, seed=seed, size=[3000, 3000])["metrics"]["final"] for seed in range(5)]
-    for (measure, tolerance), real in zip(TOLERANCES.items(), REAL[name], strict=True):
-        assert median(final[measure] for final in finals) == pytest.approx(real, abs=tolerance), measure
+    spec = TownSpec(bocage.Library().files(name), TownSite(shapely.box(-1500, -1500, 1500, 1500)), with_blocks=False)
+    finals = [measure(generate(spec, root).network, root.randomness) for root in map(Context.root, range(5))]
+    for (metric, tolerance), real in zip(TOLERANCES.items(), REAL[name], strict=True):
+        assert median(final[metric] for final in finals) == pytest.approx(real, abs=tolerance), metric
 
 
 @pytest.mark.parametrize("name", TOWNS)

@@ -88,7 +88,8 @@ def test_a_librarys_message_is_left_out_as_it_may_quote_a_body(capsys):
     assert "forms" in line and SECRET not in line
 
 
-def test_on_a_terminal_it_greets_a_person_with_the_playgrounds_address():
+def test_on_a_terminal_it_greets_a_person_with_the_playgrounds_address(monkeypatch):
+    monkeypatch.setenv("BOCAGE_WARM_UP", "quests")
     ours, theirs = pytest.importorskip("pty").openpty()
     command = [sys.executable, "-m", "bocage", "serve", "--port", "0", "--workers", "1"]
     with subprocess.Popen(command, stderr=theirs) as process, os.fdopen(ours) as terminal:
