@@ -3,12 +3,16 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/uv pip install -q --python $(BIN)/python
 
-.PHONY: serve test lint test-node test-browser test-engines test-clients test-install test-deploy
+.PHONY: serve test lint test-sweeps test-node test-browser test-engines test-clients test-install test-deploy
 .PHONY: image-test fuzz bench generated requirements
 
 # These work without make too, as on Windows.
 serve test lint:
 	VENV=$(VENV) $(PYTHON) tasks.py $@ $(ARGS)
+
+# Each generator over hundreds of seeds, and the training of a network.
+test-sweeps: $(VENV)/.dev
+	$(BIN)/pytest -q -n2 --dist=worksteal -m sweeps $(ARGS)
 
 # The checks whose judges come from npm.
 test-node: $(VENV)/.dev tests/node/node_modules

@@ -13,8 +13,8 @@ from pathlib import Path
 ROOT = Path(__file__).parent
 VENV = ROOT / os.environ.get("VENV", ".venv")
 BIN = VENV / ("Scripts" if sys.platform == "win32" else "bin")
-OUTSIDE = "node or browser or engines or clients or install or deploy"
-"""The markers of the tests that need other programs. The Makefile has a target for each."""
+OUTSIDE = "sweeps or node or browser or engines or clients or install or deploy"
+"""The markers of the tests that need other programs, or minutes. The Makefile has a target for each."""
 
 
 def serve(*arguments: str) -> None:
