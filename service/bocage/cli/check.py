@@ -70,7 +70,7 @@ def _summary(grammar: Grammar, answer: CheckAnswer) -> list[str]:
     notation = f", in {answer['notation']} notation" if answer["notation"] else ""
     lines = [f"{grammar.label}: {found}. Read as {read_as}{notation}."]
     analysis = answer["analysis"]
-    if analysis and answer["kind"] == "quest":
+    if analysis and answer["kind"] in ("quest", "world"):
         return lines + _text_analysis(cast(TextAnalysis, analysis))
     return lines + (_growth_analysis(cast(GrowthAnalysis, analysis)) if analysis else [])
 

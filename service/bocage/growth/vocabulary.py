@@ -49,6 +49,8 @@ class WorldCall:
     """It makes a grammar functional."""
     data: Any = None
     """Whatever the world needs to know of it, such as a road's class."""
+    yields: bool = False
+    """A grammar's own rule or declaration of this name wins."""
 
 
 class Sensor(NamedTuple):

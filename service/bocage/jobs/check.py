@@ -12,6 +12,7 @@ from bocage.jobs.schemas.check import CheckAnswer, CheckRequest
 from bocage.language.files import declared_kind, kind_of, parameters_of
 from bocage.language.library import Library
 from bocage.language.report import Report
+from bocage.placement.rules import world_grammar
 from bocage.quests.analysis import analyse
 from bocage.quests.loading import TextSpec, deriver_for, text_program
 
@@ -46,7 +47,7 @@ def _check(prepared: PreparedRequest[CheckRequest]) -> CheckAnswer:
         answer["source"] = files.text
     report = Report()
     try:
-        (_check_text if answer["kind"] == "quest" else _check_growth)(prepared, answer, report)
+        {"quest": _check_text, "world": _check_world}.get(answer["kind"], _check_growth)(prepared, answer, report)
     except InvalidField as refusal:  # It is a field that does not suit this grammar, in a request that is readable.
         report.error(TOP, refusal.slug, refusal.detail, "Change the request, or the grammar.")
     except (InvalidGrammar, NothingFits, LimitExceeded) as refusal:
@@ -62,6 +63,15 @@ def _check_growth(prepared: PreparedRequest[CheckRequest], answer: CheckAnswer, 
     from bocage.jobs.check_growth import check_growth  # Checking a text grammar never loads numba.
 
     check_growth(prepared, answer, report)
+
+
+def _check_world(prepared: PreparedRequest[CheckRequest], answer: CheckAnswer, report: Report) -> None:
+    with report.recovering():
+        world_grammar(prepared.grammar, prepared.request.params)
+    try:
+        _check_text(prepared, answer, report)
+    except InvalidGrammar as mistakes:  # Placement rules alone make a world.
+        report.supersede(found for found in mistakes.diagnostics if found["code"] != "no-rules")
 
 
 def _check_text(prepared: PreparedRequest[CheckRequest], answer: CheckAnswer, report: Report) -> None:

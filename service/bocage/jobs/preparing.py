@@ -1,7 +1,7 @@
 """A request made ready to run anywhere: with its seed, its limits and all of its grammar's text."""
 
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from typing import Any, Generic, TypeVar
@@ -40,6 +40,8 @@ class PreparedRequest(Generic[Asked]):
     """True once the deadline is near, or the client has left. A job that can answer with its best so far then does."""
     watch: Callable[[], None] | None = None
     """Is called as work is spent, and may raise to call the job off."""
+    others: Mapping[str, GrammarFiles] = field(default_factory=dict)
+    """The files of the request's `other_grammars`."""
 
     @property
     def grammar(self) -> GrammarFiles:
@@ -103,8 +105,10 @@ def prepare(request: Given, library: Library | None = None, limits: Limits | Non
     seed = 0
     if isinstance(request, SeededRequest):
         seed = draw_seed() if request.seed is None else request.seed
-    files = _files(request, library or bundled_library(), limits) if isinstance(request, GrammarRequest) else None
-    return PreparedRequest(request, limits, seed, files)
+    library = library or bundled_library()
+    files = _files(request, library, limits) if isinstance(request, GrammarRequest) else None
+    others = {use: found for use, one in request.other_grammars().items() if (found := _files(one, library, limits))}
+    return PreparedRequest(request, limits, seed, files, others=others)
 
 
 def _files(request: GrammarRequest, library: Library, limits: Limits) -> GrammarFiles | None:

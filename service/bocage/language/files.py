@@ -35,6 +35,7 @@ KINDS: dict[str, Kind] = {
     "trees": "tree",
     "roads": "roads",
     "road": "roads",
+    "world": "world",
 }
 
 
@@ -110,9 +111,8 @@ def kind_of(text: str) -> Kind:
 def parameters_of(files: GrammarFiles, given: Mapping[str, Scalar] | None = None) -> list[ParameterInfo]:
     """The parameters of a grammar, even of one that has mistakes elsewhere."""
     try:
-        documents = list(
-            read_all(files, read_parameters if kind_of(files.text) == "quest" else _read_defines, Report())
-        )
+        read = read_parameters if kind_of(files.text) in ("quest", "world") else _read_defines
+        documents = list(read_all(files, read, Report()))
         lets = (let for document in documents for let in document.lets)
         return ParameterSet(lets, Report()).described_under(given or {})
     except InvalidGrammar:

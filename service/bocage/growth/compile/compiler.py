@@ -1,6 +1,7 @@
 """Turns a growth grammar's files into a program. Nothing here needs numba."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 
 from bocage.core.diagnostics import TOP, Place
@@ -100,13 +101,17 @@ def _stop_at_wrong_kind(report: Report) -> None:
 
 
 def _calls(documents: Sequence[GrowthDocument], vocabulary: Vocabulary, report: Report) -> list[WorldCall]:
-    calls = {call.name: call for call in vocabulary.calls}
+    """One that yields its name keeps its place, since the world knows each call by its position."""
+    declared = []
     for document in reversed(documents):
         for keyword, fragment in document.declarations:
             with report.recovering():
-                call = vocabulary.declarations[keyword](fragment)
-                calls[call.name] = call
-    return list(calls.values())
+                declared.append(vocabulary.declarations[keyword](fragment))
+    own = {call.name for call in declared}.union(*map(_rule_names, documents))
+    built_in = (
+        replace(call, name=f"#{call.name}") if call.yields and call.name in own else call for call in vocabulary.calls
+    )
+    return list({call.name: call for call in (*built_in, *declared)}.values())
 
 
 def _rule_names(document: GrowthDocument) -> set[str]:

@@ -160,6 +160,10 @@ class Request(Schema):
     limits: dict[str, Annotated[Whole, Field(ge=1)]] = Field(default_factory=dict)
     """Lower limits for this request, by their names in `/v1/limits`."""
 
+    def other_grammars(self) -> Mapping[str, "GrammarRequest"]:
+        """Those that the job needs besides its own, by what they are for."""
+        return {}
+
 
 class SeededRequest(Request):
     seed: Annotated[int, Field(ge=0, le=MAX_SEED), BeforeValidator(_not_a_truth_value)] | None = None

@@ -5,13 +5,14 @@ from bocage.core.errors import InvalidGrammar
 from bocage.language import expressions, syntax
 from bocage.language.document import Document, read_text_grammar
 from bocage.language.expressions import Formula, compile_expression
-from bocage.language.files import GrammarFiles, read_all
+from bocage.language.files import GrammarFiles, declared_kind, read_all
 from bocage.language.functions import CONSTANTS
 from bocage.language.parameters import ParameterSet
 from bocage.language.report import Report
 from bocage.language.source import Source
 from bocage.language.tracery.files import is_tracery
 from bocage.language.tracery.reader import read_tracery
+from bocage.language.worlds import take_placement_rules
 from bocage.quests.compile import lint
 from bocage.quests.compile.bodies import BodyCompiler, Style
 from bocage.quests.compile.lint_context import warn_of_context
@@ -26,10 +27,12 @@ def compile_grammar(files: GrammarFiles) -> Program:
     """Raises `InvalidGrammar` with all the mistakes that one pass can find."""
     report = Report()
     documents = list(read_all(files, _read, report))
+    if of_world := declared_kind(files.text) == "world":
+        take_placement_rules(documents)
     lets = (let for document in documents for let in document.lets)
     parameters = ParameterSet(lets, report, (name for document in documents for name in document.broken_lets))
     names = Names(documents, parameters.names, report)
-    settings = [apply_settings(document, names) for document in documents]
+    settings = [apply_settings(document, names, of_world=of_world) for document in documents]
     pairings = _compile_pairings(documents, names)
     styles = [_compile_rules(document, own, names) for document, own in zip(documents, settings, strict=True)]
 

@@ -10,6 +10,7 @@ from bocage.language import syntax
 from bocage.language.document import Document, Setting
 from bocage.language.files import KINDS
 from bocage.language.parsing.parser import parse
+from bocage.language.worlds import WORLD_SETTINGS
 from bocage.quests.compile.names import Names
 from bocage.quests.rules.program import CompiledRule, Extent, Notation
 
@@ -17,7 +18,7 @@ _NAMES = ["start", "keep", "distinct", "scope", "fields", "identity", "join", "n
 _NAMES += ["plural", "past", "article"]
 _OF_GROWTH = {"axiom", "ω", "iterations", "n", "derivation length", "angle", "δ", "step", "width", "ignore", "draw"}
 _OF_GROWTH |= {"tropism", "snap", "loops", "clearance", "variables", "constants"}
-_ONCE = {"start", "join", "notation", "kind"}
+_ONCE = {"start", "join", "notation", "kind", *WORLD_SETTINGS}
 _PHRASE = r'"[^"]*+"|[^=,;"\s]++(?:[^\S\n]++[^=,;"\s]++)*+|[^\S\n](?=\n*+=|[,;\n]|$)'
 """Quoted text, some words, or a blank. A run of spaces can be read in only one way, or a mistake takes cubic time."""
 _FORM = re.compile(rf"\s*(?P<word>{_PHRASE})\s*+=\s*(?P<form>{_PHRASE})\s*(?:[,;\n]|$)")
@@ -34,7 +35,7 @@ class FileSettings:
     identity: list[CompiledRule] = field(default_factory=list)
 
 
-def apply_settings(document: Document, names: Names) -> FileSettings:
+def apply_settings(document: Document, names: Names, *, of_world: bool) -> FileSettings:
     own = FileSettings()
     seen: dict[str, Setting] = {}
     for setting in document.settings:
@@ -42,7 +43,8 @@ def apply_settings(document: Document, names: Names) -> FileSettings:
             first = seen.setdefault(setting.name, setting)
             if setting.name in _ONCE and first is not setting:
                 raise setting.set_twice(setting.name, first)
-            _apply(setting, own, names)
+            if not (of_world and setting.name in WORLD_SETTINGS):
+                _apply(setting, own, names)
     return own
 
 
@@ -66,7 +68,7 @@ def _apply(setting: Setting, own: FileSettings, names: Names) -> None:
         case "notation":
             own.notation = "letters" if _one_of(setting, ["letters", "words"]) == "letters" else "words"
         case "kind":
-            if KINDS[_one_of(setting, list(KINDS))] != "quest":
+            if KINDS[_one_of(setting, list(KINDS))] not in ("quest", "world"):
                 message = f"This is a growth grammar (`kind: {setting.value.masked}`), and a text grammar is needed."
                 raise InvalidGrammar.at(setting.at, "wrong-kind", message, "Send it to the route for its kind.")
         case "plural" | "past" | "article":
@@ -81,6 +83,8 @@ def _apply(setting: Setting, own: FileSettings, names: Names) -> None:
 def _hint(setting: Setting) -> str:
     if setting.name in ("pair", "let"):
         return f"Write no colon after `{setting.name}`."
+    if setting.name in WORLD_SETTINGS and "|" not in setting.value.masked:
+        return "That is a setting of world grammars, which say `kind: world`."
     if setting.name in _OF_GROWTH:
         return "That is a setting of growth grammars, and this is read as a text grammar."
     otherwise = f"For a rule, write `{setting.name} -> ...`; for a parameter, `let {setting.name} = ...`."
