@@ -26,5 +26,11 @@ class Heightmap:
         across, up = (columns - 1) * self.cell[0] / 2, (rows - 1) * self.cell[1] / 2
         return x - across, y - up, x + across, y + up
 
+    @property
+    def axes(self) -> tuple[Floats, Floats]:
+        """The x of each column, and the y of each row."""
+        (west, _, _, north), (rows, columns) = self.bounds, self.heights.shape
+        return west + np.arange(columns) * float(self.cell[0]), north - np.arange(rows) * float(self.cell[1])
+
     def at(self, points: Floats) -> Floats:
         return np.asarray(bilinear(self.heights, self.bounds, points[..., 0], points[..., 1]))

@@ -1,0 +1,1 @@
+"""Land that water has shaped. Metres, x east, y north, z up."""

@@ -1,0 +1,1 @@
+"""Land as a picture, a scene or plain data."""

@@ -1,0 +1,1 @@
+"""Rivers, lakes and the sea, and their beds in the heights."""
