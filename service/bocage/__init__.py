@@ -32,6 +32,8 @@ if TYPE_CHECKING:
     from bocage.jobs.levels.render import render_level as render_level
     from bocage.jobs.levels.search import search_levels as search_levels
     from bocage.jobs.levels.solve import solve_level as solve_level
+    from bocage.jobs.maps.land import export_land as export_land
+    from bocage.jobs.maps.land import generate_land as generate_land
     from bocage.jobs.maps.roads import export_roads as export_roads
     from bocage.jobs.maps.roads import grow_roads as grow_roads
     from bocage.jobs.maps.terrain import mesh_terrain as mesh_terrain
@@ -41,6 +43,8 @@ if TYPE_CHECKING:
     from bocage.jobs.schemas.check import CheckRequest as CheckRequest
     from bocage.jobs.schemas.evaluate import EvaluateAnswer as EvaluateAnswer
     from bocage.jobs.schemas.evaluate import EvaluateRequest as EvaluateRequest
+    from bocage.jobs.schemas.land import LandAnswer as LandAnswer
+    from bocage.jobs.schemas.land import LandRequest as LandRequest
     from bocage.jobs.schemas.levels import Level as Level
     from bocage.jobs.schemas.levels import Target as Target
     from bocage.jobs.schemas.playtest import PlaytestAnswer as PlaytestAnswer
@@ -88,6 +92,8 @@ _EXPORTS = {
     "jobs.levels.problems": "list_problems",
     "jobs.quests": "generate_quests",
     "jobs.levels.render": "render_level",
+    "jobs.maps.land": "export_land generate_land",
+    "jobs.schemas.land": "LandAnswer LandRequest",
     "jobs.maps.roads": "export_roads grow_roads",
     "jobs.schemas.agents": "Examination",
     "jobs.schemas.check": "CheckAnswer CheckRequest",

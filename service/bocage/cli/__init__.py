@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from bocage.cli import check, help_pages, levels, quests, roads, serve, terrain, trees
+from bocage.cli import check, help_pages, land, levels, quests, roads, serve, terrain, trees
 from bocage.core.version import ENGINE
 
 app = help_pages.group(
@@ -13,6 +13,7 @@ app = help_pages.group(
     quests.quests,
     trees.trees,
     roads.roads,
+    land.land,
     terrain.terrain,
     check.check,
     epilog="Try `bocage quests village -n 3`, or `bocage trees oak -o oak.png`.\n\n"

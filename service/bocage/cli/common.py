@@ -21,6 +21,10 @@ def number(help: str, *names: str, default: str | bool = False) -> Any:
     return typer.Option(*names, metavar="N", help=help, show_default=default)
 
 
+def metres(help: str, default: str) -> Any:
+    return typer.Option(metavar="METRES", help=help, show_default=default)
+
+
 def choice(help: str, *names: str, default: str | bool = False) -> Any:
     return typer.Option(*names, metavar="NAME", help=help, show_default=default)
 

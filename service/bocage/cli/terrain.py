@@ -28,18 +28,14 @@ Heightmap = Annotated[
 ]
 
 
-def _metres(help: str, default: str) -> Any:
-    return typer.Option(metavar="METRES", help=help, show_default=default)
-
-
 def terrain(
     file: Heightmap,
-    min_height: Annotated[float | None, _metres("The height of black.", "0")] = None,
-    max_height: Annotated[float | None, _metres("The height of white.", "100")] = None,
-    cell_size: Annotated[float | None, _metres("From a pixel to the next.", "the file's, or 1")] = None,
+    min_height: Annotated[float | None, common.metres("The height of black.", "0")] = None,
+    max_height: Annotated[float | None, common.metres("The height of white.", "100")] = None,
+    cell_size: Annotated[float | None, common.metres("From a pixel to the next.", "the file's, or 1")] = None,
     center: Annotated[str | None, typer.Option(metavar="X,Y", help="Where its middle is.", show_default="0,0")] = None,
     max_error: Annotated[
-        float | None, _metres("How far the mesh may miss; 0 keeps every pixel.", "0.5 or more")
+        float | None, common.metres("How far the mesh may miss; 0 keeps every pixel.", "0.5 or more")
     ] = None,
     encoding: Annotated[str | None, common.choice("terrain-rgb, terrarium, luma, or a raw file's type.")] = None,
     field: Fields = None,

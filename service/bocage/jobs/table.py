@@ -6,7 +6,20 @@ from importlib import import_module
 from typing import Any, Literal
 
 from bocage.jobs.preparing import Encoded, PreparedRequest
-from bocage.jobs.schemas import check, evaluate, playtest, problems, quests, render, roads, runs, solve, terrain, trees
+from bocage.jobs.schemas import (
+    check,
+    evaluate,
+    land,
+    playtest,
+    problems,
+    quests,
+    render,
+    roads,
+    runs,
+    solve,
+    terrain,
+    trees,
+)
 from bocage.jobs.schemas.common import Request
 from bocage.language.files import kind_of
 
@@ -59,6 +72,7 @@ CHECK = Job("check", _by_kind, check.CheckRequest, check.CheckAnswer, check.FORM
 TREES = Job("trees", "heavy", trees.TreesRequest, trees.TreesAnswer, trees.FORMATS)
 ROADS = Job("maps.roads", "heavy", roads.RoadsRequest, roads.RoadsAnswer, roads.FORMATS)
 TERRAIN = Job("maps.terrain", "heavy", terrain.TerrainRequest, terrain.TerrainAnswer, terrain.FORMATS, "heightmap")
+LAND = Job("maps.land", "heavy", land.LandRequest, land.LandAnswer, land.FORMATS, "sketch")
 PROBLEMS = Job("levels.problems", "heavy", problems.ProblemsRequest, problems.ProblemList, problems.FORMATS, "")
 EVALUATE = Job("levels.evaluate", "heavy", evaluate.EvaluateRequest, evaluate.EvaluateAnswer, evaluate.FORMATS, "dna")
 RENDER = Job("levels.render", "heavy", render.RenderRequest, render.TiledDocument, render.FORMATS, "dna")
@@ -67,7 +81,7 @@ PLAYTEST = Job("levels.playtest", "heavy", playtest.PlaytestRequest, playtest.Pl
 EVOLVE = Job("levels.evolve", "heavy", runs.EvolveRequest, runs.RunAnswer, runs.FORMATS, can_stop=True)
 SEARCH = Job("levels.search", "heavy", runs.SearchRequest, runs.RunAnswer, runs.FORMATS, can_stop=True)
 
-JOBS = [QUESTS, CHECK, ROADS, TREES, TERRAIN, PROBLEMS, EVALUATE, RENDER, SOLVE, PLAYTEST, EVOLVE, SEARCH]
+JOBS = [QUESTS, CHECK, ROADS, TREES, TERRAIN, LAND, PROBLEMS, EVALUATE, RENDER, SOLVE, PLAYTEST, EVOLVE, SEARCH]
 """Roads take the longest to compile, and so come first."""
 JOB_NAMES = tuple(job.name for job in JOBS)
 

@@ -2,26 +2,14 @@
 
 import numpy as np
 import shapely
-from typing_extensions import TypedDict
 
 from bocage.land.drainage import drainage_of, filled, rim_of
 from bocage.land.landscape import Landscape
+from bocage.land.results import LandMetrics
 
 BUILDABLE_SLOPE = 0.1
 _CELLS_A_SIDE = 512
 _CHANNEL_CELLS = 50
-
-
-class LandMetrics(TypedDict):
-    """Taken on about 512 heights a side. Lakes are no part of the land."""
-
-    land_share: float
-    pit_share: float
-    """Of the land: what must be filled before it drains (Barnes, Lehman and Mulla, 2014)."""
-    concavity: float | None
-    """Minus the slope of log(gradient) on log(drained area), along channels of 50 cells or more (Flint, 1974)."""
-    flat_share: float
-    """Of the land: what slopes by less than 10%."""
 
 
 def measure(land: Landscape) -> LandMetrics:

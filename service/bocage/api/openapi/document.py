@@ -19,6 +19,7 @@ _TAGS = {
     "trees": "Plants, as skeletons, meshes and pictures.",
     "roads": "Road networks, with their blocks and lots.",
     "terrain": "Meshes from heightmaps.",
+    "land": "Land, with its rivers, lakes and sea.",
     "levels": "Levels: measured, solved, played, drawn and evolved.",
     "grammars": "The library, and the mistakes in a grammar.",
     "service": "Health, metrics and limits.",

@@ -42,6 +42,10 @@ REQUESTS: dict[str, dict[str, dict[str, Any]]] = {
         "hill": {"heightmap": _HILL, "cell_size": 50, "max_height": 30},
         "mesh": {"heightmap": _HILL, "cell_size": 50, "max_height": 30, "format": "glb"},
     },
+    "land": {
+        "island": {"shape": "island", "seed": 7, "size": [2000, 1000], "cell_size": 20},
+        "heightmap": {"seed": 7, "size": [2000, 500], "format": "heightmap"},
+    },
     "evaluate": {"against_a_target": _DUNGEON | {"targets": {"route": {"min": 10}}}},
     "render": {
         "picture": _DUNGEON | {"solution": True, "format": "png"},

@@ -28,9 +28,13 @@ _IN_A_QUERY = {"string", "integer", "number", "boolean"}
 HEADERS = {
     "ETag": {"description": "For `If-None-Match`, where the request has a seed.", "schema": _TEXT},
     "Retry-After": {"description": "Seconds to wait.", "schema": {"type": "integer"}},
+    "X-Cell-Size": {"description": "Metres between the heights of a file.", "schema": {"type": "number"}},
+    "X-Columns": {"description": "Heights in a row of a file.", "schema": {"type": "integer"}},
     "X-Engine": {"description": "The release that answered.", "schema": _TEXT},
     "X-Grammar-SHA256": {"description": "The grammar's hash, for `grammar_sha256`.", "schema": _TEXT},
     "X-Max-Error": {"description": "`max_error`, in a format other than JSON.", "schema": {"type": "number"}},
+    "X-Max-Height": {"description": "The height of white, in a file of heights.", "schema": {"type": "number"}},
+    "X-Min-Height": {"description": "The height of black, in a file of heights.", "schema": {"type": "number"}},
     "X-Next-Offset": {"description": "`next_offset`, in a format other than JSON.", "schema": {"type": "integer"}},
     "X-Seed": {"description": "The seed that was given or drawn.", "schema": {"type": "integer"}},
     "X-Solution": {"description": "The solver's status, where `solution` was asked for.", "schema": _TEXT},
@@ -43,6 +47,7 @@ _OWN_HEADERS = {
     "trees": ("X-Warning-List", "X-Warnings"),
     "roads": ("X-Stopped", "X-Warning-List", "X-Warnings"),
     "terrain": ("X-Max-Error", "X-Warning-List", "X-Warnings"),
+    "land": ("X-Cell-Size", "X-Columns", "X-Max-Height", "X-Min-Height"),
     "render": ("X-Solution",),
 }
 

@@ -16,9 +16,10 @@ LEAST_DROP = 1e-6
 class Erosion:
     """The cells stand off the lattice, at `x` and `y`, so that valleys favour no direction."""
 
-    def __init__(self, outlets: Flags, x: Floats, y: Floats) -> None:
+    def __init__(self, outlets: Flags, x: Floats, y: Floats, hillslope: float = 1) -> None:
+        """A cell that drains fewer than `hillslope` cells slides as if it drained so many, which bounds its slope."""
         self.outlets, self.x, self.y = outlets, x, y
-        self._powers = np.arange(outlets.size + 1) ** AREA_EXPONENT
+        self._powers = np.arange(outlets.size + 1).clip(hillslope) ** AREA_EXPONENT
 
     def drainage(self, heights: Floats) -> Drainage:
         return drainage_of(heights, self.outlets, self.x, self.y)

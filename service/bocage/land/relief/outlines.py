@@ -6,7 +6,7 @@ An outline is a function of x and y, which run from -1 to 1 across the map.
 import math
 from collections.abc import Callable
 from functools import partial
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from scipy import ndimage
@@ -15,8 +15,8 @@ from bocage.core.streams import Randomness
 from bocage.geometry.noise import fractal_noise
 from bocage.geometry.sampling import bilinear
 from bocage.geometry.vectors import Floats
+from bocage.land.results import ShapeName
 
-ShapeName = Literal["island", "coast", "valley", "hills", "mountains"]
 SKETCH_SEA_LEVEL = 0.2
 """The brightness under which a sketch is sea."""
 
@@ -44,6 +44,8 @@ class Shape(NamedTuple):
     """Metres, on a map of the usual size."""
     ruggedness: float = 1
     """More sharpens the ridges, and cuts more gullies."""
+    hillslope: float = 4
+    """More makes the sides of valleys longer and straighter."""
     outlet_band: float = 0.16
     """Where there is no sea, rivers leave by the dips of the rim that are within this of the lowest."""
     most_correction: float = 1.2
@@ -86,9 +88,9 @@ def _uplands(inland: Floats, plane: Plane) -> Floats:
 SHAPES: dict[ShapeName, Shape] = {
     "island": Shape(_island, 260),
     "coast": Shape(_coast, 220, 0.85),
-    "valley": Shape(_valley, 420, 1.1, outlet_band=0),
+    "valley": Shape(_valley, 400, 1.1, hillslope=12, outlet_band=0),
     "hills": Shape(_hills, 170, 0.85),
-    "mountains": Shape(_mountains, 850, 1.2),
+    "mountains": Shape(_mountains, 720, 1.2, hillslope=36),
 }
 
 

@@ -61,7 +61,7 @@ def relief_of(shape: Shape, size: tuple[float, float], randomness: Randomness) -
         stage, form = randomness.child("stage", stride), outline[::stride, ::stride]
         jitter = ArrayRng(stage.below(2**64, b"jitter")).uniform(-_JITTER, _JITTER, (2, *form.shape))
         places = np.stack([x, y])[:, ::stride, ::stride] / stride + jitter
-        erosion = Erosion(_outlets(form, shape.outlet_band), *places)
+        erosion = Erosion(_outlets(form, shape.outlet_band), places[0], places[1], shape.hillslope / stride**2)
         heights, rate = _refined(heights, form.shape, stage), _refined(rate, form.shape, stage)
         heights, rate = _eroded(erosion, heights, form.clip(0), rate, times, diffusion, shape)
     drainage = erosion.drainage(heights)
@@ -100,7 +100,9 @@ def _eroded(
     for step, time in enumerate(times):
         heights = erosion.step(heights, (form**1.3 + 0.025) * rate * 8 / side**0.8, time, diffusion / shape.ruggedness)
         if step % 4 == 3 and side < 120:
-            rate = (rate * wanted / (ndimage.gaussian_filter(heights, side / 24) + 0.03)).clip(0.7, shape.most_correction)
+            rate = (rate * wanted / (ndimage.gaussian_filter(heights, side / 24) + 0.03)).clip(
+                0.7, shape.most_correction
+            )
     return heights, rate
 
 

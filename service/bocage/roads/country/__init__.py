@@ -1,0 +1,1 @@
+"""Roads between places, at least cost over the ground."""
