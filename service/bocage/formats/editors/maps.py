@@ -1,6 +1,6 @@
 """What a map from any editor is read as."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 import numpy as np
@@ -33,6 +33,10 @@ class Tileset(NamedTuple):
     """The width and height of a tile, in pixels."""
     gaps: tuple[int, int] | None = None
     """The margin round its picture and the spacing between its tiles, unless another file has them."""
+    picture: str = ""
+    """The name of its picture, with no folder and no extension."""
+    transparent: str = ""
+    """A colour of the picture, in hexadecimal, that is not drawn."""
 
 
 class MapObject(NamedTuple):
@@ -53,8 +57,15 @@ class EditorMap(NamedTuple):
     tilesets: Sequence[Tileset] = ()
     objects: Sequence[MapObject] = ()
     title: str = ""
-    is_staggered: bool = False
-    """Whether every other row or column is shifted, as in a map of hexagons."""
+    orientation: str = "orthogonal"
+    cell_size: tuple[int, int] = (1, 1)
+    """In pixels."""
+    opacities: Sequence[float] = ()
+    """Of a Tiled map's layers. A hidden one has 0."""
+    from_zero: Collection[int] = ()
+    """The layers whose tiles the editor counts from 0, as LDtk does. Here they count from 1."""
+    left_out: Sequence[str] = ()
+    """The names of layers on a grid of another size."""
 
 
 def parsed_json(text: str) -> Any:

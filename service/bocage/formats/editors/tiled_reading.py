@@ -62,6 +62,8 @@ class _Object(BaseModel):
 class _Layer(_Chunk):
     type: str
     name: str = ""
+    opacity: float = Field(default=1, ge=0, le=1)
+    visible: bool = True
     encoding: str = "csv"
     compression: str = ""
     chunks: list[_Chunk] = Field(default=[], fail_fast=True)
@@ -89,6 +91,8 @@ class _Tileset(BaseModel):
     tileheight: _Size = 0
     margin: _Size = 0
     spacing: _Size = 0
+    image: str = ""
+    transparentcolor: str = ""
     tiles: list[_Tile] = Field(default=[], fail_fast=True)
 
 
@@ -119,7 +123,9 @@ def read_tiled(text: str, most_cells: int) -> EditorMap:
         [labels] * len(layers),
         [_tileset(tileset, tiled) for tileset in tiled.tilesets],
         [_placed(thing, tiled, left, top) for layer in every_layer for thing in layer.objects],
-        is_staggered=tiled.orientation in ("staggered", "hexagonal"),
+        orientation=tiled.orientation,
+        cell_size=(tiled.tilewidth, tiled.tileheight),
+        opacities=[layer.opacity * layer.visible for layer in layers],
     )
 
 
@@ -154,6 +160,8 @@ def _as_json(element: Element) -> dict[str, Any]:
     fields["layers"] = [
         _as_json(each) | {"type": _LAYER_TYPES[each.tag]} for each in element if each.tag in _LAYER_TYPES
     ]
+    if (image := element.find("image")) is not None:
+        fields |= {"image": image.get("source", ""), "transparentcolor": image.get("trans", "")}
     if (data := element.find("data")) is not None:
         chunks = [chunk.attrib | {"data": _content(chunk)} for chunk in data.findall("chunk")]
         fields |= data.attrib | {"data": _content(data), "chunks": chunks}
@@ -239,7 +247,8 @@ def _tileset(tileset: _Tileset, tiled: _Map) -> Tileset:
     tile = tileset.tilewidth or tiled.tilewidth, tileset.tileheight or tiled.tileheight
     if tileset.source:
         return Tileset(PureWindowsPath(tileset.source).stem, tileset.firstgid, tile)
-    return Tileset(tileset.name, tileset.firstgid, tile, (tileset.margin, tileset.spacing))
+    gaps, picture = (tileset.margin, tileset.spacing), PureWindowsPath(tileset.image).stem
+    return Tileset(tileset.name, tileset.firstgid, tile, gaps, picture, tileset.transparentcolor.lstrip("#"))
 
 
 def _placed(thing: _Object, tiled: _Map, left: int, top: int) -> MapObject:

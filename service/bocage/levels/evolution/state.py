@@ -5,10 +5,7 @@ that one holds is checked, and its levels are measured again. It holds DNA, and 
 """
 
 import re
-import zlib
-from base64 import urlsafe_b64decode, urlsafe_b64encode
 from functools import reduce
-from hashlib import sha256
 from typing import Annotated
 
 import numpy as np
@@ -22,17 +19,15 @@ from bocage.levels.evolution.algorithm import AlgorithmState
 from bocage.levels.evolution.run import Run
 from bocage.levels.evolution.scored import Scored
 from bocage.levels.genomes import Genomes
+from bocage.levels.tokens import TokenFormat
 
-_NAME, _VERSION = "bocage", "1"
-_CHECKSUM_BYTES = 12
-_MOST_BYTES = 128 << 20
+_FORMAT = TokenFormat("state", "bocage", "1", most_bytes=128 << 20, effort=1)
 _MOST_NUMBERS = 25_000_000
 _SPARE_LEVELS = 2000
 """Room for the hall and the names of the fields, beside the members and the candidates."""
 _TEXT = re.compile(rb'"(?:[^"\\]++|\\.?)*+"?', re.DOTALL)
 _LONGEST_RUN = MAX_SEED // 2
 """No run counts so far, and one that goes on from there can still write its counts in a state."""
-_FAST = 1
 
 _Count = Annotated[int, Field(ge=0, le=MAX_SEED)]
 _Dna = Annotated[list[str | Annotated[list[int], Field(fail_fast=True)]], Field(fail_fast=True)]
@@ -64,25 +59,14 @@ class RunState(_Part):
 
 
 def encode(state: RunState) -> str:
-    deflated = zlib.compress(state.model_dump_json().encode(), _FAST)
-    body = f"{_NAME}{_VERSION}.{urlsafe_b64encode(deflated).decode().rstrip('=')}"
-    return f"{body}.{_checksum(body)}"
+    return _FORMAT.encode(state.model_dump_json().encode())
 
 
 def decode(text: str, limits: Limits) -> RunState:
-    body, _, checksum = text.strip().rpartition(".")
-    label, _, payload = body.partition(".")
-    if not text.lstrip().startswith(_NAME):
-        raise InvalidField.named("state", "It is not a state that Bocage gave. Send an answer's `state` as it came.")
-    if checksum != _checksum(body):
-        raise InvalidField.named("state", "It is damaged or cut short: its checksum does not match.")
-    if label != _NAME + _VERSION:
-        raise InvalidField.named("state", "It is in a format that this release cannot read. A newer one made it.")
     try:
-        written = zlib.decompressobj().decompress(urlsafe_b64decode(payload + "=="), _MOST_BYTES)
         # Not pydantic's own parser, which copies the whole input into each of its errors.
-        return RunState.model_validate(orjson.loads(_small_enough(written, limits)))
-    except (ValueError, zlib.error):
+        return RunState.model_validate(orjson.loads(_small_enough(_FORMAT.decode(text), limits)))
+    except ValueError:
         raise _forged() from None
 
 
@@ -153,10 +137,6 @@ def _could_come_from(run: Run, state: RunState) -> bool:
         and members <= algorithm.most_members
         and (algorithm.could_ask_for(waiting, tuple(state.memory)) if members else waiting <= algorithm.initial_size)
     )
-
-
-def _checksum(body: str) -> str:
-    return urlsafe_b64encode(sha256(body.encode(errors="replace")).digest()[:_CHECKSUM_BYTES]).decode()
 
 
 def _forged() -> BocageError:

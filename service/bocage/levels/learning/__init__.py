@@ -1,0 +1,1 @@
+"""Levels in the style of examples: by wave function collapse, or by a GAN."""

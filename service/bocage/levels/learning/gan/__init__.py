@@ -1,0 +1,1 @@
+"""A generative adversarial network for scrolling levels, in numpy."""

@@ -1,0 +1,1 @@
+"""From the files that a designer posts to grids of tiles."""

@@ -1,0 +1,77 @@
+"""Levels that are written as rows of letters, or of numbers with commas between them. The tiles are not known yet."""
+
+import re
+from collections.abc import Sequence
+from statistics import mode
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bocage.core.diagnostics import Place
+from bocage.core.errors import InvalidField
+from bocage.core.limits import Limits
+from bocage.language.source import normalise
+from bocage.levels.files import plain
+from bocage.levels.files.entries import Line, runs_of
+from bocage.levels.mistakes import mistake
+
+_NUMBERS = re.compile(r" *-?[0-9]{1,9}(?: *[,;\t] *-?[0-9]{1,9})++[ ,;\t]*")
+
+
+def lines_of(text: str, limits: Limits, field: str) -> list[Line]:
+    limits.require("max_example_cells", len(text) // 8, f"An eighth of the length of `{field}`")
+    text = normalise(text)
+    lines = text.split("/" if "\n" not in text.strip() else "\n")
+    return [Line(number, line) for number, line in enumerate(lines, 1)]
+
+
+def is_csv(lines: Sequence[Line]) -> bool:
+    rows = [line.text for line in lines if line.text.strip()]
+    return bool(rows) and all(map(_NUMBERS.fullmatch, rows))
+
+
+def numbers_in(lines: Sequence[Line], field: str) -> list[NDArray[np.int32]]:
+    levels = []
+    for rows in runs_of(lines, lambda line: line.text.strip()):
+        numbers = [[*map(int, re.findall(r"-?[0-9]+", row.text))] for row in rows]
+        _require_even(rows, [*map(len, numbers)], field)
+        levels.append(np.array(numbers, np.int32))
+    return levels
+
+
+def letters_in(lines: Sequence[Line], field: str, tiles: str | None = None) -> list[NDArray[np.int32]]:
+    """Each level as code points. Titles and comments are passed over."""
+    levels = []
+    for rows in plain.grids(lines, _tiles_among(lines) if tiles is None else tiles):
+        _require_even(rows, [len(row.text) for row in rows], field)
+        for row in rows:
+            if not row.text.isprintable():
+                at = next(at for at, letter in enumerate(row.text) if not letter.isprintable())
+                message = f"U+{ord(row.text[at]):04X} cannot be a tile, as it cannot be printed."
+                raise mistake(field, Place(row.number, row.column + at), message)
+        levels.append(code_points("".join(row.text for row in rows)).reshape(len(rows), -1))
+    if not levels:
+        raise InvalidField.named(field, "It holds no level. Send rows of tiles, a Tiled or LDtk file, or a picture.")
+    return levels
+
+
+def code_points(text: str) -> NDArray[np.int32]:
+    return np.frombuffer(text.encode("utf-32-le"), "<i4")
+
+
+def _tiles_among(lines: Sequence[Line]) -> str:
+    """A line is a row if the next is as long, or the last. A space is a tile if the rows need it to be."""
+    texts = [line.text for line in lines]
+    beside = zip(["", *texts], texts, [*texts[1:], ""], strict=False)
+    rows = [text for before, text, after in beside if len(text) in (len(before), len(after))] or texts
+    trimmed = [row.strip() for row in rows if row]
+    has_spaces = any(" " in row for row in trimmed) or len({*map(len, trimmed)}) > len({*map(len, filter(None, rows))})
+    return "".join(set("".join(trimmed)) - {"\t"}) + " " * has_spaces
+
+
+def _require_even(rows: Sequence[Line], widths: Sequence[int], field: str) -> None:
+    usual = mode(widths)
+    for number, (row, width) in enumerate(zip(rows, widths, strict=True), 1):
+        if width != usual:
+            message = f"Row {number} has {width:,} tiles, and the level is {usual:,} wide."
+            raise mistake(field, Place(row.number, row.column + min(len(row.text), usual)), message)

@@ -1,0 +1,1 @@
+"""Overlapping wave function collapse (Gumin, 2016)."""
