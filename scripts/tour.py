@@ -50,6 +50,7 @@ def _terrain_calls() -> Iterator[Call]:
     Image.radial_gradient("L").save(hill, "PNG")
     for name in _FORMATS["terrain"]:
         yield "/v1/terrain", {"content": hill.getvalue(), "params": {"format": name}}
+    yield from (("/v1/land", {"json": {"seed": 1, "size": [2000, 500], "format": name}}) for name in _FORMATS["land"])
 
 
 def _level_calls(client: httpx.Client) -> Iterator[Call]:

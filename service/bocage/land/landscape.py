@@ -25,7 +25,7 @@ class Landscape:
     @cached_property
     def running_water(self) -> shapely.Geometry:
         banks = shapely.intersection(banks_of(self.rivers), shapely.box(*self.ground.bounds), grid_size=0.001)
-        return shapely.multipolygons(pieces_of(shapely.difference(banks, self.standing_water, grid_size=0.001))[0])
+        return shapely.MultiPolygon([*pieces_of(shapely.difference(banks, self.standing_water, grid_size=0.001))[0]])
 
     @cached_property
     def water(self) -> Geometries:

@@ -44,6 +44,7 @@ def subjects(client):
         "trees": [{"library": "fern"}, {"library": "bush"}],
         "roads": [{"library": "grid", "size": [500, 400]}],
         "terrain": [{"heightmap": b64encode(png_of([[0, 900, 70], [65535, 4, 30_000]])).decode()}],
+        "land": [{"size": [800, 200]}],
         "levels": [{"problem": one["name"], "dna": one["example"]} for one in problems],
     }
 

@@ -1,6 +1,7 @@
 """Land as a game engine takes it."""
 
 import numpy as np
+import shapely
 
 from bocage.geometry.axes import y_up
 from bocage.geometry.mesh import Material, Mesh
@@ -18,7 +19,7 @@ _RIVER_LIFT = 0.2
 
 def model_of(land: Landscape, ground: TerrainMesh) -> Node:
     levels = [("sea", land.sea, 0.0), *land.lakes]
-    water = [Node(name, [water_mesh(triangles_of(area), level)]) for name, area, level in levels if not area.is_empty]
+    water = [Node(name, [water_mesh(triangles_of(area), level)]) for name, area, level in levels if shapely.area(area)]
     if land.rivers:
         corners = ground.cut(triangles_of(land.running_water))
         water.append(Node("rivers", [water_mesh(corners, ground.heights_at(corners) + _RIVER_LIFT)]))

@@ -65,7 +65,7 @@ def with_sea(colours: Floats, heights: Floats) -> Floats:
 def water_marks(land: Landscape, page: MapPage) -> Iterator[Mark]:
     """A river is drawn wider than it is, or a brook would not show."""
     shores = shapely.difference(shapely.boundary(land.sea), shapely.box(*land.ground.bounds).boundary.buffer(0.01))
-    if not land.sea.is_empty:
+    if not shapely.is_empty(land.sea):
         yield Lines(page.paths(map(shapely.get_coordinates, shapely.get_parts(shores))), SHORE, 1)
     stretches: dict[float, list[Floats]] = {}
     for river in land.rivers:

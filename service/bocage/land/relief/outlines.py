@@ -66,7 +66,7 @@ def _coast(plane: Plane) -> Floats:
 def _valley(plane: Plane) -> Floats:
     along, across = plane.turned()
     sides = np.clip(np.abs(across + 0.3 * plane.noise(b"bends", 2.0, 2)) * 1.4 - 0.04, 0, 1)
-    return 0.06 + 0.03 * along.clip(-1.3, 1.3) + _uplands(sides * (2 - sides), plane)
+    return np.asarray(0.06 + 0.03 * along.clip(-1.3, 1.3) + _uplands(sides * (2 - sides), plane))
 
 
 def _hills(plane: Plane) -> Floats:
@@ -105,4 +105,4 @@ def _follow(brightness: Floats, plane: Plane) -> Floats:
     form = bilinear(brightness, (-1, -1, 1, 1), x, y) - SKETCH_SEA_LEVEL
     is_land = ndimage.gaussian_filter(np.sign(form), len(form) / 200) > 0
     soft = ndimage.gaussian_filter(np.abs(form), len(form) / 80) + 0.01
-    return np.where(is_land, soft, -soft)
+    return np.asarray(np.where(is_land, soft, -soft))

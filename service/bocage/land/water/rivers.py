@@ -37,7 +37,7 @@ def rivers_along(
             stretch, into = _joined(stretch, rivers, lines, spacing) or _at_a_shore(stretch, ends, spacing)
             if into and len(stretch) > _SHORTEST:
                 rivers.append(River(f"river/{len(rivers)}", stretch[:, :2].round(3), stretch[:, WIDTH], into))
-                lines.append(shapely.linestrings(rivers[-1].points))
+                lines.append(shapely.LineString(rivers[-1].points))
             if into == "sea":
                 break
     return rivers
@@ -79,7 +79,7 @@ def _joined(
 def _at_a_shore(stretch: Floats, ends: dict[str, shapely.Geometry], spacing: float) -> tuple[Floats, str]:
     """A course that stops short of any water is led on to it, if it is near. If not, it is no river."""
     last = shapely.Point(stretch[-1, :2])
-    gap, into = min((shapely.distance(last, end), name) for name, end in ends.items() if not end.is_empty)
+    gap, into = min((shapely.distance(last, end), name) for name, end in ends.items() if not shapely.is_empty(end))
     if gap > _TOUCH:
         shore = shapely.get_coordinates(shapely.shortest_line(last, ends[into]))[1]
         stretch = resampled(np.vstack([stretch, [*shore, stretch[-1, WIDTH]]]), spacing)

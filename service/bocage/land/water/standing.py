@@ -30,7 +30,8 @@ def scoop_basins(ground: Heightmap, courses: list[Floats], cell: float, randomne
     points = np.concatenate([np.empty((0, 2)), *(course[1:-1, :2] for course in courses)])
     heights, highest = ground.at(points), ground.heights.max()
     length = sum(shapely.length(shapely.linestrings(course[:, :2])) for course in courses) / cell
-    wanted, middles = int(length / _CELLS_OF_RIVER_A_LAKE + randomness.uniform(0, 1, b"count")), []
+    wanted = int(length / _CELLS_OF_RIVER_A_LAKE + randomness.uniform(0, 1, b"count"))
+    middles: list[Floats] = []
     x, y = ground.axes
     for number in range(wanted * _TRIES_A_LAKE):
         at, radius = randomness.below(len(points), b"place", number), cell * randomness.uniform(7, 15, b"size", number)

@@ -1,6 +1,7 @@
 """Joins places by roads."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 import networkx as nx
@@ -38,16 +39,17 @@ def connect(router: Router, places: Floats, tracks_from: int | None = None) -> l
         laid = np.array(sorted({cells[0], *(cell for edge in router.edges for cell in edge)}))
         nearest = laid[np.hypot(*(router.points(laid) - places[number]).T).argmin()]
         _join(router, int(nearest), cells[number], (number, number))
-    return _roads(router, dict(zip(cells, places, strict=True)), roads)
+    return _roads(router, cells, places, roads)
 
 
 def urquhart_links(places: Floats) -> list[tuple[int, int]]:
     """Delaunay's triangles, each less its longest side (Urquhart, 1980). The first of a link is joined already."""
     number = {place: at for at, place in reversed([*enumerate(map(tuple, places.tolist()))])}
-    cloud, graph = shapely.multipoints(places), nx.Graph()
+    cloud = shapely.multipoints(places)
+    graph: nx.Graph[int] = nx.Graph()
 
     def sides(corners: Floats) -> Iterator[tuple[float, int, int]]:
-        for a, b in zip(corners[:-1], corners[1:], strict=True):
+        for a, b in pairwise(corners):
             yield float(np.hypot(*(a - b))), number[tuple(a)], number[tuple(b)]
 
     for edge in shapely.get_parts(shapely.delaunay_triangles(cloud, only_edges=True)):
@@ -71,8 +73,12 @@ def _cell_of(router: Router, place: Floats, number: int) -> int:
 
 
 def _join(router: Router, start: int, goal: int, numbers: tuple[int, int]) -> None:
-    if route := router.route(start, goal):
-        return router.lay(route)
+    while route := router.route(start, goal):
+        if (reached := router.lay(route)) == goal:
+            return
+        if reached == start:
+            break
+        start = reached
     country = router.country
     number = numbers[int(router.reach(start).sum() >= router.reach(goal).sum())]  # The one with less ground about it.
     if router.reach(start, at_any_grade=True)[goal]:
@@ -81,16 +87,19 @@ def _join(router: Router, start: int, goal: int, numbers: tuple[int, int]) -> No
     raise Unreachable(number, f"cannot be reached: it is cut off by {cause}")
 
 
-def _roads(router: Router, places: dict[int, Floats], main: set[tuple[int, int]]) -> list[CountryRoad]:
+def _roads(router: Router, cells: list[int], places: Floats, main: set[tuple[int, int]]) -> list[CountryRoad]:
     graph = nx.Graph(sorted(router.edges))
-    chains = [*_chains(graph, {cell for cell in graph if graph.degree[cell] != 2 or cell in places})]
-    if not chains:
-        return []
-    smoother = Smoother(router.country, router.cell)
-    lines = _to_places([router.points(np.array(chain)) for chain in chains], chains, places, smoother)
+    while spurs := [cell for cell in graph if graph.degree[cell] == 1 and cell not in cells]:
+        graph.remove_nodes_from(spurs)
+    chains = [*_chains(graph, {cell for cell in graph if graph.degree[cell] != 2 or cell in cells})]
+    smoother, lines = Smoother(router.country, router.cell), [router.points(np.array(chain)) for chain in chains]
     is_track = [(chain[0], chain[1]) not in main and (chain[1], chain[0]) not in main for chain in chains]
+    for cell in dict.fromkeys(cells):
+        ends = [(line, at) for line, chain in zip(lines, chains, strict=False) for at in (0, -1) if chain[at] == cell]
+        here = np.unique(places[np.equal(cells, cell)], axis=0)
+        lines += _reach_places(ends, router.points(np.array(cell)), here, smoother)
     is_track += [False] * (len(lines) - len(chains))
-    return [*map(CountryRoad, smoother.smoothed(lines), is_track)]
+    return [*map(CountryRoad, smoother.smoothed(lines), is_track)] if lines else []
 
 
 def _chains(graph: "nx.Graph[int]", ends: set[int]) -> Iterator[list[int]]:
@@ -104,18 +113,11 @@ def _chains(graph: "nx.Graph[int]", ends: set[int]) -> Iterator[list[int]]:
             yield chain
 
 
-def _to_places(
-    lines: list[Floats], chains: Sequence[list[int]], places: dict[int, Floats], smoother: Smoother
-) -> list[Floats]:
-    """Roads end at a place's cell. They are moved to the place itself where they can be, and else go on to it."""
-    for cell, place in places.items():
-        ends = [
-            (line, end) for line, chain in zip(lines, chains, strict=False) for end in (0, -1) if chain[end] == cell
-        ]
-        moved = np.array([(line[1 if end == 0 else -2], place) for line, end in ends]).reshape(-1, 2, 2)
-        if smoother.is_sound(moved).all():
-            for line, end in ends:
-                line[end] = place
-        elif np.hypot(*((point := ends[0][0][ends[0][1]]) - place)) > 0.01:
-            lines = [*lines, np.array([point, place])]
-    return lines
+def _reach_places(ends: list[tuple[Floats, int]], middle: Floats, places: Floats, smoother: Smoother) -> list[Floats]:
+    """Roads end in the middle of a place's cell. They are moved to the place, or else a short road goes on to it."""
+    moved = np.array([(line[1 if at == 0 else -2], places[0]) for line, at in ends]).reshape(-1, 2, 2)
+    if len(places) == 1 and smoother.is_sound(moved).all():
+        for line, at in ends:
+            line[at] = places[0]
+        return []
+    return [np.array([middle, place]) for place in places if (place != middle).any()]

@@ -67,9 +67,9 @@ class Router:
         kinds[is_wet], kinds[is_closed] = WATER, CLOSED
         down, across = np.gradient(ndimage.gaussian_filter(is_wet.astype(np.float32), 1.5))
         to_water = (across + 1j * down).astype(complex) / np.maximum(np.hypot(across, down), 1e-9)
-        layers = heights, self._costs(heights, randomness), kinds, np.zeros(self.shape, np.int64), to_water
-        flat = (layer.reshape(-1) for layer in layers)
-        self._grid = CostGrid(*flat, self.shape[1], float(country.grade), country.longest_bridge / cell)  # type: ignore[call-arg, arg-type]
+        costs, laid = self._costs(heights, randomness).ravel(), np.zeros(heights.size, np.int64)
+        limits = float(country.grade), country.longest_bridge / cell
+        self._grid = CostGrid(heights.ravel(), costs, kinds.ravel(), laid, to_water.ravel(), self.shape[1], *limits)
         self._steps = steps_on(self.shape[1])
         self._ways = {move: way for way, move in enumerate(zip(self._steps.rows, self._steps.columns, strict=True))}
         self.edges: set[tuple[int, int]] = set()
@@ -93,7 +93,7 @@ class Router:
         lengths, rises = np.hypot(*(points - place).T), self._grid.heights[cells] * self.cell
         is_gentle = np.abs(rises - self.country.heights_at(place[None])) <= self.country.grade * lengths + 1e-6
         for at in np.argsort(lengths, kind="stable"):
-            if is_gentle[at] and not enters(shapely.linestrings([[points[at], place]]), self.country.water)[0]:
+            if is_gentle[at] and not enters(np.array([shapely.LineString([points[at], place])]), self.country.water)[0]:
                 yield int(cells[at])
 
     def reach(self, start: int, *, at_any_grade: bool = False) -> Flags:
@@ -110,28 +110,33 @@ class Router:
             cells.append(int(tree.parents[cells[-1]]))
         return cells[::-1]
 
-    def lay(self, cells: list[int]) -> None:
+    def lay(self, cells: list[int]) -> int:
+        """As far as it goes without crossing itself, as it may to gain height. Returns the cell where it stops."""
         grid, columns = self._grid, self.shape[1]
         for start, end in pairwise(cells):
             if (start, end) in self.edges or (end, start) in self.edges:
                 continue
-            self.edges.add((start, end))
             (row, column), (last_row, last_column) = divmod(start, columns), divmod(end, columns)
             down, across = last_row - row, last_column - column
+            touched = [(row + r) * columns + column + c for r, c in cells_touched(down, across)]
+            if grid.kinds[end] == ROAD or np.isin(grid.kinds[touched[:-1]], (ROAD, ROAD_END)).any():
+                return start
+            self.edges.add((start, end))
             count = math.gcd(down, across)
             grid.laid[start] |= 1 << self._ways[down // count, across // count]
             grid.laid[end] |= 1 << self._ways[-down // count, -across // count]
-            for r, c in cells_touched(down, across):
-                self._mark(row + r, column + c, ROAD)
+            for cell in touched:
+                self._mark(cell, ROAD)
             self.keep([start, end])
+        return cells[-1]
 
     def keep(self, cells: list[int]) -> None:
         """Another road may meet these, but not run over them."""
         for cell in cells:
-            self._mark(*divmod(cell, self.shape[1]), ROAD_END)
+            self._mark(cell, ROAD_END)
 
-    def _mark(self, row: int, column: int, kind: int) -> None:
-        kinds = self._grid.kinds.reshape(self.shape)
+    def _mark(self, cell: int, kind: int) -> None:
+        kinds, (row, column) = self._grid.kinds.reshape(self.shape), divmod(cell, self.shape[1])
         for reach, least in ((REACH, NEAR), (2, ROADSIDE)):
             around = kinds[row - reach : row + reach + 1, column - reach : column + reach + 1]
             np.maximum(around, least, out=around)

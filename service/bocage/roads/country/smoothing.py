@@ -18,11 +18,14 @@ class Smoother:
         shapely.prepare(country.allowed)
 
     def smoothed(self, lines: list[Floats]) -> list[Floats]:
-        """The ends of lines and of bridges stay."""
-        points, line = np.concatenate(lines), np.repeat(np.arange(len(lines)), [*map(len, lines)])
-        points = self._relaxed(points, line)
+        """The ends of lines and of bridges stay. So does any point whose move would make two roads cross."""
+        origins, line = np.concatenate(lines), np.repeat(np.arange(len(lines)), [*map(len, lines)])
+        points, is_held = self._relaxed(origins, line), np.zeros(len(origins), bool)
+        while (is_crossing := _crossing(points, line) & ~is_held).any():
+            points[is_crossing], is_held = origins[is_crossing], is_held | is_crossing
         for _ in range(2):
-            points, line = self._rounded(points, line)
+            if not _crossing(*(rounded := self._rounded(points, line))).any():
+                points, line = rounded
         return np.split(points, np.flatnonzero(np.diff(line)) + 1)
 
     def _relaxed(self, points: Floats, line: Whole) -> Floats:
@@ -70,3 +73,11 @@ class Smoother:
 
 def _inner(line: Whole) -> Whole:
     return np.flatnonzero((line[:-2] == line[1:-1]) & (line[1:-1] == line[2:])) + 1
+
+
+def _crossing(points: Floats, line: Whole) -> Flags:
+    """By point, whether an edge from it crosses another."""
+    starts = np.flatnonzero(line[:-1] == line[1:])
+    edges = np.asarray(shapely.linestrings(np.stack([points[starts], points[starts + 1]], axis=1)))
+    crossed = starts[shapely.STRtree(edges).query(edges, "crosses")[0]]
+    return np.isin(np.arange(len(points)), [crossed, crossed + 1])
