@@ -49,6 +49,8 @@ class Limits(BaseModel):
     max_lots: int = Field(default=500_000, ge=1, description="Lots in one town.")
     max_volumes: int = Field(default=100_000, ge=1, description="Obstacles and `inside` volumes, with each corner.")
     max_cells: int = Field(default=65_536, ge=1, description="Cells or genes in one level.")
+    max_example_cells: int = Field(default=262_144, ge=1, description="Cells in all the examples of a model.")
+    max_wave: int = Field(default=400_000_000, ge=1, description="Cells of a learnt level, times its model's patterns.")
     max_population: int = Field(default=100_000, ge=1, description="Levels in a population.")
     max_genes: int = Field(default=50_000_000, ge=1, description="Cells or genes in a whole population.")
     max_evaluations: int = Field(default=100_000_000, ge=1, description="Levels scored in one request.")
