@@ -78,7 +78,7 @@ def _sample(relief: Relief, highest: float, ground: Heightmap, randomness: Rando
     (coarse_x, coarse_y), (x, y) = coarse.axes, ground.axes
     slopes = np.hypot(*np.gradient(coarse.heights))
     ground.heights[:] = fractal_noise(randomness.below(2**64, b"detail"), x, y[:, None], 4 * relief.cell, 3, 0.45)
-    ground.heights[:] *= RectBivariateSpline(-coarse_y, coarse_x, 0.1 * slopes, kx=1, ky=1)(-y, x)
+    ground.heights[:] *= RectBivariateSpline(-coarse_y, coarse_x, 0.07 * slopes, kx=1, ky=1)(-y, x)
     ground.heights[:] += RectBivariateSpline(-coarse_y, coarse_x, coarse.heights)(-y, x)
     scale = highest / ground.heights.max()
     ground.heights[:] *= scale

@@ -27,7 +27,9 @@ STACKED = "+"
 def read_ldtk(document: object, most_cells: int) -> Iterator[EditorMap]:
     """A map for each level. Raises `MapError`."""
     if isinstance(document, dict) and "layerInstances" in document:
-        raise MapError("It is one level's file. In LDtk, turn off `Save levels to separate files`, and send the project.")
+        raise MapError(
+            "It is one level's file. In LDtk, turn off `Save levels to separate files`, and send the project."
+        )
     project = checked(Project, document, "LDtk")
     if not project.every_level:
         raise MapError("The project has no level.")

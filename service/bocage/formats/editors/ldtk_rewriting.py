@@ -48,7 +48,9 @@ class _LevelWriter:
         pairs = zip(first["layerInstances"], self._level.layer_instances or (), strict=True)
         # A field that refers to an entity would now refer to nothing.
         unset = {"__value": None, "realEditorValues": []}
-        fields = [each | unset if each.get("__type") == "EntityRef" else each for each in first.get("fieldInstances", ())]
+        fields = [
+            each | unset if each.get("__type") == "EntityRef" else each for each in first.get("fieldInstances", ())
+        ]
         return first | {
             "identifier": name,
             "iid": self._iid(name),
@@ -65,7 +67,9 @@ class _LevelWriter:
     def _content(self, layer: Layer) -> dict[str, Any]:
         columns, rows = (-(-side * self._grid_size // layer.grid_size) for side in (self._width, self._height))
         is_drawn, tileset = layer.layer_def_uid in self._drawn, self._tilesets.get(layer.tileset_uid or -1)
-        values = [] if layer.type != "IntGrid" else self._grid(layer).ravel().tolist() if is_drawn else [0] * rows * columns
+        values = (
+            [] if layer.type != "IntGrid" else self._grid(layer).ravel().tolist() if is_drawn else [0] * rows * columns
+        )
         return {
             "iid": self._iid(layer.identifier),
             "__cWid": columns,

@@ -47,7 +47,9 @@ def painted(
             for (y, x), draws in zip(np.argwhere(found).tolist(), rng.random((found.sum(), 3)).tolist(), strict=True):
                 for tile, (right, down) in _laid(rule, stamps[int(draws[0] * len(stamps))], flips, tileset, draws[1:]):
                     place = {"px": [x * grid_size + right, y * grid_size + down], "src": tileset.corner_of(tile)}
-                    own.append(place | {"f": flips, "t": tile, "d": [rule.uid, y * len(values[0]) + x], "a": rule.alpha})
+                    own.append(
+                        place | {"f": flips, "t": tile, "d": [rule.uid, y * len(values[0]) + x], "a": rule.alpha}
+                    )
         tiles[:0] = own
     return tiles
 

@@ -88,9 +88,9 @@ def _uplands(inland: Floats, plane: Plane) -> Floats:
 SHAPES: dict[ShapeName, Shape] = {
     "island": Shape(_island, 260),
     "coast": Shape(_coast, 220, 0.85),
-    "valley": Shape(_valley, 400, 1.1, hillslope=12, outlet_band=0),
+    "valley": Shape(_valley, 400, 1.1, hillslope=8, outlet_band=0),
     "hills": Shape(_hills, 170, 0.85),
-    "mountains": Shape(_mountains, 720, 1.2, hillslope=36),
+    "mountains": Shape(_mountains, 720, 1.3, hillslope=13),
 }
 
 

@@ -102,11 +102,16 @@ class MapLegend:
         return letters
 
     def letter_of(self, names: Sequence[str]) -> str | None:
-        keys = [*(name for name in reversed(names) if name in self._given), *(key for key in self._ranges if is_named(names, key))]
+        keys = [
+            *(name for name in reversed(names) if name in self._given),
+            *(key for key in self._ranges if is_named(names, key)),
+        ]
         if keys:
             return self._given[keys[0]]
         words = (word for name in reversed(names) for word in (name, name.lower(), name.lower().removesuffix("s")))
-        return next((self._own[word] for word in words if word in self._by_role or word in names and word in self._own), None)
+        return next(
+            (self._own[word] for word in words if word in self._by_role or word in names and word in self._own), None
+        )
 
     def unknown(self, tile: Names, field: str, place: str = "") -> InvalidField:
         name = excerpt(next(names[0] for names in reversed(tile) if names))

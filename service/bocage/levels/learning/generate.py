@@ -79,7 +79,9 @@ def _tile_count(key: str, wanted: Range, model: Model, fixed: Tiles) -> TileCoun
     place, palette = f"tile_counts.{excerpt(key)}", model.examples.palette
     is_meant: NDArray[np.bool_] = np.array([tile.answers_to(key) for tile in palette])
     if not is_meant.any():
-        names = dict.fromkeys(name for tile in palette for name in [each[0] for each in tile.names if each] or [tile.letter])
+        names = dict.fromkeys(
+            name for tile in palette for name in [each[0] for each in tile.names if each] or [tile.letter]
+        )
         raise InvalidField.named(place, f"The examples have no such tile. They have {listing(names, most=30)}.")
     count = TileCount(key, is_meant, wanted.min or 0, inf if wanted.max is None else wanted.max)
     drawn, free = int(is_meant[fixed[fixed != FREE]].sum()), int((fixed == FREE).sum())

@@ -84,7 +84,9 @@ def _trained(
         size = f"{model.breadth:,} tiles across, of {tiles:,} kinds, make {model.breadth * tiles:,} inputs"
         raise InvalidField.named("method", f"{size}, and a GAN may have {_MOST_INPUTS:,}. Use `patterns`.")
     if (shortest := min(strip.shape[1] for strip in strips)) < _SHORTEST_FOR_A_GAN:
-        message = f"One is {shortest} tiles long, and a GAN needs {_SHORTEST_FOR_A_GAN}. Leave it out, or use `patterns`."
+        message = (
+            f"One is {shortest} tiles long, and a GAN needs {_SHORTEST_FOR_A_GAN}. Leave it out, or use `patterns`."
+        )
         raise InvalidField.named("examples", message)
     strips = [np.pad(strip, ((model.breadth - len(strip), 0), (0, 0)), "edge") for strip in strips]
     total, done = steps or usual_steps(model.breadth * tiles), 0

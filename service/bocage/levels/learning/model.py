@@ -116,7 +116,10 @@ def encode(model: Model) -> str:
     examples = model.examples
     stored = _Stored(
         source=examples.source,
-        tiles=[_Tile(letter=letter, values=[*values], names=[*map(list, names)]) for letter, values, names in examples.palette],
+        tiles=[
+            _Tile(letter=letter, values=[*values], names=[*map(list, names)])
+            for letter, values, names in examples.palette
+        ],
         layers=[*examples.layers],
         templates=dict(examples.templates),
         levels=[*map(examples.written, examples.levels)],

@@ -44,7 +44,10 @@ def colours_of(examples: Examples) -> list[int]:
     """For each tile, as 0xRRGGBBAA: a picture's own, or else a golden turn round the wheel from the last."""
     if examples.source == "picture":
         return [tile.values[0] for tile in examples.palette]
-    shades = [(0.12, 0.92, 0.45), *((0.62 + at * 0.382, 0.32 + at % 3 * 0.15, 0.45) for at in range(len(examples.palette) - 1))]
+    shades = [
+        (0.12, 0.92, 0.45),
+        *((0.62 + at * 0.382, 0.32 + at % 3 * 0.15, 0.45) for at in range(len(examples.palette) - 1)),
+    ]
     return [int.from_bytes([*(round(255 * part) for part in hls_to_rgb(hue % 1, *rest)), 255]) for hue, *rest in shades]
 
 
@@ -69,7 +72,10 @@ def sheet_of(
         tile = tile_size or 1 if examples.source == "picture" else tile
         limits.require("max_pixels", np.size(levels) * tile**2, "The picture's size")
         colours = np.array(colours_of(examples), ">u4").view(np.uint8).reshape(-1, 4)
-        pictures = [Image.fromarray(colours[level]).resize((width * tile, height * tile), Image.Resampling.NEAREST) for level in levels]
+        pictures = [
+            Image.fromarray(colours[level]).resize((width * tile, height * tile), Image.Resampling.NEAREST)
+            for level in levels
+        ]
     step = pictures[0].height + max(pictures[0].height // height, 1)
     sheet = Image.new("RGBA", (pictures[0].width, step * (len(pictures) - 1) + pictures[0].height))
     for number, picture in enumerate(pictures):

@@ -96,7 +96,9 @@ class Repair:
     def _drawn(self, rng: ArrayRng) -> _Candidate:
         """A level that comes out blank or as a copy is drawn again."""
         draws: list[tuple[float, Genomes]] = []
-        while len(draws) < (_DRAWS if self._is_open else 1) and not (draws and (draws[-1][0] <= GOOD_ENOUGH or self.is_late())):
+        while len(draws) < (_DRAWS if self._is_open else 1) and not (
+            draws and (draws[-1][0] <= GOOD_ENOUGH or self.is_late())
+        ):
             genes = self._sampler.spawn(rng)
             draws.append((unlikeness(self._model, [*self._sampler.levels(genes[None])]), genes))
         return self._best_of([min(draws, key=lambda draw: draw[0])[1]])

@@ -53,21 +53,31 @@ class Canvas:
         if self.free and self.free in model.examples.letters and (drawn == FREE).any():
             message = f"`{self.free}` is a tile too, and in `fixed` it has been read as a free cell."
             warnings.append(diagnostic("warning", "free-is-a-tile", message, TOP, "To fix one, choose another `free`."))
-        rows = (height - len(drawn), 0) if "bottom" in model.anchors or model.weights is not None else (0, height - len(drawn))
+        rows = (
+            (height - len(drawn), 0)
+            if "bottom" in model.anchors or model.weights is not None
+            else (0, height - len(drawn))
+        )
         return np.pad(drawn, (rows, (0, width - drawn.shape[1])), constant_values=FREE)
 
 
-def sampler_for(model: Model, fixed: Tiles, limits: Limits, warnings: list[Diagnostic], field: str = "fixed") -> Sampler:
+def sampler_for(
+    model: Model, fixed: Tiles, limits: Limits, warnings: list[Diagnostic], field: str = "fixed"
+) -> Sampler:
     if model.weights is not None:
         if fixed.shape[model.is_tall] != model.breadth:
             side, given = "width" if model.is_tall else "height", fixed.shape[model.is_tall]
-            raise InvalidField.named(side, f"It is {given:,}, and this GAN makes only {model.breadth:,}, as its examples have.")
+            raise InvalidField.named(
+                side, f"It is {given:,}, and this GAN makes only {model.breadth:,}, as its examples have."
+            )
         return LatentSampler(model.weights, len(model.examples.palette), fixed, model.is_tall)
     for side, cells in zip(("height", "width"), fixed.shape, strict=True):
         if cells < model.pattern_size:
             raise InvalidField.named(side, f"It is {cells}, and a pattern has {model.pattern_size}.")
     ground = [side for side in model.anchors if side == "bottom"]
-    for anchors in [model.anchors] if model.are_anchors_given else dict.fromkeys(map(tuple, (model.anchors, ground, ()))):
+    for anchors in (
+        [model.anchors] if model.are_anchors_given else dict.fromkeys(map(tuple, (model.anchors, ground, ())))
+    ):
         for margin in (_MARGIN, 0):
             try:
                 sampler = PatternSampler(model.patterns, fixed, anchors, margin, limits)
@@ -111,7 +121,9 @@ def size_in(spec: LevelSpec, side: str) -> int | None:
     return int(given) or None if given.isascii() and given.isdecimal() and len(given) < 10 else None
 
 
-def judge_for(spec: LevelSpec, model: Model, shape: tuple[int, ...], limits: Limits, warnings: list[Diagnostic]) -> Judge:
+def judge_for(
+    spec: LevelSpec, model: Model, shape: tuple[int, ...], limits: Limits, warnings: list[Diagnostic]
+) -> Judge:
     spec, letters = _in_letters(spec, model)
     problem = _problem(spec, letters, shape, limits)
     assert isinstance(problem.genome, Grid)
@@ -152,7 +164,9 @@ def _targets_of_the_examples(
     """A problem's exact targets say what can be played. Its ranges are a taste, which gives way to the examples' own."""
     chosen = {*map(str.strip, spec.targets), *(problem.presets[spec.preset].targets if spec.preset else ())}
     tastes = [name for name, (low, high) in problem.targets.items() if low != high and name not in chosen]
-    plain = LevelSpec(spec.problem, {name: it for name, it in spec.options.items() if name not in ("width", "height")}, spec.legend)
+    plain = LevelSpec(
+        spec.problem, {name: it for name, it in spec.options.items() if name not in ("width", "height")}, spec.legend
+    )
     misses, pipes = [], []
     for level in model.examples.levels[:_EXAMPLES_MEASURED]:
         with suppress(BocageError):  # An option, such as `start`, may not suit an example's size.
@@ -162,7 +176,9 @@ def _targets_of_the_examples(
             misses.append({miss["target"] for miss in measured.missed})
             pipes.append(measured.metrics.get("pipes", 0) / level.shape[1])
     if dropped := [name for name in tastes if 2 * sum(name in missed for missed in misses) > len(misses)]:
-        message = f"Most examples miss these default targets of `{problem.name}`, so they are left out: {listing(dropped)}."
+        message = (
+            f"Most examples miss these default targets of `{problem.name}`, so they are left out: {listing(dropped)}."
+        )
         warnings.append(diagnostic("warning", "targets-left-out", message, TOP, "To keep one, give it in `targets`."))
         yield from ((name, None) for name in dropped)
     if model.weights is not None and any(pipes) and "pipes" not in chosen and isinstance(problem.genome, Grid):

@@ -74,7 +74,9 @@ def unlikeness(model: Model, levels: Sequence[Tiles]) -> float:
 def _trial(model: Model) -> float:
     """On levels somewhat larger than the examples, where patterns that lead nowhere show."""
     try:
-        sampler = PatternSampler(model.patterns, np.full(_trial_shape(model), FREE, np.int16), model.anchors, 2, DEFAULT_LIMITS)
+        sampler = PatternSampler(
+            model.patterns, np.full(_trial_shape(model), FREE, np.int16), model.anchors, 2, DEFAULT_LIMITS
+        )
         return unlikeness(model, [sampler.levels(sampler.spawn(ArrayRng(0, trial)))[0] for trial in range(_TRIALS)])
     except Contradiction:
         return inf

@@ -32,7 +32,9 @@ def hashes(level: Tiles, height: int, width: int) -> Hashes:
 
 @lru_cache(maxsize=16)
 def _powers(rows: int, columns: int, sign: int) -> Hashes:
-    down, across = (np.full(size, pow(base, sign, 2**64), np.uint64) for base, size in ((_DOWN, rows), (_ACROSS, columns)))
+    down, across = (
+        np.full(size, pow(base, sign, 2**64), np.uint64) for base, size in ((_DOWN, rows), (_ACROSS, columns))
+    )
     return np.outer(down.cumprod(), across.cumprod())
 
 
@@ -62,7 +64,9 @@ class WindowCounts:
         ours[at[is_known]] = counts[is_known]
 
         def one_way(own: NDArray[np.int64], other: NDArray[np.floating], other_total: int) -> float:
-            p, q = ((each + _SMOOTHING) / (total + _SMOOTHING) for each, total in ((own, own.sum()), (other, other_total)))
+            p, q = (
+                (each + _SMOOTHING) / (total + _SMOOTHING) for each, total in ((own, own.sum()), (other, other_total))
+            )
             return float((p * np.log(p / q)).sum() / (1 + _SMOOTHING))
 
         theirs = np.where(is_known, self._counts[at], 0.0)

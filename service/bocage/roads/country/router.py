@@ -13,6 +13,7 @@ from bocage.core.kernel_heap import heap_for
 from bocage.core.streams import Randomness
 from bocage.geometry.noise import fractal_noise
 from bocage.geometry.polygons import enters
+from bocage.geometry.polylines import pairs_of
 from bocage.geometry.rasters import covered
 from bocage.geometry.vectors import Flags, Floats, Whole
 from bocage.roads.country.search import (
@@ -35,7 +36,7 @@ _FINEST_CELL, _USUAL_CELL = 6.0, 12.0
 _CELL_RADIUS = 0.75
 """No point of a cell is further from its middle."""
 _SIDE_SLOPE, _HIGH_GROUND, _WANDERING = 1.6, 1.0, 0.9
-_VALLEY_CELLS = 41
+_VALLEY_CELLS, _ROADSIDE = 41, REACH + 1
 
 
 @dataclass(frozen=True, eq=False)
@@ -113,20 +114,20 @@ class Router:
     def lay(self, cells: list[int]) -> int:
         """As far as it goes without crossing itself, as it may to gain height. Returns the cell where it stops."""
         grid, columns = self._grid, self.shape[1]
+        steps = np.asarray(shapely.linestrings(pairs_of([np.column_stack(np.divmod(cells, columns))], 2)))
+        later, earlier = shapely.STRtree(steps).query(steps, "intersects")
+        cells = cells[: later[later > earlier + 1].min(initial=len(cells)) + 1]
         for start, end in pairwise(cells):
             if (start, end) in self.edges or (end, start) in self.edges:
                 continue
             (row, column), (last_row, last_column) = divmod(start, columns), divmod(end, columns)
             down, across = last_row - row, last_column - column
-            touched = [(row + r) * columns + column + c for r, c in cells_touched(down, across)]
-            if grid.kinds[end] == ROAD or np.isin(grid.kinds[touched[:-1]], (ROAD, ROAD_END)).any():
-                return start
             self.edges.add((start, end))
             count = math.gcd(down, across)
             grid.laid[start] |= 1 << self._ways[down // count, across // count]
             grid.laid[end] |= 1 << self._ways[-down // count, -across // count]
-            for cell in touched:
-                self._mark(cell, ROAD)
+            for r, c in cells_touched(down, across):
+                self._mark(start + r * columns + c, ROAD)
             self.keep([start, end])
         return cells[-1]
 
@@ -137,9 +138,10 @@ class Router:
 
     def _mark(self, cell: int, kind: int) -> None:
         kinds, (row, column) = self._grid.kinds.reshape(self.shape), divmod(cell, self.shape[1])
-        for reach, least in ((REACH, NEAR), (2, ROADSIDE)):
-            around = kinds[row - reach : row + reach + 1, column - reach : column + reach + 1]
-            np.maximum(around, least, out=around)
+        around = kinds[
+            max(row - _ROADSIDE, 0) : row + _ROADSIDE + 1, max(column - _ROADSIDE, 0) : column + _ROADSIDE + 1
+        ]
+        np.maximum(around, ROADSIDE, out=around)
         if kinds[row, column] != ROAD_END:
             kinds[row, column] = kind
 

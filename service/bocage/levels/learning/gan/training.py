@@ -73,7 +73,9 @@ def train(
     shares = (np.hstack(examples).T[:, None] == kinds).mean(axis=0) + 1e-4
     emphasis = np.minimum((shares.sum(axis=1).max() / shares.sum(axis=1, keepdims=True)) ** _RARITY, _MOST_EMPHASIS)
 
-    generator, discriminator = (Network.random(layers(cells), rng) for layers in (generator_layers, discriminator_layers))
+    generator, discriminator = (
+        Network.random(layers(cells), rng) for layers in (generator_layers, discriminator_layers)
+    )
     generator.biases[-1][:] = np.log(shares).ravel()  # So it starts with the sky above the ground.
     optimisers, average = [_Adam(discriminator.weights), _Adam(generator.weights)], generator.weights.copy()
     size = _BATCH * stretch * cells

@@ -88,7 +88,11 @@ def _read(file: str | bytes, limits: Limits, field: str) -> _File:
     if format := format_of(written):
         return _File(field, "ldtk" if format == "ldtk" else "tiled", maps_in(written, limits, field), written)
     lines = text.lines_of(written, limits, field)
-    return plain("csv", text.numbers_in(lines, field)) if text.is_csv(lines) else plain("text", text.letters_in(lines, field))
+    return (
+        plain("csv", text.numbers_in(lines, field))
+        if text.is_csv(lines)
+        else plain("text", text.letters_in(lines, field))
+    )
 
 
 def _require_sizes(file: _File, least: int, limits: Limits) -> None:
@@ -98,7 +102,9 @@ def _require_sizes(file: _File, least: int, limits: Limits) -> None:
         if min(width, height) < least:
             which = f"Its level {number}" if len(file.maps) > 1 else "It"
             message = f"{which} is {width:,} x {height:,}, which is smaller than a pattern of {least} x {least}."
-            raise InvalidField.named(file.field, message + " An example is a whole level, with a line for each row." * (height == 1))
+            raise InvalidField.named(
+                file.field, message + " An example is a whole level, with a line for each row." * (height == 1)
+            )
 
 
 def _plain(source: Source, maps: Sequence[EditorMap]) -> Examples:
@@ -115,7 +121,9 @@ def _layered(files: Sequence[_File]) -> Examples:
     model = chief.maps[0]
     if chief.source == "ldtk":
         maps = [each for file in files for each in file.maps]
-        model = with_every_stack(model, maps)._replace(tilesets=[tileset for each in chief.maps for tileset in each.tilesets])
+        model = with_every_stack(model, maps)._replace(
+            tilesets=[tileset for each in chief.maps for tileset in each.tilesets]
+        )
     alike = [
         model._replace(cells=conformed(each, model.layers, model.tilesets, file.field, f"`{chief.field}`"))
         for file in files

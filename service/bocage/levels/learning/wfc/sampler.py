@@ -34,7 +34,10 @@ class PatternSampler(Sampler):
         """Past each side that is no anchor, `margin` more cells are filled, so that a next chunk can go on from it."""
         self.patterns, self.fixed, reach = patterns, fixed, patterns.size - 1
         left, right, top, bottom = (margin * (side not in anchors) for side in SIDES)
-        self._margins, self._inside = ((top, bottom), (left, right)), np.s_[top : top + len(fixed), left : left + fixed.shape[1]]
+        self._margins, self._inside = (
+            ((top, bottom), (left, right)),
+            np.s_[top : top + len(fixed), left : left + fixed.shape[1]],
+        )
         known = np.pad(fixed, self._margins, constant_values=FREE)
         rows, columns = len(known) - reach, known.shape[1] - reach
         what = f"The number of cells times the {len(patterns.tiles):,} patterns"
@@ -104,7 +107,10 @@ class PatternSampler(Sampler):
             start, stop, _ = span.indices(side)
             windows.append(slice(max(start + before - size + 1, 0), stop + before + after * (stop == side)))
         rows, columns = windows
-        part, start = known[rows.start : rows.stop + size - 1, columns.start : columns.stop + size - 1], self._domains[rows, columns]
+        part, start = (
+            known[rows.start : rows.stop + size - 1, columns.start : columns.stop + size - 1],
+            self._domains[rows, columns],
+        )
         weights = self._weights if odds is None else self._weights * _odds_of(self.patterns.tiles, odds)
         try:
             domains = self._settled(start.copy(), part, start)
@@ -118,7 +124,9 @@ class PatternSampler(Sampler):
         rows, columns, _ = domains.shape
         tiles, index = np.unique(known, return_inverse=True)
         for y, x in np.ndindex(self.patterns.tiles.shape[1:]) if tiles[-1] != FREE else ():
-            sets = [self.patterns.every if tile == FREE else self.patterns.having(y, x, tile) for tile in tiles.tolist()]
+            sets = [
+                self.patterns.every if tile == FREE else self.patterns.having(y, x, tile) for tile in tiles.tolist()
+            ]
             domains &= np.array(sets)[index[y : y + rows, x : x + columns]]
         wave, is_empty = wave_of(domains, self.patterns.overlaps), ~domains.any(axis=2)
         wave.removed[:] = (consistent & ~domains).reshape(wave.removed.shape)

@@ -11,7 +11,20 @@ from numpy.typing import NDArray
 
 from bocage.core.kernel_random import KernelRng, fraction, next_word
 from bocage.core.kernels import inlined, kernel
-from bocage.levels.learning.wfc.wave import NOWHERE, Bits, Numbers, Overlaps, Wave, begin_step, bit, enqueue, lowest, propagate, restrict, undo_step
+from bocage.levels.learning.wfc.wave import (
+    NOWHERE,
+    Bits,
+    Numbers,
+    Overlaps,
+    Wave,
+    begin_step,
+    bit,
+    enqueue,
+    lowest,
+    propagate,
+    restrict,
+    undo_step,
+)
 
 _TRIES = 6
 """Patterns that a cell tries before it counts as a dead end."""
