@@ -1,10 +1,12 @@
 """How the commands write levels as text. `bocage.levels.files` reads that back."""
 
 import codecs
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 
-from bocage.core.errors import InvalidField
+from bocage.core.errors import BocageError, InvalidField
 from bocage.jobs.schemas.levels import Level
 from bocage.language.source import decode, normalise
 
@@ -30,6 +32,22 @@ def with_rows_replaced(file: bytes, numbers: Sequence[int], level: str) -> bytes
     lines[numbers[0]] = level.rstrip("\n")
     written = "\n".join(lines.values()).replace("\n", "\r\n" if "\r\n" in text else "\n")
     return codecs.BOM_UTF8 * file.startswith(codecs.BOM_UTF8) + written.encode()
+
+
+def model_in(file: bytes) -> str:
+    """The file is a model, or the JSON of the answer that has one."""
+    text = decode(file)
+    return found[1] if (found := re.search(r'"model"\s*:\s*"([^"]*)"', text)) else text
+
+
+@contextmanager
+def examples_named(files: Sequence[Path]) -> Iterator[None]:
+    """An error names an example by its file, and not by its number."""
+    try:
+        yield
+    except BocageError as error:
+        error.detail = re.sub(r"`examples\.(\d+)`", lambda found: f"`{files[int(found[1])]}`", error.detail)
+        raise
 
 
 @contextmanager

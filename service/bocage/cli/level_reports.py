@@ -1,6 +1,6 @@
 """What a run shows besides its levels: its progress, what it missed, and its history."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -8,14 +8,32 @@ from typing import Any
 from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 
 from bocage.cli import messages
+from bocage.core.diagnostics import Diagnostic
+from bocage.jobs.schemas import learnt
 from bocage.jobs.schemas.runs import Moment, RunAnswer
+
+
+def _bar() -> Progress:
+    columns = BarColumn(), TextColumn("{task.description}"), TimeElapsedColumn()
+    return Progress(*columns, console=messages.errors, transient=True, disable=not messages.errors.is_terminal)
+
+
+@contextmanager
+def stages_bar() -> Iterator[Callable[[learnt.Progress], None]]:
+    with _bar() as bar:
+        task = bar.add_task("learning", total=None)
+
+        def show(at: learnt.Progress) -> None:
+            words = f"{at['stage']}: {at['done']:,} of {at['total']:,}"
+            bar.update(task, description=words, completed=at["done"], total=at["total"] * 1.001)
+
+        yield show
 
 
 @contextmanager
 def progress_bar() -> Iterator[Callable[[Moment], None]]:
     """The bar is the best fitness so far, since a run mostly ends when that is full, long before its budget."""
-    columns = BarColumn(), TextColumn("{task.description}"), TimeElapsedColumn()
-    with Progress(*columns, console=messages.errors, transient=True, disable=not messages.errors.is_terminal) as bar:
+    with _bar() as bar:
         task = bar.add_task("starting", total=None)
 
         def show(moment: Moment) -> None:
@@ -24,6 +42,20 @@ def progress_bar() -> Iterator[Callable[[Moment], None]]:
             bar.update(task, description=words, completed=moment["best"], total=1.001)  # A full bar stops its clock.
 
         yield show
+
+
+def show_warnings(warnings: Iterable[Diagnostic]) -> None:
+    for warning in warnings:
+        messages.note(f"{warning['message']} {warning['hint']}", "yellow")
+
+
+def summarise_model(answer: learnt.LearnAnswer) -> None:
+    found = f"{len(answer['tiles']):,} tiles"
+    if size := answer.get("pattern_size"):
+        anchors = ", ".join(answer["anchor"]) or "no side"
+        found += f", and {answer['patterns']:,} patterns of {size} x {size}, anchored at {anchors}"
+    messages.note(found)
+    show_warnings(answer["warnings"])
 
 
 def summarise(answer: RunAnswer) -> None:

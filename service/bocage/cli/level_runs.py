@@ -42,6 +42,7 @@ Number = Annotated[
 Count = Annotated[int | None, number("How many different levels.", "--count", "-n", default="1")]
 Maximize = Annotated[str | None, typer.Option(metavar="EXPRESSION", help="What to raise among the feasible levels.")]
 Fixed = Annotated[Path | None, input_file("A template, in which ? is free.")]
+Model = Annotated[Path | None, input_file("Breed in the style of this model, from `bocage levels learn`.")]
 Symmetry = Annotated[str | None, choice("left_right, top_bottom or both.")]
 Source = Annotated[
     str | None, typer.Option("--grammar", metavar="FILE", help="Breed this text grammar: a file or a library name.")
@@ -78,6 +79,7 @@ def evolve(
     fixed: Fixed = None,
     symmetry: Symmetry = None,
     grammar: Source = None,
+    model: Model = None,
     param: Params = None,
     algorithm: Annotated[str | None, choice("genetic, steady_state or map_elites.", default="genetic")] = None,
     population: Annotated[int | None, number("Levels alive at once.", default="100")] = None,
@@ -92,7 +94,13 @@ def evolve(
 ) -> None:
     """Breed levels that meet their targets, by a genetic algorithm."""
     fields: dict[str, Any] = {"problem": problem, "count": count, "seed": seed, "key": key, "preset": preset}
-    fields |= {"fixed": fixed, "symmetry": symmetry, "targets": common.targets(target), "maximize": maximize}
+    fields |= {
+        "model": model,
+        "fixed": fixed,
+        "symmetry": symmetry,
+        "targets": common.targets(target),
+        "maximize": maximize,
+    }
     fields |= {"algorithm": algorithm, "population": population, "generations": generations}
     assignments = partial(common.assignments, field, options=option, params=param)
     _run(EVOLVE, fields, assignments, _Files(grammar, grammars, state, plot, output), format, watch)
@@ -110,6 +118,7 @@ def search(
     fixed: Fixed = None,
     symmetry: Symmetry = None,
     grammar: Source = None,
+    model: Model = None,
     param: Params = None,
     algorithm: Annotated[str | None, choice("hill_climb, anneal or gradient.", default="anneal")] = None,
     dna: Annotated[Path | None, input_file("The level to start from.")] = None,
@@ -125,7 +134,13 @@ def search(
 ) -> None:
     """Find levels that meet their targets, by local search."""
     fields: dict[str, Any] = {"problem": problem, "count": count, "seed": seed, "key": key, "preset": preset}
-    fields |= {"fixed": fixed, "symmetry": symmetry, "targets": common.targets(target), "maximize": maximize}
+    fields |= {
+        "model": model,
+        "fixed": fixed,
+        "symmetry": symmetry,
+        "targets": common.targets(target),
+        "maximize": maximize,
+    }
     fields |= {"algorithm": algorithm, "dna": dna, "level": level, "max_evaluations": max_evaluations}
     assignments = partial(common.assignments, field, options=option, params=param)
     _run(SEARCH, fields, assignments, _Files(grammar, grammars, state, plot, output), format, watch)
@@ -149,6 +164,7 @@ def _run(
         outputs.require_folder(files.state, files.plot)
         options = dict(given)
         options["fixed"] = given["fixed"] and inputs.read_text(given["fixed"])
+        options["model"] = given["model"] and level_files.model_in(inputs.read(given["model"]))
         options["grammar"] = files.grammar and inputs.read_grammar(files.grammar)
         inputs.require_no_input(files.output)
         start = inputs.read(given["dna"]) if given.get("dna") else None
@@ -164,8 +180,7 @@ def _run(
         answer: RunAnswer = orjson.loads(encoded.body)
         prepared.seed = answer["seed"]  # A state has its own.
         inputs.show(prepared, answer["warnings"])
-        for warning in () if inputs.grammar else answer["warnings"]:
-            messages.note(f"{warning['message']} {warning['hint']}", "yellow")
+        level_reports.show_warnings(() if inputs.grammar else answer["warnings"])
         level_reports.summarise(answer)
         texts = answer.get("candidates") or [*map(level_files.text_of, answer["levels"])]
         if not mended or start is None:
@@ -189,16 +204,19 @@ def _is_same(file: Path | None, output: Path | None) -> bool:
 
 def _rows_to_replace(prepared: PreparedRequest[SearchRequest]) -> list[int]:
     from bocage.jobs.levels.convert import entries_of  # The other commands start faster without numba.
+    from bocage.levels.files.editor_maps import format_of
 
     request = prepared.request
-    [entry] = entries_of(prepared).values()
     faults = {
+        "it is a map": bool(format_of(request.dna or "")),
+        "its letters are a model's": request.model is not None,
         "one level can only be replaced by one": request.count > 1,
         "the candidates have not been scored yet": request.scoring == "caller" or request.problem == "custom",
         "it is XML": request.problem == "sokoban" and (request.dna or "").lstrip().startswith("<"),
     }
     if fault := next((words for words, holds in faults.items() if holds), None):
         raise typer.BadParameter(f"It is an input, and {fault}. Write to another file.", param_hint="--output")
+    [entry] = entries_of(prepared).values()
     return [row.number for row in entry.rows]
 
 

@@ -54,7 +54,8 @@ def generate(
         run, progress = plan.run, _Progress(plan.run, report, should_stop)
         waiting = resume(run, spec.state) if spec.state else None
         stopped = _tell(run, waiting, spec.scores or (), progress) if run.by_caller else _breed(plan, progress)
-        return _result(run, stopped, progress)
+        result = _result(run, stopped, progress)
+        return result._replace(warnings=[*setup.warnings, *result.warnings])
 
 
 @dataclass
@@ -137,13 +138,19 @@ def _result(run: Run, stopped: Ending, progress: _Progress) -> RunResult:
         message = f"Only {run.evaluations:,} levels have been scored, since an agent takes long to play each."
         hint = "Go on from `state`, or lower `playtest.episodes`."
         warnings.append(diagnostic("warning", "few-evaluations", message, TOP, hint))
-    dnas = None if candidates is None else [*map(problem.genome.write, run.breeder.rows(candidates))]
+    dnas = (
+        None
+        if candidates is None
+        else run.breeder.dnas(candidates) or [*map(problem.genome.write, run.breeder.rows(candidates))]
+    )
     stopped = "deadline" if progress.is_late else stopped
     return RunResult(problem, levels, progress.history, stopped, state, dnas, run.axes, elites, warnings)
 
 
 def _described(run: Run, levels: Scored) -> Iterator[ScoredLevel]:
     described = run.objective.describe(run.breeder.rows(levels.genomes), "fresh")
+    if dnas := run.breeder.dnas(levels.genomes):
+        described = (level._replace(dna=dna) for level, dna in zip(described, dnas, strict=True))
     for level, score in zip(described, levels.score.tolist(), strict=True):
         yield level._replace(score=None if np.isinf(score) else score) if run.by_caller else level
 

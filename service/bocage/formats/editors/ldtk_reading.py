@@ -1,4 +1,4 @@
-"""Reads the IntGrid and tile layers of an LDtk project's levels. Auto-layers follow from those, so they are not read."""
+"""Reads the IntGrid and tile layers of an LDtk project's levels. Auto-layers follow from those, and are skipped."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence

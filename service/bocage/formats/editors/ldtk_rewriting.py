@@ -47,7 +47,7 @@ class _LevelWriter:
     def written(self, first: dict[str, Any], name: str, uid: int) -> dict[str, Any]:
         pairs = zip(first["layerInstances"], self._level.layer_instances or (), strict=True)
         # A field that refers to an entity would now refer to nothing.
-        unset = {"__value": None, "realEditorValues": []}
+        unset: dict[str, Any] = {"__value": None, "realEditorValues": []}
         fields = [
             each | unset if each.get("__type") == "EntityRef" else each for each in first.get("fieldInstances", ())
         ]

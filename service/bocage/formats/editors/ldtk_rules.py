@@ -32,12 +32,12 @@ def painted(
     rng: ArrayRng,
 ) -> list[dict[str, Any]]:
     """The layer's `autoLayerTiles`, in the order of drawing: the first rule's come last."""
-    is_open, tiles = is_open.copy(), []
+    is_open, tiles = is_open.copy(), list[dict[str, Any]]()
     for rule in rules:
         stamps = _stamps(rule)
         if not (rule.active and stamps and len(rule.pattern) == rule.size**2):
             continue
-        may_apply, own = _sites(rule, values.shape, rng), []
+        may_apply, own = _sites(rule, values.shape, rng), list[dict[str, Any]]()
         for flips in (0, *[1] * rule.flip_x, *[2] * rule.flip_y, *[3] * (rule.flip_x and rule.flip_y)):
             found = is_open & may_apply & _matches(rule, flips, values, kinds)
             if rule.break_on_match:

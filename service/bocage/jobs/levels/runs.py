@@ -9,13 +9,15 @@ import orjson
 from bocage.core.diagnostics import TOP, diagnostic
 from bocage.core.errors import InvalidField
 from bocage.core.version import ENGINE
-from bocage.jobs.levels.convert import level_of, spec_of
+from bocage.jobs.levels.convert import entries_of, level_of, spec_of
 from bocage.jobs.preparing import Encoded, PreparedRequest, to_json
 from bocage.jobs.quests import text_fields
-from bocage.jobs.schemas.runs import Archive, EvolveRequest, RunAnswer, RunRequest
+from bocage.jobs.schemas.runs import Archive, EvolveRequest, RunAnswer, RunRequest, SearchRequest
 from bocage.levels.evolution.spec import AxisSpec, EvolveSpec, SearchSpec
 from bocage.levels.evolution.state import RunState, decode, encode
+from bocage.levels.files.editor_maps import format_of
 from bocage.levels.generate import RunResult, generate
+from bocage.levels.learning.model import decode as decode_model
 from bocage.quests.loading import TextSpec, text_program
 
 _MAY_CHANGE = {"generations", "max_evaluations", "scores", "format", "state", "limits"}
@@ -65,6 +67,11 @@ def _spec(prepared: PreparedRequest[RunRequest], state: RunState | None) -> Evol
     request = prepared.request
     grammar = TextSpec(**text_fields(prepared)) if prepared.files else None
     changed: dict[str, Any] = vars(spec_of(request)) | {"state": state, "grammar": grammar}
+    if request.model is not None:
+        changed["model"] = decode_model(request.model, prepared.limits)
+    elif isinstance(request, SearchRequest) and format_of(request.dna or ""):
+        [entry] = entries_of(PreparedRequest(request, prepared.limits, prepared.seed, None)).values()
+        changed |= {"dna": entry.dna, "level": None}
     if isinstance(request, EvolveRequest):
         changed["axes"] = [AxisSpec(axis.metric, axis.min, axis.max, axis.bins) for axis in request.axes or ()]
         changed["population"] = request.population if request.model_fields_set & {"population", "elites"} else None
@@ -94,6 +101,8 @@ def _state_of(prepared: PreparedRequest[RunRequest], fingerprint: str) -> RunSta
 def _fingerprint(prepared: PreparedRequest[RunRequest]) -> str:
     """Fields at their defaults are left out, so that a release that adds one still knows the states of this one."""
     given = prepared.request.model_dump(exclude=_MAY_CHANGE | _HELD_APART, exclude_defaults=True, warnings=False)
+    if "model" in given:
+        given["model"] = given["model"].strip()  # A file ends in a line break.
     if given.get("stop_early"):
         del given["stop_early"]  # It was the default of every algorithm.
     named = [type(prepared.request).__name__, prepared.files.sha256 if prepared.files else "", _spelled(given)]

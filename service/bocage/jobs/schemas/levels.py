@@ -38,7 +38,10 @@ class ProblemRequest(Request):
     options: dict[str, Any] = Field(default_factory=dict)
     """The problem's options, such as `width` and `height`. Given DNA sets the size."""
     legend: dict[str, str] = Field(default_factory=dict)
-    """The game's own tile characters, each with its role: `{"W": "wall"}`. Several may share a role."""
+    """The game's own tile characters, each with its role: `{"W": "wall"}`. Several may share a role.
+
+    For a Tiled or LDtk map, a key is a tile's number, a range such as `9-16`, a class, or `*` for all the others.
+    """
     preset: str | None = Field(default=None, max_length=100)
     """The name of a set of targets and options that the problem offers. `targets` and `options` are laid over it."""
 
@@ -85,4 +88,4 @@ class Level(TypedDict):
 
 class DnaRequest(FileRequest, LevelRequest):
     dna: str
-    """The level, or a file of levels. A grid's rows are joined by new lines, or by `/` where that is not a tile."""
+    """The level, a file of levels, or a Tiled or LDtk map. Rows are joined by new lines, or by `/` if it is no tile."""

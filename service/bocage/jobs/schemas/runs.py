@@ -42,6 +42,8 @@ class RunRequest(TextRequest, SeededRequest, LevelRequest):
     """How many levels, which must really differ."""
     stop_early: bool | None = None
     """Stops once it holds `count` feasible levels, unless there is a score to raise. All but `map_elites` do."""
+    model: str | None = Field(default=None, repr=False)
+    """A model from `/v1/levels/learn`. Every level is then in its style."""
     fixed: str | None = None
     """A template of the DNA, which sets the size. All of it is locked, but for the `free` character."""
     free: str = Field(default="?", pattern=r"^[^\r\n/]$")
@@ -75,6 +77,11 @@ class RunRequest(TextRequest, SeededRequest, LevelRequest):
         for name in ("fixed", "symmetry", "dna"):
             if has_grammar and getattr(self, name, None) is not None:
                 raise invalid("With a grammar, all DNA is a result of it. Write what must hold into its rules.", name)
+        for name in (
+            ("grammar", "library", "symmetry", "mutation", "crossover", "level") if self.model is not None else ()
+        ):
+            if getattr(self, name, None) is not None:
+                raise invalid("It has no use with a `model`, which makes and changes levels in its own way.", name)
         for name in ("params", "start", "pin", "rules", "grammar_sha256"):
             if getattr(self, name) and not has_grammar:
                 raise invalid("It is for a grammar, and there is none. A problem's settings go in `options`.", name)

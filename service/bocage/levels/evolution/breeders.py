@@ -42,6 +42,10 @@ class Breeder(ABC):
         """The genes that the problem measures."""
         return genomes
 
+    def dnas(self, genomes: Genomes) -> list[str] | None:
+        """The levels as an answer has them, where that is not as the problem writes their `rows`."""
+        return None
+
     @abstractmethod
     def distances(self, ones: Genomes, others: Genomes) -> NDArray[np.float64]:
         """From 0 to 1, pair by pair. `others` may be a single level."""

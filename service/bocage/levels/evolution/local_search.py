@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from bocage.core.kernel_random import ArrayRng
 from bocage.levels.evolution.algorithm import Algorithm, AlgorithmState
-from bocage.levels.evolution.breeders import GeneBreeder
+from bocage.levels.evolution.breeders import Breeder
 from bocage.levels.evolution.scored import Scored
 from bocage.levels.genomes import Genomes, Reals
 
@@ -72,8 +72,10 @@ class Gradient(Algorithm):
 
     climbs_one_hill = True
 
-    def __init__(self, breeder: GeneBreeder, reals: Reals, patience: int | None) -> None:
-        self._reals, self._free = reals, breeder.constraints.free
+    def __init__(
+        self, breeder: Breeder, reals: Reals, free: NDArray[np.intp], patience: int | None, probe: float = _PROBE
+    ) -> None:
+        self._reals, self._free, self._probe = reals, free, probe
         super().__init__(breeder, len(_STRIDES), 2 * len(self._free), 1, patience)
 
     def begin(self, initial_population: Scored) -> AlgorithmState:
@@ -83,7 +85,7 @@ class Gradient(Algorithm):
         stride, *direction = state.memory
         if direction:
             return self._moved(state, np.outer(stride * _STRIDES, direction))
-        probes = np.eye(len(self._free)) * _PROBE
+        probes = np.eye(len(self._free)) * self._probe
         return self._moved(state, np.concatenate([probes, -probes]))
 
     def tell(self, rng: ArrayRng, state: AlgorithmState, children: Scored) -> AlgorithmState:

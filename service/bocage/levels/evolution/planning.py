@@ -4,11 +4,14 @@ from collections.abc import Iterator
 from math import prod
 from typing import NamedTuple
 
+import numpy as np
+
 from bocage.core.errors import InvalidField
 from bocage.levels.evolution.algorithm import Algorithm
 from bocage.levels.evolution.archive import BinnedAxis, usual_range
 from bocage.levels.evolution.breeders import GeneBreeder
 from bocage.levels.evolution.genetic import Generational, MapElites, SteadyState, selection_named
+from bocage.levels.evolution.learnt_dna import LearntBreeder
 from bocage.levels.evolution.local_search import Anneal, Gradient, HillClimb
 from bocage.levels.evolution.run import Run, samples_of
 from bocage.levels.evolution.setup import RunSetup
@@ -26,6 +29,8 @@ _EVALUATIONS_WORTH_A_STEP = 16
 """With fewer neighbours than this, a step costs more than its evaluations do."""
 _TRIES_FOR_EACH_GENE, _FEWEST_TRIES, _MOST_TRIES = 100, 500, 10_000
 _GRADIENT_PATIENCE = 8
+_LATENT_PROBE = 0.2
+"""A smaller step in a GAN's latent space would change no tile, and so would find no slope."""
 
 
 class RunPlan(NamedTuple):
@@ -86,7 +91,9 @@ def _local_search(spec: SearchSpec, setup: RunSetup) -> Algorithm:
         tries = min(max(_TRIES_FOR_EACH_GENE * problem.genome.length, _FEWEST_TRIES), _MOST_TRIES)
         return HillClimb(breeder, neighbours, neighbours, 1, spec.patience or tries // neighbours + 1)
     if isinstance(breeder, GeneBreeder) and isinstance(problem.genome, Reals):
-        return Gradient(breeder, problem.genome, spec.patience or _GRADIENT_PATIENCE)
+        return Gradient(breeder, problem.genome, breeder.constraints.free, spec.patience or _GRADIENT_PATIENCE)
+    if isinstance(breeder, LearntBreeder) and (latent := breeder.latent):
+        return Gradient(breeder, latent, np.arange(latent.length), spec.patience or _GRADIENT_PATIENCE, _LATENT_PROBE)
     message = f"`gradient` needs real-valued genes, and this `{problem.name}` has none."
     raise InvalidField.named("algorithm", f"{message} These suit it: `hill_climb`, `anneal`.")
 

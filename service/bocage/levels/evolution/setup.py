@@ -1,18 +1,22 @@
 """What every algorithm works with: an objective, a way to breed DNA, and a random key."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from typing import NamedTuple
 
 from bocage.core.context import Context
+from bocage.core.diagnostics import Diagnostic
 from bocage.core.errors import InvalidField
 from bocage.core.limits import Limits
 from bocage.levels.evolution.breeders import Breeder, GeneBreeder, suitable
 from bocage.levels.evolution.constraints import Constraints
 from bocage.levels.evolution.grammar_dna import GrammarBreeder
+from bocage.levels.evolution.learnt_dna import LearntBreeder
 from bocage.levels.evolution.spec import EvolveSpec, RunSpec, SearchSpec
 from bocage.levels.files.reading import chosen_entries, template_in
 from bocage.levels.genomes import Genomes
+from bocage.levels.learning.model import Model
+from bocage.levels.learning.setup import Canvas, judge_for, sampler_for, size_in
 from bocage.levels.scoring.objective import Objective
 from bocage.quests.derive.recombining import Recombiner
 from bocage.quests.loading import deriver_for
@@ -33,6 +37,7 @@ class RunSetup(NamedTuple):
     """Of breeding one level, where that matters beside judging it."""
     start: Genomes | None = None
     """The level that a search starts from."""
+    warnings: Sequence[Diagnostic] = ()
 
     @property
     def affordable(self) -> int:
@@ -51,6 +56,9 @@ def setup_for(spec: RunSpec, context: Context) -> Iterator[RunSetup]:
     """A grammar is held for as long as this is open."""
     key, limits = context.randomness.below(2**64, b"levels"), context.limits
     crossover = spec.crossover if isinstance(spec, EvolveSpec) else None
+    if spec.model:
+        yield _with_model(spec, spec.model, key, limits)
+        return
     if spec.grammar is None:
         yield _with_genes(spec, crossover, key, limits)
         return
@@ -62,6 +70,22 @@ def setup_for(spec: RunSpec, context: Context) -> Iterator[RunSetup]:
         problem = spec.problem_for(limits, first.text, "grammar")
         objective, cost = Objective(spec, problem, limits), _COST_OF_A_CHOICE * (len(first.choices) + 20)
         yield RunSetup(objective, GrammarBreeder(recombiner, problem.genome, limits), key, limits, cost)
+
+
+def _with_model(spec: RunSpec, model: Model, key: int, limits: Limits) -> RunSetup:
+    dna, warnings = spec.dna if isinstance(spec, SearchSpec) else None, list[Diagnostic]()
+    if dna is not None and model.weights is not None:
+        raise InvalidField.named("dna", "A GAN's search starts from a latent vector. To keep a part, give `fixed`.")
+    size = size_in(spec, "width"), size_in(spec, "height")
+    if dna is not None:  # It sets the size, and must itself be made of the model's patterns.
+        start = Canvas(*size, dna, "", "dna").tiles(model, limits, warnings)
+        sampler_for(model, start, limits, warnings, "dna")
+        size = start.shape[1], len(start)
+    fixed = Canvas(*size, spec.fixed, spec.free).tiles(model, limits, warnings)
+    judge, sampler = judge_for(spec, model, fixed.shape, limits, warnings), sampler_for(model, fixed, limits, warnings)
+    breeder = LearntBreeder(model, sampler, judge, limits)
+    first = None if dna is None else breeder.restore([dna], "dna")
+    return RunSetup(judge.objective, breeder, key, limits, sampler.cost, first, warnings)
 
 
 def _with_genes(spec: RunSpec, crossover: str | None, key: int, limits: Limits) -> RunSetup:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from bocage.levels.evolution.state import RunState
+from bocage.levels.learning.model import Model
 from bocage.levels.scoring.spec import LevelSpec
 from bocage.quests.loading import TextSpec
 
@@ -26,6 +27,7 @@ class RunSpec(LevelSpec):
     mutation: str | None = None
     patience: int | None = None
     grammar: TextSpec | None = None
+    model: Model | None = None
     scoring: Literal["problem", "caller"] | None = None
     scores: Sequence[float] | None = None
     state: RunState | None = None

@@ -12,16 +12,18 @@ from bocage.core.limits import Limits
 from bocage.formats.editors.ldtk_reading import read_ldtk
 from bocage.formats.editors.maps import EditorMap, MapError, parsed_json
 from bocage.formats.editors.tiled_reading import read_tiled
-from bocage.levels.files.palette import indexed, is_named, names_of
-from bocage.levels.problem import Tile
+from bocage.levels.files.palette import Tiles, indexed, is_named, names_of
+from bocage.levels.grid.scrollers import START_MARKS
+from bocage.levels.problem import Problem, Tile
 
 ANY_OTHER = "*"
 """In a legend, every tile that it does not name."""
+MOST_TILES = 4096
 
 _XML = re.compile(r"[\s\ufeff]*+(?:<[?!][^<]*+)*+<(?:map|tileset)\b")
 _JSON = re.compile(r'[\s\ufeff]*+\{\s*+"\w++"\s*+:')
 _LDTK = re.compile(r'"(?:jsonVersion|layerInstances)"\s*:')
-_MOST_KEYS, _MOST_TILES = 1000, 4096
+_MOST_KEYS = 1000
 
 Names = Sequence[Sequence[str]]
 
@@ -51,11 +53,17 @@ def maps_in(text: str, limits: Limits, field: str) -> list[EditorMap]:
     return maps
 
 
-def distinct_cells(maps: Sequence[EditorMap], field: str) -> tuple[list[Sequence[int]], list[np.ndarray]]:
+def distinct_cells(maps: Sequence[EditorMap], field: str) -> tuple[list[Sequence[int]], list[Tiles]]:
     stacks, grids = indexed(maps)
-    if len(stacks) > _MOST_TILES:
-        raise InvalidField.named(field, f"Its layers make {len(stacks):,} different cells, of {_MOST_TILES:,} at most.")
-    return stacks, grids
+    if len(stacks) > MOST_TILES:
+        raise InvalidField.named(field, f"It has {len(stacks):,} different tiles, of {MOST_TILES:,} at most.")
+    return stacks, [grid.astype(np.int16) for grid in grids]
+
+
+def tiles_of(kind: type[Problem]) -> Sequence[Tile]:
+    """What a map's tiles may stand for. Nothing, unless the problem's DNA is a grid."""
+    start = [Tile(START_MARKS[0], "start")] * (kind.name == "platformer")
+    return [*kind.tiles, *start] if "height" in kind.options_model.model_fields else ()
 
 
 def rows_in(source: EditorMap, tiles: Sequence[Tile], legend: Mapping[str, str], field: str) -> list[str]:
@@ -108,10 +116,8 @@ class MapLegend:
         ]
         if keys:
             return self._given[keys[0]]
-        words = (word for name in reversed(names) for word in (name, name.lower(), name.lower().removesuffix("s")))
-        return next(
-            (self._own[word] for word in words if word in self._by_role or word in names and word in self._own), None
-        )
+        words = (word for name in reversed(names) for word in (name.lower(), name.lower().removesuffix("s")))
+        return next(filter(None, [*map(self._by_role.get, words), *map(self._own.get, names)]), None)
 
     def unknown(self, tile: Names, field: str, place: str = "") -> InvalidField:
         name = excerpt(next(names[0] for names in reversed(tile) if names))

@@ -7,6 +7,7 @@ from bocage.core.diagnostics import listing
 from bocage.core.errors import InvalidField
 from bocage.language.source import normalise
 from bocage.levels.files import plain, slc
+from bocage.levels.files.editor_maps import format_of, maps_in, rows_in, tiles_of
 from bocage.levels.files.entries import Entry, Line, titled
 from bocage.levels.files.xsb import Notation
 from bocage.levels.forts.pieces import KINDS
@@ -25,6 +26,9 @@ def entries_in(problem: str, setup: Setup) -> list[Entry]:
     kind, text = kind_named(problem), setup.sample or ""
     if problem == "custom" and not setup.options:
         return [Entry([Line(1, text)])]  # Any text is its DNA, as it stands.
+    if format_of(text) and (tiles := tiles_of(kind)):
+        maps = maps_in(text, setup.limits, setup.field)
+        return [_entry_of(rows_in(each, tiles, setup.legend, setup.field), each.title) for each in maps]
     lines = _lines_of(text, setup)
     if problem == "sokoban":
         return _puzzles(kind, lines, setup)
@@ -54,6 +58,10 @@ def template_in(problem: str, setup: Setup, free: str) -> Entry:
         return Entry(lines, decode=_notation(kind, setup).expanded)
     levels = _levels_in(kind, lines, setup, free)
     return Entry(levels[0] if len(levels) == 1 else lines)
+
+
+def _entry_of(rows: Sequence[str], title: str) -> Entry:
+    return Entry([Line(number, row) for number, row in enumerate(rows, 1)], title)
 
 
 def _lines_of(text: str, setup: Setup) -> list[Line]:

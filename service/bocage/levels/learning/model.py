@@ -11,6 +11,7 @@ from typing import Annotated, Literal
 
 import numpy as np
 import orjson
+from numpy.typing import NDArray
 from pydantic import BaseModel, ConfigDict, Field
 
 from bocage.core.errors import InvalidField
@@ -22,12 +23,14 @@ from bocage.levels.learning.gan.training import generator_layers
 from bocage.levels.learning.inputs.examples import Examples, Source
 from bocage.levels.learning.inputs.text import code_points
 from bocage.levels.learning.wfc.patterns import Patterns, Side
-from bocage.levels.learning.windows import WindowCounts, scrolling_of
+from bocage.levels.learning.windows import Hashes, WindowCounts, all_hashes, scrolling_of
 from bocage.levels.tokens import TokenFormat
 
 Symmetry = Literal["left_right", "top_bottom", "both", "all"]
 
 LARGEST_PATTERN = 5
+LARGE_WINDOW = 8
+"""A level is a copy if most of its windows of this size stand in an example."""
 
 _FORMAT = TokenFormat("model", "bocagemodel", "1", most_bytes=16 << 20, effort=6)
 _MOST_VALUES = 1_000_000
@@ -64,7 +67,11 @@ class Model:
         return WindowCounts(self.levels)
 
     @cached_property
-    def tile_counts(self) -> np.ndarray:
+    def large_windows(self) -> Hashes:
+        return np.unique(all_hashes(self.levels, LARGE_WINDOW, LARGE_WINDOW))
+
+    @cached_property
+    def tile_counts(self) -> NDArray[np.intp]:
         cells = np.concatenate([level.ravel() for level in self.examples.levels])
         return np.bincount(cells, minlength=len(self.examples.palette))
 

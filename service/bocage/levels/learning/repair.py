@@ -12,7 +12,7 @@ from bocage.levels.genomes import Genomes
 from bocage.levels.learning.model import Model
 from bocage.levels.learning.sampler import FREE, Nudge, Sampler
 from bocage.levels.learning.setup import Judge
-from bocage.levels.learning.tuning import GOOD_ENOUGH, unlikeness
+from bocage.levels.learning.tuning import GOOD_ENOUGH, ground_unlikeness, unlikeness
 
 _DRAWS = 6
 _NEIGHBOURS = 6
@@ -94,13 +94,14 @@ class Repair:
         return best.tiles
 
     def _drawn(self, rng: ArrayRng) -> _Candidate:
-        """A level that comes out blank or as a copy is drawn again."""
+        """A level that comes out blank, as a copy, or short of ground is drawn again."""
         draws: list[tuple[float, Genomes]] = []
-        while len(draws) < (_DRAWS if self._is_open else 1) and not (
-            draws and (draws[-1][0] <= GOOD_ENOUGH or self.is_late())
-        ):
+        for _ in range(_DRAWS):
             genes = self._sampler.spawn(rng)
-            draws.append((unlikeness(self._model, [*self._sampler.levels(genes[None])]), genes))
+            [level] = self._sampler.levels(genes[None])
+            draws.append((max(unlikeness(self._model, [level]), ground_unlikeness(self._model, level)), genes))
+            if draws[-1][0] <= GOOD_ENOUGH or not self._is_open or self.is_late():
+                break
         return self._best_of([min(draws, key=lambda draw: draw[0])[1]])
 
     def _nudge(self, rng: ArrayRng, level: _Candidate) -> Nudge:

@@ -161,7 +161,7 @@ def _problem(spec: LevelSpec, letters: str, shape: tuple[int, ...], limits: Limi
 def _targets_of_the_examples(
     spec: LevelSpec, problem: Problem, model: Model, letters: str, limits: Limits, warnings: list[Diagnostic]
 ) -> Iterator[tuple[str, Range | None]]:
-    """A problem's exact targets say what can be played. Its ranges are a taste, which gives way to the examples' own."""
+    """A problem's exact targets say what can be played. Its ranges are a taste, which yields to the examples."""
     chosen = {*map(str.strip, spec.targets), *(problem.presets[spec.preset].targets if spec.preset else ())}
     tastes = [name for name, (low, high) in problem.targets.items() if low != high and name not in chosen]
     plain = LevelSpec(

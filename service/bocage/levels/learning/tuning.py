@@ -1,6 +1,6 @@
 """Settings for wave function collapse that suit the examples. No one setting suits all, so a few are tried."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from math import inf
 
@@ -10,11 +10,11 @@ from numpy.typing import NDArray
 from bocage.core.kernel_random import ArrayRng
 from bocage.core.limits import DEFAULT_LIMITS
 from bocage.levels.files.palette import Tiles
-from bocage.levels.learning.model import Model
+from bocage.levels.learning.model import LARGE_WINDOW, Model
 from bocage.levels.learning.sampler import FREE
 from bocage.levels.learning.wfc.patterns import EDGES, SIDES, Side
 from bocage.levels.learning.wfc.sampler import Contradiction, PatternSampler
-from bocage.levels.learning.windows import all_hashes, hashes, scrolling_of
+from bocage.levels.learning.windows import all_hashes, is_among, scrolling_of
 
 GOOD_ENOUGH = 1
 """The most that `unlikeness` may be."""
@@ -23,8 +23,7 @@ _TRIALS, _TRIAL_CELLS = 2, 40_000_000
 """The second is in cells times patterns."""
 _LARGER, _LONGEST_TRIAL = 1.5, 48
 _APART, _UNIFORM, _CLOSED = 0.5, 0.6, 0.97
-_MOST_DISTANCE, _MOST_COPYING = 0.3, 0.6
-_COPIED_SQUARE = 8
+_MOST_DISTANCE, _MOST_GROUND_DISTANCE, _MOST_COPYING = 0.3, 0.1, 0.6
 _WRAPPING_PENALTY = 0.3
 
 
@@ -66,9 +65,17 @@ def unlikeness(model: Model, levels: Sequence[Tiles]) -> float:
     """Over 1, the levels have a very different mix of tiles, or are nearly blank, or are mostly copied."""
     wanted, found = model.tile_counts / model.tile_counts.sum(), _shares(levels, len(model.tile_counts))
     blankness = (1 - wanted[0]) / 2 / max(1 - found[0], 1e-9)
-    squares = np.unique(all_hashes(levels, _COPIED_SQUARE, _COPIED_SQUARE))
-    copies = np.isin(squares, model.large_windows).sum() / max(len(squares), 1)
+    squares = np.unique(all_hashes(levels, LARGE_WINDOW, LARGE_WINDOW))
+    copies = is_among(squares, model.large_windows).sum() / max(len(squares), 1)
     return float(max(_distance(wanted, found) / _MOST_DISTANCE, blankness, copies / _MOST_COPYING))
+
+
+def ground_unlikeness(model: Model, level: Tiles) -> float:
+    """The bottom row of a side-scroller is a small part of its tiles, and a large part of how it plays."""
+    if scrolling_of(model.examples.levels) != "across" or (model.weights is None and "bottom" not in model.anchors):
+        return 0
+    wanted = _shares([example[-1] for example in model.levels], len(model.tile_counts))
+    return _distance(wanted, _shares([level[-1]], len(wanted))) / _MOST_GROUND_DISTANCE
 
 
 def _trial(model: Model) -> float:

@@ -27,7 +27,7 @@ def hashes(level: Tiles, height: int, width: int) -> Hashes:
     sums = np.zeros((rows + 1, columns + 1), np.uint64)
     sums[1:, 1:] = ((mixed ^ mixed >> np.uint64(29)) * _powers(rows, columns, 1)).cumsum(axis=0).cumsum(axis=1)
     windows = sums[height:, width:] - sums[:-height, width:] - sums[height:, :-width] + sums[:-height, :-width]
-    return windows * _powers(rows, columns, -1)[: len(windows), : windows.shape[1]]
+    return np.asarray(windows * _powers(rows, columns, -1)[: len(windows), : windows.shape[1]])
 
 
 @lru_cache(maxsize=16)
@@ -40,6 +40,11 @@ def _powers(rows: int, columns: int, sign: int) -> Hashes:
 
 def all_hashes(levels: Sequence[Tiles], height: int, width: int) -> Hashes:
     return np.concatenate([hashes(level, height, width).ravel() for level in levels])
+
+
+def is_among(windows: Hashes, known: Hashes) -> NDArray[np.bool_]:
+    """`known` is sorted, which `np.isin` would do again at each call."""
+    return np.searchsorted(known, windows) < np.searchsorted(known, windows, "right")
 
 
 def scrolling_of(examples: Sequence[Tiles]) -> Scrolling | None:
@@ -74,7 +79,7 @@ class WindowCounts:
 
     def foreign(self, level: Tiles) -> NDArray[np.bool_]:
         """Whether the window at each place stands in no example."""
-        return ~np.isin(hashes(level, self._size, self._size), self._windows)
+        return ~is_among(hashes(level, self._size, self._size), self._windows)
 
 
 def copied(level: Tiles, examples: Sequence[Tiles]) -> int:
@@ -87,6 +92,6 @@ def copied(level: Tiles, examples: Sequence[Tiles]) -> int:
     while low < high:
         size = (low + high + 1) // 2
         shape = height if is_run else size, size
-        is_found = len(np.intersect1d(hashes(level, *shape), all_hashes(examples, *shape)))
+        is_found = is_among(all_hashes(examples, *shape), np.sort(hashes(level, *shape), axis=None)).any()
         low, high = (size, high) if is_found else (low, size - 1)
     return low

@@ -1,10 +1,12 @@
 """A stack of one-dimensional convolutions, with leaky ReLUs between them, and its gradients."""
 
 from collections.abc import Sequence
+from contextlib import AbstractContextManager
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
+from threadpoolctl import ThreadpoolController
 
 from bocage.core.kernel_random import ArrayRng
 
@@ -12,6 +14,13 @@ Floats: TypeAlias = NDArray[np.floating[Any]]
 """Between layers, (levels, columns, channels)."""
 
 _LEAK = 0.2
+_LIBRARIES = ThreadpoolController()
+
+
+def on_one_core() -> AbstractContextManager[object]:
+    """These matrices are too small for BLAS's threads to help, and its rounding would depend on their number."""
+    limited: AbstractContextManager[object] = _LIBRARIES.limit(limits=1, user_api="blas")
+    return limited
 
 
 class Convolution(NamedTuple):

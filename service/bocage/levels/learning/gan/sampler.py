@@ -5,7 +5,7 @@ import numpy as np
 from bocage.core.kernel_random import ArrayRng
 from bocage.levels.files.palette import Tiles
 from bocage.levels.genomes import Genomes, Reals
-from bocage.levels.learning.gan.network import Floats, Network
+from bocage.levels.learning.gan.network import Floats, Network, on_one_core
 from bocage.levels.learning.gan.training import LATENT, generator_layers
 from bocage.levels.learning.sampler import FREE, Nudge, Sampler
 
@@ -49,7 +49,8 @@ class LatentSampler(Sampler):
         return np.where(self.fixed == FREE, made if self._is_tall else made.transpose(0, 2, 1), self.fixed)
 
     def _decoded(self, genomes: Genomes) -> Tiles:
-        logits, _ = self._generator.forward(genomes.reshape(len(genomes), -1, LATENT))
+        with on_one_core():
+            logits, _ = self._generator.forward(genomes.reshape(len(genomes), -1, LATENT))
         tiles: Tiles = logits.reshape(len(genomes), self._length, self._tiles, -1).argmax(axis=2).astype(np.int16)
         return tiles
 

@@ -1,8 +1,8 @@
 """Trains a generator against a discriminator that judges each stretch of columns.
 
 The loss is the non-saturating one (Goodfellow et al., 2014). Tiles are drawn by a straight-through Gumbel softmax (Jang
-et al., 2017), so that the discriminator cannot tell a fake by its blur. Without the R1 penalty (Mescheder et al., 2018),
-the generator collapses to one level.
+et al., 2017), so that the discriminator cannot tell a fake by its blur. Without the R1 penalty (Mescheder et al.,
+2018), the generator collapses to one level.
 """
 
 from collections.abc import Callable, Sequence
@@ -11,11 +11,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from scipy.special import expit
-from threadpoolctl import threadpool_limits
 
 from bocage.core.kernel_random import ArrayRng
 from bocage.levels.files.palette import Tiles
-from bocage.levels.learning.gan.network import Convolution, Floats, Network
+from bocage.levels.learning.gan.network import Convolution, Floats, Network, on_one_core
 
 LATENT = 6
 """Numbers for each column."""
@@ -81,7 +80,7 @@ def train(
     size = _BATCH * stretch * cells
     gumbel = -np.log(-np.log(rng.uniform(1e-12, 1 - 1e-12, _NOISE + size))).astype(np.float32)  # Costly to draw anew.
 
-    with threadpool_limits(1, "blas"):
+    with on_one_core():
         for step in range(1, steps + 1):
             real = (samples[rng.integers(len(samples), size=_BATCH)][:, :, None] == kinds).astype(np.float32)
             latent = rng.normal(size=(_BATCH, stretch + generator.reach, LATENT)).astype(np.float32)

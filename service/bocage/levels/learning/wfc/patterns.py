@@ -1,7 +1,7 @@
 """The patterns of some examples: which fit together, how common each is, and where in a level it belongs."""
 
 from collections.abc import Sequence
-from typing import Literal, get_args
+from typing import Any, Literal, get_args
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -14,7 +14,7 @@ from bocage.levels.learning.windows import all_hashes, scrolling_of
 Side = Literal["left", "right", "top", "bottom"]
 SIDES: tuple[Side, ...] = get_args(Side)
 """In the order of `Overlaps`."""
-EDGES = {"left": np.s_[:, 0], "right": np.s_[:, -1], "top": np.s_[0, :], "bottom": np.s_[-1, :]}
+EDGES: dict[Side, Any] = {"left": np.s_[:, 0], "right": np.s_[:, -1], "top": np.s_[0, :], "bottom": np.s_[-1, :]}
 
 _ELSEWHERE = 0.02
 """The weight that a pattern keeps in a row where no example has it."""
@@ -67,7 +67,7 @@ class Patterns:
             grounded = (np.arange(bands) + len(lines) - bands).clip(0)
             sources = grounded if self.scrolling == "across" else stretched
             np.add.at(weights, (np.arange(bands)[:, None], lines[sources]), 1 / total)
-        return weights / (1 + _ELSEWHERE)
+        return np.asarray(weights / (1 + _ELSEWHERE))
 
 
 def bits_of(is_in: NDArray[np.bool_]) -> Bits:

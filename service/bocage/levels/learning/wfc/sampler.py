@@ -17,6 +17,7 @@ from bocage.levels.learning.wfc.wave import NOWHERE, Bits, settle, wave_of
 _STARTS, _STEPS_FOR_A_CELL, _STEPS_FOR_A_PATCHED_CELL = 4, 12, 3
 _SMALLEST_PATCH, _LARGEST_PATCH = 4, 16
 _MOST_BANDS = 256
+_OBLONG = 1.5
 _BUT_THE_EDGE = np.s_[:, 1:], np.s_[:, :-1], np.s_[1:], np.s_[:-1]
 
 
@@ -51,7 +52,9 @@ class PatternSampler(Sampler):
                 is_drawn = np.convolve(known[EDGES[side]] != FREE, np.ones(patterns.size), "valid") > 0
                 domains[EDGES[side]][~is_drawn] &= patterns.at_edge(side)
         self._domains = self._settled(domains, known, patterns.every)
-        self._weights, self._bands = _weights(patterns, anchors, rows, columns)
+        self._has_ground = "bottom" in anchors and not {"left", "right"} <= {*anchors}
+        is_banded = self._has_ground or bool(anchors and patterns.scrolling)
+        self._weights, self._bands = _weights(patterns, is_banded, rows, columns)
 
     def spawn(self, rng: ArrayRng) -> Genomes:
         for _ in range(_STARTS - 1):
@@ -103,9 +106,9 @@ class PatternSampler(Sampler):
         level[patch] = FREE
         known = np.pad(level, self._margins, constant_values=FREE)
         windows = []
-        for span, side, (before, after) in zip(patch, level.shape, self._margins, strict=True):
-            start, stop, _ = span.indices(side)
-            windows.append(slice(max(start + before - size + 1, 0), stop + before + after * (stop == side)))
+        for span, side, (before, after) in zip(patch, self.fixed.shape, self._margins, strict=True):
+            first, last, _ = span.indices(side)
+            windows.append(slice(max(first + before - size + 1, 0), last + before + after * (last == side)))
         rows, columns = windows
         part, start = (
             known[rows.start : rows.stop + size - 1, columns.start : columns.stop + size - 1],
@@ -120,7 +123,7 @@ class PatternSampler(Sampler):
         return known[self._inside].ravel()
 
     def _settled(self, domains: Bits, known: Tiles, consistent: Bits) -> Bits:
-        """Cuts the domains down to what suits the known tiles. They were arc consistent while they were `consistent`."""
+        """Cuts the domains down to what suits the known tiles. `consistent` is what they were when last settled."""
         rows, columns, _ = domains.shape
         tiles, index = np.unique(known, return_inverse=True)
         for y, x in np.ndindex(self.patterns.tiles.shape[1:]) if tiles[-1] != FREE else ():
@@ -137,10 +140,8 @@ class PatternSampler(Sampler):
     def _collapsed(
         self, rng: ArrayRng, start: Bits, bands: NDArray[np.int32], weights: NDArray[np.float64], steps: int
     ) -> Tiles:
-        """Scans from the bottom up, along whichever side is the shorter, as that leaves the fewest loose ends."""
         (rows, columns), count = bands.shape, len(self.patterns.tiles)
-        cells = np.arange(bands.size, dtype=np.int32).reshape(rows, columns)[::-1]
-        order = (cells.T if columns > 1.5 * rows else cells).flatten()
+        order = _order(rng, rows, columns, self._has_ground)
         scan = Scan(
             order=order,
             rank=order.argsort().astype(np.int32),
@@ -166,13 +167,21 @@ class PatternSampler(Sampler):
         return Contradiction(max(cell // columns - top, 0), max(cell % columns - left, 0), is_proved)
 
 
+def _order(rng: ArrayRng, rows: int, columns: int, has_ground: bool) -> NDArray[np.int32]:
+    """Short lines leave the fewest loose ends. What is built leans the way of the scan, so that is drawn by lot."""
+    across, up, turned = rng.random(3) < 0.5
+    cells = np.arange(rows * columns, dtype=np.int32).reshape(rows, columns)
+    cells = cells[:: -1 if up or has_ground else 1, :: -1 if across else 1]
+    is_by_columns = columns > _OBLONG * rows or (turned and rows <= _OBLONG * columns and not has_ground)
+    return (cells.T if is_by_columns else cells).flatten()
+
+
 def _weights(
-    patterns: Patterns, anchors: Collection[Side], rows: int, columns: int
+    patterns: Patterns, is_banded: bool, rows: int, columns: int
 ) -> tuple[NDArray[np.float64], NDArray[np.int32]]:
     """The weights of each band, and each cell's band. Bands run along the ground, or up a tall level."""
     axis = int(patterns.scrolling == "up")
-    has_ground = "bottom" in anchors and not {"left", "right"} <= {*anchors}
-    if not (anchors and patterns.scrolling or has_ground):
+    if not is_banded:
         return patterns.counts[None] / patterns.counts.sum(), np.zeros((rows, columns), np.int32)
     lines = (rows, columns)[axis]
     bands = min(lines, _MOST_BANDS)

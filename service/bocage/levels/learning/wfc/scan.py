@@ -52,7 +52,7 @@ class Scan(NamedTuple):
 
 @kernel
 def collapse(wave: Wave, overlaps: Overlaps, scan: Scan, start: Bits, rng: KernelRng, most_steps: int) -> int:
-    """Fills `scan.chosen`. `start` is a copy of the settled domains. Gives the cell at which it gave up, or `NOWHERE`."""
+    """Fills `scan.chosen`. `start` is the settled domains. Gives the cell where it gave up, or `NOWHERE`."""
     position = furthest = decided = dead_ends = 0
     while position < len(scan.order):
         cell = scan.order[position]
