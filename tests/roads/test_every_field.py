@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from pydantic import BaseModel
 
-from bocage import BocageError, RoadsRequest, TerrainRequest, export_roads
+from bocage import BocageError, Library, RoadsRequest, TerrainRequest, export_roads
 from bocage.jobs.maps.terrain import respond
 from bocage.jobs.preparing import prepare
 from bocage.jobs.schemas import roads, terrain
@@ -58,6 +58,14 @@ TOWN = {
     "loops.max_length": (20,),
     "lots.enabled": (False,),
     "lots.area": (900,),
+    "lots.roadside": (True,),
+    "buildings.enabled": (False, roads.FORMATS),
+    "buildings.grammar": ("building : x > 0 -> barn", roads.FORMATS),
+    "buildings.library": ("huts", ["json"]),
+    "buildings.params": ({"era": "modern"}, ["json", "glb"]),
+    "buildings.plain": (True, ["glb"]),
+    "land": ({"shape": "hills", "cell_size": 20},),
+    "connect": ([[-150, 0], [150, 90]],),
     "lonlat": ([20, 10], ["geojson", "graphml", "osm"]),
     "units": ("degrees",),
     "show_loops": (True, MAPS),
@@ -108,6 +116,7 @@ def town(path):
         "terrain": ground(path) if path.startswith("terrain.") else None,
         "loops": {"detour": 2},
         "lots": {"area": 2000} if path.startswith("lots.") else None,
+        "buildings": {} if path.startswith("buildings.") else None,
         "lonlat": [0.001, 0.001],
     }
 
@@ -123,11 +132,13 @@ def test_a_terrain_honours(path):
 
 
 @pytest.mark.parametrize("path", [*paths(RoadsRequest)])
-def test_a_town_honours(path):
+def test_a_town_honours(path, tmp_path):
+    (tmp_path / "huts.grammar").write_text("building -> hut")
+    library = Library([tmp_path])
     value, formats = (*TOWN[path], roads.FORMATS if path.startswith("lots.") else ["graphml"])[:2]
     for format in formats:
         one, other = (RoadsRequest(**each, format=format) for each in (town(path), changed(town(path), path, value)))
-        assert export_roads(one) != export_roads(other), format
+        assert export_roads(one, library=library) != export_roads(other, library=library), format
 
 
 def test_defaults_that_are_spelt_out_and_the_options_of_other_formats_change_nothing():

@@ -7,13 +7,16 @@ import numpy as np
 import shapely
 
 from bocage import Limits, RoadsRequest
+from bocage.core.context import Context
 from bocage.jobs.maps.roads import file_of
 from bocage.roads.analysis.streets import streets_of
 from bocage.roads.inputs.site import TownSite
 from bocage.roads.network import RoadClass, RoadNetwork
 from bocage.roads.output import records
 from bocage.roads.parcels.blocks import blocks_of
+from bocage.roads.parcels.frontages import Kerbs
 from bocage.roads.parcels.lots import NO_LOTS, lots_of
+from bocage.roads.parcels.squares import NO_SQUARES
 from bocage.roads.town import Town
 
 CLASSES = (RoadClass("road", 8), RoadClass("avenue", 12), RoadClass("highway", 18, True, 300))
@@ -66,8 +69,12 @@ def irregular(seed, size=20, terrain=None, jitter=3):
 def town(network, site=None, lot_area=400):
     site = site or TownSite(shapely.box(-1000, -1000, 1000, 1000))
     blocks = blocks_of(network, site)
-    lots = lots_of(blocks, network, lot_area, Limits()) if lot_area and len(blocks) else NO_LOTS
-    return Town(site, network, network, streets_of(network), blocks, lots)
+    lots = lots_in(blocks, network, lot_area) if lot_area else NO_LOTS
+    return Town(site, network, network, streets_of(network), blocks=blocks, lots=lots)
+
+
+def lots_in(blocks, network, area, **limits):
+    return lots_of(blocks.polygons, Kerbs(network, NO_SQUARES), area, Context.root(0, limits=Limits(**limits)))
 
 
 def parts_of(built):

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import typer
 
 from bocage.cli import common, messages, outputs, running
-from bocage.cli.common import Fields, File, Folders, Key, Output, Params, Seed, Watch, input_file
+from bocage.cli.common import Fields, Folders, Key, Output, Params, Seed, Watch, input_file
 from bocage.cli.inputs import Inputs
 from bocage.cli.terrain import show_warnings, told_by_name
 from bocage.jobs.table import ROADS
@@ -17,7 +17,10 @@ _OF_THE_MAP = ("shapes-left-out", "terrain-fitted", "no-latitude", "no-cell-size
 
 
 def roads(
-    file: File,
+    file: Annotated[
+        str | None,
+        typer.Argument(help="A grammar's file or library name. With --connect it is optional.", show_default=False),
+    ] = None,
     seed: Seed = None,
     key: Key = None,
     size: Annotated[
@@ -26,6 +29,17 @@ def roads(
     param: Params = None,
     loops: Annotated[bool | None, typer.Option(help="Close loops.", show_default="as the grammar says")] = None,
     lots: Annotated[bool, typer.Option("--lots", help="Cut the blocks into lots.")] = False,
+    roadside: Annotated[bool, typer.Option("--roadside", help="Add lots along the other roads too.")] = False,
+    buildings: Annotated[bool, typer.Option("--buildings", help="Put buildings on the lots.")] = False,
+    building_rules: Annotated[
+        str | None, typer.Option(metavar="FILE", help="A grammar whose `building` rule chooses them.")
+    ] = None,
+    land: Annotated[
+        str | None, typer.Option(metavar="SHAPE", help="Stand on island, coast, valley, hills or mountains.")
+    ] = None,
+    connect: Annotated[
+        list[str] | None, typer.Option(metavar="X,Y", help="A place to join by road. Give two or more.")
+    ] = None,
     show_loops: Annotated[bool, typer.Option("--show-loops", help="Draw the added loops in red.")] = False,
     terrain: Annotated[Path | None, input_file("A heightmap. Scale it with --set terrain.cell_size=30.")] = None,
     density: Annotated[Path | None, input_file("A picture of where people live.")] = None,
@@ -48,7 +62,9 @@ def roads(
         "format": outputs.format_of(_FORMATS, format, output),
         "size": _sides(size) if size else None,
         "loops": None if loops is None else {"enabled": loops},
-        "lots": {"enabled": True} if lots else None,
+        "lots": {"roadside": roadside or None} if lots or roadside else None,
+        "land": land and {"shape": land},
+        "connect": connect and [place.split(",") for place in connect],
         "show_loops": show_loops or None,
         "units": units,
         "lonlat": lonlat and lonlat.split(","),
@@ -57,7 +73,13 @@ def roads(
     def work(inputs: Inputs) -> None:
         assignments = common.assignments(field, params=param)
         files: dict[str, Any] = {
-            "grammar": inputs.read_grammar(file),
+            # The road grammar is read last, since diagnostics point into the last one.
+            "buildings": {"grammar": inputs.read_grammar(building_rules)}
+            if building_rules
+            else {}
+            if buildings
+            else None,
+            "grammar": file and inputs.read_grammar(file),
             "terrain": terrain
             and {"heightmap": inputs.read(terrain), **told_by_name(terrain, assignments, "terrain.")},
             "density": density and {"image": inputs.read(density)},

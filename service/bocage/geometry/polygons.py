@@ -1,5 +1,6 @@
 """Work on many of shapely's polygons and lines at once."""
 
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,6 +12,7 @@ from bocage.geometry.vectors import Flags, Floats, Whole, cross_2d, firsts, leng
 Geometries = NDArray[Any]
 
 _MOST_TAKEN_IN_TURN = 6
+_SMALLEST_TILE = 100
 
 
 class Rings(NamedTuple):
@@ -21,6 +23,17 @@ class Rings(NamedTuple):
     """(rings + 1,): where each ring's points begin."""
     polygon: Whole
     """By ring. A polygon's outer ring comes first."""
+
+    def as_polygons(self) -> Geometries:
+        if not len(self.polygon):
+            return np.empty(0, object)
+        offsets = self.first, firsts(np.bincount(self.polygon))
+        return np.asarray(shapely.from_ragged_array(shapely.GeometryType.POLYGON, self.points, offsets))
+
+
+def as_points(numbers: NDArray[np.complex128]) -> Floats:
+    """Each complex number as an x and a y."""
+    return np.stack([numbers.real, numbers.imag], axis=-1)
 
 
 def rings_of(polygons: Geometries) -> Rings:
@@ -104,3 +117,16 @@ def tree_around(lines: Geometries, reach: Floats) -> shapely.STRtree:
     """An index of the lines, each by its bounds grown by its own reach."""
     grown = shapely.bounds(lines) + reach[:, None] * (-1, -1, 1, 1)
     return shapely.STRtree(np.asarray(shapely.box(*grown.T)))
+
+
+def tiles_of(tree: shapely.STRtree, most: int, bounds: Floats | None = None) -> Iterator[shapely.Geometry]:
+    """Boxes that cover what is in an index, each halved until it meets no more than `most` of them."""
+    west, south, east, north = bounds = shapely.total_bounds(tree.geometries) if bounds is None else bounds
+    tile = shapely.box(west, south, east, north)
+    if len(tree.query(tile)) <= most or max(east - west, north - south) < _SMALLEST_TILE:
+        yield tile
+        return
+    axis, first, second = int(east - west <= north - south), bounds.copy(), bounds.copy()
+    first[axis + 2] = second[axis] = (bounds[axis] + bounds[axis + 2]) / 2
+    yield from tiles_of(tree, most, first)
+    yield from tiles_of(tree, most, second)

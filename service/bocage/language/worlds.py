@@ -8,6 +8,8 @@ from bocage.language.document import Document
 
 PLACEMENT_RULES = ("building", "cover", "plant")
 WORLD_SETTINGS = ("shape", "relief", "rivers", "quests")
+WORLD_KEYWORDS = ("kind", "near", "roads", "dungeon")
+"""The arguments of `settle` and `site` that take a plain word."""
 _AREA = syntax.Let("area", syntax.Number(36, TOP), None, TOP, "The map's area, in square kilometres.")
 
 

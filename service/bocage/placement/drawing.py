@@ -1,6 +1,6 @@
 """Evaluates a placement rule for many candidates at once. A candidate's draw depends only on the seed and its id."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -40,10 +40,13 @@ def draw(rule: PlacementRule, readings: Readings, ids: Ids, context: Context, wi
     return drawer.drawn
 
 
-def draw_bounded(rule: PlacementRule, readings: Readings, ids: Ids, context: Context) -> Whole:
+def draw_bounded(
+    rule: PlacementRule, readings: Readings, ids: Ids, context: Context, suits: Mapping[str, Flags] | None = None
+) -> Whole:
     """As `draw`, but no word comes more often than its tag `most` allows.
 
-    Of those that draw it, the lowest hashes of their ids keep it, and the others draw again without it.
+    Of those that draw it, the lowest hashes of their ids keep it, and the others draw again without it. Any that it
+    `suits` come before all those that it does not.
     """
     room, full = bounds_of(rule), set[str]()
     words = np.array([*(outcome.word for outcome in rule.outcomes), ""])
@@ -54,6 +57,8 @@ def draw_bounded(rule: PlacementRule, readings: Readings, ids: Ids, context: Con
         waiting, is_open = by_hash[is_open[by_hash]], np.zeros(len(ids), bool)
         for name in room.keys() - full:
             takers = waiting[(words == name)[drawn[waiting]]]
+            if suits and name in suits:
+                takers = takers[np.argsort(~suits[name][takers], kind="stable")]
             is_open[takers[room[name] :]] = True
             room[name] -= len(takers)
         full = {name for name, left in room.items() if left <= 0}

@@ -1,12 +1,13 @@
 """From a world grammar's files to its placement rules, each a tree of choices with its helper rules written in."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from bocage.core.cache import CACHE
 from bocage.core.diagnostics import Place, excerpt, listing
-from bocage.core.errors import InvalidGrammar
+from bocage.core.errors import InvalidField, InvalidGrammar
 from bocage.language import syntax
 from bocage.language.document import Setting, read_text_grammar
 from bocage.language.files import GrammarFiles, read_all
@@ -22,7 +23,16 @@ NIL = -1
 _EVERYWHERE = ("x", "y", "height", "slope", "to_water")
 _COUNTRY = (*_EVERYWHERE, "moisture", "to_road", "to_settlement")
 READABLE = {
-    "building": (*_EVERYWHERE, "to_centre", "lot_area", "street_width", "corner", "on_square", "settlement"),
+    "building": (
+        *_EVERYWHERE,
+        "to_centre",
+        "outskirts",
+        "lot_area",
+        "street_width",
+        "corner",
+        "on_square",
+        "settlement",
+    ),
     "cover": _COUNTRY,
     "plant": (*_COUNTRY, "cover"),
 }
@@ -86,6 +96,23 @@ def world_grammar(files: GrammarFiles, params: Mapping[str, Scalar] | None = Non
         operations = sum(rule.size for rule in grammar.rules.values())
         CACHE.put(key, grammar, files.size * _BYTES_A_BYTE + operations * _BYTES_AN_OPERATION)
     return grammar
+
+
+@contextmanager
+def in_field(field: str | None) -> Iterator[None]:
+    """For a grammar that is not a request's main one: its mistakes are told as those of the field that holds it."""
+    try:
+        yield
+    except InvalidGrammar as mistake:
+        if not field:
+            raise
+        hint = next(found["hint"] for found in mistake.diagnostics if found["severity"] == "error")
+        raise InvalidField.named(field, f"{mistake.detail} {hint}") from None
+    except InvalidField as refusal:
+        error = refusal.extra["errors"][0]
+        if not field or not error["field"].startswith("params."):
+            raise
+        raise InvalidField.named(f"{field.rpartition('.')[0]}.{error['field']}", error["message"]) from None
 
 
 def _compile(files: GrammarFiles, params: Mapping[str, Scalar]) -> WorldGrammar:

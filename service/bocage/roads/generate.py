@@ -1,30 +1,45 @@
-"""Towns, from a growth grammar: roads, loops, streets, blocks and lots. Metres, x east, y north, z up."""
+"""Towns, from a growth grammar: roads, streets, blocks, lots and buildings. Metres, x east, y north, z up."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from copy import deepcopy
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 import numpy as np
+import shapely
 
 from bocage.core.context import Context
 from bocage.core.diagnostics import TOP, Diagnostic, diagnostic
+from bocage.core.errors import InvalidField
+from bocage.geometry.vectors import Floats
 from bocage.growth.compile.program import BoundProgram, GrowthProgram
 from bocage.growth.driver import grow, growth_program
 from bocage.language.files import GrammarFiles
 from bocage.language.syntax import Scalar
+from bocage.placement.rules import in_field
+from bocage.roads.analysis.names import names_of
 from bocage.roads.analysis.streets import streets_of
+from bocage.roads.buildings.settling import BuildingSpec as BuildingSpec
+from bocage.roads.buildings.settling import buildings_of
+from bocage.roads.country.connecting import Unreachable, connect
+from bocage.roads.country.router import Countryside, Router
 from bocage.roads.grow.districts import district_starts
 from bocage.roads.grow.street_map import MAX_SEGMENTS, StreetMap
-from bocage.roads.grow.vocabulary import ROADS
+from bocage.roads.grow.vocabulary import ROADS, classes_of, settings_of
 from bocage.roads.inputs.density import UNIFORM
+from bocage.roads.inputs.existing import join_up
 from bocage.roads.inputs.site import OPEN_LAND, TownSite
 from bocage.roads.loops.closing import close_loops
-from bocage.roads.network import BY_GRAMMAR, BY_REQUEST, RoadNetwork
-from bocage.roads.parcels.blocks import blocks_of
-from bocage.roads.parcels.lots import NO_LOTS, lots_of
+from bocage.roads.network import BY_CONNECT, BY_GRAMMAR, BY_REQUEST, RoadNetwork
+from bocage.roads.parcels.blocks import NO_BLOCKS, blocks_of
+from bocage.roads.parcels.frontages import Kerbs
+from bocage.roads.parcels.lots import NO_LOTS, depth_of, lots_of
+from bocage.roads.parcels.outskirts import outskirts_of
+from bocage.roads.parcels.squares import squares_of
 from bocage.roads.results import Stopped
 from bocage.roads.town import Town
+
+USUAL_LOT = 600
 
 
 @dataclass(frozen=True)
@@ -38,7 +53,15 @@ class TownSpec:
     longest_link: float = 150
     lot_area: float | None = None
     """Square metres. Without it there are no lots."""
+    roadside: bool = False
+    """Adds lots beside the roads that enclose nothing."""
+    buildings: BuildingSpec | None = None
+    """It implies `roadside`, and lots of `USUAL_LOT` if no other area is given."""
+    names: GrammarFiles | None = None
+    """A text grammar, such as the library's `street_names`. Without it the streets have none."""
     with_blocks: bool = True
+    connect: Sequence[tuple[float, float]] = ()
+    """Places to join by country roads, before growth. The town starts at the first, unless the site has a start."""
     check_size: Callable[[RoadNetwork], None] = lambda _: None
     """Is shown what has grown, and may raise to refuse it before the slow phases."""
 
@@ -46,18 +69,57 @@ class TownSpec:
 def generate(spec: TownSpec, context: Context) -> Town:
     program, limits = growth_program(spec.grammar, ROADS), context.limits
     bound = program.bind(spec.params)
-    street_map = StreetMap(program, bound, limits, spec.site, spec.max_segments)
+    site = _connected(spec, program, bound, context) if spec.connect else spec.site
+    street_map = StreetMap(program, bound, limits, site, spec.max_segments)
     stopped, was_blocked = _grow_districts(program, bound, street_map, context)
     network = grown = street_map.network()
     spec.check_size(grown)
     if detour := street_map.settings.loops if spec.detour is None else spec.detour:
         close_loops(street_map, detour, spec.longest_link, limits)
         network = street_map.network()
+    squares, starts = squares_of(street_map.squares, network, site), [*street_map.starts, *map(np.array, spec.connect)]
     del street_map  # Its tables are large, and the lots need the room.
-    blocks = blocks_of(network, spec.site) if spec.with_blocks or spec.lot_area else np.empty(0, object)
-    lots = lots_of(blocks, network, spec.lot_area, limits) if spec.lot_area and len(blocks) else NO_LOTS
     warnings = [*deepcopy(program.warnings), *(_if_no_room(network) if was_blocked else ())]
-    return Town(spec.site, grown, network, streets_of(network), blocks, lots, stopped, warnings)
+    town = Town(site, grown, network, streets_of(network), squares, stopped=stopped, warnings=warnings)
+    return inhabit(town, starts, spec, context)
+
+
+def inhabit(town: Town, centres: Sequence[Floats], spec: TownSpec, context: Context) -> Town:
+    """Adds to a town that has only its roads and squares: names, blocks, lots and buildings, as the spec asks."""
+    network, site, area = town.network, town.site, spec.lot_area or (USUAL_LOT if spec.buildings else 0)
+    if not len(network.edges):
+        return town
+    names = names_of(town.streets, network, spec.names, context) if spec.names else ()
+    outskirts = outskirts_of(network, centres, site) if spec.buildings else None
+    roadside = depth_of(area) if spec.roadside or spec.buildings else 0
+    blocks = blocks_of(network, site, town.squares, roadside, outskirts) if spec.with_blocks or area else NO_BLOCKS
+    lots = lots_of(blocks.polygons, Kerbs(network, town.squares), area, context, outskirts) if area else NO_LOTS
+    town = town._replace(names=names, blocks=blocks, lots=lots)
+    if not (spec.buildings and outskirts):
+        return town
+    with in_field(spec.buildings.field):
+        return town._replace(buildings=buildings_of(spec.buildings, lots, network, site, outskirts, context))
+
+
+def _connected(spec: TownSpec, program: GrowthProgram, bound: BoundProgram, context: Context) -> TownSite:
+    """The site, with the country roads among its existing ones."""
+    site, road, given = spec.site, classes_of(program)[0], spec.site.existing
+    grade = min(Countryside.grade, road.grade or settings_of(program, bound).grade)
+    country = Countryside(
+        shapely.difference(site.boundary, site.no_build), site.heights_at, site.water, grade, road.width
+    )
+    try:
+        routes = connect(Router(country, context.child("connect").randomness), np.array(spec.connect, float))
+    except Unreachable as failure:
+        raise InvalidField.named(f"connect.{failure.place}", f"This place {failure.reason}.") from None
+    lines = [*map(shapely.LineString, given.segments), *(shapely.LineString(route.points) for route in routes)]
+    classes, makers = (
+        [*given.class_names, *[road.name] * len(routes)],
+        [BY_REQUEST] * len(given.edges) + [BY_CONNECT] * len(routes),
+    )
+    existing = join_up(lines, classes, context.limits, makers)
+    context.limits.require("max_roads", len(existing.edges), "The number of edges in the country roads")
+    return replace(site, existing=existing, start=site.start or spec.connect[0])
 
 
 def _grow_districts(

@@ -8,8 +8,8 @@ import shapely
 from bocage.geometry.polygons import Geometries
 from bocage.geometry.vectors import Flags, Floats, Whole, lengths_of
 
-MADE_BY = ("grammar", "loops", "request")
-BY_GRAMMAR, BY_LOOPS, BY_REQUEST = range(len(MADE_BY))
+MADE_BY = ("grammar", "loops", "request", "connect")
+BY_GRAMMAR, BY_LOOPS, BY_REQUEST, BY_CONNECT = range(len(MADE_BY))
 
 
 class RoadClass(NamedTuple):

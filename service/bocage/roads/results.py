@@ -4,6 +4,8 @@ from typing import Literal
 
 from typing_extensions import TypedDict
 
+from bocage.language.syntax import TagValue
+
 Stopped = Literal["finished", "iterations", "max_segments"]
 
 
@@ -24,14 +26,16 @@ RoadEdge = TypedDict(
         "class": str,
         "width": float,
         "length": float,
-        "made_by": Literal["grammar", "loops", "request"],
+        "made_by": Literal["grammar", "loops", "request", "connect"],
         "bridge": bool,
         "street": int,
     },
 )
 RoadEdge.__doc__ = "A straight stretch of road between two nodes. `length` is as on a map."
 
-Street = TypedDict("Street", {"id": int, "class": str, "length": float, "nodes": list[int], "edges": list[int]})
+Street = TypedDict(
+    "Street", {"id": int, "name": str, "class": str, "length": float, "nodes": list[int], "edges": list[int]}
+)
 Street.__doc__ = "A chain of edges of one class that go nearly straight on, with its nodes and edges in order."
 
 
@@ -43,9 +47,17 @@ class Outline(TypedDict):
 
 
 class Block(TypedDict):
-    """Buildable land that roads enclose, up to their kerbs."""
+    """Buildable land up to the kerbs: what roads enclose or, if it is `open`, a strip beside one."""
 
     polygon: Outline
+    open: bool
+
+
+class Square(TypedDict):
+    """Open ground, which roads may cross: a market if it is `paved`, and else a green."""
+
+    polygon: Outline
+    paved: bool
 
 
 class Lot(TypedDict):
@@ -57,12 +69,29 @@ class Lot(TypedDict):
     interior: bool
 
 
+class Building(TypedDict):
+    """`door` is `[x, y, z]` on the floor, and `facing` is the heading out of it. `height` is above the floor."""
+
+    id: int
+    lot: int
+    use: str
+    footprint: Outline
+    door: list[float]
+    facing: float
+    storeys: int
+    height: float
+    roof: Literal["gabled", "hipped", "flat"]
+    tags: dict[str, TagValue]
+
+
 class TownParts(TypedDict):
     nodes: list[RoadNode]
     edges: list[RoadEdge]
     streets: list[Street]
     blocks: list[Block]
     lots: list[Lot]
+    squares: list[Square]
+    buildings: list[Building]
 
 
 class Metrics(TypedDict):

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 import shapely
 
-from bocage import LimitExceeded, Limits, RoadsRequest, export_roads
+from bocage import LimitExceeded, RoadsRequest, export_roads
 from bocage.roads.analysis.streets import streets_of
-from bocage.roads.parcels.lots import INTERIOR, lots_of
-from tests.support.towns import irregular, network_of, parts_of, ring, town
+from bocage.roads.parcels.lots import INTERIOR, fewest_lots
+from tests.support.towns import irregular, lots_in, network_of, parts_of, ring, town
 
 SQUARE = ring((0, 0), (208, 0), (208, 208), (0, 208))
 
@@ -41,17 +41,17 @@ def test_lots_fill_their_blocks_and_overlap_nothing(seed):
     network, site = irregular(seed, jitter=seed)
     area = (400, 150, 1500)[seed % 3]
     built = town(network, site, area)
-    lots, block, edge = built.lots
+    lots, block, edge, blocks = built.lots.polygons, built.lots.block, built.lots.edge, built.blocks.polygons
     lines = shapely.linestrings(network.segments)
     roads = shapely.buffer(lines, network.widths / 2)
     assert shapely.is_valid(lots).all()
-    assert shapely.area(lots).sum() > 0.7 * shapely.area(built.blocks).sum()
+    assert shapely.area(lots).sum() > 0.7 * shapely.area(blocks).sum()
     assert np.median(shapely.area(lots)) == pytest.approx(area, rel=0.15)
-    assert shapely.covers(shapely.buffer(built.blocks, 1e-6)[block], lots).all()
+    assert shapely.covers(shapely.buffer(blocks, 1e-6)[block], lots).all()
 
     one, other = shapely.STRtree(shrunk := shapely.buffer(lots, -1e-6)).query(shrunk, "intersects")
     assert (one == other).all()
-    assert not shapely.STRtree(built.blocks).query(roads, "intersects").size
+    assert not shapely.STRtree(blocks).query(roads, "intersects").size
     assert not shapely.STRtree(shrunk).query([site.water, site.no_build], "intersects").size
 
     fronts = edge != INTERIOR
@@ -70,16 +70,16 @@ def test_a_block_of_any_size_has_only_sound_lots(side, area):
 @pytest.mark.parametrize("most", [5, 90])
 def test_too_many_lots_are_refused(most):
     with pytest.raises(LimitExceeded, match=r"lots\.area.*max_lots"):
-        lots_of(town(SQUARE).blocks, SQUARE, 400, Limits(max_lots=most))
+        lots_in(town(SQUARE).blocks, SQUARE, 400, max_lots=most)
 
 
-def test_lots_are_refused_before_any_is_cut_and_never_when_they_would_fit(monkeypatch):
+def test_lots_are_never_refused_when_they_would_fit():
     built = town(*irregular(2))
     count = len(built.lots.block)
-    assert len(lots_of(built.blocks, built.network, 400, Limits(max_lots=count)).block) == count
-    monkeypatch.setattr("bocage.roads.parcels.lots.KerbIndex", None)
+    assert len(lots_in(built.blocks, built.network, 400, max_lots=count).block) == count
+    assert count / 3 < fewest_lots(built.network, built.site, 400) < count
     with pytest.raises(LimitExceeded, match="max_lots"):
-        lots_of(built.blocks, built.network, 400, Limits(max_lots=count * 2 // 3))
+        lots_in(built.blocks, built.network, 400, max_lots=count - 1)
 
 
 @pytest.mark.parametrize(

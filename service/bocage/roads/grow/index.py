@@ -66,6 +66,16 @@ def add_road(arrays: MapArrays, source: int, target: int, kind: int, made_by: in
     enter(arrays, now.lines - 1)
 
 
+@inlined
+def add_square(arrays: MapArrays, at: complex, heading: complex, size: float, is_paved: bool) -> None:
+    now = arrays.maps[0].now
+    if now.squares == len(arrays.squares):
+        raise NoRoom
+    square = arrays.squares[now.squares]
+    square.at, square.heading, square.size, square.is_paved = at, heading, size, is_paved
+    now.squares += 1
+
+
 @helper
 def enter(arrays: MapArrays, number: int) -> None:
     """Lists a line in each cell that it passes through."""
@@ -107,6 +117,7 @@ def mark(arrays: MapArrays) -> None:
 def undo(arrays: MapArrays) -> None:
     marked = arrays.maps[0].marked
     roll_back(arrays, marked.nodes, marked.lines, marked.entries)
+    arrays.maps[0].now.squares = marked.squares
 
 
 @inlined

@@ -11,7 +11,7 @@ from bocage.growth.kernels.specialising import compile_drivers
 from bocage.growth.kernels.world import Outcome
 from bocage.growth.tables import NONE, Record
 from bocage.roads.grow.constraints import EPSILON, SHARPEST, is_allowed, is_within_grade, next_barrier, search_margin
-from bocage.roads.grow.index import add_node, add_road, mark, roll_back, search, undo
+from bocage.roads.grow.index import add_node, add_road, add_square, mark, roll_back, search, undo
 from bocage.roads.grow.sensors import height_at, sense
 from bocage.roads.grow.tables import SHORE, MapArrays, MapCall
 from bocage.roads.network import BY_GRAMMAR, BY_REQUEST
@@ -19,25 +19,30 @@ from bocage.roads.network import BY_GRAMMAR, BY_REQUEST
 _COSINE = math.cos(math.radians(SHARPEST)) + 1e-9
 _LANDING = 20.0
 """Metres of land that a bridge needs on the far side."""
+_SMALLEST_SQUARE, _LARGEST_SQUARE = 1.0, 1000.0
 _TOUCH = 0.05
 """A road that passes as near as this to a node has met it, even with no snapping."""
 
 
 @inlined
 def _perform(arrays: MapArrays, call: int, first: float, second: float, turtle: Record, state: Record) -> Outcome:
-    outcome = _execute(arrays, call, first, turtle)
+    outcome = _execute(arrays, call, first, second, turtle)
     spend(state, arrays.maps[0].work)
     arrays.maps[0].work = 0
     return outcome
 
 
 @helper
-def _execute(arrays: MapArrays, call: int, amount: float, turtle: Record) -> Outcome:
+def _execute(arrays: MapArrays, call: int, amount: float, option: float, turtle: Record) -> Outcome:
     here, heading = complex(turtle.position.x, turtle.position.y), complex(turtle.heading.x, turtle.heading.y)
     if call == MapCall.FACE:
         heading = turned(1j, amount)
         store(turtle.heading, (heading.real, heading.imag, 0.0))
         store(turtle.left, (-heading.imag, heading.real, 0.0))
+        return Outcome.PLACED
+    if call == MapCall.SQUARE:
+        if amount >= _SMALLEST_SQUARE and not turtle.severed:
+            add_square(arrays, here, heading, min(amount, _LARGEST_SQUARE), option != 0)
         return Outcome.PLACED
     stride = times(heading, amount)
     if norm(stride) < _TOUCH:

@@ -22,6 +22,7 @@ from bocage.roads.network import BY_REQUEST, RoadClass, RoadNetwork
 MAX_SEGMENTS = 100_000
 
 _FIRST_ROWS = 1 << 14
+_FIRST_SQUARES, _EDGES_A_SQUARE = 64, 25
 _GROWTH = 4
 _ENTRIES_A_LINE = 4
 _MOST_ENTRIES_A_LINE = 200
@@ -44,6 +45,7 @@ class StreetMap:
         self.classes = classes_of(program)
         settings = self.settings = settings_of(program, bound)
         self._start, self._heading = start_of(site, site.start, settings.clearance)
+        self.starts = [self._start]
         nodes, lines = _given(site, self.classes)
         self._first_road = len(lines) - len(site.existing.edges)
         self._last_line: int | None = len(lines) + most
@@ -52,11 +54,12 @@ class StreetMap:
         state["snap"], state["clearance"] = settings.snap, settings.clearance
         state["widest"] = max(one.width for one in self.classes)
         state["grid"] = _grid(site, max(settings.clearance, settings.snap, state["widest"] / 2))
-        state["now"] = (len(nodes), len(lines), 1)
+        state["now"] = (len(nodes), len(lines), 1, 0)
         heads = np.zeros(state["grid"]["columns"] * state["grid"]["rows"], np.int32)
         entries, near = np.zeros(1, tables.ENTRY), np.empty(0, tables.NEAR)
         classes = _class_table(self.classes, settings.grade)
-        self.arrays = MapArrays(maps, nodes, lines, classes, heads, entries, near, _layers(site, state))
+        squares = np.zeros(_FIRST_SQUARES, tables.SQUARE)
+        self.arrays = MapArrays(maps, nodes, lines, classes, heads, entries, near, squares, _layers(site, state))
         self._resize(len(lines) + _FIRST_ROWS)
         self._enter_given()
 
@@ -76,6 +79,10 @@ class StreetMap:
     def roads(self) -> Table:
         return self.arrays.lines[self._first_road : self.state["now"]["lines"]]
 
+    @property
+    def squares(self) -> Table:
+        return self.arrays.squares[: self.state["now"]["squares"]]
+
     def stand(self, turtle: Record) -> None:
         angle = math.radians(self._heading)
         cosine, sine = round(math.cos(angle), 15), round(math.sin(angle), 15)
@@ -86,13 +93,18 @@ class StreetMap:
         """For another run of the grammar, on the same map."""
         self.has_districts = True
         self._start, self._heading = start_of(self.site, (point[0], point[1]), self.settings.clearance)
+        self.starts.append(self._start)
 
     def reserve(self, segments: int) -> None:
         """Most of a plain grammar's roads may fail, so its size says little."""
 
     def make_room(self) -> bool:
         now, arrays = self.state["now"], self.arrays
-        if now["entries"] == len(arrays.entries):
+        if now["squares"] == len(arrays.squares):
+            if len(arrays.squares) * _EDGES_A_SQUARE > self._limits.max_roads:
+                raise self._limits.refusal("max_roads", f"There are over {len(arrays.squares):,} squares.")
+            self.arrays = arrays._replace(squares=enlarged(arrays.squares, 2 * len(arrays.squares)))
+        elif now["entries"] == len(arrays.entries):
             if now["entries"] > _MOST_ENTRIES_A_LINE * self._limits.max_roads + _ENTRIES_A_LINE * _FIRST_ROWS:
                 raise self._limits.refusal("max_roads", "The roads and outlines are too long in all.")
             self.arrays = arrays._replace(entries=enlarged(arrays.entries, 2 * len(arrays.entries)))
@@ -114,7 +126,7 @@ class StreetMap:
         road_class, made_by = roads["kind"] - np.int32(MapCall.ROAD), roads["made_by"].copy()
         bridge = np.zeros(len(roads), bool)
         if not shapely.is_empty(self.site.water):
-            may_bridge = np.array([one.bridge > 0 for one in self.classes])[road_class] | (made_by == BY_REQUEST)
+            may_bridge = np.array([one.bridge > 0 for one in self.classes])[road_class] | (made_by >= BY_REQUEST)
             bridge[may_bridge] = enters(np.asarray(shapely.linestrings(points[edges[may_bridge]])), self.site.water)
         nodes = np.column_stack([points, self.site.heights_at(points)])
         return RoadNetwork(nodes, edges, road_class, made_by, bridge, self.classes)
@@ -151,7 +163,7 @@ def _given(site: TownSite, classes: Sequence[RoadClass]) -> tuple[Table, Table]:
     calls = {one.name: call for call, one in enumerate(classes, MapCall.ROAD)}
     lines["kind"] = [BORDER] * len(borders) + [SHORE] * len(shores) + [calls[name] for name in existing.class_names]
     roads = lines[len(borders) + len(shores) :]
-    roads["source"], roads["target"] = existing.edges.T
+    roads["source"], roads["target"], roads["made_by"] = *existing.edges.T, existing.made_by
     return nodes, lines
 
 

@@ -17,6 +17,7 @@ class MapCall(IntEnum):
 
     MOVE = 0
     FACE = auto()
+    SQUARE = auto()
     DRAW = auto()
     ROAD = auto()
     HIGHWAY = auto()
@@ -57,7 +58,9 @@ ENTRY = row_type(line=np.int32, cell=np.int32, next=np.int32)  # Entry 0 ends ev
 
 NEAR = row_type(road=np.int32, barrier=np.int32)
 
-COUNTS = row_type(nodes=int, lines=int, entries=int)
+SQUARE = row_type(at=complex, heading=complex, size=float, is_paved=bool)
+
+COUNTS = row_type(nodes=int, lines=int, entries=int, squares=int)
 
 GRID = row_type(west=float, south=float, east=float, north=float, cell=float, columns=int, rows=int)
 
@@ -100,4 +103,5 @@ class MapArrays(NamedTuple):
     """For each cell of the grid, the latest entry in its list of lines."""
     entries: Table
     near: Table
+    squares: Table
     layers: MapLayers

@@ -103,6 +103,7 @@ def _between(low: float, high: float) -> str:
 _CALLS = {
     MapCall.MOVE: WorldCall("f", {"length": "step"}),
     MapCall.FACE: WorldCall("face", {"angle": 0}),
+    MapCall.SQUARE: WorldCall("square", {"size": 40, "paved": 1}, places=True, yields=True),
     MapCall.DRAW: WorldCall("F", {"length": "step"}, draws=True),
     MapCall.ROAD: _call(_BUILT_IN["road"]),
     MapCall.HIGHWAY: _call(_BUILT_IN["highway"]),

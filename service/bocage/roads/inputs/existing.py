@@ -6,10 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 import shapely
+from numpy.typing import ArrayLike
 
 from bocage.core.limits import Limits
 from bocage.geometry.polygons import enters, segments_of
 from bocage.geometry.vectors import Floats, Whole
+from bocage.roads.network import BY_REQUEST
 
 _PRECISION = 0.001
 _TOUCH = 0.02
@@ -24,6 +26,7 @@ class ExistingRoads(NamedTuple):
     edges: Whole
     """(m, 2)"""
     class_names: Sequence[str]
+    made_by: Whole | int = BY_REQUEST
 
     @property
     def segments(self) -> Floats:
@@ -33,7 +36,9 @@ class ExistingRoads(NamedTuple):
 NO_ROADS = ExistingRoads(np.empty((0, 2)), np.empty((0, 2), int), ())
 
 
-def join_up(lines: Sequence[shapely.Geometry], classes: Sequence[str], limits: Limits) -> ExistingRoads:
+def join_up(
+    lines: Sequence[shapely.Geometry], classes: Sequence[str], limits: Limits, made_by: ArrayLike = BY_REQUEST
+) -> ExistingRoads:
     """Puts a node wherever they cross or touch. A stretch that is given twice is kept once, in its first class."""
     if not lines:
         return NO_ROADS
@@ -46,7 +51,10 @@ def join_up(lines: Sequence[shapely.Geometry], classes: Sequence[str], limits: L
     piece, source = given.query(shapely.points(pieces.mean(axis=1)), "dwithin", 2 * _TOUCH)
     first_source = np.full(len(pieces), len(given.geometries) - 1)
     np.minimum.at(first_source, piece, source)
-    return ExistingRoads(nodes, edges.reshape(-1, 2), np.repeat(classes, [*map(len, each)])[first_source].tolist())
+    line = np.repeat(range(len(lines)), [*map(len, each)])[first_source]
+    return ExistingRoads(
+        nodes, edges.reshape(-1, 2), np.array(classes)[line].tolist(), np.broadcast_to(made_by, len(lines))[line]
+    )
 
 
 def cut_at_banks(roads: ExistingRoads, water: shapely.Geometry) -> ExistingRoads:

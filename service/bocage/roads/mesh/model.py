@@ -1,9 +1,10 @@
 """A town's roads as a game engine takes them: a mesh for each class, lying on the terrain, and the bridges."""
 
+from collections.abc import Iterator
+
 import numpy as np
 import shapely
 
-from bocage.core.limits import Limits
 from bocage.geometry.axes import y_up
 from bocage.geometry.mesh import Material, Mesh
 from bocage.geometry.polygons import inset, triangles_of
@@ -11,9 +12,11 @@ from bocage.geometry.scene import Node
 from bocage.geometry.vectors import Floats, cross
 from bocage.roads.inputs.site import TownSite
 from bocage.roads.mesh.bridges import bridges_of
-from bocage.roads.mesh.surfaces import surfaces_of
+from bocage.roads.mesh.surfaces import off_the_roads, surfaces_of
+from bocage.roads.mesh.textures import paving
 from bocage.roads.network import RoadNetwork
 from bocage.roads.parcels.lots import INTERIOR, Subdivision
+from bocage.roads.parcels.squares import Squares
 from bocage.terrain.mesh.surface import TerrainMesh
 from bocage.terrain.output import model as terrain
 
@@ -25,25 +28,27 @@ _LIGHT_ASPHALT, _DARK_ASPHALT = (112, 112, 116), (74, 75, 80)
 _DECK, _CONCRETE = Material("deck", _DARK_ASPHALT), Material("concrete", (198, 194, 184))
 _GRASS, _WATER = Material("ground", (150, 174, 120)), Material("water", (96, 150, 190), roughness=0.3)
 _LOT, _YARD = Material("lot", (206, 192, 168)), Material("yard", (176, 192, 144))
+_SQUARE, _GREEN = Material("square", (190, 182, 168)), Material("green", (122, 160, 88))
 _LOT_GAP = 0.6
+_NARROWEST_PAVED = 7
 
 
-def model_of(network: RoadNetwork, lots: Subdivision, site: TownSite, limits: Limits, *, with_ground: bool) -> Node:
-    ground, nodes = site.terrain, []
+def road_nodes(network: RoadNetwork, squares: Squares, site: TownSite, *, is_rustic: bool) -> Iterator[Node]:
+    """`is_rustic` gives earth to the narrow roads and setts to the others, in place of asphalt."""
+    ground = site.terrain
     for kind, triangles in surfaces_of(network).items():
-        name, through = network.classes[kind].name, network.classes[kind].through
+        name, width, through = network.classes[kind][:3]
         asphalt = Material(name, _DARK_ASPHALT if through else _LIGHT_ASPHALT)
-        nodes.append(Node(name, [_mesh(_draped(triangles, ground, LIFT), asphalt)]))
+        material = paving(name, is_earth=width < _NARROWEST_PAVED) if is_rustic else asphalt
+        yield Node(name, [_mesh(_draped(triangles, ground, LIFT), material)])
     if network.bridge.any():
         decks, structure = bridges_of(network, site)
-        nodes.append(Node("bridges", [_mesh(_draped(decks, ground, 1.5 * LIFT), _DECK), _mesh(structure, _CONCRETE)]))
-    if len(lots.polygons):
-        nodes.append(_lots(lots, ground))
-    if with_ground:
-        nodes += _surroundings(site)
-    total = sum(len(mesh.triangles) for node in nodes for mesh in node.meshes)
-    limits.require("max_triangles", total, "The number of triangles")
-    return Node("roads", children=nodes)
+        deck = paving("deck") if is_rustic else _DECK
+        yield Node("bridges", [_mesh(_draped(decks, ground, 1.5 * LIFT), deck), _mesh(structure, _CONCRETE)])
+    if len(squares.polygons):
+        areas = off_the_roads(squares.polygons, network)
+        kinds = ((squares.is_paved, paving("square") if is_rustic else _SQUARE), (~squares.is_paved, _GREEN))
+        yield Node("squares", [_mesh(_draped(triangles_of(areas[some]), ground, LIFT), paint) for some, paint in kinds])
 
 
 def _draped(triangles: Floats, ground: TerrainMesh | None, lift: float) -> Floats:
@@ -56,14 +61,14 @@ def _draped(triangles: Floats, ground: TerrainMesh | None, lift: float) -> Float
     return np.dstack([triangles[..., :2], heights + lift])
 
 
-def _lots(lots: Subdivision, ground: TerrainMesh | None) -> Node:
+def lots_node(lots: Subdivision, site: TownSite) -> Node:
     """A gap between neighbours shows each apart, and lets an engine split the mesh into them."""
-    polygons = inset(lots.polygons, _LOT_GAP / 2)
+    polygons, ground = inset(lots.polygons, _LOT_GAP / 2), site.terrain
     kinds = ((lots.edge != INTERIOR, _LOT), (lots.edge == INTERIOR, _YARD))
     return Node("lots", [_mesh(_draped(triangles_of(polygons[some]), ground, LIFT), paint) for some, paint in kinds])
 
 
-def _surroundings(site: TownSite) -> list[Node]:
+def surroundings(site: TownSite) -> list[Node]:
     water = triangles_of(shapely.intersection(site.water, site.boundary))
     plain = _mesh(_draped(triangles_of(site.boundary), None, 0), _GRASS)
     land = terrain.model_of(site.terrain) if site.terrain else Node("terrain", [plain])

@@ -1,17 +1,16 @@
 """The paved area, as triangles. Roads are united before they are triangulated, so a junction has no gap or overlap."""
 
-from collections.abc import Iterator
-
 import numpy as np
 import shapely
 
-from bocage.geometry.polygons import tree_around, triangles_of
+from bocage.geometry.polygons import Geometries, tiles_of, tree_around, triangles_of, without
 from bocage.geometry.vectors import Floats
 from bocage.roads.network import RoadNetwork
 
 _EDGES_A_TILE = 60
-_SMALLEST_TILE = 100
+"""Uniting and triangulating take more than linear time."""
 _STEPS_A_QUARTER_TURN = 3
+_SEAM = 0.02
 
 
 def surfaces_of(network: RoadNetwork) -> dict[int, Floats]:
@@ -22,7 +21,7 @@ def surfaces_of(network: RoadNetwork) -> dict[int, Floats]:
     tree = tree_around(lines, reach)
     widest_first = sorted(np.unique(kinds).tolist(), key=lambda kind: -network.classes[kind].width)
     parts: dict[int, list[shapely.Geometry]] = {kind: [] for kind in widest_first}
-    for tile in _tiles(tree, *shapely.total_bounds(tree.geometries)):
+    for tile in tiles_of(tree, _EDGES_A_TILE):
         near, unpaved = np.sort(tree.query(tile)), tile
         for kind in widest_first:
             if len(edges := near[kinds[near] == kind]):
@@ -33,14 +32,9 @@ def surfaces_of(network: RoadNetwork) -> dict[int, Floats]:
     return {kind: triangles_of(np.array(areas, object)) for kind, areas in parts.items()}
 
 
-def _tiles(tree: shapely.STRtree, west: float, south: float, east: float, north: float) -> Iterator[shapely.Geometry]:
-    """Uniting and triangulating take more than linear time, so the map is halved until each part has few roads."""
-    tile = shapely.box(west, south, east, north)
-    if len(tree.query(tile)) <= _EDGES_A_TILE or max(east - west, north - south) < _SMALLEST_TILE:
-        yield tile
-    elif east - west > north - south:
-        yield from _tiles(tree, west, south, (west + east) / 2, north)
-        yield from _tiles(tree, (west + east) / 2, south, east, north)
-    else:
-        yield from _tiles(tree, west, south, east, (south + north) / 2)
-        yield from _tiles(tree, west, (south + north) / 2, east, north)
+def off_the_roads(areas: Geometries, network: RoadNetwork) -> Geometries:
+    lines, reach = network.lines, network.widths / 2
+    area, edge = tree_around(lines, reach).query(areas)
+    return without(
+        areas, area, np.asarray(shapely.buffer(lines[edge], reach[edge] - _SEAM, quad_segs=_STEPS_A_QUARTER_TURN))
+    )

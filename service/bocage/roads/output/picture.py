@@ -1,23 +1,30 @@
-"""A town's map: relief and water below, then blocks and lots, then the roads in their casings, the widest on top."""
+"""A town's map: relief and water below, then blocks and lots, then the roads in their casings, and the buildings."""
 
 from collections.abc import Iterator
-from typing import Any, NamedTuple
 
 import numpy as np
 import shapely
 
-from bocage.formats.drawing import Caption, Drawing, Lines, Mark, Paths, Raster, Shapes
-from bocage.geometry.colour import Colour, mixed
-from bocage.geometry.polygons import pieces_of, rings_of
-from bocage.geometry.vectors import Floats
+from bocage.formats.drawing import Drawing, Lines, Mark, Paths, Raster, Shapes
+from bocage.formats.map_page import INK, PAPER, MapPage, round_below
+from bocage.geometry.colour import Colour, mixed, shaded
+from bocage.geometry.polygons import Rings
+from bocage.geometry.vectors import Floats, extent
+from bocage.roads.buildings.tables import BARN, CHURCH, HOUSE, INN, SHOP, Buildings
 from bocage.roads.network import BY_LOOPS, RoadNetwork
 from bocage.roads.parcels.lots import INTERIOR
 from bocage.roads.town import Town
 from bocage.terrain.heightmap import Heightmap
 from bocage.terrain.output.relief import lighting, tints
 
-_LONGER_SIDE, _SHORTEST_SIDE, _MARGIN, _FOOT = 1400, 240, 24, 26
-_BACKGROUND, _LAND, _INK = (250, 249, 245), (226, 232, 208), (84, 82, 78)
+_LAND, _GARDEN, _GREEN, _MARKET = (226, 232, 208), (236, 232, 212), (184, 214, 150), (246, 242, 234)
+_BUILDINGS = {
+    HOUSE: (198, 134, 106),
+    SHOP: (176, 104, 92),
+    INN: (214, 150, 62),
+    BARN: (158, 136, 104),
+    CHURCH: (96, 98, 128),
+}
 _WATER, _SHORE, _FORBIDDEN = (166, 204, 224), (122, 168, 196), (184, 210, 166)
 _BLOCK, _LOT, _YARD, _LOT_LINE = (232, 226, 214), (226, 212, 196), (214, 224, 192), (190, 174, 158)
 _MINOR = (255, 255, 255), (128, 120, 108)
@@ -30,89 +37,70 @@ _NARROWEST_CASED = 2.5
 """In pixels. White within so thin a casing would blur into the land, so the road is one dark line."""
 
 
-class _Viewport(NamedTuple):
-    """Where the map lies on the page."""
-
-    west: float
-    north: float
-    scale: float
-    """Pixels a metre."""
-    width: int
-    height: int
-
-    def pixels(self, points: Floats) -> Floats:
-        return np.asarray((points - (self.west, self.north)) * (self.scale, -self.scale) + _MARGIN)
-
-
 def picture_of(town: Town, *, show_loops: bool = False) -> Drawing:
-    site, view = town.site, _viewport(town)
+    site, squares = town.site, town.squares
+    low, high = extent(np.concatenate([shapely.bounds(site.boundary).reshape(2, 2), town.network.nodes[:, :2]]))
+    page = MapPage.of((*low.tolist(), *high.tolist()))
     marks = [
-        *_filled(site.boundary, _LAND, view),
-        *_filled(shapely.intersection(site.no_build, site.boundary), _FORBIDDEN, view),
-        *_land_use(town, view),
-        *([_relief(site.terrain.heightmap, site.boundary, view)] if site.terrain else []),
-        *_filled(shapely.intersection(site.water, site.boundary), _WATER, view, _SHORE),
-        Lines(_outlines(site.boundary, view), mixed(_INK, _BACKGROUND, 0.5), 0.8),
-        *_roads(town.network, view, show_loops),
-        *_scale_bar(view),
+        *page.filled(site.boundary, _LAND),
+        *page.filled(shapely.intersection(site.no_build, site.boundary), _FORBIDDEN),
+        *_land_use(town, page),
+        *([_relief(site.terrain.heightmap, site.boundary, page)] if site.terrain else []),
+        *page.filled(shapely.intersection(site.water, site.boundary), _WATER, _SHORE),
+        Lines(page.outlines(site.boundary), mixed(INK, PAPER, 0.5), 0.8),
+        *page.filled(squares.polygons[squares.is_paved], _MARKET, _LOT_LINE),
+        *page.filled(squares.polygons[~squares.is_paved], _GREEN, _LOT_LINE),
+        *_roads(town.network, page, show_loops),
+        *_buildings(town.buildings, page),
     ]
-    width, height = max(view.width, _SHORTEST_SIDE) + 2 * _MARGIN, view.height + 2 * _MARGIN + _FOOT
-    return Drawing(width, height, marks, _BACKGROUND, "Roads")
+    return page.drawing(marks, "Roads")
 
 
-def _viewport(town: Town) -> _Viewport:
-    corners = np.concatenate([shapely.bounds(town.site.boundary).reshape(2, 2), town.network.nodes[:, :2]])
-    (west, south), (east, north) = corners.min(axis=0).tolist(), corners.max(axis=0).tolist()
-    scale = (_LONGER_SIDE - 2 * _MARGIN) / max(east - west, north - south)
-    return _Viewport(west, north, scale, max(round((east - west) * scale), 2), max(round((north - south) * scale), 2))
-
-
-def _outlines(areas: Any, view: _Viewport) -> Paths:
-    rings = rings_of(pieces_of(areas)[0])
-    return Paths(view.pixels(rings.points), rings.first)
-
-
-def _filled(areas: Any, colour: Colour, view: _Viewport, edging: Colour | None = None) -> Iterator[Mark]:
-    """What has holes is drawn apart, since an island in one of them would be wiped out with it."""
-    polygons = pieces_of(areas)[0]
-    has_holes = shapely.get_num_interior_rings(polygons) > 0
-    if has_holes.any():
-        rings = shapely.get_rings(polygons[has_holes], return_index=True)
-        is_outer = np.diff(rings[1], prepend=-1) > 0
-        outer, holes = (_outlines(shapely.polygons(rings[0][chosen]), view) for chosen in (is_outer, ~is_outer))
-        yield Shapes(outer, colour, holes)
-    yield Shapes(_outlines(polygons[~has_holes], view), colour)
-    if edging:
-        yield Lines(_outlines(polygons, view), edging, 0.6)
-
-
-def _land_use(town: Town, view: _Viewport) -> Iterator[Mark]:
-    polygons, _, edge = town.lots
-    if not len(polygons) or np.median(shapely.area(polygons)) ** 0.5 * view.scale < _NARROWEST_LOT_DRAWN:
-        yield from _filled(town.blocks, _LOT if len(polygons) else _BLOCK, view)
+def _land_use(town: Town, page: MapPage) -> Iterator[Mark]:
+    lots, (blocks, is_open), is_inhabited = town.lots, town.blocks, len(town.buildings.table) > 0
+    if not len(lots.table) or np.median(lots.table["area"]) ** 0.5 * page.scale < _NARROWEST_LOT_DRAWN:
+        yield from page.filled(
+            blocks[~is_open] if is_inhabited else blocks, _LOT if len(lots.table) and not is_inhabited else _BLOCK
+        )
         return
-    yield from _filled(town.blocks, _YARD, view)
-    yield from _filled(polygons[edge == INTERIOR], _YARD, view, mixed(_YARD, _LOT_LINE, 0.5))
-    yield from _filled(polygons[edge != INTERIOR], _LOT, view, _LOT_LINE)
+    if is_inhabited:  # A lot with no building is a field like any other.
+        kinds = [(town.buildings.table["lot"], _GARDEN, mixed(_GARDEN, _LOT_LINE, 0.8))]
+    else:
+        yield from page.filled(blocks, _YARD)
+        is_interior = lots.edge == INTERIOR
+        kinds = [(is_interior, _YARD, mixed(_YARD, _LOT_LINE, 0.5)), (~is_interior, _LOT, _LOT_LINE)]
+    for which, fill, edging in kinds:
+        yield from _outlined(lots._replace(table=lots.table[which]).rings, fill, edging, page)
 
 
-def _relief(heightmap: Heightmap, boundary: shapely.Geometry, view: _Viewport) -> Raster:
+def _buildings(buildings: Buildings, page: MapPage) -> Iterator[Mark]:
+    for kind in np.unique(buildings.table["kind"]):
+        colour = _BUILDINGS[kind]
+        yield from _outlined(
+            buildings.take(buildings.table["kind"] == kind).footprints, colour, shaded(colour, 0.62), page
+        )
+
+
+def _outlined(rings: Rings, fill: Colour, edging: Colour, page: MapPage) -> Iterator[Mark]:
+    paths = Paths(page.pixels(rings.points), rings.first)
+    yield Shapes(paths, fill)
+    yield Lines(paths, edging, min(0.6, page.scale / 2))
+
+
+def _relief(heightmap: Heightmap, boundary: shapely.Geometry, page: MapPage) -> Raster:
     """A wash over the land, with contour lines."""
-    step = 1 / view.scale
-    x, y = np.meshgrid(
-        view.west + (np.arange(view.width) + 0.5) * step, view.north - (np.arange(view.height) + 0.5) * step
-    )
+    step, (x, y) = 1 / page.scale, page.pixel_centres()
     heights = heightmap.at(np.dstack([x, y]))
     low, high = float(heights.min()), float(heights.max())
-    light = _blurred(lighting(heights, (step, step)), min(round(max(heightmap.cell) * view.scale / 2), 40))
+    light = _blurred(lighting(heights, (step, step)), min(round(max(heightmap.cell) * page.scale / 2), 40))
     colours = (tints(heights, (low, high)) * 0.6 + 102) * light[..., None]
     if high - low > 1:
-        levels = heights / _round_below((high - low) / 10) + 0.001
+        levels = heights / round_below((high - low) / 10) + 0.001
         steepness = np.maximum(np.hypot(*np.gradient(levels)), 1e-9)
         colours *= 1 - 0.22 * np.clip(1 - np.abs(levels - levels.round()) / steepness, 0, 1)[..., None]
     shapely.prepare(boundary)
     wash = np.dstack([colours.clip(0, 255), shapely.contains_xy(boundary, x, y) * 140]).astype(np.uint8)
-    return Raster(wash, (_MARGIN, _MARGIN, _MARGIN + view.width, _MARGIN + view.height))
+    return Raster(wash, page.box)
 
 
 def _blurred(values: Floats, radius: int) -> Floats:
@@ -123,9 +111,9 @@ def _blurred(values: Floats, radius: int) -> Floats:
     return values
 
 
-def _roads(network: RoadNetwork, view: _Viewport, show_loops: bool) -> Iterator[Mark]:
+def _roads(network: RoadNetwork, page: MapPage, show_loops: bool) -> Iterator[Mark]:
     """All the casings go under all the fills, so that junctions are open."""
-    segments = view.pixels(network.segments)
+    segments = page.pixels(network.segments)
     kinds = sorted(np.unique(network.road_class).tolist(), key=lambda kind: network.classes[kind].width)
     # In a small town most edges may be main roads, so the usual street is sought among those near `road` in width.
     streets = network.road_class[network.widths <= 2 * network.classes[0].width]
@@ -137,25 +125,12 @@ def _roads(network: RoadNetwork, view: _Viewport, show_loops: bool) -> Iterator[
         is_widest = metres > 0.9 * network.classes[kinds[-1]].width
         is_major = name == "highway" or (is_widest and (metres > 2 * usual or (through and metres > usual)))
         fill, casing = _MAJOR if is_major else _MIDDLING if metres > usual else _MINOR
-        width = max(metres * view.scale, 3 if is_major else 1.6 if metres > usual else 0.2)
+        width = max(metres * page.scale, 3 if is_major else 1.6 if metres > usual else 0.2)
         if fill == _MINOR[0] and width < _NARROWEST_CASED:
             fill, width = casing, width / 3
         rim, is_this = min(0.6 + width / 3, 1.8), network.road_class == kind
         yield Lines(Paths.alike(segments[is_this]), casing, width + rim)
-        yield Lines(Paths.alike(segments[is_this & network.bridge]), _INK, width + 2 * rim)
+        yield Lines(Paths.alike(segments[is_this & network.bridge]), INK, width + 2 * rim)
         fills.append(Lines(Paths.alike(segments[is_this & is_shown_loop]), _LOOP, max(width, 1)))
         fills.append(Lines(Paths.alike(segments[is_this & ~is_shown_loop]), fill, width))
     yield from fills
-
-
-def _scale_bar(view: _Viewport) -> Iterator[Mark]:
-    metres = _round_below(180 / view.scale)
-    left, right, level = _MARGIN, _MARGIN + metres * view.scale, view.height + _MARGIN + _FOOT
-    yield Lines(Paths.of([[(left, level - 5), (left, level), (right, level), (right, level - 5)]]), _INK, 1.3)
-    yield Caption(f"{metres / 1000:g} km" if metres >= 1000 else f"{metres:g} m", (right + 8, level + 1), _INK, 14)
-
-
-def _round_below(value: float) -> float:
-    """The nearest of 1, 2, 5, 10, 20 and so on."""
-    power = 10.0 ** np.floor(np.log10(value))
-    return float(power * max(digit for digit in (1, 2, 5) if digit == 1 or digit * power <= value))

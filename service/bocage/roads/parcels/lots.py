@@ -6,47 +6,81 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 
+from bocage.core.context import Context
 from bocage.core.limits import Limits
-from bocage.geometry.polygons import Geometries, inset, pieces_of, placed
-from bocage.geometry.vectors import Floats, Whole, ragged_range
+from bocage.geometry.polygons import Geometries, Rings, as_points, inset, pieces_of
+from bocage.geometry.vectors import Whole, firsts, ragged_range
+from bocage.growth.tables import NONE, Table
 from bocage.roads.inputs.site import TownSite
 from bocage.roads.network import RoadNetwork
-from bocage.roads.parcels.frontages import KerbIndex, Parcels, lay_out
+from bocage.roads.parcels.cutting import Widths, Workspace, cut_rows
+from bocage.roads.parcels.frontages import Kerbs, lay_out, outlines_of
+from bocage.roads.parcels.measuring import find_fronts
+from bocage.roads.parcels.outskirts import COUNTRY, Outskirts
+from bocage.roads.parcels.tables import KERB, LOT, MOST_CORNERS, OBSTACLE
 
-INTERIOR = -1
+INTERIOR = NONE
 
 _ASPECT = 2
 """A lot's depth over its width."""
-_SMALLEST, _SMALLEST_AT_AN_END = 0.2, 0.55
-"""As shares of the area asked for. A smaller scrap is left as a verge; a smaller end lot joins its neighbour."""
 _LARGEST_CORE = 100
 """In lots. More land than this, with no road to it, is left open."""
-_ON_THE_KERB = 0.1
 _BLOCKS_AT_ONCE = 1000
-_SAMPLE, _SURE = 200, 0.85
+_SAMPLE, _SURE = 200, 0.75
+_EVEN = Widths(np.ones((2, 2)), (0.0, 0.0, 1.0, 1.0), 0.0, np.uint64(0))
+_FACTORS_BY_OUTSKIRTS = [0, 0.05, 0.4, 1], [0.48, 0.85, 1.15, 1.7]
+_VARIETY = 0.2
 
 
 class Subdivision(NamedTuple):
-    """In the order of their blocks."""
+    """Convex lots, in the order of their blocks."""
 
-    polygons: Geometries
-    block: Whole
-    edge: Whole
-    """The edge that each fronts, or `INTERIOR`."""
+    table: Table
+    """Of `LOT`."""
+    kerbs: Table
+
+    @property
+    def block(self) -> Whole:
+        return self.table["block"]
+
+    @property
+    def edge(self) -> Whole:
+        """The edge that each fronts, or `INTERIOR`. On a square it is the nearest."""
+        return np.asarray(np.append(self.kerbs["edge"], INTERIOR)[self.table["kerb"]])
+
+    @property
+    def rings(self) -> Rings:
+        counts = self.table["count"]
+        lot, rank = ragged_range(counts + 1)
+        return Rings(
+            as_points(self.table["corners"][lot, rank % counts[lot]]), firsts(counts + 1), np.arange(len(counts))
+        )
+
+    @property
+    def polygons(self) -> Geometries:
+        return self.rings.as_polygons()
 
 
-NO_LOTS = Subdivision(np.empty(0, object), np.empty(0, int), np.empty(0, int))
+NO_LOTS = Subdivision(np.empty(0, LOT), np.empty(0, KERB))
 
 
-def lots_of(blocks: Geometries, network: RoadNetwork, area: float, limits: Limits) -> Subdivision:
-    """`area` is in square metres."""
-    require_room(_fewest(blocks, area), limits)
-    kerbs, batches, total = KerbIndex(network), [NO_LOTS], 0
+def depth_of(area: float) -> float:
+    return float(np.sqrt(area * _ASPECT))
+
+
+def lots_of(
+    blocks: Geometries, kerbs: Kerbs, area: float, context: Context, outskirts: Outskirts | None = None
+) -> Subdivision:
+    """`area` is in square metres. With `outskirts`, lots are narrower in the core and wider toward the edge."""
+    batches, room = [NO_LOTS.table], context.limits.max_lots
     for start in range(0, len(blocks), _BLOCKS_AT_ONCE):
-        lots = _subdivided(blocks[start : start + _BLOCKS_AT_ONCE], kerbs, area)
-        batches.append(lots._replace(block=lots.block + start))
-        require_room(total := total + len(lots.block), limits)
-    return Subdivision(*map(np.concatenate, zip(*batches, strict=True)))
+        widths = _widths(outskirts, context, start) if outskirts else _EVEN
+        lots = _subdivided(blocks[start : start + _BLOCKS_AT_ONCE], kerbs, area, widths, outskirts, room + 1)
+        require_room(context.limits.max_lots - room + len(lots), context.limits)
+        lots["block"] += start
+        room -= len(lots)
+        batches.append(lots[outskirts.at(as_points(lots["door"])) < COUNTRY] if outskirts else lots)
+    return Subdivision(np.concatenate(batches), kerbs.table)
 
 
 def fewest_lots(network: RoadNetwork, site: TownSite, area: float) -> float:
@@ -67,7 +101,7 @@ def _fewest(areas: Geometries, area: float, as_blocks: Callable[[Geometries], Ge
     every, land = len(areas) // _SAMPLE + 1, 0.0
     for some, weight in ((areas[:_SAMPLE], 1), (areas[_SAMPLE + every - 1 :: every], every)):
         blocks = as_blocks(some)
-        whole, cores = shapely.area(blocks), shapely.area(pieces_of(inset(blocks, np.sqrt(area * _ASPECT)))[0])
+        whole, cores = shapely.area(blocks), shapely.area(pieces_of(inset(blocks, depth_of(area)))[0])
         land += weight * (whole[whole > area].sum() - cores[cores > _LARGEST_CORE * area].sum())
     return float(_SURE * land / area)
 
@@ -77,65 +111,24 @@ def require_room(lots: float, limits: Limits) -> None:
         raise limits.refusal("max_lots", "The town has too many lots; raise `lots.area`, or turn `lots` off.")
 
 
-def _subdivided(blocks: Geometries, kerbs: KerbIndex, area: float) -> Subdivision:
-    rows, cores = lay_out(blocks, kerbs, np.sqrt(area * _ASPECT))
-    small = shapely.area(cores.polygons) <= _LARGEST_CORE * area
-    cores = Parcels(cores.polygons[small], cores.block[small], cores.frames[small])
-    rows = Parcels(*map(np.concatenate, zip(rows, _rows_in(cores, np.sqrt(area * _ASPECT)), strict=True)))
-    polygons, row, doors = _cut(rows, area)
-    order = np.argsort(rows.block[row], kind="stable")
-    return Subdivision(polygons[order], rows.block[row[order]], kerbs.beside(polygons, _ON_THE_KERB, doors)[order])
+def _widths(outskirts: Outskirts, context: Context, batch: int) -> Widths:
+    key = np.uint64(context.randomness.below(2**64, b"lots", batch))
+    return Widths(np.interp(outskirts.pixels, *_FACTORS_BY_OUTSKIRTS), outskirts.bounds, _VARIETY, key)
 
 
-def _rows_in(cores: Parcels, depth: float) -> Parcels:
-    low, high = _extents(cores)
-    counts = np.maximum((high - low)[:, 1] / depth + 0.5, 1).astype(int)
-    core, rank = ragged_range(counts)
-    step = (high - low)[core, 1] / counts[core]
-    near, far = low[core, 1] + step * rank, low[core, 1] + step * (rank + 1)
-    bands = _oblongs(cores.frames[core], low[core, 0] - 1, high[core, 0] + 1, near + 0.001, far - 0.001)
-    rows, band = pieces_of(shapely.intersection(cores.polygons[core], bands))
-    return Parcels(rows, cores.block[core[band]], cores.frames[core[band]])
-
-
-def _cut(rows: Parcels, area: float) -> tuple[Geometries, Whole, Geometries]:
-    """The lots, the row of each, and the point on the street that each faces."""
-    low, high = _extents(rows)
-    (lengths, depths), areas = (high - low).T, shapely.area(rows.polygons)
-    is_oblong = areas > lengths * depths * (1 - 1e-9)
-
-    def between(row: Whole, start: Floats, end: Floats) -> Geometries:
-        spare = ~is_oblong[row]
-        lots = _oblongs(rows.frames[row], start, end, low[row, 1] - spare, high[row, 1] + spare)
-        lots[spare] = shapely.intersection(rows.polygons[row[spare]], lots[spare])
-        return lots
-
-    counts = np.maximum(areas / area + 0.5, 1).astype(int)
-    row, rank = ragged_range(counts)
-    start, end = (low[row, 0] + lengths[row] * (rank + side) / counts[row] for side in (0, 1))
-    lots = between(row, start, end)
-
-    before = np.append(0, shapely.area(lots).cumsum()[:-1])[: len(row)]
-    before -= before[np.arange(len(row)) - rank]
-    firsts = np.flatnonzero((rank == 0) | (np.minimum(before, areas[row] - before) > _SMALLEST_AT_AN_END * area))
-    lasts = np.append(firsts[1:], len(row))[: len(firsts)] - 1
-    lots, row, start, end, is_joined = lots[firsts], row[firsts], start[firsts], end[lasts], lasts > firsts
-    lots[is_joined] = between(row[is_joined], start[is_joined], end[is_joined])
-
-    doors = rows.frames[row, 2] + rows.frames[row, 0] * ((start + end) / 2)[:, None]
-    lots, kept = pieces_of(lots, _SMALLEST * area)
-    is_solid = shapely.area(lots) / shapely.length(lots) > np.sqrt(area) / 14
-    return lots[is_solid], row[kept[is_solid]], np.asarray(shapely.points(doors[kept[is_solid]]))
-
-
-def _extents(parcels: Parcels) -> tuple[Floats, Floats]:
-    """The least and the greatest coordinates of each, in its own frame."""
-    points, parcel = shapely.get_coordinates(parcels.polygons, return_index=True)
-    frames = parcels.frames[parcel]
-    local = (frames[:, :2] * (points - frames[:, 2])[:, None]).sum(axis=2)
-    first = np.searchsorted(parcel, np.arange(len(parcels.block)))
-    return np.minimum.reduceat(local, first), np.maximum.reduceat(local, first)
-
-
-def _oblongs(frames: Floats, start: Floats, end: Floats, near: Floats, far: Floats) -> Geometries:
-    return placed(frames, [start, end, end, start], [near, near, far, far])
+def _subdivided(
+    blocks: Geometries, kerbs: Kerbs, area: float, widths: Widths, outskirts: Outskirts | None, most: int
+) -> Table:
+    near, outlines, depth = kerbs.near(blocks), outlines_of(blocks), depth_of(area)
+    rows = lay_out(blocks, near, depth, outskirts)
+    # Houses need the same frontage in a shallow row as in a deep one.
+    rows["width"] = area / (depth if outskirts else np.maximum(rows["depth"], depth / 3))
+    spans = np.ptp(rows["corners"].real, axis=1)
+    lots = np.empty(int(min((5 * spans / rows["width"] + 1).sum(), most)), LOT)
+    sides = len(outlines.table) + MOST_CORNERS * (2 * len(lots) + 1)
+    work = Workspace(
+        np.empty(sides, OBSTACLE), np.empty(sides, np.intp), np.empty(sides), np.empty((3, MOST_CORNERS + 2), complex)
+    )
+    lots = lots[: cut_rows(rows, *outlines, widths, work, lots, area * widths.pixels.min())].copy()
+    find_fronts(lots, *near)
+    return lots
