@@ -73,12 +73,8 @@ def _cell_of(router: Router, place: Floats, number: int) -> int:
 
 
 def _join(router: Router, start: int, goal: int, numbers: tuple[int, int]) -> None:
-    while route := router.route(start, goal):
-        if (reached := router.lay(route)) == goal:
-            return
-        if reached == start:
-            break
-        start = reached
+    if route := router.route(start, goal):
+        return router.lay(route)
     country = router.country
     number = numbers[int(router.reach(start).sum() >= router.reach(goal).sum())]  # The one with less ground about it.
     if router.reach(start, at_any_grade=True)[goal]:
@@ -89,8 +85,6 @@ def _join(router: Router, start: int, goal: int, numbers: tuple[int, int]) -> No
 
 def _roads(router: Router, cells: list[int], places: Floats, main: set[tuple[int, int]]) -> list[CountryRoad]:
     graph = nx.Graph(sorted(router.edges))
-    while spurs := [cell for cell in graph if graph.degree[cell] == 1 and cell not in cells]:
-        graph.remove_nodes_from(spurs)
     chains = [*_chains(graph, {cell for cell in graph if graph.degree[cell] != 2 or cell in cells})]
     smoother, lines = Smoother(router.country, router.cell), [router.points(np.array(chain)) for chain in chains]
     is_track = [(chain[0], chain[1]) not in main and (chain[1], chain[0]) not in main for chain in chains]

@@ -36,6 +36,7 @@ _FINEST_CELL, _USUAL_CELL = 6.0, 12.0
 _CELL_RADIUS = 0.75
 """No point of a cell is further from its middle."""
 _SIDE_SLOPE, _HIGH_GROUND, _WANDERING = 1.6, 1.0, 0.9
+_MOST_TRIES, _DEARER = 12, 30
 _VALLEY_CELLS, _ROADSIDE = 41, REACH + 1
 
 
@@ -103,20 +104,22 @@ class Router:
         return np.asarray(np.isfinite(self._search(grid, start, NO_GOAL).costs))
 
     def route(self, start: int, goal: int) -> list[int] | None:
-        tree = self._search(self._grid, start, goal)
-        if np.isinf(tree.costs[goal]):
-            return None
-        cells = [goal]
-        while cells[-1] != start:
-            cells.append(int(tree.parents[cells[-1]]))
+        """One that would loop over itself to gain height is sought again, with the place of the loop made dear."""
+        for _ in range(_MOST_TRIES):
+            tree, cells = self._search(self._grid, start, goal), [goal]
+            if np.isinf(tree.costs[goal]):
+                return None
+            while cells[-1] != start:
+                cells.append(int(tree.parents[cells[-1]]))
+            steps = np.asarray(shapely.linestrings(pairs_of([self.points(np.array(cells))], 2)))
+            later, earlier = shapely.STRtree(steps).query(steps, "intersects")
+            if not len(crossing := later[np.abs(later - earlier) > 1]):
+                break
+            self._grid.costs[np.take(cells, [crossing, crossing + 1])] *= _DEARER
         return cells[::-1]
 
-    def lay(self, cells: list[int]) -> int:
-        """As far as it goes without crossing itself, as it may to gain height. Returns the cell where it stops."""
+    def lay(self, cells: list[int]) -> None:
         grid, columns = self._grid, self.shape[1]
-        steps = np.asarray(shapely.linestrings(pairs_of([np.column_stack(np.divmod(cells, columns))], 2)))
-        later, earlier = shapely.STRtree(steps).query(steps, "intersects")
-        cells = cells[: later[later > earlier + 1].min(initial=len(cells)) + 1]
         for start, end in pairwise(cells):
             if (start, end) in self.edges or (end, start) in self.edges:
                 continue
@@ -129,7 +132,6 @@ class Router:
             for r, c in cells_touched(down, across):
                 self._mark(start + r * columns + c, ROAD)
             self.keep([start, end])
-        return cells[-1]
 
     def keep(self, cells: list[int]) -> None:
         """Another road may meet these, but not run over them."""

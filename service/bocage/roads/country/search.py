@@ -21,6 +21,8 @@ _ALONG_A_ROAD, _BESIDE_A_ROAD = 0.68, 2.0
 """Factors of the cost, so that routes merge, and do not run side by side."""
 _STEEP = 5.0
 """What the steepest grade adds to the cost of level road."""
+_HASTE = 2.2
+"""What a cell of the way to come is taken to cost. Few routes are cheaper, and those only a little."""
 _EARTHWORK = 25.0
 _BRIDGE, _ABUTMENTS, _ASKEW = 6.0, 14.0, 260.0
 
@@ -53,7 +55,7 @@ class Tree(NamedTuple):
 @kernel
 def search(grid: CostGrid, steps: Steps, start: int, goal: int, tree: Tree, heap: Heap) -> None:
     goal_row, goal_column = divmod(goal, grid.columns)
-    haste = 0.0 if goal == NO_GOAL else 1.0
+    haste, steep = 0.0 if goal == NO_GOAL else _HASTE, _STEEP / grid.grade**2
     tree.costs[start], tree.arrivals[start] = 0, len(steps.offsets)
     size = push(heap, 0, start, 0.0)
     while size:
@@ -62,15 +64,17 @@ def search(grid: CostGrid, steps: Steps, start: int, goal: int, tree: Tree, heap
         if cell == goal:
             return
         is_clear, height, so_far = grid.kinds[cell] == OPEN, grid.heights[cell], tree.costs[cell]
-        turns = steps.turns[tree.arrivals[cell]]
+        turns, least = steps.turns[tree.arrivals[cell]], (grid.costs[cell] + 1) / 2
         for way in range(len(steps.offsets)):
             count = 1 if is_clear else _steps_to_land(grid, steps, cell, way)
             end = cell + abs(count) * steps.offsets[way]
             length = abs(count) * steps.lengths[way]
-            rise = abs(grid.heights[end] - height)
-            if count == 0 or heap.places[end] == POPPED or rise > grid.grade * length:
+            if tree.costs[end] <= so_far + length * (least if is_clear else _ALONG_A_ROAD):
                 continue
-            cost = length * (grid.costs[cell] + grid.costs[end]) / 2 + _STEEP * rise * rise / (grid.grade**2 * length)
+            rise = abs(grid.heights[end] - height)
+            if rise > grid.grade * length or heap.places[end] == POPPED:
+                continue
+            cost = length * (grid.costs[cell] + grid.costs[end]) / 2 + steep * rise * rise / length
             if not is_clear and grid.laid[cell] >> way & 1:
                 cost *= _ALONG_A_ROAD
             elif count < 0:
