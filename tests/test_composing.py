@@ -19,8 +19,8 @@ def test_a_town_has_a_tree_in_each_block_and_each_tree_can_be_made_alone():
 
     def plant(number):
         uniform = context.child("block", number).randomness.uniform
-        spot = town.blocks[number].point_on_surface()
-        reach = town.blocks[number].boundary.distance(spot) / 2
+        spot = town.blocks.polygons[number].point_on_surface()
+        reach = town.blocks.polygons[number].boundary.distance(spot) / 2
         x, y = spot.x + uniform(-reach, reach, b"x"), spot.y + uniform(-reach, reach, b"y")
         place = Transform.on_map(x, y, turn=uniform(0, 360, b"turn"), scale=uniform(0.8, 1.3, b"size"))
         return Node(f"oak {number}", children=[oak], transform=place)
@@ -30,8 +30,8 @@ def test_a_town_has_a_tree_in_each_block_and_each_tree_can_be_made_alone():
         places = [(n["translation"], n["rotation"], n["scale"]) for n in glb["nodes"] if n["name"].startswith("oak ")]
         return glb["meshes"], places
 
-    meshes, places = written(range(len(town.blocks)))
-    assert len({scale[0] for _, _, scale in places}) == len(town.blocks) > 5
-    assert shapely.contains_xy(town.blocks, [(x, -z) for (x, _, z), _, _ in places]).all()
+    meshes, places = written(range(len(town.blocks.polygons)))
+    assert len({scale[0] for _, _, scale in places}) == len(town.blocks.polygons) > 5
+    assert shapely.contains_xy(town.blocks.polygons, [(x, -z) for (x, _, z), _, _ in places]).all()
     assert len(written([])[0]) < len(meshes) == len(written([0])[0])
-    assert written(range(1, len(town.blocks))) == (meshes, places[1:])
+    assert written(range(1, len(town.blocks.polygons))) == (meshes, places[1:])

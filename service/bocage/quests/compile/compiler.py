@@ -12,7 +12,7 @@ from bocage.language.report import Report
 from bocage.language.source import Source
 from bocage.language.tracery.files import is_tracery
 from bocage.language.tracery.reader import read_tracery
-from bocage.language.worlds import take_placement_rules
+from bocage.language.worlds import WORLD_KEYWORDS, take_placement_rules
 from bocage.quests.compile import lint
 from bocage.quests.compile.bodies import BodyCompiler, Style
 from bocage.quests.compile.lint_context import warn_of_context
@@ -48,7 +48,7 @@ def compile_grammar(files: GrammarFiles) -> Program:
     if not report.failed:  # After a mistake, some alternatives are missing, and these checks would only mislead.
         for pairing, written in pairings.items():
             check_pairing(pairing, written, names)
-        lint.warn_of_slips(program, styles[0], report)
+        lint.warn_of_slips(program, styles[0], report, WORLD_KEYWORDS if of_world else ())
         lint.warn_of_formulas_in_tags(program, report)
         lint.warn_of_other_habits(program, styles[0], report)
         warn_of_context(program, names)

@@ -1,7 +1,7 @@
 """Finds what is probably a mistake, in a grammar that would run all the same."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from bocage.core.diagnostics import Diagnostic, Severity, correction, diagnostic, excerpt, listing, nearest
 from bocage.language import syntax
@@ -45,7 +45,8 @@ def check_tags_read(names: Names) -> None:
             names.report.error(at, "unknown-modifier", message, hint)
 
 
-def warn_of_slips(program: Program, style: Style, report: Report) -> None:
+def warn_of_slips(program: Program, style: Style, report: Report, keywords: Collection[str] = ()) -> None:
+    """`keywords` are the actions' arguments that take a plain word, and seldom a rule."""
     used = used_rules(program.rules, [program.start, *program.fields])
     unused = [rule.name for rule in program.rules if rule.index not in used and not rule.at.within]
     by_letters = {_letters(rule.name): rule.name for rule in program.rules if len(rule.name) > 2 and not rule.at.within}
@@ -53,7 +54,8 @@ def warn_of_slips(program: Program, style: Style, report: Report) -> None:
     words = [*style.terminals, *(syntax.Word(action.name, action.at) for action in style.actions)]
     values = (argument.value for action in style.actions for argument in action.arguments)
     arguments = {syntax.Word(value.name, value.at) for value in values if isinstance(value, syntax.Name)}
-    for word in words:
+    plain = {one.value.at for action in style.actions for one in action.arguments if one.name in keywords}
+    for word in (word for word in words if word.at not in plain):
         text = word.text
         if text in ("...", "…", "args"):
             report.warn(
