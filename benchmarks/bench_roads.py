@@ -1,21 +1,28 @@
 """Roads: growth and the whole job, beside one unbounded networkx Dijkstra search of the finished network."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 import networkx as nx
+import numpy as np
 import shapely
 
 import bocage
 from benchmarks.harness import Row, at_most, duration, megabytes, peak_memory, serving, timed, timed_in_turn
 from bocage.core.context import Context
+from bocage.formats.json_lists import json_list
 from bocage.growth.driver import grow, growth_program
 from bocage.jobs.maps import roads
+from bocage.jobs.preparing import to_json
 from bocage.language.library import bundled_library
+from bocage.placement.rules import world_grammar
+from bocage.roads.generate import USUAL_LOT, BuildingSpec, TownSpec, generate, inhabit
 from bocage.roads.grow.street_map import StreetMap
 from bocage.roads.grow.vocabulary import ROADS
 from bocage.roads.inputs.site import TownSite
+from bocage.roads.output.records import parts_of
 
 SMALL, LARGE = 10_000, 100_000
 SIDES = {SMALL: 7_400, LARGE: 24_000}
@@ -37,6 +44,25 @@ def whole_job() -> Iterator[Row]:
     job, search = timed_in_turn(partial(_whole_job, _fields(SMALL)), _search(), repeats=3)
     work = "The whole job, from request to JSON, for `metropolis` at 10,000 edges"
     yield Row(work, duration(job.cpu), f"One search: {duration(search.cpu)}", job.cpu / search.cpu, at_most(250))
+
+
+def lots_and_buildings() -> Iterator[Row]:
+    """What each adds to the whole job, with its JSON. The roads are grown once, as their time would drown the rest."""
+    site = TownSite(shapely.box(*[-SIDES[SMALL] / 2] * 2, *[SIDES[SMALL] / 2] * 2))
+    bare = TownSpec(bundled_library().files("metropolis"), site, max_segments=SMALL)
+    town, rule = generate(bare, Context.root(1)), world_grammar(bundled_library().files("buildings")).rules["building"]
+
+    def finish(spec: TownSpec) -> None:
+        parts = parts_of(inhabit(town, [np.zeros(2)], spec, Context.root(1)))
+        to_json({name: json_list(parts[name]) for name in ("blocks", "lots", "buildings")})
+
+    specs = bare, replace(bare, lot_area=USUAL_LOT), replace(bare, buildings=BuildingSpec(rule))
+    blocks, lots, buildings, search = timed_in_turn(*(partial(finish, spec) for spec in specs), _search(), repeats=3)
+    for work, job, most in (("Lots", lots, 75), ("Lots and buildings", buildings, 150)):
+        added, one_search = job.cpu - blocks.cpu, f"One search: {duration(search.cpu)}"
+        yield Row(
+            f"{work} for that town, with their JSON", duration(added), one_search, added / search.cpu, at_most(most)
+        )
 
 
 def over_http() -> Iterator[Row]:
@@ -83,4 +109,4 @@ def _search() -> Callable[[], object]:
     return partial(nx.single_source_dijkstra_path_length, graph, 0)
 
 
-BENCHMARKS = [growth, whole_job, over_http, memory]
+BENCHMARKS = [growth, whole_job, lots_and_buildings, over_http, memory]

@@ -51,7 +51,7 @@ def picture_of(town: Town, *, show_loops: bool = False) -> Drawing:
         *page.filled(squares.polygons[squares.is_paved], _MARKET, _LOT_LINE),
         *page.filled(squares.polygons[~squares.is_paved], _GREEN, _LOT_LINE),
         *_roads(town.network, page, show_loops),
-        *_buildings(town.buildings, page),
+        *building_marks(town.buildings, page),
     ]
     return page.drawing(marks, "Roads")
 
@@ -73,7 +73,7 @@ def _land_use(town: Town, page: MapPage) -> Iterator[Mark]:
         yield from _outlined(lots._replace(table=lots.table[which]).rings, fill, edging, page)
 
 
-def _buildings(buildings: Buildings, page: MapPage) -> Iterator[Mark]:
+def building_marks(buildings: Buildings, page: MapPage) -> Iterator[Mark]:
     for kind in np.unique(buildings.table["kind"]):
         colour = _BUILDINGS[kind]
         yield from _outlined(
