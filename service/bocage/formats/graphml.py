@@ -4,6 +4,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from html import escape
 from io import BytesIO
 
+from bocage.formats.xml_text import fit_for_xml
+
 Attributes = Mapping[str, object]
 
 _TYPES = {bool: "boolean", int: "long", float: "double", str: "string"}
@@ -20,7 +22,7 @@ def encode_graphml(
         for name, value in attributes.items():
             if (owner, name) not in keys:
                 keys[owner, name] = f"d{len(keys)}", _TYPES[type(value)] if typed else "string"
-            text = escape(value) if isinstance(value, str) else str(value).lower() if typed else value
+            text = escape(fit_for_xml(value)) if isinstance(value, str) else str(value).lower() if typed else value
             written.append(f'<data key="{keys[owner, name][0]}">{text}</data>')
         return "".join(written)
 
@@ -36,5 +38,5 @@ def encode_graphml(
     body.writelines(map(str.encode, elements()))
     head = ['<?xml version="1.0" encoding="UTF-8"?>\n<graphml xmlns="http://graphml.graphdrawing.org/xmlns">\n']
     for (owner, name), (key, kind) in keys.items():
-        head.append(f'<key id="{key}" for="{owner}" attr.name="{name}" attr.type="{kind}"/>\n')
+        head.append(f'<key id="{key}" for="{owner}" attr.name="{escape(fit_for_xml(name))}" attr.type="{kind}"/>\n')
     return "".join(head).encode() + body.getbuffer()

@@ -1,7 +1,6 @@
 """Renders a drawing as SVG."""
 
 import base64
-import re
 from collections.abc import Iterator
 from html import escape
 from itertools import pairwise
@@ -11,9 +10,9 @@ from PIL import Image
 
 from bocage.formats.drawing import Caption, Drawing, Glyph, Lines, Mark, Paths, Raster, Shapes, Stamps
 from bocage.formats.png import encode_image
+from bocage.formats.xml_text import fit_for_xml
 from bocage.geometry.colour import to_hex
 
-_NOT_IN_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _PATHS_AN_ELEMENT = 5_000
 """XML parsers refuse a very long attribute."""
 
@@ -77,4 +76,4 @@ def _turned_alike(paths: Paths) -> Paths:
 
 
 def _text(text: str) -> str:
-    return escape(_NOT_IN_XML.sub("\ufffd", text))
+    return escape(fit_for_xml(text))

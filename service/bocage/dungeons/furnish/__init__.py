@@ -1,0 +1,1 @@
+"""What is done on the finished tiles: placing things, checking, and walking the route."""

@@ -1,0 +1,1 @@
+"""Gives each room a place, and each door a corridor."""

@@ -1,0 +1,139 @@
+"""From a graph and its rooms' footprints to a floor plan: packed if it can be, and else laid loose and tightened."""
+
+from collections.abc import Sequence
+from math import isqrt
+from typing import NamedTuple
+
+import networkx as nx
+import numpy as np
+
+from bocage.core.kernel_random import ArrayRng
+from bocage.core.limits import Limits
+from bocage.dungeons.layout import board as b
+from bocage.dungeons.layout.board import Board, board_for, carve_all
+from bocage.dungeons.layout.order import Ordering
+from bocage.dungeons.layout.packing import pack, tighten
+from bocage.dungeons.layout.placing import CANDIDATES, Scratch
+from bocage.dungeons.layout.visibility import cells_along, loose_layout
+from bocage.dungeons.mission.graph import Mission
+from bocage.dungeons.rooms.footprint import Footprint, Integers
+
+Size = tuple[int, int]
+Choices = Sequence[Sequence[Footprint]]
+
+_GAPS, _CAVE_GAPS = (0, 0, 0, 0, 2, 2, 3, 4), (0, 2, 3, 3, 4, 4)
+_LIGHT_BRANCHES = (3, 0, 12)
+_WORK_A_ROOM, _WORK_TO_TIGHTEN = 150_000, 200_000_000
+_MOST_SWEEPS = 40
+
+
+class FloorPlan(NamedTuple):
+    """Places are (x, y), on a map that ends at the outermost walls."""
+
+    width: int
+    height: int
+    shapes: list[Footprint]
+    corners: Integers
+    corridors: list[Integers]
+    """For each door, from its own tile, in its source's wall, to its target's wall."""
+
+
+class Stuck(NamedTuple):
+    room: int
+    """The one that no place was found for."""
+
+
+class Arranger:
+    def __init__(self, mission: Mission, limits: Limits) -> None:
+        self._mission, self._limits = mission, limits
+        self._graph: nx.Graph[int] = nx.empty_graph(len(mission.rooms))
+        self._graph.add_edges_from(door[:2] for door in mission.doors)
+        self._links = [
+            [(door, mission.doors[door].beyond(number)) for door in room.doors]
+            for number, room in enumerate(mission.rooms)
+        ]
+        self._ordering = Ordering(self._graph)
+        self._turns: dict[int, Integers] = {}
+
+    def packed(self, choices: Choices, rng: ArrayRng, attempt: int, within: Size | None = None) -> FloorPlan | Stuck:
+        first = choices[0][0]
+        longest = max(max(own[0].width, own[0].height) for own in choices)
+        side = 2 * isqrt(sum((own[0].width + 3) * (own[0].height + 3) for own in choices)) + 4 * longest + 24
+        # The board has a ring of tiles more than the map, as doorways in the outermost wall are looked beyond.
+        width, height = (side, side) if within is None else (min(side, within[0] + 2), min(side, within[1] + 2))
+        if first.width + 4 > width or first.height + 4 > height:
+            return Stuck(0)
+        board, turns = self._board((width, height), choices, rng), self._turns_for(attempt)
+        across, down = (0.5, 0.5) if within is None else rng.random(2).tolist()
+        x, y = 2 + int(across * (width - 3 - first.width)), 2 + int(down * (height - 3 - first.height))
+        reached = pack(board, _scratch(turns), turns, y * width + x, _WORK_A_ROOM * len(turns))
+        return self._plan(board, choices) if reached == len(turns) else Stuck(int(turns[reached, 0]))
+
+    def spread_out(self, choices: Choices, rng: ArrayRng) -> FloorPlan:
+        """It never fails."""
+        ends = [door[:2] for door in self._mission.doors]
+        loose = loose_layout(self._graph, ends, [own[0] for own in choices])
+        board, flat = self._board(loose.size, choices, rng), np.array([1, loose.size[0]])
+        board.rooms[:-1, b.SHAPE], board.rooms[:-1, b.CORNER] = board.rooms[:-1, b.FIRST_SHAPE], loose.corners @ flat
+        _lay(board, [np.array(list(cells_along(bends))) @ flat for bends in loose.bends])
+        board.corridors[:, b.DUG_FROM] = [source for source, _ in ends]
+        carve_all(board)
+        turns = self._turns_for(0).copy()
+        scratch, saved = _scratch(turns), np.empty_like(board.corridors)
+        for _ in range(_MOST_SWEEPS):
+            if tighten(board, scratch, turns, saved, _WORK_TO_TIGHTEN) <= 0:
+                break
+            _lay(board, [cells.copy() for cells in _corridors(board)])
+        return self._plan(board, choices)
+
+    def _turns_for(self, attempt: int) -> Integers:
+        light = _LIGHT_BRANCHES[attempt // 2 % len(_LIGHT_BRANCHES)]
+        if light not in self._turns:
+            self._turns[light] = np.array(self._ordering.turns(light), np.int32)
+        return self._turns[light]
+
+    def _board(self, size: Size, choices: Choices, rng: ArrayRng) -> Board:
+        cause = f"The rooms are laid out on {size[0]:,} by {size[1]:,} tiles, which"
+        self._limits.require("max_tiles", size[0] * size[1], cause)
+        usual = [_CAVE_GAPS if own[0].is_cave else _GAPS for own in choices]
+        gaps = [gaps[int(draw * len(gaps))] for gaps, draw in zip(usual, rng.random(len(usual)).tolist(), strict=True)]
+        return board_for(size, choices, self._links, gaps, rng.for_kernel())
+
+    def _plan(self, board: Board, choices: Choices) -> FloorPlan:
+        near = board.near.reshape(board.height, board.width) % b.EDGE > 0
+        columns, rows = np.flatnonzero(near.any(axis=0)), np.flatnonzero(near.any(axis=1))
+        corner = rows[0] * board.width + columns[0]
+
+        def places(cells: Integers) -> Integers:
+            return np.column_stack(np.divmod(cells - corner, board.width)[::-1]).astype(np.int32)
+
+        chosen = (board.rooms[:-1, b.SHAPE] - board.rooms[:-1, b.FIRST_SHAPE]).tolist()
+        cells = places(board.cells[: board.counters[b.CELLS_USED]])
+        corridors = [
+            cells[first : first + length][:: 1 if dug_from == door.source else -1]
+            for (first, length, dug_from), door in zip(board.corridors.tolist(), self._mission.doors, strict=True)
+        ]
+        shapes = [own[at] for own, at in zip(choices, chosen, strict=True)]
+        size = int(columns[-1] + 1 - columns[0]), int(rows[-1] + 1 - rows[0])
+        return FloorPlan(*size, shapes, places(board.rooms[:-1, b.CORNER]), corridors)
+
+
+def _scratch(turns: Integers) -> Scratch:
+    followers = [1] * len(turns)
+    for room, anchor, *_ in turns[:0:-1].tolist():
+        followers[anchor] += followers[room]
+    return Scratch(np.empty((CANDIDATES, 3), np.int64), np.array(followers, np.int32))
+
+
+def _corridors(board: Board) -> list[Integers]:
+    return [board.cells[first : first + length] for first, length, _ in board.corridors.tolist()]
+
+
+def _lay(board: Board, corridors: list[Integers]) -> None:
+    """Writes them end to end, which frees the cells of those that have been dug again."""
+    used = 0
+    for door, cells in enumerate(corridors):
+        board.cells[used : used + len(cells)] = cells
+        board.corridors[door, :2] = used, len(cells)
+        used += len(cells)
+    board.counters[b.CELLS_USED] = used

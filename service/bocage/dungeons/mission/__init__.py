@@ -1,0 +1,1 @@
+"""From a derivation, or from DNA, to steps; and from steps to a graph of rooms."""

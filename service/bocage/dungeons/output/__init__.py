@@ -1,0 +1,1 @@
+"""A dungeon as records, a picture, a graph, or a map for an editor."""

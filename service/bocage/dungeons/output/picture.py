@@ -1,0 +1,107 @@
+"""A dungeon as a map in ink, with its keys and locks in colour."""
+
+from collections.abc import Iterator
+from math import isqrt
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bocage.core.diagnostics import excerpt
+from bocage.dungeons.dungeon import Dungeon
+from bocage.dungeons.furnish.tiles import FLOOR, WALL
+from bocage.dungeons.output import symbols
+from bocage.dungeons.output.symbols import FLAGSTONE, INK, PAPER, key_colours
+from bocage.dungeons.rooms.footprint import Mask
+from bocage.formats.drawing import Caption, Drawing, Lines, Mark, Paths, Points, Shapes
+from bocage.geometry.colour import mixed
+
+USUAL_TILE = 16
+
+_MASONRY, _GRID, _SHADOW, _ROUTE = (196, 183, 158), (226, 219, 201), (222, 215, 198), (224, 106, 36)
+_CAVE_FLOOR = (243, 235, 214)
+_MOST_PIXELS = 3_000_000
+_MARGIN = 1.5
+
+
+def picture_of(dungeon: Dungeon, *, solution: bool = False, labels: bool = False, tile: int | None = None) -> Drawing:
+    height, width = dungeon.tiles.shape
+    tile = tile or max(1, min(USUAL_TILE, isqrt(_MOST_PIXELS // dungeon.tiles.size)))
+    marks = [*_ground(dungeon), *_doors(dungeon), *_route(dungeon) * solution, *_things(dungeon)]
+    marks += _labels(dungeon) if labels else []
+    size = round((width + 2 * _MARGIN) * tile), round((height + 2 * _MARGIN) * tile)
+    return Drawing(*size, [_in_pixels(mark, tile) for mark in marks], PAPER, "dungeon")
+
+
+def _ground(dungeon: Dungeon) -> Iterator[Mark]:
+    """Marks are in tiles until the end."""
+    floor = dungeon.tiles == FLOOR
+    caves = np.zeros_like(floor)
+    for shape, (x, y) in zip(dungeon.plan.shapes, dungeon.plan.corners.tolist(), strict=True):
+        caves[y : y + shape.height, x : x + shape.width] |= shape.floor & shape.is_cave
+    for door, corridor in zip(dungeon.mission.doors, dungeon.plan.corridors, strict=True):
+        caves[corridor[:, 1], corridor[:, 0]] = all(dungeon.plan.shapes[room].is_cave for room in door[:2])
+    outline = Paths.alike(_edges(floor, np.not_equal))
+    yield Lines(outline, mixed(PAPER, _MASONRY, 0.35), 2.9)
+    yield Shapes(_boxes(dungeon.tiles == WALL), _MASONRY)
+    yield Lines(outline, _MASONRY, 2)
+    yield Lines(outline, INK, 0.5)
+    yield Shapes(_boxes(floor), FLAGSTONE)
+    yield Shapes(_boxes(caves), _CAVE_FLOOR)
+    yield Lines(Paths.alike(_edges(floor & ~caves, np.logical_and)), _GRID, 0.06)
+    below_a_wall, beside_a_wall = (floor & ~np.roll(floor, 1, axis) for axis in (0, 1))
+    yield Shapes(_boxes(below_a_wall, depth=0.22), _SHADOW)
+    yield Shapes(Paths.alike(_boxes(beside_a_wall.T, depth=0.22).points.reshape(-1, 4, 2)[..., ::-1]), _SHADOW)
+
+
+def _doors(dungeon: Dungeon) -> Iterator[Mark]:
+    colours, doors = key_colours(dungeon.mission), dungeon.mission.doors
+    in_caves = [all(dungeon.plan.shapes[room].is_cave for room in door[:2]) for door in doors]
+    for door, place, step, in_cave in zip(doors, dungeon.door_places, dungeon.door_steps, in_caves, strict=True):
+        for symbol, colour in symbols.of_door(door, colours, is_open=in_cave):
+            yield Shapes(Paths(symbol.points @ [step, (-step[1], step[0])] + place + 0.5, symbol.first), colour)
+
+
+def _things(dungeon: Dungeon) -> Iterator[Mark]:
+    colours = key_colours(dungeon.mission)
+    for thing, place in zip(dungeon.mission.things, dungeon.thing_places, strict=True):
+        for symbol, colour in symbols.of_thing(thing, colours):
+            yield Shapes(Paths(symbol.points + place + 0.5, symbol.first), colour)
+
+
+def _route(dungeon: Dungeon) -> list[Mark]:
+    return [Lines(Paths.of([dungeon.walk + 0.5]), _ROUTE, 0.2)]
+
+
+def _labels(dungeon: Dungeon) -> Iterator[Mark]:
+    for room, shape, (x, y) in zip(
+        dungeon.mission.rooms, dungeon.plan.shapes, dungeon.plan.corners.tolist(), strict=True
+    ):
+        yield Caption(excerpt(room.name, 2 * shape.width + 6), (x + shape.width / 2, y + 0.9), INK, 0.7, "middle")
+
+
+def _in_pixels(mark: Mark, tile: int) -> Mark:
+    if isinstance(mark, Caption):
+        return mark._replace(at=((mark.at[0] + _MARGIN) * tile, (mark.at[1] + _MARGIN) * tile), size=mark.size * tile)
+    assert isinstance(mark, Lines | Shapes)
+    paths = Paths((mark.paths.points + _MARGIN) * tile, mark.paths.first)
+    return Lines(paths, mark.colour, mark.width * tile) if isinstance(mark, Lines) else Shapes(paths, mark.colour)
+
+
+def _runs(mask: Mask) -> tuple[NDArray[np.intp], NDArray[np.intp], NDArray[np.intp]]:
+    """The row, the first column and the end of each unbroken run."""
+    rows, columns = np.nonzero(np.diff(mask, axis=1, prepend=False, append=False))
+    return rows[::2], columns[::2], columns[1::2]
+
+
+def _boxes(mask: Mask, depth: float = 1) -> Paths:
+    top, left, right = _runs(mask)
+    corners = [left, top, right, top, right, top + depth, left, top + depth]
+    return Paths.alike(np.column_stack(corners).astype(float).reshape(-1, 4, 2))
+
+
+def _edges(mask: Mask, between: np.ufunc) -> Points:
+    """The lines that part two tiles which stand in this relation, as (lines, 2, 2)."""
+    y, left, right = _runs(between(mask[1:], mask[:-1]))
+    x, top, bottom = _runs(between(mask.T[1:], mask.T[:-1]))
+    lines = [np.column_stack([left, y + 1, right, y + 1]), np.column_stack([x + 1, top, x + 1, bottom])]
+    return np.concatenate(lines).astype(float).reshape(-1, 2, 2)

@@ -1,0 +1,1 @@
+"""The floor of each room, before it has a place."""
