@@ -26,6 +26,9 @@ if TYPE_CHECKING:
     from bocage.jobs.check import check_grammar as check_grammar
     from bocage.jobs.levels.evaluate import evaluate_level as evaluate_level
     from bocage.jobs.levels.evolve import evolve_levels as evolve_levels
+    from bocage.jobs.levels.generate import export_levels as export_levels
+    from bocage.jobs.levels.generate import generate_levels as generate_levels
+    from bocage.jobs.levels.learn import learn_levels as learn_levels
     from bocage.jobs.levels.playtest import export_playtest as export_playtest
     from bocage.jobs.levels.playtest import playtest_level as playtest_level
     from bocage.jobs.levels.problems import list_problems as list_problems
@@ -45,6 +48,10 @@ if TYPE_CHECKING:
     from bocage.jobs.schemas.evaluate import EvaluateRequest as EvaluateRequest
     from bocage.jobs.schemas.land import LandAnswer as LandAnswer
     from bocage.jobs.schemas.land import LandRequest as LandRequest
+    from bocage.jobs.schemas.learnt import GenerateAnswer as GenerateAnswer
+    from bocage.jobs.schemas.learnt import GenerateRequest as GenerateRequest
+    from bocage.jobs.schemas.learnt import LearnAnswer as LearnAnswer
+    from bocage.jobs.schemas.learnt import LearnRequest as LearnRequest
     from bocage.jobs.schemas.levels import Level as Level
     from bocage.jobs.schemas.levels import Target as Target
     from bocage.jobs.schemas.playtest import PlaytestAnswer as PlaytestAnswer
@@ -87,6 +94,9 @@ _EXPORTS = {
     "jobs.check": "check_grammar",
     "jobs.levels.evaluate": "evaluate_level",
     "jobs.levels.evolve": "evolve_levels",
+    "jobs.levels.generate": "export_levels generate_levels",
+    "jobs.levels.learn": "learn_levels",
+    "jobs.schemas.learnt": "GenerateAnswer GenerateRequest LearnAnswer LearnRequest",
     "language.library": "Library read_grammar",
     "jobs.levels.playtest": "export_playtest playtest_level",
     "jobs.levels.problems": "list_problems",

@@ -11,7 +11,7 @@ from typing import Annotated, Any
 import orjson
 import typer
 
-from bocage.cli import common, help_pages, level_files, level_runs, messages, outputs, running
+from bocage.cli import common, help_pages, level_files, level_models, level_runs, messages, outputs, running
 from bocage.cli.common import Fields, Key, Options, Output, Preset, Problem, Seed, Targets, Watch, choice, number
 from bocage.cli.inputs import Inputs
 from bocage.cli.level_runs import Assignments, Number
@@ -149,10 +149,12 @@ def playtest(
 
 
 app = help_pages.group(
-    "Evolve, measure, solve, playtest and draw levels.",
+    "Evolve, learn, measure, solve, playtest and draw levels.",
     problems,
     level_runs.evolve,
     level_runs.search,
+    level_models.learn,
+    level_models.generate,
     evaluate,
     solve,
     playtest,

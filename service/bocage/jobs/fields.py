@@ -59,6 +59,19 @@ def binary_fields(model: type[BaseModel]) -> tuple[str, ...]:
     return tuple(paths)
 
 
+@cache
+def file_lists(model: type[BaseModel]) -> tuple[str, ...]:
+    """The fields that take several files, each of which may be text or binary."""
+    lists = {name: field.annotation for name, field in model.model_fields.items() if _shape(field.annotation) == "list"}
+    return tuple(name for name, annotation in lists.items() if bytes in _items(annotation))
+
+
+def _items(annotation: Any) -> list[Any]:
+    if get_origin(annotation) is list:
+        return _alternatives(get_args(annotation)[0])
+    return [each for member in get_args(annotation) for each in _items(member)]
+
+
 def merge(fields: dict[str, Any], more: Mapping[str, Any], within: str = "") -> None:
     """Adds fields to others. One that is given twice, with two values, is an error, as neither may silently win."""
     for name, value in more.items():

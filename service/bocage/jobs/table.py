@@ -10,6 +10,7 @@ from bocage.jobs.schemas import (
     check,
     evaluate,
     land,
+    learnt,
     playtest,
     problems,
     quests,
@@ -80,8 +81,28 @@ SOLVE = Job("levels.solve", "heavy", solve.SolveRequest, solve.SolveAnswer, solv
 PLAYTEST = Job("levels.playtest", "heavy", playtest.PlaytestRequest, playtest.PlaytestAnswer, playtest.FORMATS, "dna")
 EVOLVE = Job("levels.evolve", "heavy", runs.EvolveRequest, runs.RunAnswer, runs.FORMATS, can_stop=True)
 SEARCH = Job("levels.search", "heavy", runs.SearchRequest, runs.RunAnswer, runs.FORMATS, can_stop=True)
+LEARN = Job("levels.learn", "heavy", learnt.LearnRequest, learnt.LearnAnswer, runs.FORMATS, "examples", can_stop=True)
+GENERATE = Job(
+    "levels.generate", "heavy", learnt.GenerateRequest, learnt.GenerateAnswer, learnt.FORMATS, "examples", can_stop=True
+)
 
-JOBS = [QUESTS, CHECK, ROADS, TREES, TERRAIN, LAND, PROBLEMS, EVALUATE, RENDER, SOLVE, PLAYTEST, EVOLVE, SEARCH]
+JOBS = [
+    QUESTS,
+    CHECK,
+    ROADS,
+    TREES,
+    TERRAIN,
+    LAND,
+    PROBLEMS,
+    EVALUATE,
+    RENDER,
+    SOLVE,
+    PLAYTEST,
+    EVOLVE,
+    SEARCH,
+    LEARN,
+    GENERATE,
+]
 """Roads take the longest to compile, and so come first."""
 JOB_NAMES = tuple(job.name for job in JOBS)
 

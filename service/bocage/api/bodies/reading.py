@@ -14,7 +14,7 @@ from bocage.api.bodies.receiving import require_small
 from bocage.core.diagnostics import excerpt
 from bocage.core.errors import InvalidField, UnreadableBody
 from bocage.core.limits import Limits
-from bocage.jobs.fields import binary_fields, from_text, merge, nested
+from bocage.jobs.fields import binary_fields, file_lists, from_text, merge, nested
 from bocage.jobs.table import Job
 from bocage.language.source import decode
 from bocage.language.tracery.files import opens_an_object
@@ -52,7 +52,7 @@ def _add_body(fields: dict[str, Any], body: bytes, content_type: str, job: Job, 
         _add_form(fields, read_multipart(body, content_type), job, limits)
     elif media_type.endswith("x-www-form-urlencoded") and is_urlencoded(body, job.request.model_fields, job.file_field):
         _add_form(fields, read_urlencoded(body, charset_of(content_type)), job, limits)
-    elif job.file_field in binary_fields(job.request) and not _OPENS_AN_OBJECT.match(body):
+    elif job.file_field in (*binary_fields(job.request), *file_lists(job.request)) and not _OPENS_AN_OBJECT.match(body):
         merge(fields, {job.file_field: body})
     else:
         if len(body) > limits.max_body_bytes:
@@ -69,6 +69,10 @@ def _require_mostly_pictures(json: bytes, job: Job, limits: Limits) -> None:
 
 def _add_form(fields: dict[str, Any], parts: list[Part], job: Job, limits: Limits) -> None:
     homes = binary_fields(job.request)
+    for part in parts:
+        if part.name in file_lists(job.request):
+            fields.setdefault(part.name, []).append(part.content)
+    parts = [part for part in parts if part.name not in file_lists(job.request)]
     texts = [part for part in parts if part.name not in homes]
     for name, content, _ in parts:
         if name in homes:
@@ -82,12 +86,12 @@ def _add_form(fields: dict[str, Any], parts: list[Part], job: Job, limits: Limit
 
 
 def _json_or_file(body: bytes, content_type: str, job: Job, *, has_start: bool) -> dict[str, Any]:
-    """A JSON object is a request, unless it is a bare Tracery file. Anything else is the file."""
+    """A JSON object is a request, unless it is a bare Tracery file or a map. Anything else is the file."""
     fields = None
     with suppress(orjson.JSONDecodeError):
         fields = orjson.loads(body)
     if isinstance(fields, dict):
-        return {job.file_field: body.decode()} if _is_tracery(fields, job, has_start=has_start) else fields
+        return {job.file_field: body.decode()} if _is_file(fields, job, has_start=has_start) else fields
     text = decode(body, charset_of(content_type))
     if not opens_an_object(text):
         return {job.file_field: text}
@@ -101,7 +105,12 @@ def _json_or_file(body: bytes, content_type: str, job: Job, *, has_start: bool) 
         raise UnreadableBody(
             f"The JSON cannot be read at line {error.lineno}, column {error.colno}: {cause}."
         ) from None
-    return {job.file_field: text} if _is_tracery(fields, job, has_start=has_start) else fields
+    return {job.file_field: text} if _is_file(fields, job, has_start=has_start) else fields
+
+
+def _is_file(fields: dict[str, Any], job: Job, *, has_start: bool) -> bool:
+    is_map = "jsonVersion" in fields or {"layers", "tilewidth"} <= fields.keys()  # LDtk's or Tiled's.
+    return (is_map and job.file_field in ("dna", "examples")) or _is_tracery(fields, job, has_start=has_start)
 
 
 def _is_tracery(fields: dict[str, Any], job: Job, *, has_start: bool) -> bool:

@@ -24,12 +24,15 @@ _ROUTES = (
     ("POST", "levels/playtest", table.PLAYTEST, "playtestLevel", "Have an agent play a level"),
     ("POST", "levels/evolve", table.EVOLVE, "evolveLevels", "Levels, by evolution"),
     ("POST", "levels/search", table.SEARCH, "searchLevels", "Levels, by local search"),
+    ("POST", "levels/learn", table.LEARN, "learnLevels", "A model, from example levels"),
+    ("POST", "levels/generate", table.GENERATE, "generateLevels", "Levels in the style of examples"),
     ("POST", "trees/file", table.TREES, "exportTree", "A tree, as a file"),
     ("POST", "roads/file", table.ROADS, "exportRoads", "A town, as a file"),
     ("POST", "terrain/file", table.TERRAIN, "exportTerrain", "A heightmap's mesh, as a file"),
     ("POST", "land/file", table.LAND, "exportLand", "Land, as a file"),
     ("POST", "levels/render/file", table.RENDER, "exportLevel", "Draw a level, as a file"),
     ("POST", "levels/playtest/file", table.PLAYTEST, "exportPlaytest", "Have an agent play a level, as a file"),
+    ("POST", "levels/generate/file", table.GENERATE, "exportLevels", "Levels in the style of examples, as a file"),
     ("POST", "grammars/check", table.CHECK, "checkGrammar", "Check a grammar"),
 )
 
