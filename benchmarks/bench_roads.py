@@ -12,7 +12,6 @@ import shapely
 import bocage
 from benchmarks.harness import Row, at_most, duration, megabytes, peak_memory, serving, timed, timed_in_turn
 from bocage.core.context import Context
-from bocage.formats.json_lists import json_list
 from bocage.growth.driver import grow, growth_program
 from bocage.jobs.maps import roads
 from bocage.jobs.preparing import to_json
@@ -22,7 +21,6 @@ from bocage.roads.generate import USUAL_LOT, BuildingSpec, TownSpec, generate, i
 from bocage.roads.grow.street_map import StreetMap
 from bocage.roads.grow.vocabulary import ROADS
 from bocage.roads.inputs.site import TownSite
-from bocage.roads.output.records import parts_of
 
 SMALL, LARGE = 10_000, 100_000
 SIDES = {SMALL: 7_400, LARGE: 24_000}
@@ -53,8 +51,7 @@ def lots_and_buildings() -> Iterator[Row]:
     town, rule = generate(bare, Context.root(1)), world_grammar(bundled_library().files("buildings")).rules["building"]
 
     def finish(spec: TownSpec) -> None:
-        parts = parts_of(inhabit(town, [np.zeros(2)], spec, Context.root(1)))
-        to_json({name: json_list(parts[name]) for name in ("blocks", "lots", "buildings")})
+        to_json(roads.json_parts(inhabit(town, [np.zeros(2)], spec, Context.root(1))))
 
     specs = bare, replace(bare, lot_area=USUAL_LOT), replace(bare, buildings=BuildingSpec(rule))
     blocks, lots, buildings, search = timed_in_turn(*(partial(finish, spec) for spec in specs), _search(), repeats=3)

@@ -6,6 +6,7 @@ from typing import Any, cast
 
 import shapely
 
+from bocage.core.collector import no_full_collections
 from bocage.core.errors import InvalidField
 from bocage.core.limits import Limits
 from bocage.formats.glb import encode_glb
@@ -43,7 +44,8 @@ def grow_roads(request: RoadsRequest, *, library: Library | None = None, limits:
     """The answer that `POST /v1/roads` gives as JSON. Raises a `BocageError` where that would give an error."""
     prepared = _with_grammar(prepare(request.model_copy(update={"format": "json"}), library, limits))
     town, locality = _town(prepared)
-    parts = {name: list(records) for name, records in parts_of(town).items()}
+    with no_full_collections():
+        parts = {name: list(records) for name, records in parts_of(town).items()}
     return cast(RoadsAnswer, parts | _summary(prepared, town, locality.lonlat))
 
 
@@ -55,8 +57,7 @@ def export_roads(request: RoadsRequest, *, library: Library | None = None, limit
 def respond(prepared: PreparedRequest[RoadsRequest]) -> Encoded:
     town, locality = _town(prepared := _with_grammar(prepared))
     if is_json := prepared.request.format == "json":
-        parts = {name: json_list(records) for name, records in parts_of(town).items()}
-        body = to_json(parts | _summary(prepared, town, locality.lonlat))
+        body = to_json(json_parts(town) | _summary(prepared, town, locality.lonlat))
     else:
         body = file_of(town, prepared.request, locality.lonlat, prepared.limits, locality.land)
     prepared.limits.require("max_output_bytes", len(body), "The answer's size")
@@ -75,6 +76,12 @@ def warm_up() -> None:
     )
 
 
+@no_full_collections()
+def json_parts(town: Town) -> dict[str, Any]:
+    return {name: json_list(records) for name, records in parts_of(town).items()}
+
+
+@no_full_collections()
 def file_of(town: Town, request: RoadsRequest, lonlat: Lonlat, limits: Limits, land: Landscape | None = None) -> bytes:
     if request.format in ("svg", "png"):
         return (encode_svg if request.format == "svg" else encode_png)(picture_of(town, show_loops=request.show_loops))

@@ -64,7 +64,7 @@ def buildings_of(
     if spec.reroll:
         _reroll(spec, spec.reroll, table, built, readings, context)
     table = table[built]
-    table["id"] = np.arange(len(table))
+    table["id"], table["floor"] = np.arange(len(table)), np.nan
     _style(table, forms, context)
     wings = np.zeros((len(table), 3), WING)
     fit_wings(table, wings)

@@ -62,6 +62,7 @@ BUILDING = row_type(
     roofing=np.int8,
     is_terraced=bool,
     door=complex,  # In its own frame.
+    floor=float,  # For a caller who levels the ground to set. It is NaN where the ground decides.
 )
 
 
@@ -111,14 +112,15 @@ class Buildings(NamedTuple):
         return np.asarray((self.table["origin"][building] + self.table["along"][building] * local.T).T)
 
     def levels(self, ground: Ground) -> tuple[Floats, Floats]:
-        """The lowest ground under each, and its floor, which clears the highest."""
+        """The lowest ground under each, and its floor, which clears the highest unless it is set."""
         building = np.nonzero(self.has_wing)[0]
         wings, across, back = self.wings[self.has_wing][:, None], *np.mgrid[0:1:3j, 0:1:3j].reshape(2, -1)
         x, y = wings["left"] * (1 - across) + wings["right"] * across, wings["near"] * (1 - back) + wings["far"] * back
         heights, first = ground(as_points(self.on_map(x + 1j * y, building))), firsts(self.has_wing.sum(axis=1))[:-1]
-        return np.minimum.reduceat(heights.min(axis=1), first), np.maximum.reduceat(
-            heights.max(axis=1), first
-        ) + _THRESHOLD
+        clear = np.maximum.reduceat(heights.max(axis=1), first) + _THRESHOLD
+        return np.minimum.reduceat(heights.min(axis=1), first), np.where(
+            np.isnan(self.table["floor"]), clear, self.table["floor"]
+        )
 
 
 NO_BUILDINGS = Buildings(np.empty(0, BUILDING), np.empty((0, 3), WING), ())
