@@ -9,7 +9,7 @@ from tests.playground.driver import IN_SIGHT, PHONE
 
 pytestmark = pytest.mark.browser
 
-GRID = bocage.describe_grammar("grid")["source"]
+GRID, LANES = (bocage.describe_grammar(name)["source"] for name in ("grid", "lanes"))
 TREE_OF_STREETS = """kind: roads
 snap: 0
 axiom: [ Street ] +(180) Street
@@ -166,3 +166,33 @@ def test_it_fits_a_phone_and_follows_the_theme(playground):
     assert phone.page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
     assert seen(phone).mean() < 100
     assert seen(phone.press("Switch between light and dark")).mean() > 180
+
+
+def is_roof(red, green, blue):
+    return (red > green + 40) & (green > blue) & (red < 200)
+
+
+def test_a_village_has_houses_on_the_map_and_in_3d(playground):
+    roads = playground.open_with("roads", source=LANES, seed=2, options={"size": 600, "water": "none"})
+    assert share_of(seen(roads), is_roof) < 0.0002
+    buildings = network(switch(roads, "Houses"))["buildings"]
+    assert f"{len(buildings)} buildings" in roads.stage.locator(".totals").inner_text()
+    assert share_of(seen(roads), is_roof) > 0.003
+    switch(roads, "3D")
+    assert roads.stage.get_by_label("The map").is_hidden()
+    assert share_of(seen(roads), is_roof) > 0.001
+
+
+def test_clicks_on_generated_land_are_joined_by_a_country_road(playground):
+    options = {"size": 1500, "land": "hills", "connects": True}
+    roads = playground.open_with("roads", source=LANES, seed=2, options=options)
+    assert roads.control("Water").is_hidden()
+    canvas = roads.stage.get_by_label("The map")
+    box = canvas.bounding_box()
+    for across in (0.5, 0.65):
+        canvas.click(position={"x": across * box["width"], "y": across * box["height"]})
+    town = network(roads.settle())
+    assert np.ptp([node["z"] for node in town["nodes"]]) > 1
+    assert any(edge["made_by"] == "connect" for edge in town["edges"])
+    canvas.click(position={"x": 0.65 * box["width"], "y": 0.65 * box["height"]})
+    assert not any(edge["made_by"] == "connect" for edge in network(roads.settle())["edges"])

@@ -67,3 +67,7 @@ def assert_sound(town, land):
     shapely.prepare(roomy)
     assert shapely.covers(roomy, shapes[on_land]).all()
     assert shapely.intersects_xy(roomy, places(town)[:, :2]).all()
+
+
+def shapes(records, field="polygon"):
+    return np.array([shapely.geometry.shape(record[field]) for record in records], object)

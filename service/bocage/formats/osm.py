@@ -1,5 +1,6 @@
 """Writes OpenStreetMap XML, version 0.6. The elevations are those of the first nodes."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from html import escape
 from typing import NamedTuple
@@ -9,6 +10,7 @@ import numpy as np
 from bocage.geometry.vectors import Floats
 
 _MOST_NODES_A_WAY = 2000
+_NOT_XML = re.compile("[\x00-\x1f\ufffe\uffff]")
 
 
 class Way(NamedTuple):
@@ -42,4 +44,4 @@ def _within_the_limit(ways: Iterable[Way]) -> Iterator[Way]:
 
 
 def _tags(tags: Mapping[str, str]) -> str:
-    return "".join(f'<tag k="{key}" v="{escape(value)}"/>' for key, value in tags.items())
+    return "".join(f'<tag k="{key}" v="{escape(_NOT_XML.sub(" ", value))}"/>' for key, value in tags.items())

@@ -98,7 +98,9 @@ def inhabit(town: Town, centres: Sequence[Floats], spec: TownSpec, context: Cont
     if not (spec.buildings and outskirts):
         return town
     with in_field(spec.buildings.field):
-        return town._replace(buildings=buildings_of(spec.buildings, lots, network, site, outskirts, context))
+        return town._replace(
+            buildings=buildings_of(spec.buildings, lots, network, town.streets, site, outskirts, context)
+        )
 
 
 def _connected(spec: TownSpec, program: GrowthProgram, bound: BoundProgram, context: Context) -> TownSite:
@@ -129,7 +131,8 @@ def _grow_districts(
     run = partial(grow, program, bound, street_map, most_segments=context.limits.max_roads)
     first = run(context)
     is_cut_short, is_bounded = first.cut_short, len(first.sizes) - 1 == bound.iterations
-    if not is_cut_short and len(first.sizes) > 1 and (first.blocked or street_map.site.density is not UNIFORM):
+    may_go_on = street_map.settings.districts and not is_cut_short and len(first.sizes) > 1
+    if may_go_on and (first.blocked or street_map.site.density is not UNIFORM):
         for number, point in enumerate(district_starts(street_map, is_bounded=is_bounded)):
             street_map.start_again(point)
             if is_cut_short := run(context.child("district", number)).cut_short:

@@ -1,6 +1,8 @@
 """Turns a request's polygons, maps and roads into a town's site, and says what is wrong with them."""
 
+import math
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -20,6 +22,7 @@ from bocage.jobs.schemas.roads import RoadsRequest
 from bocage.land.generate import LandSpec
 from bocage.land.generate import generate as generate_land
 from bocage.land.landscape import Landscape
+from bocage.roads.grow.starting import gentle_start
 from bocage.roads.inputs.density import UNIFORM
 from bocage.roads.inputs.existing import ExistingRoads, cut_at_banks, join_up
 from bocage.roads.inputs.site import EMPTY, USUAL_SIDE, TownSite
@@ -68,6 +71,8 @@ def locality_of(prepared: PreparedRequest[RoadsRequest], classes: Sequence[str])
         raise InvalidField.named("connect", "Its places are all the same one.")
     existing = _existing(shapes["existing"], site, classes, limits)
     density = density_of(request.density, site, crs, limits) if request.density else UNIFORM
+    if land and not (start or places or request.existing or request.density):
+        start = gentle_start(land.ground, site)
     terrain = _mesh_of(land, limits) if land else terrain_under(request, site, crs, limits, warnings)
     site = TownSite(site.boundary, site.water, site.no_build, terrain, density, existing, start, request.start.heading)
     return Locality(site, crs.lonlat, places, land, warnings)
@@ -87,7 +92,13 @@ def _land(fields: Land, boundary: shapely.Geometry, prepared: PreparedRequest[Ro
         )
     least = max(width / _MOST_OBLONG, height / _MOST_OBLONG, _SHORTEST_LAND)
     usual = LandSpec(size=(max(width, least), max(height, least)))
-    return generate_land(spec_of(fields, prepared.limits, "land.", usual), context_of(fields, prepared))
+    spec = spec_of(fields, prepared.limits, "land.", usual)
+    if (
+        not (fields.size or fields.relief)
+        and (share := math.sqrt(math.prod(usual.size) / math.prod(LandSpec.size))) < 1
+    ):
+        spec = replace(spec, relief=max(spec.shape.relief * share, 1))  # Small land would be too steep for a town.
+    return generate_land(spec, context_of(fields, prepared))
 
 
 def _mesh_of(land: Landscape, limits: Limits) -> TerrainMesh:

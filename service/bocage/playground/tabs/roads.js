@@ -1,13 +1,14 @@
 // The Roads tab: the town on a map, and its measures beside those of real cities.
 
-import { postJson } from "../frame/api.js";
-import { watch } from "../frame/binding.js";
+import { postBlob, postJson } from "../frame/api.js";
+import { bind, watch } from "../frame/binding.js";
 import { field, group, numberBox, select, slider, toggle } from "../frame/controls.js";
 import { fill, h } from "../frame/dom.js";
 import { thumbnailOf, TownMap } from "../views/map.js";
 import { traceTown } from "../views/town.js";
+import { townModel } from "./roads/model.js";
 import { Survey } from "./roads/survey.js";
-import { reliefOfHills, siteFields, siteFor, WATER_CHOICES } from "./roads/sites.js";
+import { LAND_CHOICES, reliefOfHills, siteFields, siteFor, WATER_CHOICES } from "./roads/sites.js";
 
 const ROUTE = "v1/roads";
 
@@ -34,14 +35,19 @@ Wait(n) -> Street
 
 export default {
   route: ROUTE,
-  help: "Drag to pan, and scroll to zoom.",
+  help: "Drag to pan, and scroll to zoom. With Places on, click those to join.",
   first: "radial",
   starter: STARTER,
   options: {
     size: 0,
     water: "river",
     hills: false,
+    land: "none",
     lots: false,
+    houses: false,
+    connects: false,
+    places: [],
+    solid: false,
     loops: true,
     marksLoops: true,
     city: "",
@@ -50,9 +56,9 @@ export default {
   },
   fresh: { marksLoops: false },
   optionsFor: ({ name }) => siteFor(name),
-  ofGrammar: ["size", "water", "hills"],
-  summary: ({ size, water, hills }) =>
-    [`${size} m`, water !== "none" && water, hills && "hills"].filter(Boolean).join(", "),
+  ofGrammar: ["size", "water", "hills", "houses"],
+  summary: ({ size, water, hills, land }) =>
+    [`${size} m`, ...(land === "none" ? [water !== "none" && water, hills && "hills"] : [land])].filter(Boolean).join(", "),
   style: new URL("roads.css", import.meta.url),
   formats: [
     { format: "geojson", extension: "geojson", label: "GeoJSON" },
@@ -68,36 +74,46 @@ export default {
 
 function mount(frame) {
   if (!frame.options.size) frame.correct(siteFor(frame.state.name));
+  if (!frame.options.places.every(Array.isArray)) frame.correct({ places: [] });
   let town = null;
-  const map = new TownMap(frame.signal);
+  const map = new TownMap(frame.signal, (place, reach) => togglePlace(frame, place, reach));
+  const showModel = townModel(map.element, frame.signal);
   const draw = () => town && map.show(town, frame.options);
   const survey = new Survey(frame);
-  watch(map.element, () => frame.options.marksLoops, draw);
-  fill(frame.stage, h("div.roads", map.element, survey.element, siteControls(frame)));
+  // A place is marked at once, even one that the service refuses, so that it can be taken away.
+  watch(map.element, () => `${frame.options.marksLoops} ${frame.options.connects && frame.options.places}`, draw);
+  const stage = h("div.roads", map.element, survey.element, siteControls(frame));
+  fill(frame.stage, bind(stage, () => stage.classList.toggle("solid", frame.options.solid)));
   fill(frame.controls, placeControls(frame));
 
   return {
     fields({ options }) {
+      // Places are kept as shares of the size, so that they stay on the map when that changes.
+      const connect = options.places.map((place) => place.map((share) => Math.round(share * options.size)));
       return {
         ...siteFields(options),
         ...(options.lots && { lots: {} }),
+        ...(options.houses && { buildings: {} }),
+        ...(options.connects && connect.length > 1 && { connect }),
         ...(!options.loops && { loops: { enabled: false } }),
       };
     },
 
     async show({ request, warn }, signal) {
       const answer = await postJson(ROUTE, request, signal);
+      const made = await traced(answer, request, signal);
       signal.throwIfAborted();
-      town = traced(answer, request);
-      survey.show(answer, town, request);
+      survey.show(answer, (town = made), request);
       await draw();
+      if (frame.options.solid) await showModel(request, answer, signal);
       warn(answer.warnings);
     },
 
     async preview(given, signal) {
-      const request = { ...given, ...(given.library && siteFields(siteFor(given.library))), lots: undefined };
+      const { library, seed } = given;
+      const request = library ? { library, seed, ...siteFields(siteFor(library)) } : { ...given, lots: undefined };
       // The library's are left to finish: cancelling a long one would cost the service a worker, just as one is picked.
-      return thumbnailOf(traced(await postJson(ROUTE, request, given.library ? undefined : signal), request));
+      return thumbnailOf(await traced(await postJson(ROUTE, request, library ? undefined : signal), request, signal));
     },
 
     call({ request }) {
@@ -110,11 +126,25 @@ function mount(frame) {
   };
 }
 
-function traced(answer, request) {
-  return traceTown(answer, request, request.terrain && reliefOfHills());
+async function traced(answer, request, signal) {
+  const { land, size, seed } = request;
+  const picture = land && (await createImageBitmap(await postBlob("v1/land", { ...land, size, seed, format: "png" }, signal)));
+  return traceTown(answer, request, request.terrain && reliefOfHills(), picture);
 }
 
-function siteControls({ option }) {
+function togglePlace(frame, [x, y], reach) {
+  const { connects, places } = frame.options;
+  const others = places.filter(([east, north]) => Math.hypot(east - x, north - y) > reach);
+  if (connects) frame.setOptions({ places: others.length < places.length ? others : [...places, [x, y]] });
+}
+
+function siteControls(frame) {
+  const { option } = frame;
+  const ownGround = h(
+    "span.own-ground",
+    select({ label: "Water", name: "water", hint: "Only a class with a bridge crosses it.", choices: WATER_CHOICES, ...option("water") }),
+    toggle({ label: "Hills", name: "terrain", ...option("hills") }),
+  );
   const size = {
     label: "Size",
     name: "size max_roads",
@@ -127,15 +157,12 @@ function siteControls({ option }) {
     "div.strip.inline",
     { role: "group", "aria-label": "Site" },
     slider({ ...size, hint: "Metres across the map.", ...option("size") }),
-    select({
-      label: "Water",
-      name: "water",
-      hint: "Only a class with a bridge crosses it.",
-      choices: WATER_CHOICES,
-      ...option("water"),
-    }),
-    toggle({ label: "Hills", name: "terrain", ...option("hills") }),
+    select({ label: "Land", name: "land", choices: LAND_CHOICES, ...option("land") }),
+    bind(ownGround, () => (ownGround.hidden = frame.options.land !== "none")),
     toggle({ label: "Lots", name: "lots max_lots", ...option("lots") }),
+    toggle({ label: "Houses", name: "buildings", ...option("houses") }),
+    toggle({ label: "Places", name: "connect", ...option("connects") }),
+    toggle({ label: "3D", ...option("solid") }),
   );
 }
 

@@ -14,12 +14,13 @@ const THUMBNAIL = [400, 320];
 export class TownMap {
   #pane;
   #town = null;
-  #marksLoops = true;
+  #marks = {};
   /** The point in the middle, as shares of the town's size, and the zoom beyond that which fits it all in. */
   #place = { x: 0, y: 0, zoom: 1 };
   #bar = h("span.scale-bar");
 
-  constructor(signal) {
+  /** `onclick(place, reach)` is given shares of the town's size: where a click was, and how near counts as on a mark. */
+  constructor(signal, onclick) {
     const pan = (right, down) => this.#pan(right, down);
     const gestures = {
       drag: pan,
@@ -30,11 +31,20 @@ export class TownMap {
     this.#pane = new Pane({ name: "map", label: "The map", gestures, paint: () => this.#paint(), signal });
     this.#pane.corner.append(this.#bar);
     this.element = this.#pane.element;
+    const { canvas } = this.#pane;
+    let pressed;
+    canvas.addEventListener("pointerdown", (event) => (pressed = event));
+    canvas.addEventListener("click", ({ x, y, offsetX, offsetY }) => {
+      if (!this.#town || Math.hypot(x - pressed.x, y - pressed.y) > 4) return;
+      const [side, { width, height }] = [this.#town.size[0] * this.#scale, this.#pane];
+      const place = [this.#place.x + (offsetX - width / 2) / side, this.#place.y - (offsetY - height / 2) / side];
+      if (place.every((share) => Math.abs(share) < 0.5)) onclick(place, 10 / side);
+    });
   }
 
   /** `town` is from `traceTown`. */
-  show(town, { marksLoops }) {
-    [this.#town, this.#marksLoops] = [town, marksLoops];
+  show(town, { marksLoops, connects, places }) {
+    [this.#town, this.#marks] = [town, { marksLoops, places: connects ? places : [] }];
     return this.#pane.repaint();
   }
 
@@ -74,7 +84,7 @@ export class TownMap {
     pen.scale(ratio * scale, -ratio * scale);
     pen.translate(across - x, -down - y);
     const bounds = [x - across, y - down, x + across, y + down];
-    paintTown(pen, this.#town, { scale, bounds, marksLoops: this.#marksLoops });
+    paintTown(pen, this.#town, { scale, bounds, ...this.#marks });
 
     const length = roundBelow(LONGEST_SCALE_BAR / scale);
     this.#bar.textContent = metres(length);

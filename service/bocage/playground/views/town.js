@@ -1,24 +1,30 @@
-// Paints a town on a canvas: the land, then blocks and lots, then the roads in their casings, the widest on top.
+// Paints a town on a canvas: the land, then blocks, lots and houses, then the roads in their casings, the widest on top.
 
 import { colour } from "./pane.js";
 
 const NARROWEST_LOT = 4;
 const NARROWEST_CASED = 2.2;
+const LAND_MARGIN = 24;
 const RANKS = ["minor", "middling", "major"];
 const LEAST_PIXELS = { minor: 0.9, middling: 1.6, major: 2.4 };
 
-/** Traces an answer of `/v1/roads` once, so that each frame has only to fill and stroke. */
-export function traceTown(answer, { size, water = [] }, relief) {
+/** Traces an answer of `/v1/roads` once, so that each frame has only to fill and stroke. `land` is its relief map. */
+export function traceTown(answer, { size, water = [] }, relief, land) {
+  const buildingsByBlock = groupBy(answer.buildings, ({ lot }) => answer.lots[lot].block);
   const lotsByBlock = groupBy(answer.lots, (lot) => lot.block);
-  const blocks = answer.blocks.map(({ polygon }, number) => {
-    const lots = lotsByBlock.get(number) ?? [];
+  const blocks = answer.blocks.map(({ polygon, open }, number) => {
+    const buildings = buildingsByBlock.get(number) ?? [];
+    const lots = answer.buildings.length ? buildings.map(({ lot }) => answer.lots[lot]) : (lotsByBlock.get(number) ?? []);
     const lotsThat = (interior) => outline(lots.filter((lot) => lot.interior === interior).map((lot) => lot.polygon));
-    return { path: outline([polygon]), bounds: boundsOf(polygon), lots: lots.length && [false, true].map(lotsThat) };
+    const houses = outline(buildings.map(({ footprint }) => footprint));
+    return { path: outline(open ? [] : [polygon]), bounds: boundsOf(polygon), lots: lots.length && [false, true].map(lotsThat), houses };
   });
   return {
     size,
     relief,
+    land,
     blocks,
+    squares: [false, true].map((paved) => outline(answer.squares.filter((one) => one.paved === paved).map((one) => one.polygon))),
     water: outline(water),
     hasLots: answer.lots.length > 0,
     classes: classesOf(answer),
@@ -38,6 +44,11 @@ export function paintTown(pen, town, view) {
     Object.assign(pen, { lineWidth: pixels / view.scale, lineCap: cap, lineJoin: "round" });
     pen.stroke(path);
   };
+  const drawOver = (...picture) => {
+    pen.scale(1, -1);
+    pen.drawImage(...picture, ...sheet);
+    pen.scale(1, -1);
+  };
 
   pen.save();
   pen.beginPath();
@@ -45,27 +56,29 @@ export function paintTown(pen, town, view) {
   pen.clip();
   pen.fillStyle = colour("map-land");
   pen.fillRect(...sheet);
+  if (town.land) drawOver(town.land, LAND_MARGIN, LAND_MARGIN, ...Array(2).fill(town.land.width - 2 * LAND_MARGIN));
   paintBlocks(town, view, fill, stroke);
-  if (town.relief) {
-    pen.scale(1, -1);
-    pen.drawImage(town.relief, ...sheet);
-    pen.scale(1, -1);
-  }
+  town.squares.forEach((path, paved) => fill(path, paved ? "minor" : "green"));
+  if (town.relief) drawOver(town.relief);
   fill(town.water, "water");
   stroke(town.water, "shore", 1);
   pen.restore();
   paintRoads(town.classes, view, stroke);
+  const places = new Path2D(view.places?.map(([x, y]) => `M${x * width},${y * height}h0.01`).join(""));
+  stroke(places, "bridge", 14);
+  stroke(places, "loop", 10);
 }
 
 function paintBlocks({ blocks, hasLots }, { scale, bounds }, fill, stroke) {
   const [west, south, east, north] = bounds;
   const lotPixels = 20 * scale;
-  for (const { path, lots, bounds: [left, bottom, right, top] } of blocks) {
+  for (const { path, lots, houses, bounds: [left, bottom, right, top] } of blocks) {
     if (right < west || left > east || top < south || bottom > north) continue;
     fill(path, hasLots ? "yard" : "block");
     if (!lots) continue;
     fill(lots[0], "lot");
     if (lotPixels > NARROWEST_LOT) lots.forEach((each) => stroke(each, "fence", Math.min(lotPixels / 16, 1), "butt"));
+    fill(houses, "house");
   }
 }
 

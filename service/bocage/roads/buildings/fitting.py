@@ -156,7 +156,9 @@ def _span(building: Record, near: float, far: float, margin: float) -> tuple[flo
     """A lot is convex, so it holds an oblong if it holds its front and its back."""
     plot = building.plot
     front, back = chord(plot, len(plot), near - _PARTY_WALL), chord(plot, len(plot), far + _PARTY_WALL)
-    return max(front[0], back[0]) + margin, min(front[1], back[1]) - margin
+    return max(max(front[0], back[0]) + margin, building.frontage[0]), min(
+        min(front[1], back[1]) - margin, building.frontage[1]
+    )
 
 
 @inlined

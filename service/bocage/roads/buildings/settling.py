@@ -10,11 +10,12 @@ from numpy.typing import ArrayLike
 from bocage.core.context import Context
 from bocage.core.errors import InvalidField
 from bocage.geometry.polygons import as_points, segments_of
-from bocage.geometry.vectors import Flags, Floats, Whole
+from bocage.geometry.vectors import Flags, Floats, Whole, as_complex
 from bocage.growth.tables import NONE, Table
 from bocage.placement.candidates import FAR, Readings
 from bocage.placement.drawing import Ids, bounds_of, draw, draw_bounded, hashed_fractions
 from bocage.placement.rules import NIL, PlacementRule
+from bocage.roads.analysis.chains import Chains
 from bocage.roads.buildings.fitting import NARROWEST, SHALLOWEST, fit_wings, measure_room
 from bocage.roads.buildings.forms import ANY, Form, form_of
 from bocage.roads.buildings.tables import BARN, BUILDING, GABLED, HIPPED, ROOFINGS, WALLS, WING, Buildings
@@ -24,7 +25,10 @@ from bocage.roads.parcels.lots import Subdivision
 from bocage.roads.parcels.outskirts import COUNTRY, Outskirts
 
 _STEEPEST = 0.38
-_SHARES_BY_OUTSKIRTS = [0.45, 1, COUNTRY], [1, 0.55, 0.1]
+_STRAIGHT_ON = np.radians(30)
+_PAST_THE_DOOR = 1.0
+"""Metres by which a building may overhang the end of its street. Its door is further in than this."""
+_SHARES_BY_OUTSKIRTS = [0.35, 1, COUNTRY], [1, 0.5, 0.1]
 """Of the lots, those that are built on."""
 _LOCAL_WALLS = [
     ("timber",) * 5 + ("plaster",) * 3 + ("stone",),
@@ -47,11 +51,17 @@ class BuildingSpec:
 
 
 def buildings_of(
-    spec: BuildingSpec, lots: Subdivision, network: RoadNetwork, site: TownSite, outskirts: Outskirts, context: Context
+    spec: BuildingSpec,
+    lots: Subdivision,
+    network: RoadNetwork,
+    streets: Chains,
+    site: TownSite,
+    outskirts: Outskirts,
+    context: Context,
 ) -> Buildings:
     """Their ids count from 0, outward from the centre."""
     forms = [*map(form_of, spec.rule.outcomes)]
-    table = _plots(lots, site, outskirts, context)
+    table = _plots(lots, _straight_on(network, streets), site, outskirts, context)
     readings = _readings(spec, table, lots, network, site, outskirts)
     suits = {
         outcome.word: _suits(table, form)
@@ -71,7 +81,20 @@ def buildings_of(
     return Buildings(table, wings, spec.rule.outcomes)
 
 
-def _plots(lots: Subdivision, site: TownSite, outskirts: Outskirts, context: Context) -> Table:
+def _straight_on(network: RoadNetwork, streets: Chains) -> Floats:
+    """By edge, the metres for which its street goes nearly straight on beyond its source, and beyond its target."""
+    ends = as_complex(network.segments).ravel()
+    spans, onward = ends[streets.halves ^ 1] - ends[streets.halves], np.zeros(len(ends))
+    is_straight = abs(np.angle(spans[1:] / spans[:-1])) < _STRAIGHT_ON
+    is_straight[streets.first[1:-1] - 1] = False
+    onward[streets.halves[:-1] ^ 1], onward[streets.halves[1:]] = (
+        abs(spans[1:]) * is_straight,
+        abs(spans[:-1]) * is_straight,
+    )
+    return 0.85 * onward.reshape(-1, 2)
+
+
+def _plots(lots: Subdivision, onward: Floats, site: TownSite, outskirts: Outskirts, context: Context) -> Table:
     """The lots that are taken: they have a street, room and gentle ground, and are fewer toward the edge."""
     fronting = np.flatnonzero(lots.table["kerb"] != NONE)
     out = outskirts.at(as_points(lots.table["door"][fronting]))
@@ -86,6 +109,9 @@ def _plots(lots: Subdivision, site: TownSite, outskirts: Outskirts, context: Con
     side = np.where(middle.imag < 0, -1, 1)
     table["along"], table["origin"] = along * side, kerbs["start"] + along * (middle.real + 1j * side * kerbs["reach"])
     table["plot"] = (own["corners"] - table["origin"][:, None]) * table["along"].conj()[:, None]
+    beyond = np.where(kerbs["reach"][:, None] > 0, onward[kerbs["edge"]], 0) + _PAST_THE_DOOR
+    ends = np.column_stack([-beyond[:, 0], abs(kerbs["end"] - kerbs["start"]) + beyond[:, 1]])
+    table["frontage"] = np.sort((ends - middle.real[:, None]) * side[:, None])
     if site.terrain:
         around = table["origin"][:, None] + table["along"][:, None] * (8j + np.array([4, -4, 4j, -4j]))
         right, left, back, front = site.heights_at(as_points(around)).T

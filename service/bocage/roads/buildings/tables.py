@@ -51,6 +51,7 @@ BUILDING = row_type(
     origin=complex,
     along=complex,
     plot=(complex, MOST_CORNERS),  # Its lot, in its own frame.
+    frontage=(float, 2),  # The least and the greatest x that have its street before them.
     gradient=complex,  # Of the ground, in its own frame.
     outskirts=float,
     width=float,  # As wished for. The wings are what fitted.

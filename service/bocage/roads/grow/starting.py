@@ -4,9 +4,11 @@ import math
 
 import numpy as np
 import shapely
+from scipy import ndimage
 
 from bocage.geometry.vectors import Floats, lengths_of
 from bocage.roads.inputs.site import TownSite
+from bocage.terrain.heightmap import Heightmap
 
 _NORTHERLY = math.sin(math.radians(30))
 """A little over the sharpest angle of a junction, as a first road may wander."""
@@ -14,6 +16,8 @@ _FROM_A_JUNCTION = 100.0
 _INSETS = (15.0, 5.0, 0.5)
 """Metres from the edge of the land at which to start, from the best to the least that will do."""
 _DESERTED = 0.1
+_SAMPLES, _SURROUNDINGS = 129, 70
+_AS_BAD_AS_WATER, _SLOPE_WORTH_THE_EDGE = 0.25, 0.06
 
 
 def start_of(site: TownSite, start: tuple[float, float] | None, clearance: float) -> tuple[Floats, float]:
@@ -35,6 +39,21 @@ def start_of(site: TownSite, start: tuple[float, float] | None, clearance: float
         road = in_the_way[np.argmax(lengths[in_the_way])]
         along, point = spans[road] / lengths[road], _part_way(segments[road], point, site)
     return point, _across(along, point, site)
+
+
+def gentle_start(ground: Heightmap, site: TownSite) -> tuple[float, float] | None:
+    """A dry place with gentle ground all round it, as near the middle as that allows."""
+    west, south, east, north = shapely.bounds(site.boundary).tolist()
+    x, y = np.linspace(west, east, _SAMPLES), np.linspace(south, north, _SAMPLES)
+    places, steps = np.dstack(np.meshgrid(x, y)), (y[1] - y[0], x[1] - x[0])
+    shapely.prepare(site.buildable)
+    is_dry = shapely.contains_xy(site.buildable, places[..., 0], places[..., 1])
+    slopes = np.where(is_dry, np.hypot(*np.gradient(ground.at(places), *steps)), _AS_BAD_AS_WATER)
+    costs = ndimage.gaussian_filter(slopes, _SURROUNDINGS / np.array(steps), mode="constant", cval=_AS_BAD_AS_WATER)
+    costs += _SLOPE_WORTH_THE_EDGE * np.hypot(*np.meshgrid(*[np.linspace(-1, 1, _SAMPLES)] * 2))
+    best = shapely.points(places[is_dry][np.argsort(costs[is_dry], kind="stable")[:_SAMPLES]])
+    roomy = best[~shapely.dwithin(shapely.boundary(site.buildable), best, _INSETS[0])]
+    return (round(roomy[0].x, 3), round(roomy[0].y, 3)) if len(roomy) else None
 
 
 def _default_start(site: TownSite, clearance: float) -> Floats:

@@ -26,9 +26,16 @@ class RoadSettings(NamedTuple):
     clearance: float = 25
     loops: float = 3
     grade: float = 0.15
+    districts: float = True
 
 
-_RANGES = {"snap": (0, 10_000), "clearance": (0, 10_000), "loops": (0, 1000), "grade": (0.001, 1000)}
+_RANGES = {
+    "snap": (0, 10_000),
+    "clearance": (0, 10_000),
+    "loops": (0, 1000),
+    "grade": (0.001, 1000),
+    "districts": (0, 1),
+}
 _CLASS_RANGES = {"width": (0.1, 200), "bridge": (0, 100_000), "grade": _RANGES["grade"]}
 _CLASS = re.compile(r"(?P<name>[^\W\d]\w*)\s*(?:\{.*\})?", re.DOTALL)
 _CLASS_HINT = "Write `class avenue {width: 16, through: true, bridge: 300}`."

@@ -5,6 +5,7 @@ A wall's texture is one bay of one storey, with its window or door. So a wall of
 
 from collections.abc import Iterator
 from functools import cache
+from hashlib import shake_128
 
 import numpy as np
 from PIL import Image
@@ -13,7 +14,7 @@ from bocage.formats.drawing import Drawing, Lines, Mark, Paths, Shapes
 from bocage.formats.png import encode_image, render
 from bocage.geometry.colour import Colour, shaded
 from bocage.geometry.mesh import Material
-from bocage.geometry.vectors import Floats, scattered
+from bocage.geometry.vectors import Floats
 
 COLOURS: dict[str, Colour] = {
     "plaster": (244, 236, 218),
@@ -47,7 +48,7 @@ _SHUTTER, _GILT, _IRON = (84, 118, 98), (226, 178, 70), (44, 40, 40)
 def material(stuff: str, opening: str = "") -> Material:
     marks = [*_pattern(stuff, opening), *_opening(opening, stuff)]
     image = render(Drawing(_SIZE, _SIZE, marks, COLOURS[stuff]))
-    grain = np.random.Generator(np.random.PCG64(0)).bit_generator.random_raw((32, 32)) % 64 + 96
+    grain = 96 + 64 * _chances(32, 32)
     mottled = Image.fromarray(grain.astype(np.uint8)).resize(image.size).convert("RGB")
     strength = {"earth": 0.3, "hedge": 1.1}.get(stuff, 0.12)
     pixels = np.asarray(image) * (1 + strength * (np.asarray(mottled) / 128 - 1))
@@ -79,7 +80,7 @@ def _pattern(stuff: str, opening: str) -> Iterator[Mark]:
         rows, columns, joints, variety = _COURSES[stuff]
         rows *= 2 if opening == "lancet" else 1  # A nave's one storey is twice as high.
         yield _box(0, 0, 1, 1, shaded(COLOURS[stuff], joints))
-        chances, gap = (scattered(rows * columns) * 37 % 1).reshape(rows, columns), 1 / _SIZE
+        chances, gap = _chances(rows, columns), 1 / _SIZE
         for row, column in np.ndindex(rows, columns + 1):
             left, colour = (
                 (column - row % 2 / 2) / columns,
@@ -140,6 +141,10 @@ def _box(left: float, low: float, right: float, top: float, colour: Colour) -> M
 
 def _lines(lines: _Strokes, colour: Colour, width: float) -> Mark:
     return Lines(Paths.of(map(_pixels, lines)), colour, width)
+
+
+def _chances(rows: int, columns: int) -> Floats:
+    return np.asarray(np.frombuffer(shake_128().digest(rows * columns), np.uint8).reshape(rows, columns) / 256)
 
 
 def _pixels(points: list[tuple[float, float]]) -> Floats:

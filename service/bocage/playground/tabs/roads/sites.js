@@ -33,10 +33,13 @@ const WATERS = {
 
 export const WATER_CHOICES = ["none", ...Object.keys(WATERS)];
 
-const USUAL_SITE = { size: 2000, water: "river", hills: false };
+export const LAND_CHOICES = ["none", "hills", "valley", "coast", "island", "mountains"];
+
+const USUAL_SITE = { size: 2000, water: "river", hills: false, houses: false };
 const SITES = new Map([
   ["grid", { size: 2600 }],
-  ["organic", { size: 1400 }],
+  ["organic", { size: 1400, houses: true }],
+  ["lanes", { size: 700, houses: true }],
   ["suburb", { size: 2600, water: "lake" }],
   ["hillside", { water: "lake", hills: true }],
   ["metropolis", { size: 5600, water: "coast" }],
@@ -49,9 +52,10 @@ export function siteFor(name) {
   return { ...USUAL_SITE, ...SITES.get(name) };
 }
 
-/** The fields `size`, `water` and `terrain` of a request. */
-export function siteFields({ size, water, hills: hasHills }) {
+/** The fields `size`, and `land` or `water` and `terrain`, of a request. */
+export function siteFields({ size, water, hills: hasHills, land = "none" }) {
   const fields = { size: [size, size] };
+  if (land !== "none") return { ...fields, land: { shape: land, relief: size / (land === "mountains" ? 12 : 40) } };
   if (Object.hasOwn(WATERS, water)) {
     const ring = WATERS[water](size).map((point) => point.map((value) => Math.round(value * size * 5) / 10));
     fields.water = [{ type: "Polygon", coordinates: [[...ring, ring[0]]] }];

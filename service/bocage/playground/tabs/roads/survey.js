@@ -58,14 +58,15 @@ export class Survey {
     );
   }
 
-  show({ edges, blocks, lots, metrics, stopped }, town, request) {
+  show({ edges, blocks, lots, buildings, metrics, stopped }, town, request) {
     const links = edges.filter((edge) => edge.made_by === "loops").length;
     const added = swatch("loop", "added link");
-    const parts = [counted(blocks.length, "block"), lots.length && counted(lots.length, "lot")].filter(Boolean);
+    const parts = [counted(blocks.length, "block"), lots.length && counted(lots.length, "lot")];
+    parts.push(buildings.length && counted(buildings.length, "building"));
     fill(
       this.#totals,
       h("strong", `${metres(metrics.final.total_length)} of road`),
-      h("span.muted", parts.join(", ")),
+      h("span.muted", parts.filter(Boolean).join(", ")),
       stopped === "max_segments" && h("span.refusal", CUT_SHORT),
     );
     fill(
