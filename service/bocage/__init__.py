@@ -24,6 +24,8 @@ if TYPE_CHECKING:
     from bocage.jobs.catalogue import describe_grammar as describe_grammar
     from bocage.jobs.catalogue import list_grammars as list_grammars
     from bocage.jobs.check import check_grammar as check_grammar
+    from bocage.jobs.dungeons import export_dungeon as export_dungeon
+    from bocage.jobs.dungeons import generate_dungeon as generate_dungeon
     from bocage.jobs.levels.evaluate import evaluate_level as evaluate_level
     from bocage.jobs.levels.evolve import evolve_levels as evolve_levels
     from bocage.jobs.levels.generate import export_levels as export_levels
@@ -44,6 +46,8 @@ if TYPE_CHECKING:
     from bocage.jobs.schemas.agents import Examination as Examination
     from bocage.jobs.schemas.check import CheckAnswer as CheckAnswer
     from bocage.jobs.schemas.check import CheckRequest as CheckRequest
+    from bocage.jobs.schemas.dungeons import DungeonsAnswer as DungeonsAnswer
+    from bocage.jobs.schemas.dungeons import DungeonsRequest as DungeonsRequest
     from bocage.jobs.schemas.evaluate import EvaluateAnswer as EvaluateAnswer
     from bocage.jobs.schemas.evaluate import EvaluateRequest as EvaluateRequest
     from bocage.jobs.schemas.land import LandAnswer as LandAnswer
@@ -92,6 +96,8 @@ _EXPORTS = {
     "core.limits": "Limits",
     "jobs.catalogue": "describe_grammar list_grammars",
     "jobs.check": "check_grammar",
+    "jobs.dungeons": "export_dungeon generate_dungeon",
+    "jobs.schemas.dungeons": "DungeonsAnswer DungeonsRequest",
     "jobs.levels.evaluate": "evaluate_level",
     "jobs.levels.evolve": "evolve_levels",
     "jobs.levels.generate": "export_levels generate_levels",

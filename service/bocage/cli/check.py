@@ -70,7 +70,10 @@ def _summary(grammar: Grammar, answer: CheckAnswer) -> list[str]:
     notation = f", in {answer['notation']} notation" if answer["notation"] else ""
     lines = [f"{grammar.label}: {found}. Read as {read_as}{notation}."]
     analysis = answer["analysis"]
-    if analysis and answer["kind"] in ("quest", "world"):
+    if missions := answer.get("missions"):
+        lines.append(f"Missions that pass their proof: {missions['share']:.0%} of {missions['tried']}")
+        lines.append("Medians: " + ", ".join(f"{name} {value:g}" for name, value in missions["medians"].items()))
+    if analysis and answer["kind"] in ("quest", "world", "dungeon"):
         return lines + _text_analysis(cast(TextAnalysis, analysis))
     return lines + (_growth_analysis(cast(GrowthAnalysis, analysis)) if analysis else [])
 

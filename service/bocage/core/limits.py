@@ -48,6 +48,8 @@ class Limits(BaseModel):
     max_corners: int = Field(default=100_000, ge=1, description="Points in a map's polygons and existing roads.")
     max_lots: int = Field(default=500_000, ge=1, description="Lots in one town.")
     max_volumes: int = Field(default=100_000, ge=1, description="Obstacles and `inside` volumes, with each corner.")
+    max_rooms: int = Field(default=1_000, ge=1, description="Rooms in one dungeon.")
+    max_tiles: int = Field(default=16_000_000, ge=1, description="Tiles that a dungeon is laid out on.")
     max_cells: int = Field(default=65_536, ge=1, description="Cells or genes in one level.")
     max_example_cells: int = Field(default=262_144, ge=1, description="Cells in all the examples of a model.")
     max_wave: int = Field(default=400_000_000, ge=1, description="Cells of a learnt level, times its model's patterns.")

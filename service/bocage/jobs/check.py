@@ -47,7 +47,8 @@ def _check(prepared: PreparedRequest[CheckRequest]) -> CheckAnswer:
         answer["source"] = files.text
     report = Report()
     try:
-        {"quest": _check_text, "world": _check_world}.get(answer["kind"], _check_growth)(prepared, answer, report)
+        checks = {"quest": _check_text, "dungeon": _check_text, "world": _check_world}
+        checks.get(answer["kind"], _check_growth)(prepared, answer, report)
     except InvalidField as refusal:  # It is a field that does not suit this grammar, in a request that is readable.
         report.error(TOP, refusal.slug, refusal.detail, "Change the request, or the grammar.")
     except (InvalidGrammar, NothingFits, LimitExceeded) as refusal:
@@ -82,3 +83,7 @@ def _check_text(prepared: PreparedRequest[CheckRequest], answer: CheckAnswer, re
     report.supersede(program.warnings)
     with deriver_for(TextSpec(**text_fields(prepared)), prepared.context()) as deriver:
         answer["analysis"] = analyse(deriver, report)
+        if answer["kind"] == "dungeon":
+            from bocage.dungeons.analysis import analyse_missions  # It needs networkx, which is slow to import.
+
+            answer["missions"] = analyse_missions(deriver, report)

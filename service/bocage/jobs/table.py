@@ -8,6 +8,7 @@ from typing import Any, Literal
 from bocage.jobs.preparing import Encoded, PreparedRequest
 from bocage.jobs.schemas import (
     check,
+    dungeons,
     evaluate,
     land,
     learnt,
@@ -73,6 +74,7 @@ CHECK = Job("check", _by_kind, check.CheckRequest, check.CheckAnswer, check.FORM
 TREES = Job("trees", "heavy", trees.TreesRequest, trees.TreesAnswer, trees.FORMATS)
 ROADS = Job("maps.roads", "heavy", roads.RoadsRequest, roads.RoadsAnswer, roads.FORMATS)
 TERRAIN = Job("maps.terrain", "heavy", terrain.TerrainRequest, terrain.TerrainAnswer, terrain.FORMATS, "heightmap")
+DUNGEONS = Job("dungeons", "heavy", dungeons.DungeonsRequest, dungeons.DungeonsAnswer, dungeons.FORMATS)
 LAND = Job("maps.land", "heavy", land.LandRequest, land.LandAnswer, land.FORMATS, "sketch")
 PROBLEMS = Job("levels.problems", "heavy", problems.ProblemsRequest, problems.ProblemList, problems.FORMATS, "")
 EVALUATE = Job("levels.evaluate", "heavy", evaluate.EvaluateRequest, evaluate.EvaluateAnswer, evaluate.FORMATS, "dna")
@@ -93,6 +95,7 @@ JOBS = [
     TREES,
     TERRAIN,
     LAND,
+    DUNGEONS,
     PROBLEMS,
     EVALUATE,
     RENDER,

@@ -31,6 +31,8 @@ KINDS: dict[str, Kind] = {
     "quest": "quest",
     "quests": "quest",
     "text": "quest",
+    "dungeon": "dungeon",
+    "dungeons": "dungeon",
     "tree": "tree",
     "trees": "tree",
     "roads": "roads",
@@ -111,7 +113,7 @@ def kind_of(text: str) -> Kind:
 def parameters_of(files: GrammarFiles, given: Mapping[str, Scalar] | None = None) -> list[ParameterInfo]:
     """The parameters of a grammar, even of one that has mistakes elsewhere."""
     try:
-        read = read_parameters if kind_of(files.text) in ("quest", "world") else _read_defines
+        read = read_parameters if kind_of(files.text) in ("quest", "world", "dungeon") else _read_defines
         documents = list(read_all(files, read, Report()))
         lets = (let for document in documents for let in document.lets)
         return ParameterSet(lets, Report()).described_under(given or {})

@@ -33,11 +33,14 @@ _GROWTH = re.compile(
 )
 _ROAD_SETTING = re.compile(_setting("snap|loops|clearance") + r"|^ *+class +\w+ *+(?:$|\n)", re.MULTILINE)
 _ROAD_CALL = re.compile(r"\b(?:road|highway)\(")
+_ROOM_CALL, _EXIT_CALL = re.compile(r"\broom\("), re.compile(r"\bexit\(\)")
 
 
 def guess_kind(text: str) -> Kind:
     """Text, unless there is a sign of growth and none of text."""
     symbols = _NOT_SYMBOLS.sub("", text.translate(_PLAIN))
+    if _ROOM_CALL.search(symbols) and _EXIT_CALL.search(symbols):
+        return "dungeon"
     if _TEXT.search(symbols):
         return "quest"
     if _ROAD_SETTING.search(symbols):

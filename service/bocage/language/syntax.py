@@ -7,7 +7,7 @@ from typing import Literal, TypeAlias
 
 from bocage.core.diagnostics import Place
 
-Kind = Literal["quest", "tree", "roads", "world"]
+Kind = Literal["quest", "tree", "roads", "world", "dungeon"]
 
 Scalar: TypeAlias = str | int | float | bool
 TagValue: TypeAlias = Scalar | list[Scalar]

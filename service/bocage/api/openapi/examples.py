@@ -9,7 +9,7 @@ _HILL = "iVBORw0KGgoAAAANSUhEUgAAAAMAAAADCAAAAABzQ+pjAAAAFElEQVR42mNg0GBg0PivwcC
 _PUZZLE = {"problem": "sokoban", "dna": "######/#@$ .#/######"}
 _DUNGEON = {"problem": "dungeon", "dna": "@..#..X/.#.#.#./.#...#./.#e###./K......"}
 
-LIBRARY_NAMES = {"quests": "village", "trees": "oak", "roads": "radial"}
+LIBRARY_NAMES = {"quests": "village", "trees": "oak", "roads": "radial", "dungeons": "crypt"}
 
 REQUESTS: dict[str, dict[str, dict[str, Any]]] = {
     "quests": {
@@ -45,6 +45,11 @@ REQUESTS: dict[str, dict[str, dict[str, Any]]] = {
     "land": {
         "island": {"shape": "island", "seed": 7, "size": [2000, 1000], "cell_size": 20},
         "heightmap": {"seed": 7, "size": [2000, 500], "format": "heightmap"},
+    },
+    "dungeons": {
+        "library": {"library": "temple", "seed": 7, "params": {"difficulty": 3}},
+        "mission": {"mission": "room(hall) key(red) lock(red) room(tomb) put(boss, lich) exit()", "seed": 7},
+        "picture": {"library": "crypt", "seed": 7, "solution": True, "format": "png"},
     },
     "evaluate": {"against_a_target": _DUNGEON | {"targets": {"route": {"min": 10}}}},
     "render": {

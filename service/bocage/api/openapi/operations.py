@@ -48,6 +48,7 @@ _OWN_HEADERS = {
     "roads": ("X-Stopped", "X-Warning-List", "X-Warnings"),
     "terrain": ("X-Max-Error", "X-Warning-List", "X-Warnings"),
     "land": ("X-Cell-Size", "X-Columns", "X-Max-Height", "X-Min-Height"),
+    "dungeons": ("X-Warning-List", "X-Warnings"),
     "render": ("X-Solution",),
 }
 

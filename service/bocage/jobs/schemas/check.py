@@ -5,6 +5,7 @@ from typing import Literal, NotRequired
 from typing_extensions import TypedDict
 
 from bocage.core.diagnostics import Diagnostic
+from bocage.dungeons.metrics import MissionAnalysis
 from bocage.growth.check.analysis import GrowthAnalysis
 from bocage.jobs.schemas.quests import TextRequest
 from bocage.jobs.schemas.trees import Iterations
@@ -38,3 +39,4 @@ class CheckAnswer(TypedDict):
     engine: str
     grammar_sha256: str
     source: NotRequired[str]
+    missions: NotRequired[MissionAnalysis]

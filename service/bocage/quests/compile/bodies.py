@@ -106,7 +106,8 @@ class BodyCompiler:
                 self._hidden.add(name)
             arguments[name] = self._bound[name] = self._value(argument.value)
         self._style.actions.append(call)
-        self._emit(ActOp(call.name, tuple(arguments.items())))
+        named = tuple(argument.name is not None for argument in call.arguments)
+        self._emit(ActOp(call.name, tuple(arguments.items()), call.at, named))
 
     def _mention(self, name: syntax.Name) -> int:
         """The register of a name that is printed."""

@@ -37,6 +37,7 @@ def compile_grammar(files: GrammarFiles) -> Program:
     styles = [_compile_rules(document, own, names) for document, own in zip(documents, settings, strict=True)]
 
     program = Program(names.rules, names.by_name, parameters, settings[0].notation or guess_notation(documents[0]))
+    program.style = settings[0].style
     program.pairings = list(pairings)
     program.fields = list(dict.fromkeys(rule.index for rule in settings[0].fields))
     program.identity = sorted({rule.index for rule in settings[0].identity}, key=lambda index: names.rules[index].name)

@@ -18,7 +18,7 @@ _NAMES = ["start", "keep", "distinct", "scope", "fields", "identity", "join", "n
 _NAMES += ["plural", "past", "article"]
 _OF_GROWTH = {"axiom", "ω", "iterations", "n", "derivation length", "angle", "δ", "step", "width", "ignore", "draw"}
 _OF_GROWTH |= {"tropism", "snap", "loops", "clearance", "variables", "constants"}
-_ONCE = {"start", "join", "notation", "kind", *WORLD_SETTINGS}
+_ONCE = {"start", "join", "notation", "kind", "style", *WORLD_SETTINGS}
 _PHRASE = r'"[^"]*+"|[^=,;"\s]++(?:[^\S\n]++[^=,;"\s]++)*+|[^\S\n](?=\n*+=|[,;\n]|$)'
 """Quoted text, some words, or a blank. A run of spaces can be read in only one way, or a mistake takes cubic time."""
 _FORM = re.compile(rf"\s*(?P<word>{_PHRASE})\s*+=\s*(?P<form>{_PHRASE})\s*(?:[,;\n]|$)")
@@ -31,6 +31,7 @@ class FileSettings:
     start: CompiledRule | None = None
     notation: Notation | None = None
     join: str | None = None
+    style: str | None = None
     fields: list[CompiledRule] = field(default_factory=list)
     identity: list[CompiledRule] = field(default_factory=list)
 
@@ -38,12 +39,15 @@ class FileSettings:
 def apply_settings(document: Document, names: Names, *, of_world: bool) -> FileSettings:
     own = FileSettings()
     seen: dict[str, Setting] = {}
+    of_dungeon = any(each.name == "kind" and "dungeon" in each.value.masked.lower() for each in document.settings)
     for setting in document.settings:
         with names.report.recovering():
             first = seen.setdefault(setting.name, setting)
             if setting.name in _ONCE and first is not setting:
                 raise setting.set_twice(setting.name, first)
-            if not (of_world and setting.name in WORLD_SETTINGS):
+            if of_dungeon and setting.name == "style":
+                own.style = _one_of(setting, ["rooms", "caves"])
+            elif not (of_world and setting.name in WORLD_SETTINGS):
                 _apply(setting, own, names)
     return own
 
@@ -68,7 +72,7 @@ def _apply(setting: Setting, own: FileSettings, names: Names) -> None:
         case "notation":
             own.notation = "letters" if _one_of(setting, ["letters", "words"]) == "letters" else "words"
         case "kind":
-            if KINDS[_one_of(setting, list(KINDS))] not in ("quest", "world"):
+            if KINDS[_one_of(setting, list(KINDS))] not in ("quest", "world", "dungeon"):
                 message = f"This is a growth grammar (`kind: {setting.value.masked}`), and a text grammar is needed."
                 raise InvalidGrammar.at(setting.at, "wrong-kind", message, "Send it to the route for its kind.")
         case "plural" | "past" | "article":
@@ -85,6 +89,8 @@ def _hint(setting: Setting) -> str:
         return f"Write no colon after `{setting.name}`."
     if setting.name in WORLD_SETTINGS and "|" not in setting.value.masked:
         return "That is a setting of world grammars, which say `kind: world`."
+    if setting.name == "style" and "|" not in setting.value.masked:
+        return "That is a setting of dungeon grammars, which say `kind: dungeon`."
     if setting.name in _OF_GROWTH:
         return "That is a setting of growth grammars, and this is read as a text grammar."
     otherwise = f"For a rule, write `{setting.name} -> ...`; for a parameter, `let {setting.name} = ...`."

@@ -4,12 +4,13 @@ A derivation is recorded as its choices, in order. A child is made by editing th
 again, with the list as advice: a choice that is missing, or that no longer fits, is drawn as any other would be.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from math import inf
 from typing import Any, NamedTuple
 
 from bocage.quests.binding.pools import Option, Pool
 from bocage.quests.derive.deriver import Deriver
+from bocage.quests.expand.derivation import Scope
 from bocage.quests.expand.expander import Expander, Guide
 from bocage.quests.rules.program import CompiledAlternative
 
@@ -36,9 +37,9 @@ class ChoiceSequence(NamedTuple):
 class Recombiner:
     """Each method's `number` names its random stream."""
 
-    def __init__(self, deriver: Deriver) -> None:
+    def __init__(self, deriver: Deriver, text_of: Callable[[Scope], str] = lambda scope: str(scope.text)) -> None:
         deriver.require_a_result()
-        self._deriver = deriver
+        self._deriver, self._text_of = deriver, text_of
         written = (alternative for rule in deriver.variant.rules for alternative in rule.alternatives())
         self._numbers = {alternative: number for number, alternative in enumerate(written)}
 
@@ -52,7 +53,7 @@ class Recombiner:
 
         self._deriver.renew_effort()
         scope = self._deriver.watched(number, replay, checks=(0, inf))
-        return ChoiceSequence(str(scope.text), attempts[-1].made)
+        return ChoiceSequence(self._text_of(scope), attempts[-1].made)
 
 
 def without_a_part(choices: list[Choice], where: float) -> list[Choice]:

@@ -76,6 +76,9 @@ class ActOp:
 
     action: str
     arguments: tuple[tuple[str, int], ...]
+    at: Place
+    named: tuple[bool, ...]
+    """Whether each argument was written with a name."""
 
 
 @dataclass(slots=True, eq=False)
@@ -190,6 +193,8 @@ class Program:
     parameters: ParameterSet
     notation: Notation
     start: int = 0
+    style: str | None = None
+    """Of a dungeon's rooms."""
     pairings: list[Pairing] = field(default_factory=list)
     fields: list[int] = field(default_factory=list)
     identity: list[int] = field(default_factory=list)
