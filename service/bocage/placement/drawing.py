@@ -41,12 +41,12 @@ def draw(rule: PlacementRule, readings: Readings, ids: Ids, context: Context, wi
 
 
 def draw_bounded(
-    rule: PlacementRule, readings: Readings, ids: Ids, context: Context, suits: Mapping[str, Flags] | None = None
+    rule: PlacementRule, readings: Readings, ids: Ids, context: Context, suits: Mapping[str, Whole] | None = None
 ) -> Whole:
     """As `draw`, but no word comes more often than its tag `most` allows.
 
-    Of those that draw it, the lowest hashes of their ids keep it, and the others draw again without it. Any that it
-    `suits` come before all those that it does not.
+    Of those that draw it, the lowest hashes of their ids keep it, and the others draw again without it. `suits` may
+    rank the candidates for a word, and then the higher come first.
     """
     room, full = bounds_of(rule), set[str]()
     words = np.array([*(outcome.word for outcome in rule.outcomes), ""])
@@ -58,7 +58,7 @@ def draw_bounded(
         for name in room.keys() - full:
             takers = waiting[(words == name)[drawn[waiting]]]
             if suits and name in suits:
-                takers = takers[np.argsort(~suits[name][takers], kind="stable")]
+                takers = takers[np.argsort(-suits[name][takers], kind="stable")]
             is_open[takers[room[name] :]] = True
             room[name] -= len(takers)
         full = {name for name, left in room.items() if left <= 0}

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from bocage.core.context import Context
 from bocage.core.errors import InvalidField
 from bocage.geometry.polygons import as_points, segments_of
-from bocage.geometry.vectors import Flags, Floats, Whole, as_complex
+from bocage.geometry.vectors import Floats, Whole, as_complex
 from bocage.growth.tables import NONE, Table
 from bocage.placement.candidates import FAR, Readings
 from bocage.placement.drawing import Ids, bounds_of, draw, draw_bounded, hashed_fractions
@@ -134,8 +134,14 @@ def _room(table: Table, depth: float) -> Floats:
     return widths
 
 
-def _suits(table: Table, form: Form) -> Flags:
-    return np.asarray((_room(table, 1.1 * form.depth) > 1.2 * form.width) & (abs(table["gradient"]) * form.depth < 3))
+def _suits(table: Table, form: Form) -> Whole:
+    """For how many of a few sizes of this form, up to its full one, each lot has room."""
+    fits = [
+        (_room(table, share * form.depth) > 1.25 * share * form.width)
+        & (abs(table["gradient"]) * share * form.depth < 3)
+        for share in (0.6, 0.8, 1)
+    ]
+    return np.asarray(np.sum(fits, axis=0))
 
 
 def _readings(

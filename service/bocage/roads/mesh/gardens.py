@@ -10,7 +10,7 @@ from bocage.roads.mesh.quads import Paint, Quads
 from bocage.roads.mesh.textures import fence, material
 
 _RISER, _TREAD, _MOST_STEPS = 0.24, 0.32, 10
-_LONGEST_PIECE = 9.0
+_LONGEST_PIECE = 12.0
 """Metres of hedge or fence that run straight, whatever the ground does."""
 _ON_THE_STREET = 3.0
 _HEDGED = 0.55

@@ -20,12 +20,12 @@ _WASHES = np.array([(1, 1, 1), (1, 1, 1), (1, 0.88, 0.62), (1, 0.76, 0.68), (0.8
 _FOOTING = 0.6
 """Metres that a plinth goes below the lowest ground that was sampled."""
 _OVERHANG = 0.4
-_FEWEST_TRIANGLES = {False: 50, True: 14}
-_BYTES_A_TRIANGLE = 60
+_FEWEST_TRIANGLES = {False: 90, True: 14}
+_BYTES_A_TRIANGLE = 80
 
 
 def require_room_for(buildings: Buildings, limits: Limits, *, plain: bool) -> None:
-    """Refuses, before any is made, meshes that are sure to be too large."""
+    """Refuses, before any is made, meshes that would be too large."""
     triangles = len(buildings.table) * _FEWEST_TRIANGLES[plain]
     cure = "Make the map smaller." if plain else "Make the map smaller, or give `buildings.plain`."
     cause = f"{len(buildings.table):,} buildings are too many for a mesh. {cure}"

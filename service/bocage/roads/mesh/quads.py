@@ -65,7 +65,8 @@ class Quads:
         self.add(corners, [high] * 4, paint)
 
     def meshes(self) -> list[Mesh]:
-        return [_mesh(np.concatenate(parts), material) for material, parts in self._parts.items()]
+        """It lets go of the quads as it goes, since a town has many."""
+        return [_mesh(np.concatenate(self._parts.pop(material)), material) for material in list(self._parts)]
 
 
 def _normals(corners: Floats) -> Floats:
@@ -85,7 +86,6 @@ def _mesh(vertices: Floats, material: Material) -> Mesh:
     triangles = 4 * np.arange(len(vertices))[:, None, None] + _HALVES
     is_whole = np.column_stack([np.ones(len(vertices), bool), (vertices[:, 2, :3] != vertices[:, 3, :3]).any(axis=1)])
     flat = vertices.reshape(-1, 8)
-    uvs = flat[:, 3:5] if material.texture else None
-    return Mesh(
-        y_up(flat), triangles[is_whole], material, y_up(unit(normals)).repeat(4, axis=0), uvs, tints=flat[:, 5:]
-    )
+    uvs = flat[:, 3:5].astype(np.float32) if material.texture else None
+    facing = y_up(unit(normals)).astype(np.float32).repeat(4, axis=0)
+    return Mesh(y_up(flat), triangles[is_whole], material, facing, uvs, tints=flat[:, 5:].astype(np.float32))

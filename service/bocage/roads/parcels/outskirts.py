@@ -49,7 +49,7 @@ def outskirts_of(network: RoadNetwork, starts: Sequence[Floats], site: TownSite)
     tree, radii = KDTree(centres), np.full(len(centres), float(_LEAST_RADIUS))
     reach, nearest = tree.query(ends.reshape(-1, 2))
     np.maximum.at(radii, nearest, 0.85 * reach)
-    cores = np.maximum(0.55 * radii - 75, 0.1 * radii)  # A village has hardly any.
+    cores = np.maximum(0.6 * radii - 115, 0.1 * radii)  # A village has hardly any.
     distances, nearest = tree.query(places)
     towns = centres[radii > _LEAST_RADIUS]  # The others are hamlets, which are nobody's centre if there is a town.
     return Outskirts(towns if len(towns) else centres, (distances - cores[nearest]) / (radii - cores)[nearest], bounds)
