@@ -128,7 +128,7 @@ class RoadsRequest(GrammarRequest, SeededRequest):
     boundary: Area | None = None
     """A polygon, in place of `size`. It may have holes."""
     start: Start = Field(default_factory=Start)
-    """`{x, y, heading}`; by default the buildable point nearest the middle, or on `land` a gentle one, heading north."""
+    """`{x, y, heading}`; by default the buildable point nearest the middle (a gentle one, on `land`)."""
     water: Areas = Field(default_factory=list)
     """Polygons that only a bridge may cross."""
     no_build: Areas = Field(default_factory=list)

@@ -51,7 +51,7 @@ def gentle_start(ground: Heightmap, site: TownSite) -> tuple[float, float] | Non
     slopes = np.where(is_dry, np.hypot(*np.gradient(ground.at(places), *steps)), _AS_BAD_AS_WATER)
     costs = ndimage.gaussian_filter(slopes, _SURROUNDINGS / np.array(steps), mode="constant", cval=_AS_BAD_AS_WATER)
     costs += _SLOPE_WORTH_THE_EDGE * np.hypot(*np.meshgrid(*[np.linspace(-1, 1, _SAMPLES)] * 2))
-    best = shapely.points(places[is_dry][np.argsort(costs[is_dry], kind="stable")[:_SAMPLES]])
+    best = np.asarray(shapely.points(places[is_dry][np.argsort(costs[is_dry], kind="stable")[:_SAMPLES]]))
     roomy = best[~shapely.dwithin(shapely.boundary(site.buildable), best, _INSETS[0])]
     return (round(roomy[0].x, 3), round(roomy[0].y, 3)) if len(roomy) else None
 
