@@ -38,7 +38,8 @@ def files():
     made = {f"{name}.{format}": tree(name, format) for name in SPECIES for format in ("glb", "obj")}
     made |= {f"ramp.{format}": ramp(format) for format in ("glb", "obj")}
     town = bocage.export_roads(bocage.RoadsRequest(format="glb", **TOWN))
-    return made | {"levels.glb": tree("oak", "glb", lods=3), "town.glb": town}
+    village = bocage.export_roads(bocage.RoadsRequest(format="glb", library="lanes", seed=1, buildings={}))
+    return made | {"levels.glb": tree("oak", "glb", lods=3), "town.glb": town, "village.glb": village}
 
 
 @pytest.fixture(scope="module")
@@ -80,3 +81,9 @@ def test_a_town_lies_where_its_map_has_it(scenes, files):
     assert sum(part["triangles"] for part in town) == triangles_in(files["town.glb"])
     nodes = np.array([[node["x"], node["y"], 0] for node in bocage.grow_roads(bocage.RoadsRequest(**TOWN))["nodes"]])
     assert np.allclose([corners.min(axis=0), corners.max(axis=0)], [nodes.min(axis=0), nodes.max(axis=0)], atol=15)
+
+
+def test_a_village_has_its_buildings_with_their_textures(scenes, files):
+    village = scenes["village.glb"]
+    assert sum(part["triangles"] for part in village.values()) == triangles_in(files["village.glb"])
+    assert len(village["buildings"]["textures"]) > 10 and village["buildings"]["bounds"][1][2] > 15

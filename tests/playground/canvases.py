@@ -12,7 +12,7 @@ def seen(playground):
     """The canvas's pixels once it is at rest, with no focus ring."""
     page = playground.page
     page.evaluate(f"document.activeElement.blur(), {_TWO_FRAMES}")
-    canvas = playground.stage.locator('.pane:not([data-detail="draft"]) canvas')
+    canvas = playground.stage.locator('.pane:not([data-detail="draft"]) canvas:visible')
     shot = page.screenshot(clip=canvas.bounding_box())
     return np.asarray(Image.open(io.BytesIO(shot)).convert("RGB"), int)
 
