@@ -11,8 +11,10 @@ import pytest
 import shapely
 import trimesh
 from matplotlib.tri import LinearTriInterpolator, Triangulation
+from typer.testing import CliRunner
 
 import bocage
+from bocage.cli import app
 from bocage.core.context import Context
 from bocage.language.library import bundled_library
 from bocage.placement.rules import world_grammar
@@ -270,3 +272,26 @@ def test_engines_accept_inhabited_towns():
             "plain": export("glb", buildings={"plain": True}),
         }
     )
+
+
+def test_each_street_has_its_line():
+    town, streets = village(), roads(library="lanes", size=[600, 600])["streets"]
+    found = [(kind.name, shapely.LineString(line).length) for line, kind in town.street_lines()]
+    assert found == [(street["class"], pytest.approx(street["length"], abs=0.01)) for street in streets]
+
+
+def test_the_command_joins_places_and_takes_a_file_of_rules(tmp_path):
+    (tmp_path / "huts.grammar").write_text("building -> hut")
+    options = [
+        "--size",
+        "600",
+        "--connect",
+        "-200,0",
+        "--connect",
+        "200,50",
+        "--building-rules",
+        str(tmp_path / "huts.grammar"),
+    ]
+    ran = CliRunner().invoke(app, ["roads", "--seed", "1", *options], catch_exceptions=False)
+    assert uses(orjson.loads(ran.stdout)).keys() == {"hut"}
+    assert "Give a grammar" in CliRunner().invoke(app, ["roads"]).stderr
