@@ -19,7 +19,9 @@ _OF_THE_MAP = ("shapes-left-out", "terrain-fitted", "no-latitude", "no-cell-size
 def roads(
     file: Annotated[
         str | None,
-        typer.Argument(help="A grammar's file or library name. With --connect it is optional.", show_default=False),
+        typer.Argument(
+            metavar="FILE", help="A grammar's file or library name. With --connect it is optional.", show_default=False
+        ),
     ] = None,
     seed: Seed = None,
     key: Key = None,
@@ -56,6 +58,8 @@ def roads(
     grammars: Folders = None,
 ) -> None:
     """Grow a town from a road grammar."""
+    if not (file or connect or field):
+        raise typer.BadParameter("Give a grammar, or places to --connect.", param_hint="FILE")
     options: dict[str, Any] = {
         "seed": seed,
         "key": key,

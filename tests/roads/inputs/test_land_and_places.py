@@ -20,6 +20,7 @@ def nodes_at(town, points):
 def test_places_are_joined_with_no_grammar_and_the_roads_keep_their_grade():
     town = roads(land=LAND, connect=PLACES)
     assert {edge["made_by"] for edge in town["edges"]} == {"connect"}
+    assert town["warnings"] == []
     assert nx.is_connected(graph_of(town)) and len(nodes_at(town, PLACES)) == 4
     assert (np.abs(np.diff(places(town)[ends(town), 2]).ravel()) / shapely.length(lines(town))).max() < 0.121
     one, other = shapely.STRtree(lines(town)).query(lines(town), "intersects")
@@ -48,7 +49,7 @@ def test_country_roads_bridge_water_and_join_existing_roads():
 
 def test_what_land_gives_can_be_posted_as_it_is_and_is_the_same_ground(client):
     land = client.post("/v1/land", json=LAND | {"seed": 1}).json()
-    fields = {"library": "lanes", "seed": 1, "size": LAND["size"]}
+    fields = {"library": "lanes", "seed": 1, "size": LAND["size"], "start": {"x": -100, "y": 50}}
     posted, own = (
         client.post("/v1/roads", json=fields | ground).json()
         for ground in ({"terrain": land["terrain"], "water": land["water"]}, {"land": LAND})
@@ -87,7 +88,7 @@ def test_a_place_or_land_that_cannot_be_is_named(client, fields, cause):
 def test_on_land_a_village_starts_where_there_is_room_for_it(shape):
     assert (
         len(
-            roads(library="lanes", seed=2, land={"shape": shape, "size": [1400, 1400], "cell_size": 10}, buildings={})[
+            roads(library="lanes", seed=2, size=[1400, 1400], land={"shape": shape, "cell_size": 10}, buildings={})[
                 "buildings"
             ]
         )

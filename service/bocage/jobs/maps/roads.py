@@ -33,7 +33,7 @@ from bocage.roads.output.records import parts_of
 from bocage.roads.parcels.lots import fewest_lots, require_room
 from bocage.roads.town import Town
 
-_NO_GROWTH = "kind: roads\nloops: 0\naxiom: f(0)\nclass road {width: 6}"
+_NO_GROWTH = "kind: roads\nloops: 0\naxiom: road(0)\nclass road {width: 6}"
 _WITH_NAMES = ("json", "geojson", "graphml", "osm")
 _WITH_BLOCKS = ("json", "geojson", "svg", "png")
 _FEWEST_BYTES_AN_EDGE = {"json": 110, "geojson": 220, "graphml": 480, "osm": 40}
