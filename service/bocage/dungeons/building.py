@@ -2,7 +2,7 @@
 
 from collections import Counter
 from itertools import accumulate
-from math import isqrt
+from math import inf, isqrt
 
 from bocage.core.context import Context
 from bocage.core.errors import NothingFits
@@ -14,8 +14,9 @@ from bocage.dungeons.mission.graph import Mission, mission_of
 from bocage.dungeons.rooms.choosing import Templates, choose_footprints
 from bocage.dungeons.rooms.footprint import Integers
 
-_ENOUGH = (0.36, 0.34, 0.33, 0.32, 0.31, *[0.3] * 11)
-_ATTEMPTS_BEFORE_SPREADING = 8
+_ENOUGH = (0.33, 0.32, 0.31, *[0.3] * 21)
+_LONG_CORRIDOR, _A_TILE_TOO_LONG = 12, 10
+_MOST_FAILURES, _MOST_ROOMS_PLACED = 8, 1200
 _SHRINKING = (1, 1, 0.85, 0.7, 0.6, 0.5, 0.4, 0.3, 0.3, 0.2)
 """Of the rooms' areas, in each attempt to keep within a size."""
 
@@ -50,15 +51,17 @@ class _Builder:
 
     def freely(self) -> FloorPlan:
         """The first plan that is compact enough, by a standard that falls with each attempt; or else the best."""
-        choices, plans = self._choices(1), []
+        choices, best, most_compact, failures = self._choices(1), None, -inf, 0
         for attempt, enough in enumerate(_ENOUGH):
-            if isinstance(plan := self._arranger.packed(choices, self.rng, attempt), FloorPlan):
-                plans.append(plan)
-            if plans and (best := max(plans, key=_compactness)) and _compactness(best) >= enough:
-                return best
-            if not plans and attempt == _ATTEMPTS_BEFORE_SPREADING:
-                return self._arranger.spread_out(choices, self.rng)
-        return max(plans, key=_compactness)
+            plan = self._arranger.packed(choices, self.rng, failures)
+            if isinstance(plan, Stuck):
+                failures += 1
+            elif (compactness := _compactness(plan)) > most_compact:
+                best, most_compact = plan, compactness
+            has_tried_enough = (attempt + 1) * len(choices) > _MOST_ROOMS_PLACED
+            if most_compact >= enough or (best and has_tried_enough) or failures == _MOST_FAILURES:
+                break
+        return best or self._arranger.spread_out(choices, self.rng)
 
     def within(self, size: Size) -> FloorPlan:
         """A size that the usual plan keeps within changes nothing."""
@@ -93,6 +96,8 @@ class _Builder:
 
 
 def _compactness(plan: FloorPlan) -> float:
-    """The share of the map that is in rooms. A long, thin map counts as if it were broader."""
+    """The share of the map that is in rooms. A thin map counts as broader, and long corridors count against it."""
     longer, shorter = max(plan.width, plan.height), min(plan.width, plan.height)
-    return sum(len(shape.tiles) for shape in plan.shapes) / (longer * max(shorter, longer * 0.6))
+    in_rooms = sum(len(shape.tiles) for shape in plan.shapes)
+    too_long = sum(max(len(corridor) - _LONG_CORRIDOR, 0) for corridor in plan.corridors)
+    return (in_rooms - _A_TILE_TOO_LONG * too_long) / (longer * max(shorter, longer * 0.6))

@@ -29,5 +29,6 @@ class Dungeon:
 
     def metrics(self) -> dict[str, float]:
         floor = int((self.tiles == FLOOR).sum())
-        shares = {"corridor_share": sum(map(len, self.plan.corridors)) / floor, "fill": floor / self.tiles.size}
+        in_rooms = sum(len(shape.tiles) for shape in self.plan.shapes)
+        shares = {"corridor_share": 1 - in_rooms / floor, "fill": floor / self.tiles.size}
         return measure(self.mission, self.route) | {name: round(share, 4) for name, share in shares.items()}

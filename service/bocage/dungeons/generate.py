@@ -7,8 +7,10 @@ from itertools import islice
 from bocage.core.context import Context
 from bocage.core.diagnostics import Diagnostic
 from bocage.core.errors import NothingFits
+from bocage.core.kernel_random import ArrayRng
 from bocage.dungeons.building import build
 from bocage.dungeons.dungeon import Dungeon
+from bocage.dungeons.furnish.erosion import eroded
 from bocage.dungeons.furnish.tiles import door_places, door_steps, open_floor, tiles_of, verify
 from bocage.dungeons.furnish.walking import walk_of
 from bocage.dungeons.mission.dna import read_dna
@@ -49,7 +51,8 @@ def realise(space: StateSpace, spec: DungeonSpec, context: Context, warnings: Se
     """From a proved mission to its tiles."""
     mission, route = space.mission, winning_route(space)
     plan, places = build(mission, spec.templates, spec.max_size, context)
-    tiles, doors, steps = tiles_of(plan), door_places(plan), door_steps(mission, plan)
+    tiles = tiles_of(plan, eroded(mission, plan, ArrayRng(context.randomness.below(2**64, b"erosion"))))
+    doors, steps = door_places(plan), door_steps(mission, plan)
     solid = places[[thing.type not in ("start", "exit", "key") for thing in mission.things]]
     verify(mission, plan, tiles, steps, solid)
     walk = walk_of(mission, route, open_floor(tiles, doors, solid), places, doors, steps)

@@ -14,12 +14,12 @@ from bocage.dungeons.layout.arranging import FloorPlan
 from bocage.dungeons.mission.graph import FOES, Mission
 from bocage.dungeons.rooms.footprint import Integers
 
-_CENTRE, _GUARD, _FAR_WALL, _WALL = range(4)
+_CENTRE, _GUARD, _FAR_WALL, _WALL, _HUDDLED = range(5)
 _MANNERS = {"start": _CENTRE, "boss": _CENTRE, "exit": _CENTRE, "key": _CENTRE, "enemy": _GUARD, "treasure": _FAR_WALL}
 _PRECEDENCE = {type: rank for rank, type in enumerate(_MANNERS)}
 _CLEAR_OF_DOORS, _CLEAR_OF_THE_START = 3, 4
 """For enemies, in steps."""
-_FORBIDDEN = -1e9
+_FORBIDDEN, _MOST_TRIES = -1e9, 6
 
 
 def place_things(mission: Mission, plan: FloorPlan, rng: KernelRng) -> tuple[Integers, set[int]]:
@@ -54,13 +54,18 @@ def place_things(mission: Mission, plan: FloorPlan, rng: KernelRng) -> tuple[Int
 def _place(
     wishes: Integers, rooms: Integers, spots: Integers, doorways: Integers, rng: KernelRng, found: Integers
 ) -> None:
-    """A room is its first spot, its first doorway, and its box. The first thing is the start."""
-    first = 0
-    for at in range(len(wishes)):
-        room, manner, is_foe = wishes[at, 0], wishes[at, 1], wishes[at, 2]
-        first = first if wishes[first, 0] == room else at
+    """A room is its first spot, its first doorway, and its box. The first thing is the start.
+
+    Where things do not fit as each would like, they are tried along the walls, which leaves the most space.
+    """
+    first = at = tries = 0
+    while at < len(wishes):
+        room, is_foe = wishes[at, 0], wishes[at, 2]
+        if wishes[first, 0] != room:
+            first, tries = at, 0
+        manner = wishes[at, 1] if tries == 0 or (tries == 1 and at == first) else _HUDDLED
         left, top, width, height = rooms[room, 2], rooms[room, 3], rooms[room, 4], rooms[room, 5]
-        best = _FORBIDDEN
+        best, found[at, 0] = _FORBIDDEN, -1
         for spot in range(rooms[room, 0], rooms[room + 1, 0]):
             x, y, walls = left + spots[spot, 0], top + spots[spot, 1], spots[spot, 2]
             from_doors, _ = _nearest(doorways[rooms[room, 1] : rooms[room + 1, 1]], x, y)
@@ -77,10 +82,15 @@ def _place(
                 merit = min(from_doors, 4) + 0.7 * min(from_things, 4) - 0.5 * walls + 2 * whim
             elif manner == _FAR_WALL:
                 merit = 2 * (walls > 2) + 0.5 * min(from_doors, 30) - min(abs(across), abs(down)) + whim
-            else:
+            elif manner == _WALL:
                 merit = walls + min(from_doors, 3) + 0.5 * min(from_things, 4) + 2 * whim
+            else:
+                merit = walls - min(from_doors, 3) - min(from_things, 4) + 2 * whim
             if merit > best:
                 best, found[at, 0], found[at, 1] = merit, x, y
+        at += 1
+        if best == _FORBIDDEN and tries < _MOST_TRIES:
+            at, tries = first, tries + 1
 
 
 @helper

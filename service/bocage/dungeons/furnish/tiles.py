@@ -16,12 +16,11 @@ LETTERS = " #."
 _WITH_CORNERS = np.ones((3, 3), np.bool_)
 
 
-def tiles_of(plan: FloorPlan) -> Tiles:
+def tiles_of(plan: FloorPlan, worn: Integers) -> Tiles:
     floor = np.zeros((plan.height, plan.width), np.bool_)
     for shape, (x, y) in zip(plan.shapes, plan.corners.tolist(), strict=True):
         floor[y : y + shape.height, x : x + shape.width] |= shape.floor
-    if plan.corridors:
-        floor[_at(np.concatenate(plan.corridors))] = True
+    floor[_at(np.concatenate([worn, *plan.corridors]))] = True
     walled = ndimage.maximum_filter(floor, 3)
     for shape, corner in zip(plan.shapes, plan.corners, strict=True):
         if shape.walls is not None:

@@ -21,10 +21,10 @@ from bocage.dungeons.rooms.footprint import Footprint, Integers
 Size = tuple[int, int]
 Choices = Sequence[Sequence[Footprint]]
 
-_GAPS, _CAVE_GAPS = (0, 0, 0, 0, 2, 2, 3, 4), (0, 2, 3, 3, 4, 4)
+_GAPS, _CAVE_GAPS = (0, 0, 0, 0, 2, 2, 3, 4), (2, 3, 3, 4, 4, 5)
 _LIGHT_BRANCHES = (3, 0, 12)
 _WORK_A_ROOM, _WORK_TO_TIGHTEN = 150_000, 200_000_000
-_MOST_SWEEPS = 40
+_MOST_SWEEPS, _LONGEST_SPOKE = 40, 8
 
 
 class FloorPlan(NamedTuple):
@@ -55,7 +55,8 @@ class Arranger:
         self._ordering = Ordering(self._graph)
         self._turns: dict[int, Integers] = {}
 
-    def packed(self, choices: Choices, rng: ArrayRng, attempt: int, within: Size | None = None) -> FloorPlan | Stuck:
+    def packed(self, choices: Choices, rng: ArrayRng, failures: int, within: Size | None = None) -> FloorPlan | Stuck:
+        """After `failures`, it tries another order, and leaves more space round rooms that have many doors."""
         first = choices[0][0]
         longest = max(max(own[0].width, own[0].height) for own in choices)
         side = 2 * isqrt(sum((own[0].width + 3) * (own[0].height + 3) for own in choices)) + 4 * longest + 24
@@ -63,7 +64,11 @@ class Arranger:
         width, height = (side, side) if within is None else (min(side, within[0] + 2), min(side, within[1] + 2))
         if first.width + 4 > width or first.height + 4 > height:
             return Stuck(0)
-        board, turns = self._board((width, height), choices, rng), self._turns_for(attempt)
+        board, turns = self._board((width, height), choices, rng), self._turns_for(failures)
+        doors = np.diff(board.rooms[:, b.FIRST_LINK])
+        busiest = np.maximum(doors[turns[:, 0]], doors[turns[:, 1]])
+        spokes = np.clip((busiest - 4) // 2 + (0 if within else failures) * (busiest > 3), 0, _LONGEST_SPOKE)
+        board.rooms[turns[:, 0], b.GAP] = np.maximum(board.rooms[turns[:, 0], b.GAP], spokes)
         across, down = (0.5, 0.5) if within is None else rng.random(2).tolist()
         x, y = 2 + int(across * (width - 3 - first.width)), 2 + int(down * (height - 3 - first.height))
         reached = pack(board, _scratch(turns), turns, y * width + x, _WORK_A_ROOM * len(turns))
@@ -86,8 +91,8 @@ class Arranger:
             _lay(board, [cells.copy() for cells in _corridors(board)])
         return self._plan(board, choices)
 
-    def _turns_for(self, attempt: int) -> Integers:
-        light = _LIGHT_BRANCHES[attempt // 2 % len(_LIGHT_BRANCHES)]
+    def _turns_for(self, failures: int) -> Integers:
+        light = _LIGHT_BRANCHES[failures // 2 % len(_LIGHT_BRANCHES)]
         if light not in self._turns:
             self._turns[light] = np.array(self._ordering.turns(light), np.int32)
         return self._turns[light]

@@ -10,7 +10,7 @@ from bocage.dungeons.layout.corridors import A_TILE, NEVER, dig
 from bocage.dungeons.layout.placing import ANCHOR, PARTNER, ROOM, Extent, Scratch, box_of, extent_of, place, sprawl
 from bocage.dungeons.rooms.footprint import Integers
 
-_SHORT, _LONGER_BY, _LONGEST = 7, 2, 70
+_SHORT, _LONGER_BY, _LONGEST = 6, 2, 70
 _MOST_SETBACKS = 60
 _INWARD = 2
 
@@ -25,7 +25,8 @@ def pack(board: Board, scratch: Scratch, turns: Integers, corner: int, most_work
     put_room(board, 0, 0, corner)
     at, furthest, setbacks = 1, 1, 0
     while at < len(turns) and setbacks < _MOST_SETBACKS and board.counters[b.WORK] < most_work:
-        if place(board, scratch, turns[at], min(_SHORT + _LONGER_BY * setbacks, _LONGEST)):
+        longest = _SHORT + board.rooms[turns[at, ROOM], b.GAP] + _LONGER_BY * setbacks
+        if place(board, scratch, turns[at], min(longest, _LONGEST)):
             at += 1
             if at > furthest:
                 furthest, setbacks = at, 0

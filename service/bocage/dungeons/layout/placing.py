@@ -31,8 +31,10 @@ CANDIDATES = 8
 
 _TRIALS = 3
 _MOST_CELLS_TRIED = 120
-_GRAVITY, _FLATTENING, _SPRAWL, _PULL, _WHIM, _CROWDING = 1.0, 1.3, 1.6, 4, 10, 60
+_GRAVITY, _FLATTENING, _SPRAWL, _PULL, _WHIM, _CROWDING = 1.8, 1.25, 1.8, 5, 10, 60
 _WALL_OF_A_HUB = 60
+_A_BRANCH = 12
+"""A room with more followers than this is on the way on."""
 _TILES_A_FOLLOWER, _AMPLE_TILES = 70, 4000
 
 
@@ -45,6 +47,9 @@ class Extent(NamedTuple):
     bottom: int
     x: float
     y: float
+    area: int
+    """That they take up, with their walls."""
+    rooms: int
 
 
 class Scratch(NamedTuple):
@@ -56,13 +61,29 @@ class Scratch(NamedTuple):
 
 @helper
 def extent_of(board: Board) -> Extent:
-    left, top, right, bottom, x_sum, y_sum, count = board.width, board.height, 0, 0, 0, 0, 0
+    left, top, right, bottom, x_sum, y_sum, count, area = board.width, board.height, 0, 0, 0, 0, 0, 0
     for room in range(len(board.rooms) - 1):
         if board.rooms[room, b.SHAPE] != NOWHERE:
             x, y, width, height = box_of(board, room)
             left, top, right, bottom = min(left, x), min(top, y), max(right, x + width), max(bottom, y + height)
             x_sum, y_sum, count = x_sum + 2 * x + width, y_sum + 2 * y + height, count + 2
-    return Extent(left, top, right, bottom, x_sum / count, y_sum / count)
+            area += (width + 2) * (height + 2)
+    return Extent(left, top, right, bottom, x_sum / count, y_sum / count, area, count // 2)
+
+
+@inlined
+def _aim(board: Board, extent: Extent, anchor: int, is_onward: bool) -> Extent:
+    """Moves the centre that a room is drawn to: forward round the rim for the way on, and back for a side room.
+
+    Side rooms are placed first. If they took the inner side, the way on would run off in a line, and not wind round.
+    """
+    x, y, width, height = box_of(board, anchor)
+    across, down = x + width / 2 - extent.x, y + height / 2 - extent.y
+    scale = sqrt(extent.area / (across * across + down * down + 1))
+    outward, aside = (0.2 * scale, 0.4 * scale) if is_onward else (0.9, -0.4 * scale)
+    aside *= 1 if board.rng.key & np.uint64(1) else -1
+    centre = extent.x + outward * across - aside * down, extent.y + outward * down + aside * across
+    return Extent(extent.left, extent.top, extent.right, extent.bottom, centre[0], centre[1], extent.area, extent.rooms)
 
 
 @helper
@@ -78,9 +99,12 @@ def sprawl(extent: Extent, x: int, y: int, width: int, height: int) -> int:
 def place(board: Board, scratch: Scratch, turn: Integers, longest: int) -> bool:
     """No corridor is longer than `longest`. On failure, the board is as it was."""
     room, extent, candidates = np.int64(turn[ROOM]), extent_of(board), scratch.candidates
-    used, reach = board.counters[b.CELLS_USED], min(5, longest)
+    used, reach = board.counters[b.CELLS_USED], min(max(5, board.rooms[room, b.GAP] + 1), longest)
+    aim = extent
+    if len(board.rooms) - extent.rooms > 2 * _A_BRANCH:
+        aim = _aim(board, extent, np.int64(turn[ANCHOR]), scratch.followers[room] > _A_BRANCH)
     while True:
-        _propose(board, candidates, turn, extent, reach)
+        _propose(board, candidates, turn, aim, reach)
         best, best_shape, best_corner, tried = NEVER, 0, 0, 0
         for _ in range(CANDIDATES):
             pick = 0
@@ -183,7 +207,7 @@ def _crowding(board: Board, followers: Integers, extent: Extent) -> int:
         for link in range(board.rooms[room, b.FIRST_LINK], board.rooms[room + 1, b.FIRST_LINK]):
             if board.rooms[board.links[link, b.BEYOND], b.SHAPE] == NOWHERE:
                 doors, waiting = doors + 1, waiting + followers[board.links[link, b.BEYOND]]
-        if doors == 0:
+        if doors == 0 and room > 0:
             continue
         for doorway in doorways_of(board, room):
             cell, step = cell_of(board, room, doorway), board.doorways[doorway, b.STEP]
@@ -192,6 +216,9 @@ def _crowding(board: Board, followers: Integers, extent: Extent) -> int:
                 while clear < 8 and board.near[cell + step * (clear + 1)] == 0:
                     clear += 1
                 free, roomy = free + (clear > 0), roomy + (clear == 8)
+        if doors == 0:  # The entrance looks best on the outside.
+            cost += _CROWDING // (1 + roomy)
+            continue
         if free < doors or not _has_space(board, room, min(_TILES_A_FOLLOWER * waiting, _AMPLE_TILES), extent):
             return NEVER
         all_round = len(doorways_of(board, room))

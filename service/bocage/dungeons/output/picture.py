@@ -4,7 +4,9 @@ from collections.abc import Iterator
 from math import isqrt
 
 import numpy as np
+import shapely
 from numpy.typing import NDArray
+from scipy import ndimage
 
 from bocage.core.diagnostics import excerpt
 from bocage.dungeons.dungeon import Dungeon
@@ -18,9 +20,9 @@ from bocage.geometry.colour import mixed
 USUAL_TILE = 16
 
 _MASONRY, _GRID, _SHADOW, _ROUTE = (196, 183, 158), (226, 219, 201), (222, 215, 198), (224, 106, 36)
-_CAVE_FLOOR = (243, 235, 214)
+_CAVE_FLOOR = (250, 243, 224)
 _MOST_PIXELS = 3_000_000
-_MARGIN = 1.5
+_MARGIN = 1
 
 
 def picture_of(dungeon: Dungeon, *, solution: bool = False, labels: bool = False, tile: int | None = None) -> Drawing:
@@ -35,22 +37,46 @@ def picture_of(dungeon: Dungeon, *, solution: bool = False, labels: bool = False
 def _ground(dungeon: Dungeon) -> Iterator[Mark]:
     """Marks are in tiles until the end."""
     floor = dungeon.tiles == FLOOR
-    caves = np.zeros_like(floor)
-    for shape, (x, y) in zip(dungeon.plan.shapes, dungeon.plan.corners.tolist(), strict=True):
-        caves[y : y + shape.height, x : x + shape.width] |= shape.floor & shape.is_cave
-    for door, corridor in zip(dungeon.mission.doors, dungeon.plan.corridors, strict=True):
-        caves[corridor[:, 1], corridor[:, 0]] = all(dungeon.plan.shapes[room].is_cave for room in door[:2])
-    outline = Paths.alike(_edges(floor, np.not_equal))
-    yield Lines(outline, mixed(PAPER, _MASONRY, 0.35), 2.9)
-    yield Shapes(_boxes(dungeon.tiles == WALL), _MASONRY)
-    yield Lines(outline, _MASONRY, 2)
-    yield Lines(outline, INK, 0.5)
-    yield Shapes(_boxes(floor), FLAGSTONE)
-    yield Shapes(_boxes(caves), _CAVE_FLOOR)
-    yield Lines(Paths.alike(_edges(floor & ~caves, np.logical_and)), _GRID, 0.06)
-    below_a_wall, beside_a_wall = (floor & ~np.roll(floor, 1, axis) for axis in (0, 1))
+    caves = _caves(dungeon, floor)
+    built = floor & ~caves
+    cave_floor = _smoothed(caves, built)
+    outlines = [Paths.alike(_edges(built, np.not_equal)), *([_rings(cave_floor)] if cave_floor else [])]
+    for colour, width in ((mixed(PAPER, _MASONRY, 0.35), 3.2), (_MASONRY, 2.3)):
+        yield from (Lines(outline, colour, width) for outline in outlines)
+    yield Shapes(_boxes((dungeon.tiles == WALL) & ndimage.maximum_filter(built, 3)), _MASONRY)
+    yield from (Lines(outline, INK, 0.5) for outline in outlines)
+    if cave_floor:
+        holes = Paths.of(ring.coords for polygon in cave_floor for ring in polygon.interiors)
+        yield Shapes(Paths.of(polygon.exterior.coords for polygon in cave_floor), _CAVE_FLOOR, holes)
+    yield Shapes(_boxes(built), FLAGSTONE)
+    yield Lines(Paths.alike(_edges(built, np.logical_and)), _GRID, 0.06)
+    below_a_wall, beside_a_wall = (built & ~np.roll(floor, 1, axis) for axis in (0, 1))
     yield Shapes(_boxes(below_a_wall, depth=0.22), _SHADOW)
     yield Shapes(Paths.alike(_boxes(beside_a_wall.T, depth=0.22).points.reshape(-1, 4, 2)[..., ::-1]), _SHADOW)
+
+
+def _caves(dungeon: Dungeon, floor: Mask) -> Mask:
+    """The floor of caves, and of the passages into them."""
+    plan, caves = dungeon.plan, floor.copy()
+    for shape, (x, y) in zip(plan.shapes, plan.corners.tolist(), strict=True):
+        caves[y : y + shape.height, x : x + shape.width] &= ~shape.floor | shape.is_cave
+    for door, corridor in zip(dungeon.mission.doors, plan.corridors, strict=True):
+        caves[corridor[:, 1], corridor[:, 0]] = plan.shapes[door.target].is_cave
+    return caves
+
+
+def _smoothed(caves: Mask, built: Mask) -> list[shapely.Polygon]:
+    """Their corners are cut, except where they meet masonry. No tile's middle changes sides."""
+    if not caves.any():
+        return []
+    top, left, right = _runs(caves | (built & ndimage.binary_dilation(caves)))
+    outline = shapely.union_all(shapely.box(left, top, right, top + 1))
+    rounded = outline.buffer(-0.45, quad_segs=1).buffer(0.92, quad_segs=2).buffer(-0.47, quad_segs=2)
+    return list(shapely.get_parts(rounded))
+
+
+def _rings(polygons: list[shapely.Polygon]) -> Paths:
+    return Paths.of(ring.coords for ring in shapely.get_rings(polygons))
 
 
 def _doors(dungeon: Dungeon) -> Iterator[Mark]:
@@ -83,8 +109,13 @@ def _in_pixels(mark: Mark, tile: int) -> Mark:
     if isinstance(mark, Caption):
         return mark._replace(at=((mark.at[0] + _MARGIN) * tile, (mark.at[1] + _MARGIN) * tile), size=mark.size * tile)
     assert isinstance(mark, Lines | Shapes)
-    paths = Paths((mark.paths.points + _MARGIN) * tile, mark.paths.first)
-    return Lines(paths, mark.colour, mark.width * tile) if isinstance(mark, Lines) else Shapes(paths, mark.colour)
+
+    def scaled(paths: Paths) -> Paths:
+        return Paths((paths.points + _MARGIN) * tile, paths.first)
+
+    if isinstance(mark, Lines):
+        return Lines(scaled(mark.paths), mark.colour, mark.width * tile)
+    return Shapes(scaled(mark.paths), mark.colour, mark.holes and scaled(mark.holes))
 
 
 def _runs(mask: Mask) -> tuple[NDArray[np.intp], NDArray[np.intp], NDArray[np.intp]]:

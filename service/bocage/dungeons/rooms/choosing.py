@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import count
+from math import inf
 from typing import TypeVar
 
 from bocage.core.diagnostics import TOP, Diagnostic, diagnostic, did_you_mean, excerpt, listing
@@ -23,8 +24,8 @@ _USUAL_SHAPES = {
 }
 _CAVE_VARIANTS = 4
 """Of each size, and each is turned four ways. They are few so that they can be kept."""
-_GRANDER, _GROWTH = 1.2, 1.15
-_TILES_A_DOOR, _TILES_A_THING = 4, 6
+_GRANDER, _GROWTH = 1.05, 1.1
+_TILES_A_DOOR, _TILES_A_THING = 3, 4.5
 
 
 def choose_footprints(
@@ -71,17 +72,25 @@ def _built(room: Room, draws: list[float], scale: float, least: float, crowded: 
     for_size, for_area, for_shape, for_aspect, for_turn = draws
     size = room.size or _usual_size(room, for_size)
     name = room.shape or _usual_shape(room, "huge" if least else size, for_shape)
-    least = max(least, (_TILES_A_DOOR * len(room.doors) + _TILES_A_THING * len(room.things)) * (1 + crowded / 3))
+    spots = (
+        bool(room.things) * (_TILES_A_DOOR * len(room.doors) + _TILES_A_THING * len(room.things)) * (1 + crowded / 2)
+    )
+    least = max(least, 1.5 * min(len(room.doors), 12) ** 2 * scale)  # A hub needs a length of wall for each neighbour.
     low, high = _AREAS[size]
-    area = max((low + (high - low) * for_area) * scale, least)
+    area = max((low + (high - low) * for_area) * scale, least, spots)
     variant, turns = divmod(int(for_turn * 4 * _CAVE_VARIANTS), 4)
     for growth in count():
         shape = SHAPES[name]
         sides = shape.sides(area * _GROWTH**growth, _one_of(shape.aspects, for_aspect))
         ways = [footprint_of(name, *sides, variant * shape.is_cave, (turns + more) % 4) for more in (0, 1)]
-        if len(ways[0].tiles) >= least and min(len(way.spread) for way in ways) >= len(room.doors) * 4 // 3:
+        if (
+            len(ways[0].tiles) >= least
+            and len(ways[0].spots) >= spots
+            and all(way.has_doorways_for(len(room.doors)) for way in ways)
+        ):
             break
-        name = "octagon" if name == "diamond" and len(room.doors) > 3 else name  # It has four doorways at any size.
+        if len(room.doors) > {"diamond": 3, "round": 4}.get(name, inf):  # Their flat walls hardly grow with them.
+            name = "octagon"
     return ways
 
 

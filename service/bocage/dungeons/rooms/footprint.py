@@ -72,6 +72,10 @@ class Footprint:
                 taken.update((x + across, y + down) for x, y in way for across, down in _RING)
         return sorted(chosen, key=lambda way: ((way.side + 2) % 4, (way.x, way.y, -way.x, -way.y)[way.side]))
 
+    def has_doorways_for(self, doors: int) -> bool:
+        """With some to spare. A door also takes the doorways beside it, which tells once a wall must have two."""
+        return len(self.spread) >= doors * 4 // 3 and len(self.doorways) >= 3 * doors * (doors > 4)
+
     def step_out_at(self, x: int, y: int) -> tuple[int, int]:
         return next(STEPS[doorway.side] for doorway in self.doorways if doorway.x == x and doorway.y == y)
 

@@ -54,7 +54,7 @@ def _round(box: Box) -> Mask:
 
 
 def _octagon(box: Box) -> Mask:
-    return box.from_end + box.from_side >= max(1, (box.height - 1) // 3)
+    return box.from_end + box.from_side >= max(1, (box.height + 1) // 4)
 
 
 def _diamond(box: Box) -> Mask:
@@ -74,11 +74,13 @@ def _niches(box: Box) -> Mask:
 
 def _bastion(box: Box) -> Mask:
     """A tower at each corner."""
-    return ((box.from_end > 0) & (box.from_side > 0)) | box.within(3)
+    out = 1 if box.height < 13 else 2
+    is_pillar = (box.from_end == out + 3) & (box.from_side == out + 3) & (box.height > 11)
+    return (((box.from_end >= out) & (box.from_side >= out)) | box.within(out + 2)) & ~is_pillar
 
 
 def _pillars(box: Box) -> Mask:
-    row = 1 if box.height < 9 else 2
+    row = 1 if box.height < 9 else 2 if box.height < 13 else 3
     return (box.from_side == row) & (box.from_end >= row) & (box.from_end % 2 == row % 2)
 
 
@@ -98,9 +100,9 @@ def _cloister(box: Box) -> Mask:
 def _cave(box: Box) -> Mask:
     """A few overlapping ellipses, roughened, and then worn smooth by the usual cellular rule."""
     rng = ArrayRng(box.variant, box.width << 16 | box.height)
-    floor = box.in_ellipse((box.width - 1) / 2, (box.height - 1) / 2, 0.7 * box.width, 0.7 * box.height)
+    floor = box.in_ellipse((box.width - 1) / 2, (box.height - 1) / 2, *(max(0.55 * side, 4) for side in box[:2]))
     for across, down, wide, high in rng.random((5, 4)).tolist():
-        width, height = (0.4 + 0.3 * wide) * box.width, (0.4 + 0.3 * high) * box.height
+        width, height = max((0.3 + 0.3 * wide) * box.width, 3), max((0.3 + 0.3 * high) * box.height, 3)
         x, y = (width - 1) / 2 + (box.width - width) * round(across * 2) / 2, (height - 1) / 2
         floor |= box.in_ellipse(x, y + (box.height - height) * round(down * 2) / 2, width + 0.6, height + 0.6)
     crowd = ndimage.correlate(floor.astype(np.int8), np.ones((3, 3), np.int8), mode="constant")
@@ -110,7 +112,7 @@ def _cave(box: Box) -> Mask:
 def _cavern(box: Box) -> Mask:
     """A cave with columns of rock."""
     floor, rng = _cave(box), ArrayRng(box.variant)
-    for pick, wide, high in rng.random((1 + floor.size // 70, 3)).tolist():
+    for pick, wide, high in rng.random((1 + floor.size // 110, 3)).tolist():
         inner = np.argwhere(ndimage.binary_erosion(floor, np.ones((5, 5))))
         if len(inner):
             y, x = inner[int(pick * len(inner))]
@@ -147,12 +149,12 @@ SHAPES = {
     "diamond": Shape(_diamond, 7, (1,), 0.7),
     "apse": Shape(_apse, 5, (1.3, 1.7), 0.85),
     "niches": Shape(_niches, 5, (1.4, 2, 2.4), 0.8),
-    "bastion": Shape(_bastion, 9, (1, 1.3), 0.8),
+    "bastion": Shape(_bastion, 9, (1, 1.3), 0.7),
     "hall": Shape(_hall, 5, (1.4, 1.8), 0.9),
     "nave": Shape(_nave, 7, (1.5, 1.8), 0.85),
     "cloister": Shape(_cloister, 7, (1, 1.3), 0.75),
-    "cave": Shape(_cave, 4, (1, 1.3, 1.7, 2.2), 0.72, is_cave=True),
-    "cavern": Shape(_cavern, 8, (1.1, 1.5), 0.7, is_cave=True),
+    "cave": Shape(_cave, 4, (1, 1.3, 1.7, 2.2), 0.66, is_cave=True),
+    "cavern": Shape(_cavern, 8, (1.1, 1.5), 0.62, is_cave=True),
 }
 
 
