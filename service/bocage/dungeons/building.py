@@ -16,7 +16,7 @@ from bocage.dungeons.rooms.footprint import Integers
 
 _ENOUGH = (0.33, 0.32, 0.31, *[0.3] * 21)
 _LONG_CORRIDOR, _A_TILE_TOO_LONG = 12, 10
-_MOST_FAILURES, _MOST_ROOMS_PLACED = 8, 1200
+_MOST_FAILURES, _MOST_ROOMS_PLACED = 8, 1000
 _SHRINKING = (1, 1, 0.85, 0.7, 0.6, 0.5, 0.4, 0.3, 0.3, 0.2)
 """Of the rooms' areas, in each attempt to keep within a size."""
 
@@ -59,7 +59,7 @@ class _Builder:
             elif (compactness := _compactness(plan)) > most_compact:
                 best, most_compact = plan, compactness
             has_tried_enough = (attempt + 1) * len(choices) > _MOST_ROOMS_PLACED
-            if most_compact >= enough or (best and has_tried_enough) or failures == _MOST_FAILURES:
+            if most_compact >= enough or (best and has_tried_enough) or (failures == _MOST_FAILURES and not best):
                 break
         return best or self._arranger.spread_out(choices, self.rng)
 

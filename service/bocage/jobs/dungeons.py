@@ -9,7 +9,7 @@ from bocage.core.version import ENGINE
 from bocage.dungeons.building import compile_fallback
 from bocage.dungeons.dungeon import Dungeon
 from bocage.dungeons.generate import DungeonSpec, generate
-from bocage.dungeons.mission.dna import is_dna
+from bocage.dungeons.mission.dna import as_field_error, is_dna
 from bocage.dungeons.output.exports import TILE_COLOURS, as_graphml, map_of, tileset_of
 from bocage.dungeons.output.picture import USUAL_TILE, picture_of
 from bocage.dungeons.output.records import as_text, describe
@@ -73,8 +73,7 @@ def _generated(prepared: PreparedRequest[DungeonsRequest]) -> Dungeon:
     except InvalidGrammar as mistake:
         if request.mission is None:
             raise
-        errors = [{"field": "mission", "message": mistake.detail}]
-        raise InvalidField(f"`mission`: {mistake.detail}", mistake.diagnostics, errors=errors) from None
+        raise as_field_error(mistake, "mission") from None
 
 
 def _templates(kind: str, texts: list[str]) -> list[Footprint]:

@@ -49,7 +49,7 @@ def test_every_problem_is_drawn_and_no_two_of_its_tiles_look_alike(problem):
     assert plain.size == (int(svg.get("width")), int(svg.get("height")))
     if problem["solver"]:
         assert picture("png", *level, solution=True).tobytes() != plain.tobytes()
-    if problem["name"] in ("sticks", "track", "siege"):
+    if problem["name"] in ("sticks", "track", "siege", "mission"):
         with pytest.raises(bocage.BocageError, match="is not made of tiles"):
             rendered("tileset", *level)
         return

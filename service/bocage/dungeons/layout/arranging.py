@@ -11,10 +11,11 @@ from bocage.core.kernel_random import ArrayRng
 from bocage.core.limits import Limits
 from bocage.dungeons.layout import board as b
 from bocage.dungeons.layout.board import Board, board_for, carve_all
+from bocage.dungeons.layout.compaction import MARGIN, LooseLayout, compacted
 from bocage.dungeons.layout.order import Ordering
 from bocage.dungeons.layout.packing import pack, tighten
 from bocage.dungeons.layout.placing import CANDIDATES, Scratch
-from bocage.dungeons.layout.visibility import cells_along, loose_layout
+from bocage.dungeons.layout.visibility import loose_layout
 from bocage.dungeons.mission.graph import Mission
 from bocage.dungeons.rooms.footprint import Footprint, Integers
 
@@ -22,9 +23,9 @@ Size = tuple[int, int]
 Choices = Sequence[Sequence[Footprint]]
 
 _GAPS, _CAVE_GAPS = (0, 0, 0, 0, 2, 2, 3, 4), (2, 3, 3, 4, 4, 5)
-_LIGHT_BRANCHES = (3, 0, 12)
-_WORK_A_ROOM, _WORK_TO_TIGHTEN = 150_000, 200_000_000
-_MOST_SWEEPS, _LONGEST_SPOKE = 40, 8
+_LIGHT_BRANCHES = (2, 12, 0, 6)
+_WORK_A_ROOM, _WORK_TO_TIGHTEN = 150_000, 25_000_000
+_ROUNDS, _SWEEPS, _LONGEST_SPOKE = 5, 3, 8
 
 
 class FloorPlan(NamedTuple):
@@ -75,24 +76,39 @@ class Arranger:
         return self._plan(board, choices) if reached == len(turns) else Stuck(int(turns[reached, 0]))
 
     def spread_out(self, choices: Choices, rng: ArrayRng) -> FloorPlan:
-        """It never fails."""
+        """It never fails. Compaction moves whole clusters, and tightening moves single rooms, so they take turns."""
         ends = [door[:2] for door in self._mission.doors]
         loose = loose_layout(self._graph, ends, [own[0] for own in choices])
-        board, flat = self._board(loose.size, choices, rng), np.array([1, loose.size[0]])
-        board.rooms[:-1, b.SHAPE], board.rooms[:-1, b.CORNER] = board.rooms[:-1, b.FIRST_SHAPE], loose.corners @ flat
-        _lay(board, [np.array(list(cells_along(bends))) @ flat for bends in loose.bends])
-        board.corridors[:, b.DUG_FROM] = [source for source, _ in ends]
-        carve_all(board)
         turns = self._turns_for(0).copy()
-        scratch, saved = _scratch(turns), np.empty_like(board.corridors)
-        for _ in range(_MOST_SWEEPS):
-            if tighten(board, scratch, turns, saved, _WORK_TO_TIGHTEN) <= 0:
-                break
-            _lay(board, [cells.copy() for cells in _corridors(board)])
-        return self._plan(board, choices)
+        for _ in range(_ROUNDS):
+            for axis in (0, 1, 0, 1):
+                loose = compacted(loose, ends, axis)
+            board = self._board_with(loose, choices, rng)
+            scratch, saved = _scratch(turns), np.empty_like(board.corridors)
+            for _sweep in range(_SWEEPS):
+                tighten(board, scratch, turns, saved, _WORK_TO_TIGHTEN)
+            plan = self._plan(board, choices)
+            turns = np.roll(turns, -len(turns) // _ROUNDS, axis=0)  # The work may run out before the last rooms.
+            loose = LooseLayout(plan.shapes, plan.corners, plan.corridors)
+        return plan
+
+    def _board_with(self, loose: LooseLayout, choices: Choices, rng: ArrayRng) -> Board:
+        width, height = (loose.tiles().max(axis=0) + MARGIN).tolist()
+        board, flat = self._board((width, height), choices, rng), np.array([1, width])
+        chosen = [own.index(shape) for own, shape in zip(choices, loose.shapes, strict=True)]
+        board.rooms[:-1, b.SHAPE] = board.rooms[:-1, b.FIRST_SHAPE] + chosen
+        board.rooms[:-1, b.CORNER] = loose.corners @ flat
+        used = 0
+        for number, (door, tiles) in enumerate(zip(self._mission.doors, loose.corridors, strict=True)):
+            board.cells[used : used + len(tiles)] = tiles @ flat
+            board.corridors[number] = used, len(tiles), door.source
+            used += len(tiles)
+        board.counters[b.CELLS_USED] = used
+        carve_all(board)
+        return board
 
     def _turns_for(self, failures: int) -> Integers:
-        light = _LIGHT_BRANCHES[failures // 2 % len(_LIGHT_BRANCHES)]
+        light = _LIGHT_BRANCHES[failures % len(_LIGHT_BRANCHES)]
         if light not in self._turns:
             self._turns[light] = np.array(self._ordering.turns(light), np.int32)
         return self._turns[light]
@@ -127,18 +143,4 @@ def _scratch(turns: Integers) -> Scratch:
     followers = [1] * len(turns)
     for room, anchor, *_ in turns[:0:-1].tolist():
         followers[anchor] += followers[room]
-    return Scratch(np.empty((CANDIDATES, 3), np.int64), np.array(followers, np.int32))
-
-
-def _corridors(board: Board) -> list[Integers]:
-    return [board.cells[first : first + length] for first, length, _ in board.corridors.tolist()]
-
-
-def _lay(board: Board, corridors: list[Integers]) -> None:
-    """Writes them end to end, which frees the cells of those that have been dug again."""
-    used = 0
-    for door, cells in enumerate(corridors):
-        board.cells[used : used + len(cells)] = cells
-        board.corridors[door, :2] = used, len(cells)
-        used += len(cells)
-    board.counters[b.CELLS_USED] = used
+    return Scratch(np.empty((CANDIDATES, 3), np.int64), np.array(followers, np.int32), np.empty(len(turns), np.int32))

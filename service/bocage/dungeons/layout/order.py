@@ -60,8 +60,7 @@ class Ordering:
                 later: list[int | list[int]] = []
                 for block in blocks:
                     for ear in self._ears[id(block)]:
-                        is_last = ear is self._ears[id(block)][-1]
-                        later += [ear, *(room for room in ear[1:-1] if self._hanging[room] <= light and not is_last)]
+                        later += [ear, *(room for room in ear[1:-1] if self._hanging[room] <= light)]
                 later += sorted((room for block in blocks for room in block.rooms), key=self._hanging.__getitem__)
                 tasks += reversed(later)
         return turns

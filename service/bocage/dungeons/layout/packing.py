@@ -7,7 +7,8 @@ from bocage.core.kernels import helper, inlined, kernel
 from bocage.dungeons.layout import board as b
 from bocage.dungeons.layout.board import Board, carve_corridor, put_room, take_room
 from bocage.dungeons.layout.corridors import A_TILE, NEVER, dig
-from bocage.dungeons.layout.placing import ANCHOR, PARTNER, ROOM, Extent, Scratch, box_of, extent_of, place, sprawl
+from bocage.dungeons.layout.extent import Extent, box_of, extent_of, sprawl
+from bocage.dungeons.layout.placing import ANCHOR, PARTNER, ROOM, Scratch, place
 from bocage.dungeons.rooms.footprint import Integers
 
 _SHORT, _LONGER_BY, _LONGEST = 6, 2, 70
@@ -39,16 +40,14 @@ def pack(board: Board, scratch: Scratch, turns: Integers, corner: int, most_work
 
 
 @kernel
-def tighten(board: Board, scratch: Scratch, turns: Integers, saved: Integers, most_work: int) -> int:
-    """Digs each corridor again, and moves each room beside a neighbour where that is cheaper. Gives the gain.
+def tighten(board: Board, scratch: Scratch, turns: Integers, saved: Integers, most_work: int) -> None:
+    """Digs each corridor again, and moves each room beside a neighbour where that is cheaper.
 
     A change that fails is undone, so the layout is sound throughout. `saved` has room for a copy of the corridors.
     """
-    gain = 0
     for turn in turns:
         room, extent = np.int64(turn[ROOM]), extent_of(board)
         links = board.links[board.rooms[room, b.FIRST_LINK] : board.rooms[room + 1, b.FIRST_LINK]]
-        before = _cost(board, room, links, extent)
         for link in links:
             door, length = np.int64(link[b.DOOR]), np.int64(board.corridors[link[b.DOOR], b.LENGTH])
             if length > 2 and board.counters[b.WORK] < most_work:
@@ -59,8 +58,6 @@ def tighten(board: Board, scratch: Scratch, turns: Integers, saved: Integers, mo
             if board.counters[b.WORK] < most_work:
                 turn[ANCHOR], turn[PARTNER] = link[b.BEYOND], links[below(board.rng, len(links)), b.BEYOND]
                 _try_moving(board, scratch, turn, links, saved, extent)
-        gain += before - _cost(board, room, links, extent)
-    return gain
 
 
 @inlined

@@ -1,6 +1,5 @@
 """Finds a place for one room, beside a neighbour, and digs its corridors to every neighbour that has a place."""
 
-from math import sqrt
 from typing import NamedTuple
 
 import numpy as np
@@ -19,9 +18,10 @@ from bocage.dungeons.layout.corridors import (
     QUEUE,
     cell_of,
     dig,
-    doorways_of,
     flood,
 )
+from bocage.dungeons.layout.crowding import awaiting_rooms, crowding
+from bocage.dungeons.layout.extent import Extent, aimed, box_of, extent_of, sprawl
 from bocage.dungeons.rooms.footprint import Integers
 
 ROOM, ANCHOR, PARTNER, SLACK = range(4)
@@ -29,27 +29,11 @@ ROOM, ANCHOR, PARTNER, SLACK = range(4)
 CANDIDATES = 8
 """One for each side of the anchor, and each way round of the room. The best few overall would be much the same."""
 
-_TRIALS = 3
-_MOST_CELLS_TRIED = 120
-_GRAVITY, _FLATTENING, _SPRAWL, _PULL, _WHIM, _CROWDING = 1.8, 1.25, 1.8, 5, 10, 60
-_WALL_OF_A_HUB = 60
+_TRIALS, _MOST_CELLS_TRIED = 3, 120
+_PULL, _WHIM = 5, 10
+"""The cost of a tile too far from the partner, and the most that chance adds."""
 _A_BRANCH = 12
 """A room with more followers than this is on the way on."""
-_TILES_A_FOLLOWER, _AMPLE_TILES = 70, 4000
-
-
-class Extent(NamedTuple):
-    """Of the rooms that have places: their box, and their centre."""
-
-    left: int
-    top: int
-    right: int
-    bottom: int
-    x: float
-    y: float
-    area: int
-    """That they take up, with their walls."""
-    rooms: int
 
 
 class Scratch(NamedTuple):
@@ -57,42 +41,8 @@ class Scratch(NamedTuple):
     """(CANDIDATES, 3): cost, shape and corner."""
     followers: Integers
     """For each room, how many wait on its place."""
-
-
-@helper
-def extent_of(board: Board) -> Extent:
-    left, top, right, bottom, x_sum, y_sum, count, area = board.width, board.height, 0, 0, 0, 0, 0, 0
-    for room in range(len(board.rooms) - 1):
-        if board.rooms[room, b.SHAPE] != NOWHERE:
-            x, y, width, height = box_of(board, room)
-            left, top, right, bottom = min(left, x), min(top, y), max(right, x + width), max(bottom, y + height)
-            x_sum, y_sum, count = x_sum + 2 * x + width, y_sum + 2 * y + height, count + 2
-            area += (width + 2) * (height + 2)
-    return Extent(left, top, right, bottom, x_sum / count, y_sum / count, area, count // 2)
-
-
-@inlined
-def _aim(board: Board, extent: Extent, anchor: int, is_onward: bool) -> Extent:
-    """Moves the centre that a room is drawn to: forward round the rim for the way on, and back for a side room.
-
-    Side rooms are placed first. If they took the inner side, the way on would run off in a line, and not wind round.
-    """
-    x, y, width, height = box_of(board, anchor)
-    across, down = x + width / 2 - extent.x, y + height / 2 - extent.y
-    scale = sqrt(extent.area / (across * across + down * down + 1))
-    outward, aside = (0.2 * scale, 0.4 * scale) if is_onward else (0.9, -0.4 * scale)
-    aside *= 1 if board.rng.key & np.uint64(1) else -1
-    centre = extent.x + outward * across - aside * down, extent.y + outward * down + aside * across
-    return Extent(extent.left, extent.top, extent.right, extent.bottom, centre[0], centre[1], extent.area, extent.rooms)
-
-
-@helper
-def sprawl(extent: Extent, x: int, y: int, width: int, height: int) -> int:
-    """The cost of a box that is far from the middle, or that makes the map larger."""
-    across, down = x + width / 2 - extent.x, (y + height / 2 - extent.y) * _FLATTENING
-    wider = max(extent.left - x, 0) + max(x + width - extent.right, 0)
-    taller = max(extent.top - y, 0) + max(y + height - extent.bottom, 0)
-    return int(_GRAVITY * sqrt(across * across + down * down) + _SPRAWL * (wider + _FLATTENING * taller))
+    awaiting: Integers
+    """The rooms that `crowding` looks at."""
 
 
 @helper
@@ -100,9 +50,9 @@ def place(board: Board, scratch: Scratch, turn: Integers, longest: int) -> bool:
     """No corridor is longer than `longest`. On failure, the board is as it was."""
     room, extent, candidates = np.int64(turn[ROOM]), extent_of(board), scratch.candidates
     used, reach = board.counters[b.CELLS_USED], min(max(5, board.rooms[room, b.GAP] + 1), longest)
-    aim = extent
+    awaiting, aim = scratch.awaiting[: awaiting_rooms(board, scratch.awaiting, room)], extent
     if len(board.rooms) - extent.rooms > 2 * _A_BRANCH:
-        aim = _aim(board, extent, np.int64(turn[ANCHOR]), scratch.followers[room] > _A_BRANCH)
+        aim = aimed(board, extent, np.int64(turn[ANCHOR]), scratch.followers[room] > _A_BRANCH)
     while True:
         _propose(board, candidates, turn, aim, reach)
         best, best_shape, best_corner, tried = NEVER, 0, 0, 0
@@ -116,7 +66,7 @@ def place(board: Board, scratch: Scratch, turn: Integers, longest: int) -> bool:
             candidates[pick, 0] = NEVER
             cost += _build(board, room, shape, corner, longest)
             if cost < NEVER:
-                cost += _crowding(board, scratch.followers, extent)
+                cost += crowding(board, awaiting, scratch.followers, extent)
             take_room(board, room)
             board.counters[b.CELLS_USED] = used
             tried += cost < NEVER
@@ -129,13 +79,6 @@ def place(board: Board, scratch: Scratch, turn: Integers, longest: int) -> bool:
         if reach == longest:
             return False
         reach = min(3 * reach, longest)
-
-
-@inlined
-def box_of(board: Board, room: int) -> tuple[int, int, int, int]:
-    shape, corner = board.rooms[room, b.SHAPE], np.int64(board.rooms[room, b.CORNER])
-    width, height = np.int64(board.shapes[shape, b.WIDTH]), np.int64(board.shapes[shape, b.HEIGHT])
-    return corner % board.width, corner // board.width, width, height  # type: ignore[return-value]
 
 
 @helper
@@ -194,56 +137,3 @@ def _build(board: Board, room: int, shape: int, corner: int, longest: int) -> in
             cost += dig(board, door, room, other, longest)
             cost -= A_TILE * min(board.corridors[door, b.LENGTH], board.rooms[room, b.GAP] + 1)
     return cost
-
-
-@helper
-def _crowding(board: Board, followers: Integers, extent: Extent) -> int:
-    """The cost of hemming in the rooms that still await neighbours. It is `NEVER` if one of them is shut in."""
-    cost = 0
-    for room in range(len(board.rooms) - 1):
-        if board.rooms[room, b.SHAPE] == NOWHERE:
-            continue
-        doors = waiting = free = roomy = 0
-        for link in range(board.rooms[room, b.FIRST_LINK], board.rooms[room + 1, b.FIRST_LINK]):
-            if board.rooms[board.links[link, b.BEYOND], b.SHAPE] == NOWHERE:
-                doors, waiting = doors + 1, waiting + followers[board.links[link, b.BEYOND]]
-        if doors == 0 and room > 0:
-            continue
-        for doorway in doorways_of(board, room):
-            cell, step = cell_of(board, room, doorway), board.doorways[doorway, b.STEP]
-            if board.near[cell] == board.doorways[doorway, b.TOUCHES]:
-                clear = 0
-                while clear < 8 and board.near[cell + step * (clear + 1)] == 0:
-                    clear += 1
-                free, roomy = free + (clear > 0), roomy + (clear == 8)
-        if doors == 0:  # The entrance looks best on the outside.
-            cost += _CROWDING // (1 + roomy)
-            continue
-        if free < doors or not _has_space(board, room, min(_TILES_A_FOLLOWER * waiting, _AMPLE_TILES), extent):
-            return NEVER
-        all_round = len(doorways_of(board, room))
-        cost += _CROWDING * doors * (1 + (waiting > 3)) // (1 + roomy)
-        cost += _WALL_OF_A_HUB * max(doors - 2, 0) * (all_round - roomy) // all_round
-    return cost
-
-
-@inlined
-def _has_space(board: Board, room: int, wanted: int, extent: Extent) -> bool:
-    """Whether a corridor from the room can reach so many tiles, or the outside. Depth first is quicker to get there."""
-    stamp, count = flood(board, room, 0)
-    seen, stack, found = board.search[DISTANCE], board.search[QUEUE], 0
-    while count and found < wanted:
-        count -= 1
-        cell = stack[count]
-        x, y = cell % board.width, cell // board.width
-        if min(x, y, board.width - x, board.height - y) > 12 and not (
-            extent.left - 12 < x < extent.right + 12 and extent.top - 12 < y < extent.bottom + 12
-        ):
-            return True
-        across, down = (1 if x > extent.x else -1), (board.width if y > extent.y else -board.width)
-        for following in (cell - across, cell - down, cell + down, cell + across):
-            if board.near[following] == 0 and seen[following] < stamp:
-                seen[following], stack[count] = stamp, following
-                count, found = count + 1, found + 1
-    board.counters[b.WORK] += found
-    return found >= wanted

@@ -8,11 +8,12 @@ straight, go round it to its top, and run right to their tracks in lanes, one ab
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from itertools import pairwise
 from typing import NamedTuple
 
 import networkx as nx
+import numpy as np
 
+from bocage.dungeons.layout.compaction import MARGIN, LooseLayout, tiles_along
 from bocage.dungeons.rooms.footprint import Doorway, Footprint
 
 Point = tuple[int, int]
@@ -20,14 +21,6 @@ Item = tuple[str, int]
 
 _APART = 2
 """From one line of floor to the next, with a wall between."""
-_MARGIN = 8
-
-
-class LooseLayout(NamedTuple):
-    size: tuple[int, int]
-    corners: list[Point]
-    bends: list[list[Point]]
-    """For each door, the corners of its corridor, from its first room."""
 
 
 class _Sweep(NamedTuple):
@@ -51,9 +44,9 @@ def loose_layout(graph: "nx.Graph[int]", ends: Sequence[tuple[int, int]], shapes
     for item in nx.topological_sort(sweep.left_of):
         before = sweep.left_of.predecessors(item)
         widths = ((other, boxes[other[1]][2] - boxes[other[1]][0] if other[0] == "room" else 0) for other in before)
-        x[item] = max((x[other] + width + _APART for other, width in widths), default=_MARGIN)
+        x[item] = max((x[other] + width + _APART for other, width in widths), default=MARGIN)
 
-    skyline = [_MARGIN] * (max(x.values()) + max(box[2] - box[0] for box in boxes) + _MARGIN)
+    skyline = [MARGIN] * (max(x.values()) + max(box[2] - box[0] for box in boxes) + MARGIN)
     corners: dict[int, Point] = {}
     halves: dict[tuple[int, int], list[Point]] = {}
     for room in sweep.rooms:
@@ -66,15 +59,8 @@ def loose_layout(graph: "nx.Graph[int]", ends: Sequence[tuple[int, int]], shapes
             placed = [(corner_x + across, corner_y + down) for across, down in path]
             halves[door, room] = [*placed, (x["door", door], placed[-1][1])]
     bends = [halves[door, first] + halves[door, second][::-1] for door, (first, second) in enumerate(ends)]
-    return LooseLayout((len(skyline), max(skyline) + _MARGIN), [corners[room] for room in range(len(shapes))], bends)
-
-
-def cells_along(bends: list[Point]) -> Iterator[Point]:
-    yield bends[0]
-    for (x, y), end in pairwise(bends):
-        while (x, y) != end:
-            x, y = x + (end[0] > x) - (end[0] < x), y + (end[1] > y) - (end[1] < y)
-            yield x, y
+    places = np.array([corners[room] for room in range(len(shapes))], np.int32)
+    return LooseLayout(shapes, places, [tiles_along(np.array(own)) for own in bends])
 
 
 def _swept(graph: "nx.Graph[int]", ends: Sequence[tuple[int, int]]) -> _Sweep:

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
 
 from bocage.core.diagnostics import excerpt
-from bocage.core.errors import InvalidGrammar
+from bocage.core.errors import InvalidField, InvalidGrammar
 from bocage.dungeons.mission.steps import ACTIONS, Argument, Step, step_of
 from bocage.language.source import Source, normalise
 from bocage.language.syntax import Scalar, TagValue
@@ -39,6 +39,14 @@ def is_dna(text: str) -> bool:
 def read_dna(text: str) -> list[Step]:
     """Takes it on several lines, with comments, and without its version, as people edit it."""
     return list(_Reader(Source(normalise(text))).steps())
+
+
+def as_field_error(mistake: InvalidGrammar, field: str) -> InvalidField:
+    """DNA that came in a field is no grammar. The places are in that field's text, unless a grammar wrote it."""
+    diagnostics = [] if field == "grammar" else mistake.diagnostics
+    return InvalidField(
+        f"`{field}`: {mistake.detail}", diagnostics, errors=[{"field": field, "message": mistake.detail}]
+    )
 
 
 def _written(step: Step) -> str:

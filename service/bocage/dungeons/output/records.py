@@ -27,7 +27,7 @@ def describe(dungeon: Dungeon) -> Record:
         "rooms": rooms_of(dungeon),
         "doors": doors_of(dungeon),
         "objects": objects_of(dungeon),
-        "solution": {"moves": _as_moves(np.diff(dungeon.walk, axis=0)), "rooms": dungeon.route},
+        "solution": {"moves": as_moves(np.diff(dungeon.walk, axis=0)), "rooms": dungeon.route},
         "metrics": dungeon.metrics() | {"danger": _dangers([danger_of(room) for room in rooms], dungeon.route)},
     }
 
@@ -47,7 +47,7 @@ def rooms_of(dungeon: Dungeon) -> list[Record]:
 
 
 def doors_of(dungeon: Dungeon) -> list[Record]:
-    placed = zip(dungeon.mission.doors, dungeon.door_places.tolist(), _as_moves(dungeon.door_steps), strict=True)
+    placed = zip(dungeon.mission.doors, dungeon.door_places.tolist(), as_moves(dungeon.door_steps), strict=True)
     return [
         {"from": door.source, "to": door.target, "x": x, "y": y}
         | {"lock": door.lock, "one_way": move if door.one_way else None, "secret": door.secret}
@@ -79,7 +79,7 @@ def as_text(dungeon: Dungeon, *, solution: bool = False) -> str:
     return "".join(f"{''.join(row)}\n" for row in rows)
 
 
-def _as_moves(steps: np.ndarray[Any, Any]) -> str:
+def as_moves(steps: np.ndarray[Any, Any]) -> str:
     return _MOVES[steps[:, 1] + 1, steps[:, 0] + 1].tobytes().decode()
 
 

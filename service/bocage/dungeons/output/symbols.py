@@ -1,11 +1,11 @@
 """The signs on a dungeon's map. Each is some layers of polygons about the origin, in tiles. A door faces along x."""
 
 from collections.abc import Mapping
-from itertools import cycle
 
 import numpy as np
 
-from bocage.dungeons.mission.graph import SMALL, Door, Mission, Thing
+from bocage.dungeons.key_colours import colours_for
+from bocage.dungeons.mission.graph import Door, Mission, Thing
 from bocage.formats.drawing import Paths, Points
 from bocage.geometry.colour import Colour
 
@@ -13,34 +13,10 @@ Layers = list[tuple[Paths, Colour]]
 
 PAPER, FLAGSTONE, INK = (238, 231, 213), (253, 250, 240), (48, 40, 36)
 _WOOD, _BLOOD, _GOLD, _GREEN, _SLATE = (205, 170, 120), (176, 48, 44), (240, 190, 50), (52, 140, 84), (128, 132, 142)
-_NAMED: dict[str, Colour] = {
-    "red": (222, 52, 48),
-    "blue": (44, 112, 228),
-    "green": (36, 166, 80),
-    "gold": (244, 184, 16),
-    "purple": (150, 72, 208),
-    "teal": (16, 176, 184),
-    "orange": (244, 124, 24),
-    "pink": (236, 96, 172),
-}
-_ALSO: dict[str, Colour] = {
-    SMALL: (164, 174, 188),
-    "yellow": _NAMED["gold"],
-    "iron": (88, 100, 120),
-    "silver": (196, 214, 228),
-    "bronze": (184, 112, 52),
-    "bone": (232, 216, 170),
-    "black": (24, 24, 28),
-    "white": (255, 255, 255),
-}
 
 
 def key_colours(mission: Mission) -> dict[str, Colour]:
-    """A key that is named for a colour has it. The others have those that are left."""
-    names, known = dict.fromkeys(key.name for key in mission.keys), _NAMED | _ALSO
-    named = {name: known[word] for name in names for word in name.lower().replace("_", " ").split() if word in known}
-    spare = cycle([colour for colour in _NAMED.values() if colour not in named.values()] or _NAMED.values())
-    return {name: named.get(name) or next(spare) for name in names}
+    return colours_for(dict.fromkeys(key.name for key in mission.keys))
 
 
 def of_door(door: Door, colours: Mapping[str, Colour], *, is_open: bool) -> Layers:

@@ -1,11 +1,16 @@
 """Walks through a mission, room by room: the one that wins it, and the one that leads to a trap."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import NamedTuple
 
+from bocage.core.errors import SearchExhausted
 from bocage.dungeons.mission.graph import SMALL
 from bocage.dungeons.proof.states import START, StateSpace, bits_of
 from bocage.dungeons.proof.traps import Trap
+
+_MOST_NODES = 300_000
+"""To spend on finding what a route can do without. It is no limit, since a limit never changes a result."""
 
 
 class Move(NamedTuple):
@@ -25,10 +30,12 @@ def winning_route(space: StateSpace) -> list[Move]:
     mission = space.mission
     small_locks = sum(1 << number for number, door in enumerate(mission.doors) if door.lock == SMALL)
     shunned = avoided = 0
-    for lock in reversed(list(bits_of(small_locks))):
-        avoided |= lock * space.can_win(START, 0, avoided | lock)
-    for number in sorted(range(len(mission.keys)), key=lambda number: -mission.depths[mission.keys[number].room]):
-        shunned |= space.can_win(START, shunned | 1 << number, avoided) << number
+    space.allow(_MOST_NODES)
+    with suppress(SearchExhausted):  # The route is then only longer than it need be.
+        for lock in reversed(list(bits_of(small_locks))):
+            avoided |= lock * space.can_win(START, 0, avoided | lock)
+        for number in sorted(range(len(mission.keys)), key=lambda key: -mission.depths[mission.keys[key].room]):
+            shunned |= space.can_win(START, shunned | 1 << number, avoided) << number
 
     # No state is a trap, so no choice here is wrong, and each brings the end nearer by a key or a lock.
     player = _Player(space)

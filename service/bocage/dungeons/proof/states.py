@@ -72,6 +72,10 @@ class StateSpace:
                 self._backward[end].append(self.passage(number, start))
         self._wins: dict[tuple[State, int, int], bool] = {}
 
+    def allow(self, nodes: int) -> None:
+        """So many more, in place of what is left."""
+        self._most_nodes = self.nodes + nodes
+
     def passage(self, door: int, beyond: int) -> Passage:
         lock = self.mission.doors[door].lock
         kept = 0 if lock in (None, SMALL) else self._named[lock]

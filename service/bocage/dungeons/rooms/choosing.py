@@ -75,7 +75,7 @@ def _built(room: Room, draws: list[float], scale: float, least: float, crowded: 
     spots = (
         bool(room.things) * (_TILES_A_DOOR * len(room.doors) + _TILES_A_THING * len(room.things)) * (1 + crowded / 2)
     )
-    least = max(least, 1.5 * min(len(room.doors), 12) ** 2 * scale)  # A hub needs a length of wall for each neighbour.
+    least = max(least, 1.5 * min(len(room.doors), 24) ** 2 * scale)  # A hub needs a length of wall for each neighbour.
     low, high = _AREAS[size]
     area = max((low + (high - low) * for_area) * scale, least, spots)
     variant, turns = divmod(int(for_turn * 4 * _CAVE_VARIANTS), 4)

@@ -16,7 +16,7 @@ from bocage.levels.arenas import rules
 from bocage.levels.arenas.arena import MOST_FRAMES, Arena, Counts, Episode, PlayResult
 from bocage.levels.arenas.episode_log import EpisodeLog
 from bocage.levels.arenas.rules import BLOCKED, FINISHED, PUSHED, THINGS, GridRules, Position
-from bocage.levels.grid.dungeon import KEY
+from bocage.levels.grid.dungeon import KEY, ROLES
 from bocage.levels.grid.grids import MOVES, Mask, Numbers, Roles, moves_along, steps_of, trail_of, walled
 from bocage.levels.pictures.heat import heat_over
 from bocage.levels.pictures.tile_maps import draw_moment, moments_of
@@ -118,7 +118,7 @@ class GridArena(TileArena):
 
     def _usual_steps(self) -> int:
         """In a large level, enough to go over all the floor for each key, and once more."""
-        floor, keys = int(np.count_nonzero(self.grid.kinds)), int((self.grid.kinds == KEY).sum())
+        floor, keys = int(np.count_nonzero(self.grid.kinds)), int((self.grid.kinds % ROLES == KEY).sum())
         if floor <= _SMALL_FLOOR or self.most_positions() > _MOST_TO_LEARN:
             return _FEWEST_STEPS
         return min(_STEPS_FOR_A_CELL * floor * (1 + keys), _MOST_STEPS)

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from bocage.core.kernel_random import KernelRng, below
 from bocage.core.kernels import helper, inlined, kernel
 from bocage.levels.arenas.episode_log import EpisodeLog, log_end, log_step
-from bocage.levels.grid.dungeon import DOOR, EXIT, KEY, step_onto
+from bocage.levels.grid.dungeon import DOOR, EXIT, KEY, ROLES, step_onto
 from bocage.levels.grid.grids import FLOOR, WALL, Numbers, Roles
 from bocage.levels.solvers.sokoban import GOAL
 
@@ -29,7 +29,7 @@ BLOCKED, WALKED, PUSHED, FINISHED = range(4)
 
 class GridRules(NamedTuple):
     kinds: Roles
-    """For each cell of the walled level: a dungeon's role or, with crates, `WALL`, `FLOOR` or `GOAL`."""
+    """For each cell of the walled level: a dungeon's kind or, with crates, `WALL`, `FLOOR` or `GOAL`."""
     steps: Numbers
     """For each move."""
     start: Position
@@ -56,7 +56,7 @@ def make_move(grid: GridRules, position: Position, move: int) -> int:
 @inlined
 def _enter(grid: GridRules, position: Position, cell: int) -> int:
     kind = grid.kinds[cell]
-    if kind not in (KEY, DOOR, EXIT):
+    if kind % ROLES not in (KEY, DOOR, EXIT):
         return WALKED
     thing = _thing_at(grid.start, cell)
     is_used = thing > 0 and position[thing] == GONE

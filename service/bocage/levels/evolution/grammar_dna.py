@@ -1,22 +1,41 @@
 """Breeds derivations, so that all DNA is a result of a text grammar."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
-from bocage.core.errors import InvalidField
+from bocage.core.errors import InvalidField, NothingFits
 from bocage.core.kernel_random import ArrayRng
 from bocage.core.limits import Limits
+from bocage.dungeons.mission.dna import write_dna
+from bocage.dungeons.mission.graph import mission_of
+from bocage.dungeons.proving import steps_from
 from bocage.levels.evolution.breeders import Breeder, Stored
 from bocage.levels.genomes import Genome, Genomes
+from bocage.levels.problems.mission import Mission
+from bocage.quests.derive.deriver import Deriver
 from bocage.quests.derive.recombining import Choice, ChoiceSequence, Recombiner, with_a_like_part, without_a_part
+from bocage.quests.expand.derivation import Scope
 
 _STREAMS = 2**53
 _TRIES_TO_DIFFER = 3
 _PHRASE = 4
 _CHOICE = len(Choice._fields)
+
+
+def recombiner_for(problem: str, deriver: Deriver) -> Recombiner:
+    """A mission's DNA is a derivation's steps. Any other problem's is its text."""
+
+    def mission_in(scope: Scope) -> str:
+        steps = steps_from(deriver, scope)
+        with suppress(NothingFits):
+            mission_of(steps, deriver.budget.limits)  # So that a mistake has its place in the grammar.
+        return write_dna(steps)
+
+    return Recombiner(deriver, mission_in) if problem == Mission.name else Recombiner(deriver)
 
 
 class _Individual:

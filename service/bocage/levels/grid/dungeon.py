@@ -4,13 +4,21 @@ from bocage.core.kernels import inlined
 from bocage.levels.grid.grids import WALL
 
 START, KEY, DOOR, EXIT, ENEMY, TREASURE = range(2, 8)
+ROLES = 8
+"""A cell's *kind* is its role, plus this times the number of its name, if it is a key or a door that has one."""
+
+_PLAIN_KEYS = 1 << 24
+"""The keys in hand are one number: the count of the plain ones and, above this, a bit for each name."""
 
 
 @inlined
-def step_onto(role: int, in_hand: int, needed: int) -> tuple[bool, int, int]:
+def step_onto(kind: int, in_hand: int, needed: int) -> tuple[bool, int, int]:
     """Whether the player may, and then the keys in hand and those that the exit still needs.
 
-    A door uses up a key. Once a key or a door is used, its cell is floor.
+    A plain door uses up a plain key, and a named key is kept. Once a key or a door is used, its cell is floor.
     """
-    in_hand, needed = in_hand + int(role == KEY) - int(role == DOOR), needed - int(role == KEY)
-    return role != WALL and in_hand >= 0 and (role != EXIT or needed <= 0), in_hand, needed
+    if kind >= ROLES:
+        bit, is_key = _PLAIN_KEYS << (kind // ROLES), kind % ROLES == KEY
+        return is_key or in_hand & bit != 0, in_hand | bit * is_key, needed - int(is_key)
+    is_barred = kind == WALL or (kind == DOOR and in_hand % _PLAIN_KEYS == 0) or (kind == EXIT and needed > 0)
+    return not is_barred, in_hand + int(kind == KEY) - int(kind == DOOR), needed - int(kind == KEY)

@@ -1,7 +1,10 @@
 """What each role looks like: flat shapes in a unit square, with y down."""
 
+from collections.abc import Iterable
+
 import numpy as np
 
+from bocage.dungeons.key_colours import colours_for
 from bocage.formats.drawing import Points
 from bocage.geometry.colour import WHITE, Colour, mixed, shaded
 
@@ -139,3 +142,16 @@ SPRITES: dict[str, Sprite] = {
     "pipe_left": _pipe(is_left=True, is_top=False),
     "pipe_right": _pipe(is_left=False, is_top=False),
 }
+
+
+def sprites_for(roles: Iterable[str]) -> dict[str, Sprite]:
+    """A named key, such as `key:red`, has the colour of its doors. A role that is only terrain has no sprite."""
+    parts = {role: role.partition(":") for role in roles}
+    colours = colours_for(sorted({name for _, _, name in parts.values() if name}))
+    sprites = {role: SPRITES[role] for role in parts if role in SPRITES}
+    for role, (base, _, name) in parts.items():
+        if name and base == "key":
+            sprites[role] = [(colour if colour == WHITE else colours[name], shape) for colour, shape in SPRITES[base]]
+        elif name and base == "door":
+            sprites[role] = [*_block(colours[name]), (WHITE, SPRITES[base][-3][1]), *SPRITES[base][-2:]]
+    return sprites

@@ -9,7 +9,7 @@ import numpy as np
 from bocage.formats.drawing import Caption, Drawing, Lines, Mark, Paths, Points, Shapes
 from bocage.geometry.colour import WHITE, Colour, mixed
 from bocage.levels.grid.grids import Mask
-from bocage.levels.pictures.sprites import INK, SPRITES, box
+from bocage.levels.pictures.sprites import INK, SPRITES, box, sprites_for
 from bocage.levels.problem import TileMap
 
 Trail = Sequence[tuple[int, int]]
@@ -129,9 +129,9 @@ class _Pen:
         return shapes._replace(paths=shapes.paths._replace(points=self._pixels(shapes.paths.points)))
 
     def things(self) -> Iterator[Mark]:
-        for role in dict.fromkeys(tile.role for tile in self.level.tiles):
-            if role in SPRITES and (cells := self._having(role)).any():
-                yield from (self._stamped(cells, colour, outline) for colour, outline in SPRITES[role])
+        for role, sprite in sprites_for(tile.role for tile in self.level.tiles).items():
+            if (cells := self._having(role)).any():
+                yield from (self._stamped(cells, colour, outline) for colour, outline in sprite)
 
     def trail(self, places: Trail) -> Iterator[Mark]:
         if len(places) < 2:

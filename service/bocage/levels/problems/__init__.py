@@ -8,6 +8,7 @@ from bocage.levels.problems.course import Course
 from bocage.levels.problems.custom import Custom
 from bocage.levels.problems.dungeon import Dungeon
 from bocage.levels.problems.maze import Maze
+from bocage.levels.problems.mission import Mission
 from bocage.levels.problems.platformer import Platformer
 from bocage.levels.problems.queens import Queens
 from bocage.levels.problems.siege import Siege
@@ -18,6 +19,7 @@ from bocage.levels.problems.track import Track
 _ALL: list[type[Problem]] = [
     Maze,
     Dungeon,
+    Mission,
     Sokoban,
     Platformer,
     Course,

@@ -7,7 +7,7 @@ from pydantic import Field
 
 from bocage.core.kernel_random import ArrayRng
 from bocage.levels.genomes import Genomes
-from bocage.levels.grid.dungeon import DOOR, ENEMY, EXIT, KEY, START, TREASURE
+from bocage.levels.grid.dungeon import DOOR, ENEMY, EXIT, KEY, ROLES, START, TREASURE
 from bocage.levels.grid.floors import SHAPE_METRICS, shapes_of, spans_of
 from bocage.levels.grid.grids import Mask, Roles, SearchedProblem, Side, counts_of
 from bocage.levels.operators.dungeon import alter_dungeons, build_dungeons
@@ -95,8 +95,20 @@ class Dungeon(SearchedProblem):
             return {}
         return {"doors_opened": None, "min(doors, keys) - doors_opened": exactly(0)}
 
-    def search(self, levels: Roles, wanted: Collection[str], nodes: int, unknown: float) -> Metrics:
-        outcomes, _ = dungeon.play_all(levels, nodes, self.options.exit_needs_keys)
+    def kinds(self, genomes: Genomes) -> Roles:
+        """Like `roles`, with named keys and doors told apart."""
+        roles = self.roles(genomes)
+        return roles + ROLES * self.legend.name_numbers(genomes).reshape(roles.shape) if self.legend.names else roles
+
+    def measure(self, genomes: Genomes, wanted: Collection[str]) -> Metrics:
+        return self.search(self.kinds(genomes), wanted, self.nodes, np.nan)
+
+    def estimate(self, genomes: Genomes, wanted: Collection[str]) -> Metrics:
+        return self.search(self.kinds(genomes), wanted, self.quick_nodes, 0)
+
+    def search(self, kinds: Roles, wanted: Collection[str], nodes: int, unknown: float) -> Metrics:
+        outcomes, _ = dungeon.play_all(kinds, nodes, self.options.exit_needs_keys)
+        levels = kinds % ROLES
         is_unknown = outcomes.status == UNKNOWN
         return {
             "regions": spans_of(levels, paths=False).regions,
@@ -115,6 +127,6 @@ class Dungeon(SearchedProblem):
         build_dungeons(rng, levels, free, self.options.doors)
 
     def solve(self, genes: Genomes, max_nodes: int) -> Solution:
-        levels = self.roles(genes)
+        levels = self.kinds(genes)
         self.require_one(levels[0] == START, START, "solved")
         return dungeon.solve(levels[0], max_nodes, self.options.exit_needs_keys)

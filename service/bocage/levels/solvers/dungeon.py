@@ -3,15 +3,16 @@
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from bocage.core.kernels import helper, kernel
-from bocage.levels.grid.dungeon import DOOR, EXIT, KEY, START, step_onto
+from bocage.levels.grid.dungeon import DOOR, EXIT, KEY, ROLES, START, step_onto
 from bocage.levels.grid.grids import FLOOR, Mask, Numbers, Roles, counts_of, moves_along, steps_of, trail_of, walled
 from bocage.levels.hash_table import FULL, HashTable, forget, hash_table_for, number_of_draft, recall, size_of
 from bocage.levels.problem import Solution
 from bocage.levels.solvers.search import SOLVED, STATUSES, UNKNOWN, UNSOLVABLE, flip_bit, has_bit, line_to
 
-# A state's first word has the cell. A bit follows for each key and door, which is set once that is used.
+# A state's first word has the cell. A bit follows for each key and plain door, which is set once that is used.
 _FIRST_BIT = 32
 _CELL = (1 << _FIRST_BIT) - 1
 _NONE = -1
@@ -40,7 +41,7 @@ class _KeySearch(NamedTuple):
     first_move_in: Numbers
     """A linked list for each state, of the moves that lead to it. Move `4 * n + side` is made from state `n`."""
     parents: Numbers
-    in_hand: Numbers
+    in_hand: NDArray[np.int64]
     needed: Numbers
     queue: Numbers
 
@@ -48,9 +49,9 @@ class _KeySearch(NamedTuple):
 def play_all(
     levels: Roles, max_nodes: int, exit_needs_keys: bool, seeks_softlocks: bool = True
 ) -> tuple[DungeonOutcomes, _KeySearch]:
-    """The search is left as it was after the last level."""
+    """`levels` holds kinds. The search is left as it was after the last level."""
     cells = walled(levels)
-    things = int(counts_of(levels, KEY, DOOR).max(initial=0))
+    things = int((counts_of(levels % ROLES, KEY) + counts_of(levels, DOOR)).max(initial=0))
     max_nodes = min(max_nodes, cells.shape[1] << min(things, 32))
     search = _KeySearch(
         steps_of(levels.shape[2]),
@@ -60,7 +61,9 @@ def play_all(
         hash_table_for(max_nodes, (_FIRST_BIT + things) // 64 + 1),
         np.empty(max_nodes, np.bool_),
         np.empty(4 * max_nodes, np.int32),
-        *np.empty((5, max_nodes), np.int32),
+        *np.empty((2, max_nodes), np.int32),
+        np.empty(max_nodes, np.int64),
+        *np.empty((2, max_nodes), np.int32),
     )
     outcomes = DungeonOutcomes(*np.zeros((len(DungeonOutcomes._fields), len(levels)), np.int32))
     _play_all(cells, search, outcomes)
@@ -83,7 +86,7 @@ def _play_all(levels: Roles, search: _KeySearch, outcomes: DungeonOutcomes) -> N
         starts, doors = _start(cells, search)
         if starts != 1:
             continue
-        # Without a door every move can be taken back, so nothing can be spoilt.
+        # Without a plain door every move can be taken back, so nothing can be spoilt.
         is_thorough = search.seeks_softlocks and doors > 0
         win, is_cut_short = _explore(cells, search, is_thorough)
         outcomes.nodes[level] = size_of(search.states)
@@ -91,22 +94,25 @@ def _play_all(levels: Roles, search: _KeySearch, outcomes: DungeonOutcomes) -> N
             outcomes.status[level] = UNKNOWN if is_cut_short else UNSOLVABLE
             continue
         outcomes.status[level], outcomes.win[level] = SOLVED, win
-        outcomes.doors_opened[level] = search.needed[0] - search.needed[win] - search.in_hand[win]
         if is_thorough:
             outcomes.softlock[level] = UNKNOWN if is_cut_short else int(_has_hopeless_state(search))
         while win:
+            cell = search.states.words[win, 0] & _CELL
+            if cells[cell] % ROLES == DOOR and search.bit_of[cell] != _NONE:
+                search.bit_of[cell] = _NONE  # So that it is counted once.
+                outcomes.doors_opened[level] += 1
             win = search.parents[win]
             outcomes.route[level] += 1
 
 
 @helper
 def _start(cells: Roles, search: _KeySearch) -> tuple[int, int]:
-    """Makes the first state, and counts the starts and the doors."""
+    """Makes the first state, and counts the starts and the plain doors."""
     forget(search.states)
     starts = keys = doors = 0
     for cell in range(len(cells)):
         search.bit_of[cell] = _FIRST_BIT + keys + doors
-        keys += cells[cell] == KEY
+        keys += cells[cell] % ROLES == KEY
         doors += cells[cell] == DOOR
         if cells[cell] == START:
             search.states.draft[0] = cell
@@ -126,13 +132,13 @@ def _explore(cells: Roles, search: _KeySearch, is_thorough: bool) -> tuple[int, 
         for side in range(0 if search.can_win[head] else 4):
             recall(states, head)
             cell = (states.draft[0] & _CELL) + search.steps[side]
-            role = int(cells[cell])
-            if (role == KEY) | (role == DOOR):
+            kind = int(cells[cell])
+            if (kind % ROLES == KEY) | (kind == DOOR):
                 if has_bit(states.draft, search.bit_of[cell]):
-                    role = FLOOR
+                    kind = FLOOR
                 else:
                     flip_bit(states.draft, search.bit_of[cell])
-            is_legal, in_hand, needed = step_onto(role, search.in_hand[head], search.needed[head])
+            is_legal, in_hand, needed = step_onto(kind, search.in_hand[head], search.needed[head])
             if not is_legal:
                 continue
             states.draft[0] += search.steps[side]
@@ -142,8 +148,8 @@ def _explore(cells: Roles, search: _KeySearch, is_thorough: bool) -> tuple[int, 
                 return win, True
             if state == known:
                 search.parents[state], search.in_hand[state], search.needed[state] = head, in_hand, needed
-                search.first_move_in[state], search.can_win[state] = _NONE, role == EXIT
-            if role == EXIT and win == _NONE:
+                search.first_move_in[state], search.can_win[state] = _NONE, kind == EXIT
+            if kind == EXIT and win == _NONE:
                 win = state
                 if not is_thorough:
                     return win, False
