@@ -19,7 +19,7 @@ dungeon -> room(entrance) acts(20) room(lair) put(boss) room(stairs) exit()
 acts(n > 0) -> act(if(n % 5 == 0, "small", "key {n}")) acts(n - 1)
 acts(0) -> nil
 act(name) -> room(hall) mark(hub) ring back(hub) side fight key(name) back(hub) lock(name) fight side fight side fight
-ring -> fight side fight fight side fight door link(hub)
+ring -> fight side fight fight fight side fight door link(hub)
 side -> mark(here) room(vault, size = small) put(treasure) back(here)
 door -> one_way() | secret() | nil
 fight -> room(chamber) put(enemy, ghoul, 1..3)

@@ -73,6 +73,11 @@ def test_its_parameters_set_the_size_and_the_difficulty(name):
     assert hard["metrics"]["danger_total"] > small["metrics"]["danger_total"]
 
 
+def test_both_halves_of_the_temple_must_be_played():
+    for answer in sample("temple"):
+        assert {room["id"] for room in answer["rooms"] if room["kind"] == "court"} <= set(answer["solution"]["rooms"])
+
+
 @pytest.mark.sweeps
 @pytest.mark.parametrize("name", [*NAMES, "crypt.grammar"])
 def test_five_hundred_seeds_keep_the_guarantees(name):

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 from math import isqrt
+from textwrap import wrap
 
 import numpy as np
 import shapely
 from numpy.typing import NDArray
 from scipy import ndimage
 
-from bocage.core.diagnostics import excerpt
 from bocage.dungeons.dungeon import Dungeon
 from bocage.dungeons.furnish.tiles import FLOOR, WALL
 from bocage.dungeons.output import symbols
@@ -20,7 +20,9 @@ from bocage.geometry.colour import mixed
 USUAL_TILE = 16
 
 _MASONRY, _GRID, _SHADOW, _ROUTE = (196, 183, 158), (226, 219, 201), (222, 215, 198), (224, 106, 36)
-_CAVE_FLOOR = (250, 243, 224)
+_CAVE_FLOOR, _PLATE = (250, 243, 224), (255, 255, 252)
+_A_LETTER = 0.32
+"""About its width in a label, in tiles."""
 _MOST_PIXELS = 3_000_000
 _MARGIN = 1
 
@@ -28,8 +30,8 @@ _MARGIN = 1
 def picture_of(dungeon: Dungeon, *, solution: bool = False, labels: bool = False, tile: int | None = None) -> Drawing:
     height, width = dungeon.tiles.shape
     tile = tile or max(1, min(USUAL_TILE, isqrt(_MOST_PIXELS // dungeon.tiles.size)))
-    marks = [*_ground(dungeon), *_doors(dungeon), *_route(dungeon) * solution, *_things(dungeon)]
-    marks += _labels(dungeon) if labels else []
+    marks = [*_ground(dungeon), *_doors(dungeon), *_route(dungeon) * solution, *(_labels(dungeon) if labels else ())]
+    marks += _things(dungeon)
     size = round((width + 2 * _MARGIN) * tile), round((height + 2 * _MARGIN) * tile)
     return Drawing(*size, [_in_pixels(mark, tile) for mark in marks], PAPER, "dungeon")
 
@@ -99,10 +101,14 @@ def _route(dungeon: Dungeon) -> list[Mark]:
 
 
 def _labels(dungeon: Dungeon) -> Iterator[Mark]:
-    for room, shape, (x, y) in zip(
-        dungeon.mission.rooms, dungeon.plan.shapes, dungeon.plan.corners.tolist(), strict=True
-    ):
-        yield Caption(excerpt(room.name, 2 * shape.width + 6), (x + shape.width / 2, y + 0.9), INK, 0.7, "middle")
+    """Each on a plate, across the top of its room."""
+    placed = zip(dungeon.mission.rooms, dungeon.plan.shapes, dungeon.plan.corners.tolist(), strict=True)
+    for room, shape, (x, y) in placed:
+        lines = wrap(room.name, max(round(shape.width / _A_LETTER), 10), max_lines=3, placeholder="…")
+        for row, line in enumerate(lines):
+            middle, top, reach = x + shape.width / 2, y + 0.75 * (row - len(lines) + 1.5), len(line) * _A_LETTER / 2
+            yield Lines(Paths.of([[(middle - reach, top), (middle + reach, top)]]), _PLATE, 0.85)
+            yield Caption(line, (middle, top + 0.22), INK, 0.65, "middle")
 
 
 def _in_pixels(mark: Mark, tile: int) -> Mark:
