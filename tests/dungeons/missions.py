@@ -37,7 +37,7 @@ def planar_missions(draw, most_rooms):
     A loop joins two rooms of one face, and splits that face. A lock's key is in an earlier room, and each small key is
     in the room of its lock. A one-way door leads behind no other lock.
     """
-    random, count = draw(st.randoms(use_true_random=True)), draw(st.integers(2, most_rooms))
+    random, count = draw(st.randoms(use_true_random=True)), draw(st.just(most_rooms) | st.integers(2, most_rooms))
     loopiness, hubbiness = draw(st.sampled_from([0, 0.15, 0.4, 1.5])), draw(st.sampled_from([0, 0.3]))
     faces, doors, contents, locks = [[0]], [], dict.fromkeys(range(count), ""), 0
     zones = [0]

@@ -68,6 +68,7 @@ def test_a_max_size_too_small_names_the_room_that_has_no_place(size):
     [
         ({"library": "crypt"}, "library"),
         ({"params": {"size": 2}}, "params"),
+        ({"mission": None, "grammar": "room(a) exit()", "start": "a"}, "start"),
         ({"labels": True}, "labels"),
         ({"format": "ldtk", "solution": True}, "solution"),
         ({"max_size": [9]}, "max_size"),

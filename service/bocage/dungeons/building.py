@@ -15,6 +15,7 @@ from bocage.dungeons.rooms.choosing import Templates, choose_footprints
 from bocage.dungeons.rooms.footprint import Integers
 
 _ENOUGH = (0.315, 0.31, *[0.3] * 22)
+"""The compactness that ends the search, at each attempt."""
 _LONG_CORRIDOR, _A_TILE_TOO_LONG = 12, 10
 _MOST_FAILURES, _MOST_ROOMS_PLACED = 8, 1000
 _SHRINKING = (1, 1, 0.85, 0.7, 0.6, 0.5, 0.4, 0.3, 0.3, 0.2)

@@ -18,6 +18,8 @@ from bocage.geometry.colour import Colour, to_hex
 Json = dict[str, Any]
 
 _VERSION = "1.5.3"
+_KINDS: dict[str, set[type]] = {"Bool": {bool}, "Int": {int}, "Float": {int, float}}
+"""The types of field other than text, and what each can hold."""
 _HEADER = {"fileType": "LDtk Project JSON", "app": "LDtk", "doc": "https://ldtk.io/json", "appVersion": _VERSION}
 
 
@@ -165,8 +167,7 @@ class _Project:
             types.setdefault(name, set()).add(type(value))
         fields = {}
         for name, identifier in _identifiers(types).items():
-            kinds = {"Bool": {bool}, "Int": {int}, "Float": {int, float}}
-            kind = next((kind for kind, held in kinds.items() if types[name] <= held), "String")
+            kind = next((kind for kind, held in _KINDS.items() if types[name] <= held), "String")
             fields[name] = _FIELD | {
                 "identifier": identifier,
                 "__type": kind,

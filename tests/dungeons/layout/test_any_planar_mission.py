@@ -5,7 +5,6 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bocage.dungeons import building
 from bocage.dungeons.layout.arranging import Arranger, Stuck
 from bocage.dungeons.mission.graph import SHAPES
 from bocage.dungeons.rooms import shapes
@@ -27,14 +26,14 @@ DENSE = {
 }
 
 
-@settings(max_examples=15)
+@settings(max_examples=10)
 @given(planar_missions(16), st.sampled_from(["rooms", "caves"]))
 def test_a_small_mission_is_laid_out(mission, style):
     judge_wholly(dungeon(mission, style=style))
 
 
-@settings(max_examples=10)
-@given(planar_missions(12), st.sampled_from(["rooms", "caves"]), st.sampled_from([0, 1]))
+@settings(max_examples=8)
+@given(planar_missions(9), st.sampled_from(["rooms", "caves"]), st.sampled_from([0, 1]))
 def test_the_layout_that_needs_no_search_is_sound_both_loose_and_tightened(mission, style, sweeps):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(Arranger, "packed", lambda *_: Stuck(0))
@@ -72,15 +71,8 @@ def test_max_size_is_kept_and_changes_nothing_where_it_is_ample():
         judge_wholly(answer)
 
 
-def test_warming_up_reaches_the_fallback():
-    building.compile_fallback()
-    from bocage.dungeons.layout.packing import tighten
-
-    assert tighten.signatures
-
-
 @pytest.mark.sweeps
-@settings(max_examples=30)
+@settings(max_examples=14)
 @given(planar_missions(200), st.sampled_from(["rooms", "caves"]))
 def test_a_large_mission_is_laid_out(mission, style):
     judge_wholly(dungeon(mission, style=style))

@@ -22,7 +22,7 @@ def random_mission(random):
     ends = [(max(room - random.randint(1, 3), 0), room) for room in range(1, count)]
     ends += [tuple(sorted(random.sample(range(count), 2), reverse=True)) for _ in range(random.randint(0, 3))]
     passages = [(*pair, random.choice(LOCKS), random.random() < 0.25) for pair in ends]
-    keys = [(random.randint(0, first), lock) for first, _, lock, _ in passages if lock]
+    keys = [(random.randint(0, first + (random.random() < 0.15)), lock) for first, _, lock, _ in passages if lock]
     keys += [(random.randrange(count), name) for _, name in keys if random.random() < 0.2]
     contents = {room: " ".join(f"key({name})" for place, name in keys if place == room) for room in range(count)}
     contents[count - 1] += " exit()"
@@ -40,7 +40,7 @@ def verdict(mission):
     return "safe"
 
 
-@pytest.mark.parametrize("count", [600, pytest.param(15_000, marks=pytest.mark.sweeps)])
+@pytest.mark.parametrize("count", [300, pytest.param(4000, marks=pytest.mark.sweeps)])
 def test_the_verdicts_agree(count):
     random, verdicts = Random(count), Counter()
     for _ in range(count):

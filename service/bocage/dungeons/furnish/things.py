@@ -11,7 +11,7 @@ import numpy as np
 from bocage.core.kernel_random import KernelRng, below
 from bocage.core.kernels import helper, kernel
 from bocage.dungeons.layout.arranging import FloorPlan
-from bocage.dungeons.mission.graph import FOES, Mission
+from bocage.dungeons.mission.graph import FOES, Mission, Thing
 from bocage.dungeons.rooms.footprint import Integers
 
 _CENTRE, _GUARD, _FAR_WALL, _WALL, _HUDDLED = range(5)
@@ -26,7 +26,7 @@ def place_things(mission: Mission, plan: FloorPlan, rng: KernelRng) -> tuple[Int
     """The place of each of the mission's things, and the rooms in which some found none."""
     things = mission.things
     order = sorted(range(len(things)), key=lambda at: (things[at].room, _PRECEDENCE.get(things[at].type, 9)))
-    wishes = [(things[at].room, _MANNERS.get(things[at].type, _WALL), things[at].type in FOES) for at in order]
+    wishes = [(things[at].room, _manner(things[at], mission), things[at].type in FOES) for at in order]
     spots = [shape.spots for shape in plan.shapes]
     doorways = [
         plan.corridors[door][0 if mission.doors[door].source == number else -1]
@@ -48,6 +48,12 @@ def place_things(mission: Mission, plan: FloorPlan, rng: KernelRng) -> tuple[Int
     places = np.empty_like(found)
     places[order] = found
     return places, {things[at].room for at in np.flatnonzero(places[:, 0] < 0)}
+
+
+def _manner(thing: Thing, mission: Mission) -> int:
+    if thing.type == "exit" and (thing.room == 0 or mission.rooms[thing.room].has("boss")):
+        return _FAR_WALL  # The middle is taken.
+    return _MANNERS.get(thing.type, _WALL)
 
 
 @kernel

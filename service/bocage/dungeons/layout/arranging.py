@@ -10,7 +10,7 @@ import numpy as np
 from bocage.core.kernel_random import ArrayRng
 from bocage.core.limits import Limits
 from bocage.dungeons.layout import board as b
-from bocage.dungeons.layout.board import Board, board_for, carve_all
+from bocage.dungeons.layout.board import Board, Table, board_for, carve_all
 from bocage.dungeons.layout.compaction import MARGIN, LooseLayout, compacted
 from bocage.dungeons.layout.order import Ordering
 from bocage.dungeons.layout.packing import pack, tighten
@@ -54,7 +54,7 @@ class Arranger:
             for number, room in enumerate(mission.rooms)
         ]
         self._ordering = Ordering(self._graph)
-        self._turns: dict[int, Integers] = {}
+        self._turns: dict[int, Table] = {}
 
     def packed(self, choices: Choices, rng: ArrayRng, failures: int, within: Size | None = None) -> FloorPlan | Stuck:
         """After `failures`, it tries another order, and leaves more space round rooms that have many doors."""
@@ -107,10 +107,10 @@ class Arranger:
         carve_all(board)
         return board
 
-    def _turns_for(self, failures: int) -> Integers:
+    def _turns_for(self, failures: int) -> Table:
         light = _LIGHT_BRANCHES[failures % len(_LIGHT_BRANCHES)]
         if light not in self._turns:
-            self._turns[light] = np.array(self._ordering.turns(light), np.int32)
+            self._turns[light] = np.array(self._ordering.turns(light), np.int64)
         return self._turns[light]
 
     def _board(self, size: Size, choices: Choices, rng: ArrayRng) -> Board:
@@ -125,7 +125,7 @@ class Arranger:
         columns, rows = np.flatnonzero(near.any(axis=0)), np.flatnonzero(near.any(axis=1))
         corner = rows[0] * board.width + columns[0]
 
-        def places(cells: Integers) -> Integers:
+        def places(cells: Integers | Table) -> Integers:
             return np.column_stack(np.divmod(cells - corner, board.width)[::-1]).astype(np.int32)
 
         chosen = (board.rooms[:-1, b.SHAPE] - board.rooms[:-1, b.FIRST_SHAPE]).tolist()
@@ -139,8 +139,8 @@ class Arranger:
         return FloorPlan(*size, shapes, places(board.rooms[:-1, b.CORNER]), corridors)
 
 
-def _scratch(turns: Integers) -> Scratch:
+def _scratch(turns: Table) -> Scratch:
     followers = [1] * len(turns)
     for room, anchor, *_ in turns[:0:-1].tolist():
         followers[anchor] += followers[room]
-    return Scratch(np.empty((CANDIDATES, 3), np.int64), np.array(followers, np.int32), np.empty(len(turns), np.int32))
+    return Scratch(np.empty((CANDIDATES, 3), np.int64), np.array(followers, np.int64), np.empty(len(turns), np.int64))

@@ -16,6 +16,9 @@ from bocage.core.kernel_random import KernelRng
 from bocage.core.kernels import helper, inlined, kernel
 from bocage.dungeons.rooms.footprint import STEPS, Footprint, Integers
 
+Table = NDArray[np.int64]
+"""Small tables are as wide as numba's own integers, so that each helper is compiled only once."""
+
 NOWHERE = -1
 
 # The columns of each table.
@@ -37,20 +40,20 @@ class Board(NamedTuple):
     width: int
     height: int
     near: NDArray[np.int8]
-    rooms: Integers
-    shapes: Integers
+    rooms: Table
+    shapes: Table
     tiles: Integers
     """Each shape's floor, as offsets from its corner."""
-    doorways: Integers
-    links: Integers
+    doorways: Table
+    links: Table
     """Each room's doors."""
-    corridors: Integers
+    corridors: Table
     """One for each door. It runs from a doorway to a doorway, and is one cell where two rooms share a wall."""
     cells: Integers
     """Of the corridors."""
     search: Integers
     """(3, cells): the stamp plus the distance, the doorway that it is measured from, and the queue."""
-    counters: NDArray[np.int64]
+    counters: Table
     rng: KernelRng
 
 
@@ -65,26 +68,26 @@ def board_for(
     near = np.full((height, width), EDGE, np.int8)
     near[2:-2, 2:-2] = 0
     shapes = [shape for own in choices for shape in own]
-    rooms = np.full((len(choices) + 1, 6), NOWHERE, np.int32)
+    rooms = np.full((len(choices) + 1, 6), NOWHERE, np.int64)
     rooms[:, FIRST_SHAPE], rooms[:, FIRST_LINK] = _firsts(map(len, choices)), _firsts(map(len, links))
     rooms[:-1, GAP], rooms[:-1, WINDING] = gaps, [own[0].is_cave for own in choices]
-    table = np.zeros((len(shapes) + 1, 4), np.int32)
+    table = np.zeros((len(shapes) + 1, 4), np.int64)
     table[:, FIRST_TILE] = _firsts(len(shape.tiles) for shape in shapes)
     table[:, FIRST_DOORWAY] = _firsts(len(shape.doorways) for shape in shapes)
     table[:-1, WIDTH:] = [(shape.width, shape.height) for shape in shapes]
     flat = np.array([1, width], np.int32)
     x, y, side, touches, cost = np.concatenate([shape.doorway_array for shape in shapes]).T
     doorways = np.column_stack([y * width + x, (np.array(STEPS, np.int32) @ flat)[side], touches, cost])
-    pairs = np.array([link for own in links for link in own], np.int32).reshape(-1, 2)
+    pairs = np.array([link for own in links for link in own], np.int64).reshape(-1, 2)
     return Board(
         *size,
         near.ravel(),
         rooms,
         table,
         np.concatenate([shape.tiles for shape in shapes]) @ flat,
-        doorways,
+        doorways.astype(np.int64),
         pairs,
-        corridors=np.zeros((len(pairs) // 2, 3), np.int32),
+        corridors=np.zeros((len(pairs) // 2, 3), np.int64),
         cells=np.empty(2 * near.size, np.int32),
         search=np.zeros((3, near.size), np.int32),
         counters=np.ones(3, np.int64),
@@ -109,7 +112,7 @@ def _carve(near: NDArray[np.int8], width: int, cells: Integers, offset: int, cha
 def carve_room(board: Board, room: int, change: int) -> None:
     shape = board.rooms[room, SHAPE]
     tiles = board.tiles[board.shapes[shape, FIRST_TILE] : board.shapes[shape + 1, FIRST_TILE]]
-    _carve(board.near, board.width, tiles, np.int64(board.rooms[room, CORNER]), change)
+    _carve(board.near, board.width, tiles, board.rooms[room, CORNER], change)
 
 
 @inlined

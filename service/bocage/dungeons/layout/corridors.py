@@ -1,7 +1,5 @@
 """Digs corridors by breadth-first search, from all the free doorways of a room at once."""
 
-import numpy as np
-
 from bocage.core.kernel_random import below
 from bocage.core.kernels import helper, inlined
 from bocage.dungeons.layout import board as b
@@ -21,7 +19,7 @@ def doorways_of(board: Board, room: int) -> range:
 
 @inlined
 def cell_of(board: Board, room: int, doorway: int) -> int:
-    return np.int64(board.rooms[room, b.CORNER] + board.doorways[doorway, b.OFFSET])  # type: ignore[return-value]
+    return int(board.rooms[room, b.CORNER] + board.doorways[doorway, b.OFFSET])
 
 
 @helper
@@ -88,7 +86,7 @@ def _best_end(board: Board, room: int, other: int, stamp: int) -> tuple[int, int
 def _trace(board: Board, door: int, other: int, doorway: int, length: int) -> None:
     """Back down the distances: straight on wherever it can, or between caves, at random."""
     distance, first = board.search[DISTANCE], board.counters[b.CELLS_USED]
-    cell, step = cell_of(board, other, doorway), np.int64(board.doorways[doorway, b.STEP])
+    cell, step = cell_of(board, other, doorway), board.doorways[doorway, b.STEP]
     steps = (-board.width, 1, board.width, -1)
     for at in range(length):
         board.cells[first + at] = cell

@@ -1,10 +1,8 @@
 """Keeps space free beside the rooms whose neighbours have no places yet."""
 
-import numpy as np
-
 from bocage.core.kernels import helper, inlined
 from bocage.dungeons.layout import board as b
-from bocage.dungeons.layout.board import NOWHERE, Board
+from bocage.dungeons.layout.board import NOWHERE, Board, Table
 from bocage.dungeons.layout.corridors import (
     DISTANCE,
     NEVER,
@@ -14,7 +12,6 @@ from bocage.dungeons.layout.corridors import (
     flood,
 )
 from bocage.dungeons.layout.extent import Extent
-from bocage.dungeons.rooms.footprint import Integers
 
 _CROWDING, _WALL_OF_A_HUB = 60, 60
 _ROOMY = 8
@@ -25,7 +22,7 @@ _TILES_A_FOLLOWER, _AMPLE_TILES = 70, 4000
 
 
 @inlined
-def awaiting_rooms(board: Board, found: Integers, newcomer: int) -> int:
+def awaiting_rooms(board: Board, found: Table, newcomer: int) -> int:
     """Lists and counts the entrance, the newcomer, and each room that has a place and a neighbour with none."""
     count = 0
     for room in range(len(board.rooms) - 1):
@@ -39,11 +36,11 @@ def awaiting_rooms(board: Board, found: Integers, newcomer: int) -> int:
 
 
 @helper
-def crowding(board: Board, awaiting: Integers, followers: Integers, extent: Extent) -> int:
+def crowding(board: Board, awaiting: Table, followers: Table, extent: Extent) -> int:
     """The cost of hemming in the rooms that still await neighbours. It is `NEVER` if one of them is shut in."""
     cost = 0
     for at in range(len(awaiting)):
-        room = np.int64(awaiting[at])
+        room = awaiting[at]
         doors = waiting = free = roomy = 0
         for link in range(board.rooms[room, b.FIRST_LINK], board.rooms[room + 1, b.FIRST_LINK]):
             if board.rooms[board.links[link, b.BEYOND], b.SHAPE] == NOWHERE:

@@ -66,6 +66,6 @@ def sprawl(extent: Extent, x: int, y: int, width: int, height: int) -> int:
 
 @inlined
 def box_of(board: Board, room: int) -> tuple[int, int, int, int]:
-    shape, corner = board.rooms[room, b.SHAPE], np.int64(board.rooms[room, b.CORNER])
-    width, height = np.int64(board.shapes[shape, b.WIDTH]), np.int64(board.shapes[shape, b.HEIGHT])
-    return corner % board.width, corner // board.width, width, height  # type: ignore[return-value]
+    shape, corner = board.rooms[room, b.SHAPE], board.rooms[room, b.CORNER]
+    width, height = board.shapes[shape, b.WIDTH], board.shapes[shape, b.HEIGHT]
+    return corner % board.width, corner // board.width, width, height

@@ -7,7 +7,7 @@ decomposition. Each ear is laid from both ends by turns, like a zip, so that the
 
 from collections.abc import Iterator
 from itertools import pairwise
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import networkx as nx
 
@@ -98,11 +98,16 @@ class Ordering:
             yield ear
 
 
+def embedding_of(graph: "nx.Graph[int]") -> "nx.PlanarEmbedding[int]":
+    """The graph must be planar."""
+    return cast("nx.PlanarEmbedding[int]", nx.check_planarity(graph)[1])
+
+
 def _faces(block: Block) -> list[list[int]]:
     graph = nx.Graph(block.edges)
     if len(block.edges) == len(graph):
         return [list(nx.dfs_preorder_nodes(graph))] * 2
-    embedding, seen = nx.check_planarity(graph)[1], set[tuple[int, int]]()
+    embedding, seen = embedding_of(graph), set[tuple[int, int]]()
     return [embedding.traverse_face(*edge, seen) for edge in embedding.edges if edge not in seen]
 
 

@@ -1,15 +1,12 @@
 """The two searches over a whole board: one packs rooms in turn, and one draws a loose layout tight."""
 
-import numpy as np
-
 from bocage.core.kernel_random import below
 from bocage.core.kernels import helper, inlined, kernel
 from bocage.dungeons.layout import board as b
-from bocage.dungeons.layout.board import Board, carve_corridor, put_room, take_room
+from bocage.dungeons.layout.board import Board, Table, carve_corridor, put_room, take_room
 from bocage.dungeons.layout.corridors import A_TILE, NEVER, dig
 from bocage.dungeons.layout.extent import Extent, box_of, extent_of, sprawl
 from bocage.dungeons.layout.placing import ANCHOR, PARTNER, ROOM, Scratch, place
-from bocage.dungeons.rooms.footprint import Integers
 
 _SHORT, _LONGER_BY, _LONGEST = 6, 2, 70
 _MOST_SETBACKS = 60
@@ -17,7 +14,7 @@ _INWARD = 2
 
 
 @kernel
-def pack(board: Board, scratch: Scratch, turns: Integers, corner: int, most_work: int) -> int:
+def pack(board: Board, scratch: Scratch, turns: Table, corner: int, most_work: int) -> int:
     """`corner` is the first room's. Gives the furthest turn that was reached: `len(turns)` is success.
 
     When a room has no place, some of the last are taken up. Each time that this fails to get further, more may be
@@ -35,24 +32,24 @@ def pack(board: Board, scratch: Scratch, turns: Integers, corner: int, most_work
         setbacks += 1
         for _ in range(min(1 + below(board.rng, 1 + setbacks // 2), at - 1)):
             at -= 1
-            take_room(board, np.int64(turns[at, ROOM]))
+            take_room(board, turns[at, ROOM])
     return furthest
 
 
 @kernel
-def tighten(board: Board, scratch: Scratch, turns: Integers, saved: Integers, most_work: int) -> None:
+def tighten(board: Board, scratch: Scratch, turns: Table, saved: Table, most_work: int) -> None:
     """Digs each corridor again, and moves each room beside a neighbour where that is cheaper.
 
     A change that fails is undone, so the layout is sound throughout. `saved` has room for a copy of the corridors.
     """
     for turn in turns:
-        room, extent = np.int64(turn[ROOM]), extent_of(board)
+        room, extent = turn[ROOM], extent_of(board)
         links = board.links[board.rooms[room, b.FIRST_LINK] : board.rooms[room + 1, b.FIRST_LINK]]
         for link in links:
-            door, length = np.int64(link[b.DOOR]), np.int64(board.corridors[link[b.DOOR], b.LENGTH])
+            door, length = link[b.DOOR], board.corridors[link[b.DOOR], b.LENGTH]
             if length > 2 and board.counters[b.WORK] < most_work:
                 carve_corridor(board, door, -1)
-                if dig(board, door, room, np.int64(link[b.BEYOND]), length) >= NEVER:
+                if dig(board, door, room, link[b.BEYOND], length) >= NEVER:
                     carve_corridor(board, door, 1)
         for link in links:
             if board.counters[b.WORK] < most_work:
@@ -61,11 +58,9 @@ def tighten(board: Board, scratch: Scratch, turns: Integers, saved: Integers, mo
 
 
 @inlined
-def _try_moving(
-    board: Board, scratch: Scratch, turn: Integers, links: Integers, saved: Integers, extent: Extent
-) -> None:
-    room, used, longest = np.int64(turn[ROOM]), board.counters[b.CELLS_USED], _SHORT
-    shape, corner = np.int64(board.rooms[room, b.SHAPE]), np.int64(board.rooms[room, b.CORNER])
+def _try_moving(board: Board, scratch: Scratch, turn: Table, links: Table, saved: Table, extent: Extent) -> None:
+    room, used, longest = turn[ROOM], board.counters[b.CELLS_USED], _SHORT
+    shape, corner = board.rooms[room, b.SHAPE], board.rooms[room, b.CORNER]
     before = _cost(board, room, links, extent)
     for door in links[:, b.DOOR]:
         longest += board.corridors[door, b.LENGTH]
@@ -85,7 +80,7 @@ def _try_moving(
 
 
 @helper
-def _cost(board: Board, room: int, links: Integers, extent: Extent) -> int:
+def _cost(board: Board, room: int, links: Table, extent: Extent) -> int:
     x, y, width, height = box_of(board, room)
     cost = _INWARD * sprawl(extent, x, y, width, height)
     for door in links[:, b.DOOR]:

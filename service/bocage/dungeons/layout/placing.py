@@ -2,13 +2,10 @@
 
 from typing import NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
-
 from bocage.core.kernel_random import below
 from bocage.core.kernels import helper, inlined
 from bocage.dungeons.layout import board as b
-from bocage.dungeons.layout.board import NOWHERE, Board, put_room, take_room
+from bocage.dungeons.layout.board import NOWHERE, Board, Table, put_room, take_room
 from bocage.dungeons.layout.corridors import (
     A_BEND,
     A_TILE,
@@ -22,7 +19,6 @@ from bocage.dungeons.layout.corridors import (
 )
 from bocage.dungeons.layout.crowding import awaiting_rooms, crowding
 from bocage.dungeons.layout.extent import Extent, aimed, box_of, extent_of, sprawl
-from bocage.dungeons.rooms.footprint import Integers
 
 ROOM, ANCHOR, PARTNER, SLACK = range(4)
 """The columns of a turn. `order.Turn` says what they are."""
@@ -37,22 +33,22 @@ _A_BRANCH = 12
 
 
 class Scratch(NamedTuple):
-    candidates: NDArray[np.int64]
+    candidates: Table
     """(CANDIDATES, 3): cost, shape and corner."""
-    followers: Integers
+    followers: Table
     """For each room, how many wait on its place."""
-    awaiting: Integers
+    awaiting: Table
     """The rooms that `crowding` looks at."""
 
 
 @helper
-def place(board: Board, scratch: Scratch, turn: Integers, longest: int) -> bool:
+def place(board: Board, scratch: Scratch, turn: Table, longest: int) -> bool:
     """No corridor is longer than `longest`. On failure, the board is as it was."""
-    room, extent, candidates = np.int64(turn[ROOM]), extent_of(board), scratch.candidates
+    room, extent, candidates = turn[ROOM], extent_of(board), scratch.candidates
     used, reach = board.counters[b.CELLS_USED], min(max(5, board.rooms[room, b.GAP] + 1), longest)
     awaiting, aim = scratch.awaiting[: awaiting_rooms(board, scratch.awaiting, room)], extent
     if len(board.rooms) - extent.rooms > 2 * _A_BRANCH:
-        aim = aimed(board, extent, np.int64(turn[ANCHOR]), scratch.followers[room] > _A_BRANCH)
+        aim = aimed(board, extent, turn[ANCHOR], scratch.followers[room] > _A_BRANCH)
     while True:
         _propose(board, candidates, turn, aim, reach)
         best, best_shape, best_corner, tried = NEVER, 0, 0, 0
@@ -82,11 +78,11 @@ def place(board: Board, scratch: Scratch, turn: Integers, longest: int) -> bool:
 
 
 @helper
-def _propose(board: Board, candidates: NDArray[np.int64], turn: Integers, extent: Extent, reach: int) -> None:
+def _propose(board: Board, candidates: Table, turn: Table, extent: Extent, reach: int) -> None:
     """Puts each doorway of the room on each cell that a corridor from the anchor can reach, and keeps the cheapest."""
-    room, anchor, doorways = turn[ROOM], np.int64(turn[ANCHOR]), board.doorways
+    room, anchor, doorways = turn[ROOM], turn[ANCHOR], board.doorways
     stamp, count = flood(board, anchor, reach)
-    partner_x, partner_y, partner_width, partner_height = box_of(board, np.int64(turn[PARTNER]))
+    partner_x, partner_y, partner_width, partner_height = box_of(board, turn[PARTNER])
     for at in range(CANDIDATES):
         candidates[at, 0] = NEVER
     for at in range(min(count, _MOST_CELLS_TRIED)):
@@ -94,14 +90,14 @@ def _propose(board: Board, candidates: NDArray[np.int64], turn: Integers, extent
         length, first = board.search[DISTANCE, cell] - stamp, board.search[ORIGIN, cell]
         out = doorways[first, b.STEP]
         side = 2 * (out > 0) + (abs(out) > 1)
-        step = np.int64(out)
+        step = out
         least = doorways[first, b.COST] + A_TILE * abs(length - board.rooms[room, b.GAP]) + below(board.rng, _WHIM)
         if cell != cell_of(board, anchor, first) + out * length:
             step = (-board.width, 1, board.width, -1)[below(board.rng, 4)]
             least += 0 if board.rooms[room, b.WINDING] else A_BEND
         for shape in range(board.rooms[room, b.FIRST_SHAPE], board.rooms[room + 1, b.FIRST_SHAPE]):
             slot = 2 * side + shape % 2
-            width, height = np.int64(board.shapes[shape, b.WIDTH]), np.int64(board.shapes[shape, b.HEIGHT])
+            width, height = board.shapes[shape, b.WIDTH], board.shapes[shape, b.HEIGHT]
             for doorway in range(board.shapes[shape, b.FIRST_DOORWAY], board.shapes[shape + 1, b.FIRST_DOORWAY]):
                 if doorways[doorway, b.STEP] != -step:
                     continue
@@ -132,7 +128,7 @@ def _build(board: Board, room: int, shape: int, corner: int, longest: int) -> in
     put_room(board, room, shape, corner)
     cost = 0
     for link in range(board.rooms[room, b.FIRST_LINK], board.rooms[room + 1, b.FIRST_LINK]):
-        door, other = np.int64(board.links[link, b.DOOR]), np.int64(board.links[link, b.BEYOND])
+        door, other = board.links[link, b.DOOR], board.links[link, b.BEYOND]
         if board.rooms[other, b.SHAPE] != NOWHERE and cost < NEVER:
             cost += dig(board, door, room, other, longest)
             cost -= A_TILE * min(board.corridors[door, b.LENGTH], board.rooms[room, b.GAP] + 1)

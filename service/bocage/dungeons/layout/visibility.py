@@ -14,6 +14,7 @@ import networkx as nx
 import numpy as np
 
 from bocage.dungeons.layout.compaction import MARGIN, LooseLayout, tiles_along
+from bocage.dungeons.layout.order import embedding_of
 from bocage.dungeons.rooms.footprint import Doorway, Footprint
 
 Point = tuple[int, int]
@@ -64,9 +65,9 @@ def loose_layout(graph: "nx.Graph[int]", ends: Sequence[tuple[int, int]], shapes
 
 
 def _swept(graph: "nx.Graph[int]", ends: Sequence[tuple[int, int]]) -> _Sweep:
-    drawn = nx.combinatorial_embedding_to_pos(nx.check_planarity(graph)[1])
+    drawn = nx.combinatorial_embedding_to_pos(embedding_of(graph))
     # A slight shear leaves no two rooms level, and keeps straight lines straight.
-    at = {room: (x, y * (2 * len(graph) + 1) + x) for room, (x, y) in drawn.items()}
+    at: dict[int, Point] = {room: (x, y * (2 * len(graph) + 1) + x) for room, (x, y) in drawn.items()}
     sweep = _Sweep(sorted(graph, key=lambda room: at[room][1]), {}, nx.DiGraph())
     downward: dict[int, list[int]] = {room: [] for room in graph}
     for door, pair in enumerate(ends):
@@ -79,7 +80,7 @@ def _swept(graph: "nx.Graph[int]", ends: Sequence[tuple[int, int]]) -> _Sweep:
     crossing: list[int] = []
     for room in sweep.rooms:
         x, y = at[room]
-        first = bisect_left(crossing, x, key=lambda door: x_at(door, y))
+        first = bisect_left(crossing, Fraction(x), key=lambda door: x_at(door, y))
         arriving = [door for door in crossing if room in ends[door]]
         leaving = sorted(downward[room], key=lambda door: x_at(door, y + 1))
         left, right = crossing[:first][-1:], crossing[first + len(arriving) :][:1]

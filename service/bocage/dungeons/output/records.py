@@ -80,7 +80,7 @@ def as_text(dungeon: Dungeon, *, solution: bool = False) -> str:
 
 
 def as_moves(steps: np.ndarray[Any, Any]) -> str:
-    return _MOVES[steps[:, 1] + 1, steps[:, 0] + 1].tobytes().decode()
+    return bytes(_MOVES[steps[:, 1] + 1, steps[:, 0] + 1]).decode()
 
 
 def _dangers(of_rooms: list[float], route: list[int]) -> list[float]:

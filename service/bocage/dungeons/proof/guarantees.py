@@ -108,7 +108,10 @@ def _trap_error(space: StateSpace, trap: Trap) -> NothingFits:
     shown = ["…", *moves[-_MOST_MOVES_SHOWN:]] if len(moves) > _MOST_MOVES_SHOWN else moves
     found = [diagnostic("error", "trap", f"{fault}. From the start: {', '.join(shown)}. {end}", at, hint)]
     if wanting:
-        found += [diagnostic("warning", "trap-lock", "This is that lock.", wanting.lock_at, ""), _the_key(keys[0])]
+        found += [
+            diagnostic("warning", "trap-lock", "This is that lock.", wanting.lock_at, "Or take it off this door."),
+            _the_key(keys[0]),
+        ]
     error = NothingFits.of(found)
     error.extra["moves"] = moves
     return error
@@ -133,7 +136,7 @@ def _lock_in_the_way(space: StateSpace, trap: Trap) -> Door | None:
 
 
 def _the_key(key: Thing) -> Diagnostic:
-    return diagnostic("warning", "trap-key", f"This is that `{excerpt(key.name)}` key.", key.at, "")
+    return diagnostic("warning", "trap-key", f"This is that `{excerpt(key.name)}` key.", key.at, "Or move it.")
 
 
 def _said(mission: Mission, move: Move) -> str:

@@ -69,19 +69,19 @@ def _apse(box: Box) -> Mask:
 
 
 def _niches(box: Box) -> Mask:
-    return (box.from_side > 0) | (box.from_end % 2 == 1)
+    return np.asarray((box.from_side > 0) | (box.from_end % 2 == 1))
 
 
 def _bastion(box: Box) -> Mask:
     """A tower at each corner."""
     out = 1 if box.height < 13 else 2
     is_pillar = (box.from_end == out + 3) & (box.from_side == out + 3) & (box.height > 11)
-    return (((box.from_end >= out) & (box.from_side >= out)) | box.within(out + 2)) & ~is_pillar
+    return np.asarray((((box.from_end >= out) & (box.from_side >= out)) | box.within(out + 2)) & ~is_pillar)
 
 
 def _pillars(box: Box) -> Mask:
     row = 1 if box.height < 9 else 2 if box.height < 13 else 3
-    return (box.from_side == row) & (box.from_end >= row) & (box.from_end % 2 == row % 2)
+    return np.asarray((box.from_side == row) & (box.from_end >= row) & (box.from_end % 2 == row % 2))
 
 
 def _hall(box: Box) -> Mask:

@@ -6,6 +6,7 @@ import orjson
 from pydantic import Field, PlainValidator, model_validator
 from typing_extensions import TypedDict
 
+from bocage.dungeons.mission.dna import is_dna
 from bocage.jobs.schemas.common import Answer, SeededRequest, Whole, invalid, shaped_like
 from bocage.jobs.schemas.quests import TextRequest
 
@@ -21,7 +22,8 @@ FORMATS = {
     "graphml": "application/graphml+xml",
 }
 
-_OF_A_GRAMMAR = ("grammar", "library", "params", "grammar_sha256", "start", "pin", "rules", "max_steps")
+_GRAMMAR = ("grammar", "library", "grammar_sha256")
+_OF_A_GRAMMAR = ("params", "start", "pin", "rules", "max_steps")
 _READ_BY = {
     "solution": ("json", "png", "svg", "text", "tmx", "tmj"),
     "labels": ("png", "svg"),
@@ -81,9 +83,11 @@ class DungeonsRequest(TextRequest, SeededRequest):
 
     @model_validator(mode="after")
     def _every_field_has_an_effect(self) -> Self:
-        for name in _OF_A_GRAMMAR if self.mission is not None else ():
+        is_in_the_body = isinstance(self.grammar, str) and is_dna(self.grammar)
+        unread = (*_GRAMMAR, *_OF_A_GRAMMAR) if self.mission is not None else _OF_A_GRAMMAR * is_in_the_body
+        for name in unread:
             if getattr(self, name) != type(self).model_fields[name].get_default(call_default_factory=True):
-                raise invalid("`mission` takes the place of a grammar, so this would have no effect.", name)
+                raise invalid("A mission takes the place of a grammar, so this would have no effect.", name)
         for name, formats in _READ_BY.items():
             if getattr(self, name) and self.format not in formats:
                 raise invalid(f"It has no effect on `{self.format}`. It is for {', '.join(formats)}.", name)

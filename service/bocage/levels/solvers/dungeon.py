@@ -37,11 +37,11 @@ class _KeySearch(NamedTuple):
     """For each cell with a key or a door."""
     states: HashTable
     can_win: Mask
+    in_hand: NDArray[np.int64]
     next_move_in: Numbers
     first_move_in: Numbers
     """A linked list for each state, of the moves that lead to it. Move `4 * n + side` is made from state `n`."""
     parents: Numbers
-    in_hand: NDArray[np.int64]
     needed: Numbers
     queue: Numbers
 
@@ -60,10 +60,9 @@ def play_all(
         np.empty(cells.shape[1], np.int32),
         hash_table_for(max_nodes, (_FIRST_BIT + things) // 64 + 1),
         np.empty(max_nodes, np.bool_),
-        np.empty(4 * max_nodes, np.int32),
-        *np.empty((2, max_nodes), np.int32),
         np.empty(max_nodes, np.int64),
-        *np.empty((2, max_nodes), np.int32),
+        np.empty(4 * max_nodes, np.int32),
+        *np.empty((4, max_nodes), np.int32),
     )
     outcomes = DungeonOutcomes(*np.zeros((len(DungeonOutcomes._fields), len(levels)), np.int32))
     _play_all(cells, search, outcomes)
