@@ -7,7 +7,7 @@ from pathlib import Path
 
 from fuzz.session import fuzz
 
-_TARGETS = ("grammars", "tracery", "dna", "state")
+_TARGETS = ("grammars", "tracery", "dna", "state", "model", "examples")
 
 
 def main() -> int:

@@ -8,9 +8,14 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+from PIL import Image
+
+from bocage.formats.png import encode_image
 from bocage.jobs import table
 from bocage.language.tracery.files import is_tracery
 from bocage.levels.problems import PROBLEMS
+from tests.support.tiled_maps import ldtk, tmj, tmx
 
 _ROOT = Path(__file__).parent.parent
 _EXAMPLE = re.compile(r"^```grammar .*?\n(.*?)^```", re.MULTILINE | re.DOTALL)
@@ -58,6 +63,14 @@ def dna() -> Iterator[bytes]:
         options = {option: value for option, value in usual.items() if option not in _LEFT_OUT}
         yield json.dumps({"problem": name, "dna": problem.example, "options": options}).encode()
     yield from (json.dumps(request).encode() for request in _LEVELS)
+
+
+def example_levels() -> Iterator[bytes]:
+    layers = np.array([[[1, 1, 2, 1], [1, 2, 2, 1], [1, 1, 1, 1]], [[0, 0, 0, 0], [0, 3 | 1 << 31, 0, 0], [0] * 4]])
+    texts = ["Level 1\n#####\n#..@#\n#####", "1,2,1\n-1,2,1\n1,1,1", json.dumps(ldtk(layers[0]))]
+    texts += (form(layers, storage, storage == "zstd") for form in (tmx, tmj) for storage in ("csv", "zlib", "zstd"))
+    yield from map(str.encode, texts)
+    yield encode_image(Image.fromarray(layers[0].astype(np.uint8)))
 
 
 def runs() -> Iterator[tuple[table.Job, dict[str, Any]]]:

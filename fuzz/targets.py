@@ -17,6 +17,7 @@ from bocage.jobs.preparing import prepare
 from bocage.jobs.schemas.common import validated
 from bocage.language.source import decode
 from bocage.levels.agents.table import agents_for
+from bocage.levels.tokens import TokenFormat
 from fuzz import seeds
 from tests.support.runs import contents, sealed
 
@@ -38,6 +39,7 @@ LIMITS = Limits(
     max_simulations=20,
 )
 """Low, so that the time goes on reading, and so that a job that is still slow has escaped its budget."""
+_MODELS = TokenFormat("model", "bocagemodel", "1", most_bytes=1 << 20, effort=1)
 
 
 class Target(NamedTuple):
@@ -92,6 +94,28 @@ def read_state(data: bytes) -> None:
         _answer(job, **fields, state=state)
 
 
+def read_model(data: bytes) -> None:
+    """JSON is what a model holds, and is sealed as one."""
+    model = _MODELS.encode(data) if data.startswith(b"{") else data.decode(errors="replace")
+    for format in ("json", Random(data).choice(("png", "tmx", "tmj", "ldtk", "csv"))):
+        _answer(table.GENERATE, model=model, width=6, seed=1, format=format)
+
+
+def read_example(data: bytes) -> None:
+    """A file of any kind, as an example, as what is fixed, and as a level."""
+    if learnt := _answer(table.LEARN, examples=[data], pattern_size=2, wrap=True, anchor=[], seed=1):
+        answer = json.loads(learnt)
+        drawn = {"fixed": data.decode(errors="replace")} if len(data) % 2 else {"width": 5, "height": 4}
+        _answer(table.GENERATE, model=answer["model"], seed=1, format=[*answer["formats"], "text"][0], **drawn)
+    _answer(table.EVALUATE, problem="maze", dna=data.decode(errors="replace"), legend={"1": "wall", "*": "floor"})
+
+
+def _models() -> Iterable[bytes]:
+    requests = [{"examples": [example]} for example in seeds.example_levels()]
+    for fields in (*requests, {"examples": ["........\n..o.....\nXXX..XXX"], "method": "gan", "steps": 1}):
+        yield _MODELS.decode(json.loads(_answer(table.LEARN, seed=1, **fields))["model"])
+
+
 def _answer(job: table.Job, /, **fields: Any) -> Any:
     """The answer, if it is JSON, or None for a refusal. That must be fit to send, too."""
     try:
@@ -143,4 +167,11 @@ TARGETS = {
         f"block stone roof target nan inf 0.001 1000 {_NUMBERS}",
     ),
     "state": Target(read_state, _states, (table.EVOLVE, table.SEARCH), _NUMBERS),
+    "model": Target(read_model, _models, (table.GENERATE,), _NUMBERS),
+    "examples": Target(
+        read_example,
+        seeds.example_levels,
+        (table.LEARN, table.EVALUATE),
+        f'<chunk> <group> <objectgroup> infinite="1" base64 zlib zstd null true {_NUMBERS}',
+    ),
 }

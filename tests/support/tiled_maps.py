@@ -1,4 +1,4 @@
-"""Tiled maps in each form that the editor saves, written without any of Bocage's code."""
+"""Tiled maps in each form that the editor saves, and an LDtk project, written without any of Bocage's code."""
 
 import base64
 import gzip
@@ -65,3 +65,25 @@ def tmj(layers, storage="csv", infinite=False, tilesets=((1, "art.tsx"),)):
     header = {"type": "map", "orientation": "orthogonal", "tilewidth": 8, "tileheight": 8, "infinite": infinite}
     sets = [{"firstgid": first, "source": source} for first, source in tilesets]
     return json.dumps(header | size | {"tilesets": sets, "layers": listed})
+
+
+def ldtk(values):
+    """The least of a project: an IntGrid layer with a rule that stamps two tiles, under a layer of stacked tiles."""
+    rule = {"uid": 5, "size": 1, "pattern": [2], "tileRectsIds": [[0, 4]], "pivotY": 1, "xModulo": 2}
+    walls = {
+        "uid": 1,
+        "intGridValues": [{"value": 1, "identifier": "wall"}],
+        "autoRuleGroups": [{"uid": 4, "rules": [rule]}],
+    }
+    shared = {"__cWid": len(values[0]), "__cHei": len(values), "__gridSize": 8, "__tilesetDefUid": 3}
+    stack = [{"px": [8, 8], "t": 0, "f": 1}, {"px": [8, 8], "t": 6, "f": 0}]
+    layers = [
+        shared | {"__identifier": "Art", "__type": "Tiles", "layerDefUid": 2, "gridTiles": stack},
+        shared
+        | {"__identifier": "Walls", "__type": "IntGrid", "layerDefUid": 1, "intGridCsv": np.ravel(values).tolist()},
+    ]
+    defs = {
+        "layers": [{"uid": 2}, walls],
+        "tilesets": [{"uid": 3, "identifier": "Art", "pxWid": 32, "tileGridSize": 8}],
+    }
+    return {"jsonVersion": "1.5.3", "defs": defs, "levels": [{"identifier": "One", "layerInstances": layers}]}

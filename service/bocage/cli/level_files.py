@@ -46,8 +46,8 @@ def examples_named(files: Sequence[Path]) -> Iterator[None]:
     try:
         yield
     except BocageError as error:
-        error.detail = re.sub(r"`examples\.(\d+)`", lambda found: f"`{files[int(found[1])]}`", error.detail)
-        raise
+        named = re.sub(r"`examples\.(\d+)`", lambda found: f"`{files[int(found[1])]}`", error.detail)
+        raise type(error)(named) from None
 
 
 @contextmanager

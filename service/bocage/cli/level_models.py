@@ -1,7 +1,7 @@
 """`bocage levels learn` and `bocage levels generate`"""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, cast
 
 import orjson
 import typer
@@ -26,6 +26,13 @@ def _files(help: str) -> Any:
     return typer.Argument(metavar="FILE...", help=help, readable=False)
 
 
+def _contents(inputs: Inputs, files: list[Path]) -> list[str | bytes]:
+    """A name that is no file's may be that of bundled examples."""
+    from bocage.levels.learning.inputs.examples import bundled  # The other commands start faster without numba.
+
+    return [inputs.read(file) if file.is_file() or bundled(str(file)) == str(file) else str(file) for file in files]
+
+
 def learn(
     files: Annotated[list[Path], _files("Example levels: text, CSV, Tiled, LDtk, or pictures of a pixel a tile.")],
     method: Method = None,
@@ -44,7 +51,7 @@ def learn(
     given = {"method": method, "pattern_size": pattern_size, "symmetry": symmetry, "anchor": anchor, "seed": seed}
 
     def work(inputs: Inputs) -> None:
-        prepared = inputs.prepare(LEARN, given | {"examples": [*map(inputs.read, files)]}, common.assignments(field))
+        prepared = inputs.prepare(LEARN, given | {"examples": _contents(inputs, files)}, common.assignments(field))
         with level_files.examples_named(files), level_reports.stages_bar() as prepared.report:
             body = LEARN.respond(prepared).body
         answer: LearnAnswer = orjson.loads(body)
@@ -75,7 +82,9 @@ def generate(
     pattern_size: PatternSize = None,
     symmetry: Symmetry = None,
     anchor: Anchors = None,
-    tileset_image: Annotated[list[Path] | None, input_file("A tileset's picture, in which to draw a PNG.")] = None,
+    tileset_image: Annotated[
+        list[Path] | None, typer.Option(metavar="FILE", help="A tileset's picture, in which to draw a PNG.")
+    ] = None,
     field: Fields = None,
     format: Annotated[str | None, common.formats(_FORMATS)] = None,
     output: Output = None,
@@ -96,11 +105,12 @@ def generate(
     def work(inputs: Inputs) -> None:
         from bocage.jobs.levels.generate import body_of, generated  # The other commands start faster without numba.
 
-        read = [*map(inputs.read, files)]
-        is_model = len(read) == 1 and _MODEL in read[0][:64].replace(b"\0", b"")
-        fields = given | ({"model": level_files.model_in(read[0])} if is_model else {"examples": read})
+        read = _contents(inputs, files)
+        [first, *others] = read
+        is_model = not others and isinstance(first, bytes) and _MODEL in first[:64].replace(b"\0", b"")
+        fields = given | ({"model": level_files.model_in(cast(bytes, first))} if is_model else {"examples": read})
         fields |= {"fixed": fixed and inputs.read_text(fixed), "format": chosen, "count": 1 if is_split else count}
-        fields["tileset_images"] = [*map(inputs.read, tileset_image or ())] or None
+        fields["tileset_images"] = _contents(inputs, tileset_image or []) or None
         prepared = inputs.prepare(GENERATE, fields, common.assignments(field, options=option))
         prepared.request = prepared.request.model_copy(update={"count": count} if is_split else {})
         with level_files.examples_named(files), level_reports.stages_bar() as prepared.report:

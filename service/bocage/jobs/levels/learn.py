@@ -20,13 +20,13 @@ def learn_levels(
 ) -> LearnAnswer:
     """The answer that `POST /v1/levels/learn` gives. `progress` is called as a GAN is trained."""
     prepared = replace(prepare(request, limits=limits), report=progress)
-    return _answer(learnt_from(prepared), prepared.seed)
+    return _answer(learnt_from(prepared), prepared)
 
 
 def respond(prepared: PreparedRequest[LearnRequest]) -> Encoded:
     learnt = learnt_from(prepared)
     headers = {"X-Seed": str(prepared.seed)} | (UNCACHED if learnt.is_cut_short else {})
-    return Encoded(to_json(_answer(learnt, prepared.seed)), headers, learnt.warnings)
+    return Encoded(to_json(_answer(learnt, prepared)), headers, learnt.warnings)
 
 
 def learnt_from(prepared: PreparedRequest[LearningFields]) -> Learnt:
@@ -44,17 +44,19 @@ def found_tiles(model: Model) -> list[FoundTile]:
     return found
 
 
-def _answer(learnt: Learnt, seed: int) -> LearnAnswer:
+def _answer(learnt: Learnt, prepared: PreparedRequest[LearnRequest]) -> LearnAnswer:
     model, (height, width) = learnt.model, learnt.model.usual_shape
+    tilesets = model.examples.blank_map(prepared.limits).tilesets if model.examples.templates else ()
     answer: LearnAnswer = {
         "model": encode(model),
         "method": "patterns" if model.weights is None else "gan",
         "tiles": found_tiles(model),
         "layers": [*model.examples.layers] if model.examples.templates else [],
+        "tilesets": [tileset.picture or tileset.name for tileset in tilesets],
         "formats": own_formats(model.examples),
         "width": width,
         "height": height,
-        "seed": seed,
+        "seed": prepared.seed,
         "engine": ENGINE,
         "warnings": learnt.warnings,
     }
@@ -65,4 +67,4 @@ def _answer(learnt: Learnt, seed: int) -> LearnAnswer:
 
 
 def warm_up() -> None:
-    learn_levels(LearnRequest(examples=["....\n.##.\n....\n...."], seed=0))
+    learn_levels(LearnRequest(examples=["crypts"], seed=0))

@@ -11,7 +11,6 @@ from typing_extensions import TypedDict
 from bocage.jobs.schemas.common import Answer, SeededRequest, Whole, invalid
 from bocage.jobs.schemas.levels import LevelRequest, Miss, Target
 from bocage.jobs.schemas.runs import MOST_LEVELS
-from bocage.jobs.schemas.terrain import Raster
 
 FORMATS = {
     "json": "application/json",
@@ -104,7 +103,7 @@ class LearnRequest(LearningFields):
     """A model of the style of some levels."""
 
     examples: _Examples
-    """Files of one kind: rows of text, CSV, Tiled (TMX or TMJ), LDtk, or pictures whose pixels are tiles, in base64."""
+    """Files of one kind: text, CSV, Tiled, LDtk, or pictures in base64. Or `meadows`, `crypts` or `islands`."""
     format: Literal["json", "events"] = "json"
     """`events` streams the progress, and then the answer, as server-sent events."""
 
@@ -134,7 +133,7 @@ class GenerateRequest(LearningFields, LevelRequest):
     """How many of a tile each level has, by its letter or its number: `{"M": 1, "G": {"min": 5}}`."""
     tile_size: Annotated[Whole, Field(ge=1, le=256)] | None = None
     """A tile's side in the `png`, in pixels."""
-    tileset_images: Annotated[list[Raster], Field(max_length=64), BeforeValidator(_listed)] | None = None
+    tileset_images: Annotated[list[Example], Field(max_length=64), BeforeValidator(_listed)] | None = None
     """The picture of each of the maps' tilesets, in order and in base64. The `png` is then in the maps' own art."""
     format: Literal["json", "events", "text", "png", "tmx", "tmj", "ldtk", "csv"] = "json"
     """`tmx`, `tmj`, `ldtk` and `csv` are for examples in that format. `events` streams the progress."""
@@ -187,13 +186,14 @@ class FoundTile(TypedDict):
 class LearnAnswer(Answer):
     """Keep `model`, and send it to `generate`, `evolve` or `search`. `formats` are the examples' own, which it writes.
 
-    `width` and `height` are a new level's by default. `patterns` counts those that were found.
+    `width` and `height` are a new level's by default. `tilesets` names the pictures that `tileset_images` takes.
     """
 
     model: str
     method: _Method
     tiles: list[FoundTile]
     layers: list[str]
+    tilesets: list[str]
     formats: list[str]
     width: int
     height: int

@@ -29,8 +29,8 @@ from bocage.levels.tokens import TokenFormat
 Symmetry = Literal["left_right", "top_bottom", "both", "all"]
 
 LARGEST_PATTERN = 5
-LARGE_WINDOW = 8
-"""A level is a copy if most of its windows of this size stand in an example."""
+LARGE_WINDOW = 5
+"""A level is a copy if nearly all of its windows of this size stand in an example."""
 
 _FORMAT = TokenFormat("model", "bocagemodel", "1", most_bytes=16 << 20, effort=6)
 _MOST_VALUES = 1_000_000

@@ -13,9 +13,9 @@ from bocage.formats.editors.ldtk_schema import Project
 from bocage.formats.editors.maps import Layers, checked, parsed_json
 from bocage.formats.editors.pictures import Atlas, draw_ldtk, draw_tiled, size_of
 from bocage.formats.png import render
-from bocage.levels.files.editor_maps import blamed_on, maps_in
+from bocage.levels.files.editor_maps import blamed_on
 from bocage.levels.files.palette import Tiles
-from bocage.levels.learning.inputs.examples import Examples
+from bocage.levels.learning.inputs.examples import Examples, bundled
 from bocage.levels.learning.inputs.layered import rewritten
 from bocage.levels.learning.inputs.pictures import opened
 from bocage.levels.learning.setup import Judge
@@ -55,7 +55,7 @@ def sheet_of(
     examples: Examples,
     levels: Sequence[Tiles],
     judge: Judge | None,
-    art: Sequence[bytes],
+    art: Sequence[str | bytes],
     tile_size: int | None,
     limits: Limits,
 ) -> Image.Image:
@@ -67,7 +67,7 @@ def sheet_of(
     elif judge and judge.objective.problem.tiles and examples.source != "picture":
         limits.require("max_pixels", _OVERSAMPLED * np.size(levels) * tile**2, "Four times the picture's size")
         tile_maps = (judge.objective.problem.tile_map(judge.rows(level[None])[0], limits) for level in levels)
-        pictures = [render(draw_level(tile_map, tile)) for tile_map in tile_maps if tile_map]
+        pictures = [render(draw_level(tile_map, tile, framed=False)) for tile_map in tile_maps if tile_map]
     else:
         tile = tile_size or 1 if examples.source == "picture" else tile
         limits.require("max_pixels", np.size(levels) * tile**2, "The picture's size")
@@ -87,18 +87,21 @@ def _layers(examples: Examples, level: Tiles) -> Layers:
     return np.array([tile.values for tile in examples.palette], np.uint32).T[:, level]
 
 
-def _in_own_art(examples: Examples, levels: Sequence[Tiles], art: Sequence[bytes], limits: Limits) -> list[Image.Image]:
+def _in_own_art(
+    examples: Examples, levels: Sequence[Tiles], art: Sequence[str | bytes], limits: Limits
+) -> list[Image.Image]:
     field = "tileset_images"
     if not examples.templates:
         raise InvalidField.named(field, "They are for a model of Tiled or LDtk maps.")
-    [blank] = maps_in(next(iter(examples.templates.values())), limits, "model")
+    blank = examples.blank_map(limits)
     if len(art) != len(blank.tilesets):
         names = listing(tileset.picture or tileset.name for tileset in blank.tilesets)
         raise InvalidField.named(field, f"There are {len(art)}. Give one for each tileset, in this order: {names}.")
     size = size_of(blank, *levels[0].shape)
     limits.require("max_pixels", size[0] * size[1] * len(levels), "The picture's size")
+    files = [file if isinstance(file := bundled(each, art=True), bytes) else b"" for each in art]
     most = limits.max_pixels // len(art)
-    atlases = [Atlas(each, opened(art[at], most, f"{field}.{at}")) for at, each in enumerate(blank.tilesets)]
+    atlases = [Atlas(each, opened(files[at], most, f"{field}.{at}")) for at, each in enumerate(blank.tilesets)]
     with blamed_on(field):
         if examples.source == "tiled":
             return [draw_tiled(blank._replace(cells=_layers(examples, level)), atlases) for level in levels]

@@ -23,7 +23,7 @@ _TRIALS, _TRIAL_CELLS = 2, 40_000_000
 """The second is in cells times patterns."""
 _LARGER, _LONGEST_TRIAL = 1.5, 48
 _APART, _UNIFORM, _CLOSED = 0.5, 0.6, 0.97
-_MOST_DISTANCE, _MOST_GROUND_DISTANCE, _MOST_COPYING = 0.3, 0.1, 0.6
+_MOST_DISTANCE, _MOST_GROUND_DISTANCE, _MOST_COPYING = 0.3, 0.1, 0.85
 _WRAPPING_PENALTY = 0.3
 
 
@@ -65,7 +65,9 @@ def unlikeness(model: Model, levels: Sequence[Tiles]) -> float:
     """Over 1, the levels have a very different mix of tiles, or are nearly blank, or are mostly copied."""
     wanted, found = model.tile_counts / model.tile_counts.sum(), _shares(levels, len(model.tile_counts))
     blankness = (1 - wanted[0]) / 2 / max(1 - found[0], 1e-9)
-    squares = np.unique(all_hashes(levels, LARGE_WINDOW, LARGE_WINDOW))
+    middles = np.s_[LARGE_WINDOW // 2 : -(LARGE_WINDOW // 2)]
+    is_busy = np.concatenate([level[middles, middles].ravel() != 0 for level in levels])
+    squares = np.unique(all_hashes(levels, LARGE_WINDOW, LARGE_WINDOW)[is_busy])
     copies = is_among(squares, model.large_windows).sum() / max(len(squares), 1)
     return float(max(_distance(wanted, found) / _MOST_DISTANCE, blankness, copies / _MOST_COPYING))
 

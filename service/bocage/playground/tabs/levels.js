@@ -1,6 +1,7 @@
 // The Levels tab: say what a level must be, watch it being bred, and look into what is found.
 
 import { postBlob, postJson } from "../frame/api.js";
+import { bind } from "../frame/binding.js";
 import { fill, h, picture } from "../frame/dom.js";
 import { textOf } from "../frame/uploads.js";
 import { Answers } from "./levels/answers.js";
@@ -8,6 +9,7 @@ import { Controls } from "./levels/controls.js";
 import { downloadOf, FORMATS } from "./levels/downloads.js";
 import { Easel } from "./levels/easel.js";
 import { Found } from "./levels/found.js";
+import { addExamples, isExample, Learning, learningControls, overpainted, takeExamples } from "./levels/learning.js";
 import { Measures } from "./levels/measures.js";
 import { titled } from "./levels/parts.js";
 import { Playtest } from "./levels/playtest.js";
@@ -18,10 +20,11 @@ import { forProblem, revise, setKeepingWork, summaryOf } from "./levels/work.js"
 
 const CHECKPOINT_MILLISECONDS = 2000;
 const RULE = /^\s*\p{L}.*\s(->|→|::=)\s/mu;
+const isLearning = ({ options }) => options.examples.length > 0;
 
 export default {
   route: EVOLVE,
-  help: "Click a small picture, or a cell of the grid, to look into that level. A level's file can be dropped here.",
+  help: "Click a small picture, or a cell of the grid, to look into that level. Levels can be dropped here.",
   options: {
     problem: "dungeon",
     preset: "locks",
@@ -46,9 +49,14 @@ export default {
     pasted: "", // DNA of the user's own. While there is some, nothing is bred.
     level: 1, // Which of its levels, where it has several.
     held: "", // The DNA that cells are being painted over. While there is some, nothing is bred.
+    examples: [], // While there are some, levels are learnt from them, and nothing is bred.
+    learning: {}, // The fields of `generate`.
+    painted: {}, // On a learnt level, as `fixed` is.
+    filled: {}, // What was painted when the level was last filled in.
   },
   optionsFor: ({ source }) => source && { usesGrammar: true, preset: "", maximize: "" },
-  hasGrammar: ({ options }) => options.usesGrammar && !options.pasted,
+  hasGrammar: ({ options }) => options.usesGrammar && !options.pasted && !options.examples.length,
+  takesSeveral: true,
   lists: ({ problem }) => problem,
   revise,
   style: new URL("levels.css", import.meta.url),
@@ -62,6 +70,7 @@ class Levels {
   #answers;
   #controls;
   #panels;
+  #learning;
   #run = null;
   /** What is in view: `{recipe, run, answer, level, dna, settled}`. Pasted DNA has no run. */
   #scene = null;
@@ -69,7 +78,8 @@ class Levels {
   constructor(frame) {
     const answers = (this.#answers = new Answers(frame.signal));
     this.#frame = frame;
-    this.#controls = new Controls(frame);
+    this.#controls = new Controls(frame, () => learningControls(frame, () => this.#learnFromLevel()));
+    this.#learning = new Learning(frame, answers);
     const [easel, found, progress] = [Easel, Found, Progress].map((Panel) => new Panel(frame, answers));
     const { measures, playtest } = (this.#panels = {
       easel,
@@ -79,21 +89,29 @@ class Levels {
       playtest: new Playtest(answers),
     });
     const level = h("section.card.level", { "aria-label": "The level" }, easel.element, found.strip);
-    fill(frame.stage, h("div.levels", level, measures.element, progress.element, found.map, playtest.element));
+    const bred = h("div.levels", level, measures.element, progress.element, found.map, playtest.element);
+    const learnt = this.#learning.element;
+    fill(
+      frame.stage,
+      bind(bred, () => (learnt.hidden = !(bred.hidden = isLearning(frame.state)))),
+      learnt,
+    );
   }
 
   async fields(state) {
     await loadProblems();
     this.#frame.update();
-    return new Recipe(state).breeding;
+    return isLearning(state) ? {} : new Recipe(state).breeding;
   }
 
   offers(format) {
-    return this.#scene?.recipe.offers(format) ?? true;
+    if (isLearning(this.#frame.state)) return this.#learning.offers(format);
+    return format !== "ldtk" && (this.#scene?.recipe.offers(format) ?? true);
   }
 
-  call({ request }) {
-    return downloadOf(this.#scene, request, this.#frame.options.view);
+  call(input) {
+    if (isLearning(input.state)) return this.#learning.call(input);
+    return downloadOf(this.#scene, input.request, this.#frame.options.view);
   }
 
   async libraryPreview({ problem, ...request }, signal) {
@@ -103,8 +121,10 @@ class Levels {
     return picture(await postBlob("v1/levels/render", { problem, dna: text, format: "svg" }, signal));
   }
 
-  /** A file is a grammar, or a level, which may be of another problem. */
-  async takeFile(file) {
+  /** A file is a grammar, or a level, which may be of another problem. Maps, pictures and several files are examples. */
+  async takeFile(file, ...more) {
+    if (more.length || isExample(file) || isLearning(this.#frame.state))
+      return takeExamples(this.#frame, [file, ...more]);
     const [frame, text] = [this.#frame, await textOf(file)];
     if (RULE.test(text)) {
       return frame.change(
@@ -119,6 +139,7 @@ class Levels {
 
   /** Brings the run as far as it should be, and draws. What is already done is not done again. */
   async show(input, signal) {
+    if (isLearning(input.state)) return this.#learning.show(input, signal);
     const { easel, progress } = this.#panels;
     const recipe = new Recipe(input.state);
     const isPresent = input.state === this.#frame.state;
@@ -135,6 +156,16 @@ class Levels {
       await easel.prepare(signal);
       throw await this.#withWaysOut(error, input, recipe, signal);
     }
+  }
+
+  /** The level in view, with what is painted on it, becomes an example. */
+  #learnFromLevel() {
+    const frame = this.#frame;
+    const { fixed, painted, learning, problem } = frame.options;
+    const [rows, cells, kind] = isLearning(frame.state)
+      ? [this.#learning.rows, painted, learning.problem]
+      : [this.#scene?.dna.split("\n"), fixed, problem];
+    if (rows) addExamples(frame, [{ name: "A painted level", text: overpainted(rows, cells) }], kind);
   }
 
   /** Only a refusal lists the levels of a text that has several. */

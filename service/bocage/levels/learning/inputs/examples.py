@@ -1,6 +1,7 @@
 """Example levels, from files of one kind."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -18,6 +19,7 @@ from bocage.levels.learning.inputs.layered import conformed, rewritten, with_eve
 
 Source = Literal["text", "csv", "picture", "tiled", "ldtk"]
 
+_BUNDLED = Path(__file__).parent / "bundled"
 _CALLED: Mapping[Source, str] = {
     "text": "rows of letters",
     "csv": "rows of numbers",
@@ -39,6 +41,10 @@ class Examples(NamedTuple):
     @property
     def letters(self) -> str:
         return "".join(tile.letter for tile in self.palette)
+
+    def blank_map(self, limits: Limits) -> EditorMap:
+        """A template's layers and tilesets."""
+        return maps_in(next(iter(self.templates.values())), limits, "model")[0]
 
     def written(self, level: Tiles) -> str:
         letters = text.code_points(self.letters)[level]
@@ -63,7 +69,7 @@ def read_examples(files: Sequence[str | bytes], least: int, limits: Limits) -> t
     read: list[_File] = []
     cells = 0
     for number, given in enumerate(files):
-        read.append(file := _read(given, limits, f"examples.{number}"))
+        read.append(file := _read(bundled(given), limits, f"examples.{number}"))
         if file.source != read[0].source:
             kinds = f"It is {_CALLED[file.source]}, and `examples.0` is {_CALLED[read[0].source]}."
             raise InvalidField.named(file.field, f"{kinds} All examples must be of one kind.")
@@ -73,6 +79,12 @@ def read_examples(files: Sequence[str | bytes], least: int, limits: Limits) -> t
     if read[0].source in ("tiled", "ldtk"):
         return _layered(read), [*_left_out([each for file in read for each in file.maps])]
     return _plain(read[0].source, [each for file in read for each in file.maps]), []
+
+
+def bundled(given: str | bytes, *, art: bool = False) -> str | bytes:
+    """A word is no level, so it may name examples that come with Bocage, or their tileset's picture."""
+    files = {path.stem: path for path in _BUNDLED.iterdir() if (path.suffix == ".png") == art}
+    return files[given].read_bytes() if isinstance(given, str) and given in files else given
 
 
 def _read(file: str | bytes, limits: Limits, field: str) -> _File:

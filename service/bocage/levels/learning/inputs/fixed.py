@@ -32,8 +32,7 @@ def _drawn_in_map(text: str, may_be_free: bool, examples: Examples, limits: Limi
     given, *others = maps_in(text, limits, field)
     if others:
         raise InvalidField.named(field, f"It holds {len(others) + 1:,} levels, and may hold one.")
-    [model] = maps_in(next(iter(examples.templates.values())), limits, "model")
-    cells = conformed(given, examples.layers, model.tilesets, field, "the examples")
+    cells = conformed(given, examples.layers, examples.blank_map(limits).tilesets, field, "the examples")
     stacks, [grid] = distinct_cells([given._replace(cells=cells)], field)
     known = {tuple(tile.values): at for at, tile in enumerate(examples.palette)}
     tiles = [FREE if may_be_free and not any(stack) else known.get(tuple(stack)) for stack in stacks]

@@ -1,6 +1,7 @@
 """Levels in which every window stands in an example. A level's genes are its tiles."""
 
 from collections.abc import Collection
+from contextlib import suppress
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,10 +15,14 @@ from bocage.levels.learning.wfc.patterns import EDGES, SIDES, Patterns, Side
 from bocage.levels.learning.wfc.scan import Scan, collapse
 from bocage.levels.learning.wfc.wave import NOWHERE, Bits, settle, wave_of
 
-_STARTS, _STEPS_FOR_A_CELL, _STEPS_FOR_A_PATCHED_CELL = 4, 12, 3
+_STEPS_FOR_A_CELL = (2, 2, 2, 2, 4, 4, 8, 16)
+"""For each try at a level. Some examples are far easier in one direction of the scan, so the first tries are short."""
+_STEPS_FOR_A_PATCHED_CELL = 3
 _SMALLEST_PATCH, _LARGEST_PATCH = 4, 16
 _MOST_BANDS = 256
 _OBLONG = 1.5
+_BACKGROUND = 0.15
+"""The least share of the examples that a background fills."""
 _BUT_THE_EDGE = np.s_[:, 1:], np.s_[:, :-1], np.s_[1:], np.s_[:-1]
 
 
@@ -54,15 +59,15 @@ class PatternSampler(Sampler):
         self._domains = self._settled(domains, known, patterns.every)
         self._has_ground = "bottom" in anchors and not {"left", "right"} <= {*anchors}
         is_banded = self._has_ground or bool(anchors and patterns.scrolling)
+        has_background = not is_banded and patterns.counts.max() >= _BACKGROUND * patterns.counts.sum()
+        self._background = int(patterns.counts.argmax()) if has_background else NOWHERE
         self._weights, self._bands = _weights(patterns, is_banded, rows, columns)
 
     def spawn(self, rng: ArrayRng) -> Genomes:
-        for _ in range(_STARTS - 1):
-            try:
-                return self._whole(rng)
-            except Contradiction:
-                continue
-        return self._whole(rng)
+        for steps in _STEPS_FOR_A_CELL[:-1]:
+            with suppress(Contradiction):
+                return self._whole(rng, steps)
+        return self._whole(rng, _STEPS_FOR_A_CELL[-1])
 
     def mutate(self, rng: ArrayRng, genes: Genomes, nudge: Nudge) -> Genomes:
         """Makes one patch again. In a level that scrolls, half of the patches reach right across it."""
@@ -91,8 +96,8 @@ class PatternSampler(Sampler):
         is_tile = np.arange(tiles) == tile
         return self.toward(rng, genes.reshape(self.fixed.shape), is_tile, more=bool(aim)) if aim < 2 else Nudge()
 
-    def _whole(self, rng: ArrayRng) -> Genomes:
-        return self._collapsed(rng, self._domains, self._bands, self._weights, _STEPS_FOR_A_CELL)[self._inside].ravel()
+    def _whole(self, rng: ArrayRng, steps: int) -> Genomes:
+        return self._collapsed(rng, self._domains, self._bands, self._weights, steps)[self._inside].ravel()
 
     def _patched(
         self,
@@ -149,12 +154,14 @@ class PatternSampler(Sampler):
             weights=weights,
             shares=(weights * np.bincount(bands.ravel(), minlength=len(weights))[:, None]).sum(axis=0) / bands.size,
             uses=np.zeros(count, np.int32),
+            background=self._background,
+            in_objects=np.zeros(bands.size // 64 + 1, np.uint64),
             chosen=np.full(bands.size, NOWHERE, np.int32),
             candidates=np.empty(count, np.int32),
             odds=np.empty(count),
         )
         wave, overlaps = wave_of(start.copy(), self.patterns.overlaps), self.patterns.overlaps
-        stuck = collapse(wave, overlaps, scan, start.reshape(wave.domains.shape), rng.for_kernel(), steps * bands.size)
+        stuck = collapse(wave, overlaps, scan, start.reshape(wave.domains.shape), rng.for_kernel(), steps)
         if stuck != NOWHERE:
             raise self._contradiction(stuck, columns, is_proved=False)
         level = np.empty((rows + self.patterns.size - 1, columns + self.patterns.size - 1), np.int16)

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from bocage.core.kernel_random import KernelRng, fraction, next_word
 from bocage.core.kernels import inlined, kernel
 from bocage.levels.learning.wfc.wave import (
+    LOGGED,
     NOWHERE,
     Bits,
     Numbers,
@@ -28,6 +29,8 @@ from bocage.levels.learning.wfc.wave import (
 
 _TRIES = 6
 """Patterns that a cell tries before it counts as a dead end."""
+_HEAD_START = 200
+"""In cells. A scan that falls further behind its budget is given up early."""
 _SLACK = 4
 """How far past the undecided cells the domains are restored."""
 _PRIOR = 1.0
@@ -45,33 +48,66 @@ class Scan(NamedTuple):
     shares: NDArray[np.float64]
     """The share of all cells that is due to each pattern."""
     uses: Numbers
+    background: int
+    """A pattern that fills much of the examples, such as open sea; or `NOWHERE`."""
+    in_objects: Bits
+    """By rank, the cells that may be waiting to finish an object."""
     chosen: Numbers
     candidates: Numbers
     odds: NDArray[np.float64]
 
 
 @kernel
-def collapse(wave: Wave, overlaps: Overlaps, scan: Scan, start: Bits, rng: KernelRng, most_steps: int) -> int:
+def collapse(wave: Wave, overlaps: Overlaps, scan: Scan, start: Bits, rng: KernelRng, steps_for_a_cell: int) -> int:
     """Fills `scan.chosen`. `start` is the settled domains. Gives the cell where it gave up, or `NOWHERE`."""
-    position = furthest = decided = dead_ends = 0
-    while position < len(scan.order):
-        cell = scan.order[position]
-        if scan.chosen[cell] != NOWHERE:
+    position = steps = decided = most_decided = dead_ends = 0
+    while decided < len(scan.order):
+        while scan.chosen[scan.order[position]] != NOWHERE:
             position += 1
-            continue
-        most_steps -= 1
-        if most_steps < 0:
-            return int(scan.order[furthest])
-        if position > furthest:
-            furthest, dead_ends = position, 0
+        cell = _next_of_an_object(wave, scan)
+        cell = scan.order[position] if cell == NOWHERE else cell
+        steps += 1
+        if steps > steps_for_a_cell * min(most_decided + _HEAD_START, len(scan.order)):
+            return int(cell)
         if _decide(wave, overlaps, scan, cell, decided, rng):
             decided += 1
+            if decided > most_decided:
+                most_decided, dead_ends = decided, 0
         else:
             dead_ends += 1
-            position, undecided = _undecide(wave, scan, start, cell, 1 + dead_ends // 2)
-            decided -= undecided
+            first, undecided = _undecide(wave, scan, start, cell, 1 + dead_ends // 2)
+            position, decided = min(position, first), decided - undecided
+            begin_step(wave)
             propagate(wave, overlaps)
+        _note_objects(wave, scan)
     return NOWHERE
+
+
+@inlined
+def _note_objects(wave: Wave, scan: Scan) -> None:
+    """A cell that the last step has left no way to be background is part of an object, such as an island."""
+    for entry in range(wave.counters[LOGGED] if scan.background != NOWHERE else 0):
+        cell = wave.logged[entry]
+        if _is_unfinished(wave, scan, cell):
+            rank = scan.rank[cell]
+            scan.in_objects[rank >> 6] |= bit(rank)
+
+
+@inlined
+def _next_of_an_object(wave: Wave, scan: Scan) -> int:
+    """Objects are finished first. If the background were laid round them, only the narrowest would have room."""
+    for at in range(len(scan.in_objects)):
+        while scan.in_objects[at]:
+            cell = scan.order[64 * at + lowest(scan.in_objects[at])]
+            if _is_unfinished(wave, scan, cell):
+                return int(cell)
+            scan.in_objects[at] &= scan.in_objects[at] - np.uint64(1)
+    return NOWHERE
+
+
+@inlined
+def _is_unfinished(wave: Wave, scan: Scan, cell: int) -> bool:
+    return scan.chosen[cell] == NOWHERE and not wave.domains[cell, scan.background >> 6] & bit(scan.background)
 
 
 @inlined

@@ -12,7 +12,7 @@ Bits: TypeAlias = NDArray[np.uint64]
 Numbers: TypeAlias = NDArray[np.int32]
 
 NOWHERE = -1
-_HEAD, _TAIL, _LOGGED, _STEP, _VISIT = range(5)
+_HEAD, _TAIL, LOGGED, _STEP, _VISIT = range(5)
 _ONE, _NONE = np.uint64(1), np.uint64(0)
 
 
@@ -100,7 +100,7 @@ def restrict(wave: Wave, cell: int) -> bool:
         lost |= wave.domains[cell, at] & ~wave.allowed[at]
         left |= wave.domains[cell, at] & wave.allowed[at]
     if lost and left:
-        is_new, entry = wave.logged_at[cell] != wave.counters[_STEP], wave.counters[_LOGGED]
+        is_new, entry = wave.logged_at[cell] != wave.counters[_STEP], wave.counters[LOGGED]
         for at in range(len(wave.allowed)):
             if is_new:
                 wave.log[entry, at] = wave.domains[cell, at]
@@ -108,7 +108,7 @@ def restrict(wave: Wave, cell: int) -> bool:
             wave.domains[cell, at] &= wave.allowed[at]
         if is_new:
             wave.logged[entry], wave.logged_at[cell] = cell, wave.counters[_STEP]
-            wave.counters[_LOGGED] += 1
+            wave.counters[LOGGED] += 1
         enqueue(wave, cell)
     return bool(left != _NONE)
 
@@ -168,12 +168,12 @@ def propagate(wave: Wave, overlaps: Overlaps) -> int:
 @inlined
 def begin_step(wave: Wave) -> None:
     wave.counters[_STEP] += 1
-    wave.counters[_LOGGED] = 0
+    wave.counters[LOGGED] = 0
 
 
 @inlined
 def undo_step(wave: Wave) -> None:
-    for entry in range(wave.counters[_LOGGED]):
+    for entry in range(wave.counters[LOGGED]):
         for at in range(len(wave.allowed)):
             wave.domains[wave.logged[entry], at] = wave.log[entry, at]
 

@@ -21,12 +21,14 @@ export class Controls {
   #targets;
   #scene = null;
 
-  constructor(frame) {
+  /** `learning` builds the controls for examples, which are the only ones while there are any. */
+  constructor(frame, learning) {
     this.#frame = frame;
-    const shape = () => problems.length && [frame.options.problem, frame.options.preset];
+    const shape = () =>
+      problems.length && (frame.options.examples.length > 0 || [frame.options.problem, frame.options.preset]);
     fill(
       frame.controls,
-      keyed("div.level-controls", shape, (isKnown) => Boolean(isKnown) && this.#build()),
+      keyed("div.level-controls", shape, (key) => Boolean(key) && (key === true ? learning() : this.#build(learning))),
     );
   }
 
@@ -40,7 +42,7 @@ export class Controls {
     return new Recipe(this.#frame.state);
   }
 
-  #build() {
+  #build(learning) {
     const frame = this.#frame;
     const { problem, preset } = this.#recipe;
     const choose = (name) => setKeepingWork(frame, forProblem(name, this.isPastedRefused ? frame.options : {}));
@@ -85,6 +87,7 @@ export class Controls {
         breedingControls(frame),
         this.#recipe.tiled && legendControls(frame, problem),
         this.#playtest(problem),
+        learning(),
       ),
     ];
   }

@@ -6,6 +6,7 @@ export const FORMATS = [
   { format: "text", extension: "txt", label: "Text" },
   { format: "tmj", extension: "tmj", label: "Tiled map, JSON" },
   { format: "tmx", extension: "tmx", label: "Tiled map, XML" },
+  { format: "ldtk", extension: "ldtk", label: "LDtk project" },
   { format: "tileset", extension: "png", label: "Tiled tileset" },
   { format: "json", extension: "json", label: "The run's levels" },
   { format: "solution", extension: "json", label: "Solution" },

@@ -23,6 +23,7 @@ export class Painter {
   element = h("div.painter", this.#image, this.#cells, this.#status);
   #frame;
   #answers;
+  #learnt;
   #board;
   /** The level in view: `{recipe, dna, picture}`. */
   #level = null;
@@ -36,8 +37,10 @@ export class Painter {
   /** The fixed cells, with the stroke that is being made. */
   #stroke = null;
 
-  constructor(frame, answers) {
+  /** `learnt` gives the `{board, rows, picture}` of a learnt level, whose cells are the option `painted`. */
+  constructor(frame, answers, learnt) {
     this.#frame = frame;
+    this.#learnt = learnt;
     this.#answers = answers;
     const on = (type, listener) => this.#cells.addEventListener(type, listener);
     on("pointerdown", (event) => {
@@ -57,7 +60,7 @@ export class Painter {
     on("keydown", (event) => this.#press(event));
     watch(
       this.element,
-      () => new Recipe(frame.state).board,
+      () => (learnt ? learnt()?.picture.url : new Recipe(frame.state).board),
       () => this.#layOut(),
     );
     bind(this.#marks, () => this.#board && this.#drawMarks());
@@ -83,10 +86,15 @@ export class Painter {
   }
 
   #layOut() {
-    const { board, problem } = new Recipe(this.#frame.state);
+    const {
+      board,
+      problem,
+      rows: learnt,
+      picture = this.#level?.picture,
+    } = this.#learnt ? (this.#learnt() ?? {}) : new Recipe(this.#frame.state);
     if (!(this.#board = board)) return;
-    if (this.#tileset?.problem !== problem.name) this.#tileset = null;
-    const rows = this.#level?.recipe.problem === problem ? this.#level.recipe.rowsOf(this.#level.dna) : [];
+    if (this.#tileset?.problem !== problem?.name) this.#tileset = null;
+    const rows = learnt ?? (this.#level?.recipe.problem === problem ? this.#level.recipe.rowsOf(this.#level.dna) : []);
     const fits = rows.length === board.height && (board.queens || rows[0].length === board.width);
     this.#rows = fits ? rows : [];
     const widths = Array.from({ length: board.width }, (_, x) =>
@@ -100,9 +108,7 @@ export class Painter {
     this.#cells.style.inset = `${inset(board.height)} ${inset(board.width)}`;
     const columns = widths.map((tiles) => `minmax(0, ${tiles}fr)`).join(" ");
     this.#cells.style.gridTemplate = `repeat(${board.height}, minmax(0, 1fr)) / ${columns}`;
-    const { url, width, height } = fits
-      ? this.#level.picture
-      : { width: board.width, height: board.sliced ? 14 : board.height };
+    const { url, width, height } = fits ? picture : { width: board.width, height: board.sliced ? 14 : board.height };
     this.element.style.setProperty("--shape", width / height);
     this.element.classList.toggle("long", width / height > LONG_SHAPE);
     Object.assign(this.#image, fits ? { src: url, hidden: false } : { hidden: true });
@@ -114,7 +120,7 @@ export class Painter {
   }
 
   get #fixed() {
-    return this.#stroke ?? this.#frame.options.fixed;
+    return this.#stroke ?? this.#frame.options[this.#learnt ? "painted" : "fixed"];
   }
 
   #cellAt({ clientX, clientY }) {
@@ -182,7 +188,8 @@ export class Painter {
   #commit() {
     const fixed = this.#stroke;
     this.#stroke = null;
-    if (fixed) this.#frame.setOptions({ fixed, held: this.#rows.length ? this.#level.dna : "" });
+    if (fixed && this.#learnt) this.#frame.setOptions({ painted: fixed }, { refresh: false });
+    else if (fixed) this.#frame.setOptions({ fixed, held: this.#rows.length ? this.#level.dna : "" });
   }
 
   #drawMarks() {
@@ -213,6 +220,14 @@ export class Painter {
 
   /** The tileset has the problem's tiles in a row, in their order. A queen comes after her square. */
   #sprite(letter, style) {
+    const y = this.#learnt ? this.#rows.findIndex((row) => row.includes(letter)) : -1;
+    if (y >= 0) {
+      // A learnt tile's face is cut from the level.
+      const { width, height } = this.#board;
+      const place = `${(100 * this.#rows[y].indexOf(letter)) / (width - 1)}% ${(100 * y) / (height - 1)}%`;
+      const background = `url(${this.#image.src}) ${place} / ${width}00% ${height}00%`;
+      return h("span.sprite", { style: { ...style, background } });
+    }
     if (!this.#tileset) return h("span.sprite.lettered", { style }, String(letter));
     const { url, width, height } = this.#tileset;
     const [count, index] = [width / height, this.#board.queens ? 1 : Object.keys(this.#board.tiles).indexOf(letter)];

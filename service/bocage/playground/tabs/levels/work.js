@@ -51,7 +51,8 @@ export function forProblem(name, { pasted = "" } = {}) {
 }
 
 /** "Dungeon, locks, route 30..40, 2 painted cells". */
-export function summaryOf({ problem, preset, targets, fixed, pasted }) {
+export function summaryOf({ problem, preset, targets, fixed, pasted, examples }) {
+  if (examples?.length) return `Learnt from ${examples[0].name}`;
   const ranges = Object.entries(targets).map(
     ([name, range]) => range && `${name} ${range.min ?? ""}..${range.max ?? ""}`,
   );
