@@ -14,6 +14,7 @@ from bocage.jobs.schemas.common import validated
 from bocage.jobs.table import EVALUATE, EVOLVE, PLAYTEST, RENDER, SEARCH, SOLVE
 from bocage.levels.agents.table import AGENTS, agents_for
 from bocage.levels.problems import PROBLEMS
+from tests.goldens.store import FOLDER
 
 HUT = "block -1 1 0.3 2/target 0 0.35 0.7 0.7/block 1 1 0.3 2/block 0 2.15 2.6 0.3"
 LOOP = "0 0 8/60 0 8/60 40 8/0 40 8"
@@ -27,6 +28,7 @@ p -> "g_" | "gg_"
 q -> "e_" | "p_"
 """
 WITH_GRAMMAR = {"problem": "course", "grammar": GRAMMAR}
+CRYPTS_MODEL = json.loads((FOLDER / "stored_models.json").read_text(encoding="utf-8"))[0]["model"]
 
 BASES = {
     EVALUATE.name: {"problem": "dungeon", "dna": CELLARS, "level": 1},
@@ -69,6 +71,7 @@ FIELDS = {
     "fixed": "???/?#?/???",
     "free": "*",
     "symmetry": "both",
+    "model": (CRYPTS_MODEL, {"problem": "dungeon", "maximize": None, "options": {"width": 9, "height": 8}}),
     "mutation": "point",
     "patience": (1, {"targets": {"path": {"max": 0}}}),
     "scoring": ("caller", {"maximize": None}),

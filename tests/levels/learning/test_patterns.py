@@ -49,8 +49,8 @@ def test_a_model_gives_what_its_examples_do_and_a_level_does_not_depend_on_the_c
 
 
 def test_the_sides_that_matter_are_worked_out():
-    assert learn(MEADOWS)["anchor"] == ["top", "bottom"]
-    assert learn([*map(turned, MEADOWS)])["anchor"] == ["left", "right"]
+    assert learn(MEADOWS)["anchor"] == ["left", "top", "bottom"]
+    assert learn([*map(turned, MEADOWS)])["anchor"] == ["left", "right", "bottom"]
     [walled], [open_ended] = (dnas(examples=CRYPTS, width=40, height=30, anchor=anchor) for anchor in (None, "none"))
     for level, is_closed in ((walled, True), (open_ended, False)):
         rows = level.splitlines()

@@ -73,19 +73,20 @@ class Gradient(Algorithm):
     climbs_one_hill = True
 
     def __init__(
-        self, breeder: Breeder, reals: Reals, free: NDArray[np.intp], patience: int | None, probe: float = _PROBE
+        self, breeder: Breeder, reals: Reals, free: NDArray[np.intp], patience: int | None, grain: float = 0
     ) -> None:
-        self._reals, self._free, self._probe = reals, free, probe
+        """No probe or stride is shorter than `grain`, for genes in which a small move changes nothing."""
+        self._reals, self._free, self._grain = reals, free, grain
         super().__init__(breeder, len(_STRIDES), 2 * len(self._free), 1, patience)
 
     def begin(self, initial_population: Scored) -> AlgorithmState:
-        return AlgorithmState(super().begin(initial_population).members, (_FIRST_STRIDE,))
+        return AlgorithmState(super().begin(initial_population).members, (max(_FIRST_STRIDE, self._grain),))
 
     def ask(self, rng: ArrayRng, state: AlgorithmState) -> Genomes:
         stride, *direction = state.memory
         if direction:
             return self._moved(state, np.outer(stride * _STRIDES, direction))
-        probes = np.eye(len(self._free)) * self._probe
+        probes = np.eye(len(self._free)) * max(_PROBE, self._grain)
         return self._moved(state, np.concatenate([probes, -probes]))
 
     def tell(self, rng: ArrayRng, state: AlgorithmState, children: Scored) -> AlgorithmState:
@@ -95,7 +96,7 @@ class Gradient(Algorithm):
         best = int(np.lexsort((children.score, children.fitness))[-1])
         if children.merit(best) > current.merit(0):
             return AlgorithmState(children.at([best]), (min(stride * _STRIDES.item(best), 1),))
-        return AlgorithmState(current, (max(stride * _STRIDES.item(0), _LEAST_STRIDE),))
+        return AlgorithmState(current, (max(stride * _STRIDES.item(0), _LEAST_STRIDE, self._grain),))
 
     def could_ask_for(self, count: int, memory: tuple[float, ...]) -> bool:
         asked = {1: self.offspring, 1 + len(self._free): len(_STRIDES)}.get(len(memory))

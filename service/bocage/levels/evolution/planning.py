@@ -29,8 +29,10 @@ _EVALUATIONS_WORTH_A_STEP = 16
 """With fewer neighbours than this, a step costs more than its evaluations do."""
 _TRIES_FOR_EACH_GENE, _FEWEST_TRIES, _MOST_TRIES = 100, 500, 10_000
 _GRADIENT_PATIENCE = 8
-_LATENT_PROBE = 0.2
+_LATENT_GRAIN = 0.2
 """A smaller step in a GAN's latent space would change no tile, and so would find no slope."""
+_LATENT_SPACING = 7
+"""About one number for each column is moved, since to probe them all would spend the budget on three steps."""
 
 
 class RunPlan(NamedTuple):
@@ -93,7 +95,8 @@ def _local_search(spec: SearchSpec, setup: RunSetup) -> Algorithm:
     if isinstance(breeder, GeneBreeder) and isinstance(problem.genome, Reals):
         return Gradient(breeder, problem.genome, breeder.constraints.free, spec.patience or _GRADIENT_PATIENCE)
     if isinstance(breeder, LearntBreeder) and (latent := breeder.latent):
-        return Gradient(breeder, latent, np.arange(latent.length), spec.patience or _GRADIENT_PATIENCE, _LATENT_PROBE)
+        probed = np.arange(0, latent.length, _LATENT_SPACING)
+        return Gradient(breeder, latent, probed, spec.patience or _GRADIENT_PATIENCE, _LATENT_GRAIN)
     message = f"`gradient` needs real-valued genes, and this `{problem.name}` has none."
     raise InvalidField.named("algorithm", f"{message} These suit it: `hill_climb`, `anneal`.")
 

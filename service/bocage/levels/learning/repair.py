@@ -19,8 +19,8 @@ _NEIGHBOURS = 6
 _WORK, _USUAL_CELLS = 150_000_000, 2000
 """For a level of up to so many cells, in the units of a problem's `cost`: a few seconds."""
 _FEWEST_STEPS, _STARTS = 20, 3
-_POLISH = 0.3
-"""Steps for each column, in which a GAN's level only grows more like the examples."""
+_POLISH, _MOST_POLISH = 0.3, 100
+"""Steps for each column, and in all, in which a GAN's level only grows more like the examples."""
 
 
 class TileCount(NamedTuple):
@@ -65,11 +65,12 @@ class Repair:
         should_stop: Callable[[], bool],
     ) -> None:
         self._model, self._sampler, self._counts, self._judge = model, sampler, counts, judge
-        self._should_stop, self.was_late = should_stop, False
+        self._should_stop, self.was_late, self._is_gan = should_stop, False, model.weights is not None
+        self._first_ground = {level[-1, 0] for level in model.levels}
         fixed, cost = sampler.fixed, sampler.cost + (judge.objective.cost if judge else 0)
         self._is_open = bool((fixed == FREE).any())
         self._steps = max(_WORK * max(fixed.size, _USUAL_CELLS) // _USUAL_CELLS // (cost * _NEIGHBOURS), _FEWEST_STEPS)
-        self._polish = 0 if model.weights is None else min(int(_POLISH * fixed.size / model.breadth), self._steps)
+        self._polish = min(int(_POLISH * fixed.size / model.breadth), _MOST_POLISH) if self._is_gan else 0
         if judge and judge.objective.maximize:
             self._polish = self._steps // _STARTS
 
@@ -108,9 +109,15 @@ class Repair:
         if wrong := [(count, excess) for count in self._counts if (excess := count.excess(level.tiles))]:
             count, excess = wrong[rng.integers(len(wrong))]
             return self._sampler.toward(rng, level.tiles, count.is_meant, more=excess < 0)
-        if self._model.weights is not None and rng.random() < 0.5:
+        if self._starts_badly(level.tiles) and rng.random() < 0.5:
+            return Nudge((len(level.tiles) - 1, 0))
+        if self._is_gan and rng.random() < 0.5:
             return Nudge(self._sampler.among(rng, self._model.windows.foreign(level.tiles)))
         return Nudge()
+
+    def _starts_badly(self, level: Tiles) -> bool:
+        """A GAN has no anchors, so its level may start over a pit."""
+        return self._is_gan and level[-1, 0] not in self._first_ground
 
     def _best_of(self, genomes: Sequence[Genomes]) -> _Candidate:
         levels = self._sampler.levels(np.array(genomes))
@@ -122,7 +129,7 @@ class Repair:
                 -sum(abs(count.excess(level)) for count in self._counts),
                 fitness[at],
                 score[at],
-                -self._model.windows.divergence([level]),
+                -self._model.windows.divergence([level]) - self._starts_badly(level),
             )
             for at, level in enumerate(levels)
         ]

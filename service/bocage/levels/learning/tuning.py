@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import product
 from math import inf
 
 import numpy as np
@@ -33,32 +34,35 @@ def tuned(model: Model, size: int | None, wrap: bool | None, anchors: Sequence[S
     Wrapping comes last, since it makes windows that no example has.
     """
     found = anchors_of(model.levels) if anchors is None else anchors
-    may_float = anchors is None and found and not model.patterns.scrolling
+    may_float = anchors is None and found and not scrolling_of(model.levels)
+    choices = product(
+        (False, True) if wrap is None else (wrap,),
+        (3, 2) if size is None else (size,),
+        (found, ()) if may_float else (found,),
+    )
+    candidates = [replace(model, wrap=wraps, pattern_size=side, anchors=sides) for wraps, side, sides in choices]
     tried = []
-    for wraps in (False, True) if wrap is None else (wrap,):
-        for pattern_size in (3, 2) if size is None else (size,):
-            for sides in (found, ()) if may_float else (found,):
-                candidate = replace(model, pattern_size=pattern_size, wrap=wraps, anchors=sides)
-                if (flaw := _trial(candidate)) <= GOOD_ENOUGH:
-                    return candidate, flaw
-                tried.append((candidate, flaw))
+    for candidate in candidates:
+        if (flaw := _trial(candidate) if len(candidates) > 1 else 0) <= GOOD_ENOUGH:
+            return candidate, flaw
+        tried.append((candidate, flaw))
     return min(tried, key=lambda each: each[1] + _WRAPPING_PENALTY * each[0].wrap)
 
 
 def anchors_of(levels: Sequence[Tiles]) -> list[Side]:
-    """The long sides of a level that scrolls, a closed border, and any side that is mostly one tile and stands out."""
+    """A closed border; the start and long sides of a level that scrolls; and a side of one tile that stands out."""
     tiles = max(int(level.max()) for level in levels) + 1
     shares = {side: _shares([level[EDGES[side]] for level in levels], tiles) for side in SIDES}
     if np.min([*shares.values()], axis=0).max() >= _CLOSED:
         return [*SIDES]
-    long_sides = {"across": ("top", "bottom"), "up": ("left", "right"), None: ()}[scrolling_of(levels)]
+    shut = {"across": ("left", "top", "bottom"), "up": ("left", "right", "bottom"), None: ()}[scrolling_of(levels)]
     whole = _shares(levels, tiles)
 
     def stands_out(side: Side, opposite: Side) -> bool:
         others = [whole, *[shares[opposite]] * int(shares[opposite].max() >= _UNIFORM)]
         return bool(shares[side].max() >= _UNIFORM and max(_distance(shares[side], each) for each in others) >= _APART)
 
-    return [side for at, side in enumerate(SIDES) if side in long_sides or stands_out(side, SIDES[at ^ 1])]
+    return [side for at, side in enumerate(SIDES) if side in shut or stands_out(side, SIDES[at ^ 1])]
 
 
 def unlikeness(model: Model, levels: Sequence[Tiles]) -> float:

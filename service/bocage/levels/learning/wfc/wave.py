@@ -34,6 +34,7 @@ class Wave(NamedTuple):
     removed: Bits
     """What each cell has lost since its neighbours were last told."""
     queue: Numbers
+    """A ring, whose length is a power of 2."""
     is_queued: NDArray[np.bool_]
     log: Bits
     """The domains as they were before this step, for the cells in `logged`."""
@@ -54,7 +55,7 @@ def wave_of(domains: Bits, overlaps: Overlaps) -> Wave:
         width=domains.shape[1],
         domains=flat,
         removed=np.zeros_like(flat),
-        queue=np.empty(cells + 1, np.int32),
+        queue=np.empty(1 << cells.bit_length(), np.int32),
         is_queued=np.zeros(cells, np.bool_),
         log=np.empty_like(flat),
         logged=np.empty(cells, np.int32),
@@ -89,7 +90,7 @@ def enqueue(wave: Wave, cell: int) -> None:
     if not wave.is_queued[cell]:
         wave.is_queued[cell] = True
         wave.queue[wave.counters[_TAIL]] = cell
-        wave.counters[_TAIL] = (wave.counters[_TAIL] + 1) % len(wave.queue)
+        wave.counters[_TAIL] = (wave.counters[_TAIL] + 1) & (len(wave.queue) - 1)
 
 
 @inlined
@@ -148,7 +149,7 @@ def propagate(wave: Wave, overlaps: Overlaps) -> int:
     width, cells, emptied = wave.width, len(wave.domains), NOWHERE
     while wave.counters[_HEAD] != wave.counters[_TAIL]:
         cell = wave.queue[wave.counters[_HEAD]]
-        wave.counters[_HEAD] = (wave.counters[_HEAD] + 1) % len(wave.queue)
+        wave.counters[_HEAD] = (wave.counters[_HEAD] + 1) & (len(wave.queue) - 1)
         surplus, column = 0, cell % width
         for at in range(len(wave.allowed)):
             surplus += _count(wave.domains[cell, at]) - _count(wave.removed[cell, at])
