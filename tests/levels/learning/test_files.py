@@ -43,6 +43,7 @@ def stacked(layers):
         lambda levels: "\r\n\r\n".join(level.replace("\n", "\r\n") for level in levels).encode("utf-16"),
         lambda levels: "".join(f"; Made by Ann\nLevel {n}\n{level}\n\n\n" for n, level in enumerate(levels)),
         lambda levels: [f"\ufeff{level} \n" for level in levels],
+        lambda levels: ["\n".join(map(",".join, level.splitlines())) for level in levels],
         lambda levels: [level.splitlines() for level in levels],
         lambda levels: [level.replace("\n", "/") for level in levels],
         lambda levels: ["data:text/plain;base64," + base64.b64encode(level.encode()).decode() for level in levels],
@@ -119,6 +120,8 @@ def test_a_picture_gives_a_picture_in_its_colours():
 def test_csv_gives_csv():
     numbers = [np.where(layers_of(level)[0] == 1, -1, 120) for level in CRYPTS]
     examples = ["\n".join(",".join(map(str, row)) for row in grid) for grid in numbers]
+    as_saved = ["Cellar;;\r\n" + example.replace(",", ".0;").replace("-", "−") + "\r\n;;;" for example in examples]
+    assert learn(as_saved)["model"] == learn(examples)["model"]
     made = np.loadtxt(io.BytesIO(export(examples=examples, format="csv")), int, delimiter=",")
     assert windows_of([made.tolist()], 3) <= windows_of([grid.tolist() for grid in numbers], 3)
 

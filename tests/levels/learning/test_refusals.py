@@ -35,6 +35,7 @@ CASES = [
         "`examples.0`: Line 3, column 4: Row 3 has 3 tiles, and the level is 4 wide",
     ),
     ({"examples": "1,2,3\n1,2\n1,2,3"}, "Row 2 has 2 tiles"),
+    ({"examples": "1,2,3\n1,2,3\n1,2,N/A"}, "Line 3, column 5: A tile must be a whole number, and this is `N/A`"),
     ({"examples": ""}, "`examples.0`: It holds no level"),
     ({"examples": [tmx(ONES), tmx(ONES, tilesets=[(1, "b.tsx")])]}, "`examples.1`: Its tilesets are `b`, and those of"),
     ({"examples": [tmx(ONES), CRYPTS[0]]}, "`examples.1`: It is rows of letters, and `examples.0` is a Tiled map"),

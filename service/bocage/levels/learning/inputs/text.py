@@ -1,13 +1,14 @@
 """Levels that are written as rows of letters, or of numbers with commas between them. The tiles are not known yet."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import dropwhile
 from statistics import mode
 
 import numpy as np
 from numpy.typing import NDArray
 
-from bocage.core.diagnostics import Place
+from bocage.core.diagnostics import Place, excerpt
 from bocage.core.errors import InvalidField
 from bocage.core.limits import Limits
 from bocage.language.source import normalise
@@ -15,7 +16,10 @@ from bocage.levels.files import plain
 from bocage.levels.files.entries import Line, runs_of
 from bocage.levels.mistakes import mistake
 
-_NUMBERS = re.compile(r" *-?[0-9]{1,9}(?: *[,;\t] *-?[0-9]{1,9})++[ ,;\t]*")
+_SEPARATORS = ",;\t"
+_NUMBERS = re.compile(r"""[ "]*+[-−]?\d[^,;\t]*+[,;\t][ "]*+[-−]?\d""")
+"""How a row of CSV starts."""
+_WHOLE = re.compile(r"([-−]?)(\d{1,9})(?:\.0+)?")
 
 
 def lines_of(text: str, limits: Limits, field: str) -> list[Line]:
@@ -26,17 +30,29 @@ def lines_of(text: str, limits: Limits, field: str) -> list[Line]:
 
 
 def is_csv(lines: Sequence[Line]) -> bool:
-    rows = [line.text for line in lines if line.text.strip()]
-    return bool(rows) and all(map(_NUMBERS.fullmatch, rows))
+    rows = [line.text for line in lines if line.text.strip(_SEPARATORS + " ")]
+    return 2 * sum(bool(_NUMBERS.match(row)) for row in rows) > len(rows)
 
 
 def numbers_in(lines: Sequence[Line], field: str) -> list[NDArray[np.int32]]:
+    """Lines of words above a level are its title."""
     levels = []
-    for rows in runs_of(lines, lambda line: line.text.strip()):
-        numbers = [[*map(int, re.findall(r"-?[0-9]+", row.text))] for row in rows]
-        _require_even(rows, [*map(len, numbers)], field)
-        levels.append(np.array(numbers, np.int32))
+    for paragraph in runs_of(lines, lambda line: line.text.strip(_SEPARATORS + " ")):
+        if rows := [*dropwhile(lambda line: re.match(r"\W*[^\W\d]{3}", line.text), paragraph)]:
+            numbers = [[*_numbers(row, field)] for row in rows]
+            _require_even(rows, [*map(len, numbers)], field)
+            levels.append(np.array(numbers, np.int32))
     return levels
+
+
+def _numbers(row: Line, field: str) -> Iterator[int]:
+    column = 1
+    for cell in re.split(f"[{_SEPARATORS}]", row.text.rstrip(_SEPARATORS + " ")):
+        if not (number := _WHOLE.fullmatch(cell.strip(' "'))):
+            found = f"`{excerpt(cell.strip())}`" if cell.strip() else "an empty cell"
+            raise mistake(field, Place(row.number, column), f"A tile must be a whole number, and this is {found}.")
+        yield -int(number[2]) if number[1] else int(number[2])
+        column += len(cell) + 1
 
 
 def letters_in(lines: Sequence[Line], field: str, tiles: str | None = None) -> list[NDArray[np.int32]]:
@@ -65,6 +81,9 @@ def _tiles_among(lines: Sequence[Line]) -> str:
     beside = zip(["", *texts], texts, [*texts[1:], ""], strict=False)
     rows = [text for before, text, after in beside if len(text) in (len(before), len(after))] or texts
     trimmed = [row.strip() for row in rows if row]
+    between = {mark for row in trimmed for mark in row[1::2]}
+    if len(between) == 1 and between <= set(_SEPARATORS + " "):  # As a spreadsheet saves letters.
+        return "".join(set("".join(trimmed)) - between)
     has_spaces = any(" " in row for row in trimmed) or len({*map(len, trimmed)}) > len({*map(len, filter(None, rows))})
     return "".join(set("".join(trimmed)) - {"\t"}) + " " * has_spaces
 
