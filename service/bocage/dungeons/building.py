@@ -1,7 +1,7 @@
 """Tries layouts of a mission until one has a place for every room and every thing."""
 
 from collections import Counter
-from itertools import accumulate
+from itertools import accumulate, count
 from math import inf, isqrt
 
 from bocage.core.context import Context
@@ -18,6 +18,7 @@ _ENOUGH = (0.315, 0.31, *[0.3] * 22)
 """The compactness that ends the search, at each attempt."""
 _LONG_CORRIDOR, _A_TILE_TOO_LONG = 12, 10
 _MOST_FAILURES, _MOST_ROOMS_PLACED = 8, 1000
+_DENSEST = 0.72
 _SHRINKING = (1, 1, 0.85, 0.7, 0.6, 0.5, 0.4, 0.3, 0.3, 0.2)
 """Of the rooms' areas, in each attempt to keep within a size."""
 
@@ -91,9 +92,10 @@ class _Builder:
 
     @staticmethod
     def _first_too_many(choices: Choices, size: Size) -> Stuck | None:
-        """The room at which floor and walls alone would fill the map."""
+        """The room at which floor and walls alone would fill the map. Many rooms never fill all of it."""
         areas = accumulate(len(own[0].tiles) + own[0].width + own[0].height + 1 for own in choices)
-        return next((Stuck(room) for room, area in enumerate(areas) if area > size[0] * size[1]), None)
+        usable = (size[0] * size[1] * max(1 - room / 40, _DENSEST) for room in count())
+        return next((Stuck(room) for room, area in enumerate(areas) if area > next(usable)), None)
 
 
 def _compactness(plan: FloorPlan) -> float:

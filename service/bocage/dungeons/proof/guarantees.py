@@ -108,10 +108,8 @@ def _trap_error(space: StateSpace, trap: Trap) -> NothingFits:
     shown = ["…", *moves[-_MOST_MOVES_SHOWN:]] if len(moves) > _MOST_MOVES_SHOWN else moves
     found = [diagnostic("error", "trap", f"{fault}. From the start: {', '.join(shown)}. {end}", at, hint)]
     if wanting:
-        found += [
-            diagnostic("warning", "trap-lock", "This is that lock.", wanting.lock_at, "Or take it off this door."),
-            _the_key(keys[0]),
-        ]
+        found.append(diagnostic("warning", "trap-lock", "This is that lock.", wanting.lock_at, "Or take it off."))
+        found.append(_the_key(keys[0]))
     error = NothingFits.of(found)
     error.extra["moves"] = moves
     return error
