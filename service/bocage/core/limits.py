@@ -47,6 +47,8 @@ class Limits(BaseModel):
     max_roads: int = Field(default=250_000, ge=1, description="Edges in a road network, with its loops.")
     max_corners: int = Field(default=100_000, ge=1, description="Points in a map's polygons and existing roads.")
     max_lots: int = Field(default=500_000, ge=1, description="Lots in one town.")
+    max_places: int = Field(default=1_000, ge=1, description="Settlements and sites in one world.")
+    max_plants: int = Field(default=1_000_000, ge=1, description="Points that are scattered in one chunk.")
     max_volumes: int = Field(default=100_000, ge=1, description="Obstacles and `inside` volumes, with each corner.")
     max_rooms: int = Field(default=1_000, ge=1, description="Rooms in one dungeon.")
     max_tiles: int = Field(default=16_000_000, ge=1, description="Tiles that a dungeon is laid out on.")

@@ -8,11 +8,11 @@ _MOST_BUCKETS_A_BOX = 6
 
 
 class BucketGrid:
-    def __init__(self, lows: Floats, highs: Floats) -> None:
-        """Each box is a row of both arrays: its least x and y, and its greatest."""
+    def __init__(self, lows: Floats, highs: Floats, size: float | None = None) -> None:
+        """Each box is a row of both arrays: its least x and y, and its greatest. `size` is a bucket's least."""
         self._origin = lows.min(axis=0)
         extent = highs.max(axis=0) - self._origin
-        self.size = float(np.sqrt(2 * extent.prod() / len(lows)))
+        self.size = size or float(np.sqrt(2 * extent.prod() / len(lows)))
         while ((highs - lows) / self.size + 1).prod(axis=1).mean() > _MOST_BUCKETS_A_BOX:
             self.size *= 1.5
         self.shape = (extent / self.size).astype(int) + 1

@@ -17,6 +17,8 @@ class Landscape:
     sea: shapely.Geometry = field(default_factory=shapely.Polygon)
     lakes: list[Lake] = field(default_factory=list)
     rivers: list[River] = field(default_factory=list)
+    other_water: shapely.Geometry = field(default_factory=shapely.Polygon)
+    """The caller's own, whose levels are not known."""
 
     @cached_property
     def standing_water(self) -> shapely.Geometry:
@@ -30,4 +32,4 @@ class Landscape:
     @cached_property
     def water(self) -> Geometries:
         """Single polygons, which do not overlap: the sea's, the lakes' and the rivers'."""
-        return pieces_of([self.sea, *(lake.polygon for lake in self.lakes), self.running_water])[0]
+        return pieces_of([self.sea, *(lake.polygon for lake in self.lakes), self.running_water, self.other_water])[0]

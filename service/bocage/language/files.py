@@ -3,10 +3,10 @@
 import hashlib
 import re
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TypeVar
 
-from bocage.core.diagnostics import Place, did_you_mean
+from bocage.core.diagnostics import TOP, Place, did_you_mean, excerpt
 from bocage.core.errors import InvalidGrammar
 from bocage.language.bounds import DEFAULT_BOUNDS, Bounds
 from bocage.language.dialects.books import respelled
@@ -22,6 +22,9 @@ Read = TypeVar("Read", bound=Document)
 
 _INCLUDE = re.compile(r'^[^\S\n]*+include[^\S\n]*+:?[^\S\n]*+["“„]([^"“”\n]*)["”“]', re.IGNORECASE | re.MULTILINE)
 _KIND = re.compile(r"^[^\S\n]*+kind[^\S\n]*+[:=][^\S\n]*+[\"“]?(\w+)(?!.*(?:->|→|=>))", re.IGNORECASE | re.MULTILINE)
+_COMMENT = re.compile(r'("[^"\n]*")|#.*')
+_WORD, _QUOTED = re.compile(r"\w+(?:-\w+)*"), re.compile(r'"([^"\n]*)"')
+_OF_EVERY_WORLD = ("buildings", "lanes", "street_names", "world_names")
 _MOST_MISSING = 100
 """No more mistakes than this are reported, so no more names need be looked for."""
 
@@ -58,7 +61,7 @@ def gather(text: str, find: Callable[[str], str | None], names: Callable[[], lis
     """A normalised grammar with the library grammars that it includes, directly or not."""
     included: dict[str, str] = {}
     missing: set[str] = set()
-    unread = [text]
+    unread, is_world = [text], declared_kind(text) == "world"
     while unread:
         for name in _INCLUDE.findall(unread.pop()):
             if name in included or name in missing or len(missing) == _MOST_MISSING:
@@ -68,9 +71,31 @@ def gather(text: str, find: Callable[[str], str | None], names: Callable[[], lis
             else:
                 included[name] = found
                 unread.append(found)
+    for name in _named_by_a_world([text, *included.values()], names()) if is_world else ():
+        if name not in included and (found := find(name)) not in (None, text):
+            included |= {name: found or "", **gather(found or "", find, list).included}
     everything = "\0".join([text, *(f"{name}\0{included[name]}" for name in sorted(included))]).encode()
     digest = hashlib.sha256(everything).hexdigest()
-    return GrammarFiles(text, included, digest, len(everything), tuple(names()) if missing else ())
+    return GrammarFiles(text, included, digest, len(everything), tuple(names()) if missing or is_world else ())
+
+
+def _named_by_a_world(texts: list[str], names: list[str]) -> list[str]:
+    """Those that it may name, which cannot be told without running it, and those that every world uses."""
+    code = _COMMENT.sub(lambda found: found[1] or "", "\n".join(texts))
+    words = {*_WORD.findall(code), *_QUOTED.findall(code), *_OF_EVERY_WORLD}
+    return [name for name in names if name in words]
+
+
+def named_grammar(files: GrammarFiles, name: str, kind: Kind, at: Place = TOP, otherwise: str = "") -> GrammarFiles:
+    """A library grammar that a world names."""
+    if (text := files.included.get(name)) is None:
+        usual = "Write its name whole." if name in files.library_names else "`GET /v1/grammars` lists them."
+        hint = did_you_mean(name, set(files.library_names) - {name}, otherwise or usual)
+        raise InvalidGrammar.at(at, "unknown-grammar", f"The library has no {kind} grammar `{excerpt(name)}`.", hint)
+    if (found := kind_of(text)) != kind:
+        message = f"`{name}` is a {found} grammar, and a {kind} grammar is needed."
+        raise InvalidGrammar.at(at, "wrong-kind", message, otherwise or "Name another.")
+    return replace(gather(text, files.included.get, list), bounds=files.bounds)
 
 
 def read_all(files: GrammarFiles, read: Callable[[Source, Report], Read], report: Report) -> Iterator[Read]:

@@ -1,0 +1,1 @@
+"""Whole regions from one grammar: a coarse plan of it all, and chunks that are pure functions of that."""

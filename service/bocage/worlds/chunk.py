@@ -1,0 +1,138 @@
+"""A square of a world. It depends only on the plan and on where it is."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+import shapely
+
+from bocage.geometry.polygons import Geometries, pieces_of
+from bocage.geometry.sampling import BoundingBox
+from bocage.geometry.vectors import Flags, Floats, Whole
+from bocage.roads.buildings.tables import Buildings
+from bocage.terrain.heightmap import Heightmap
+from bocage.worlds.chunks.plants import Plants, Spots, plants_at, spots_along, spots_in
+from bocage.worlds.chunks.settlements import Settlement
+from bocage.worlds.covers import GARDEN, Cover
+from bocage.worlds.plan.planning import Locality
+from bocage.worlds.plan.surface import Surface, overlapping
+from bocage.worlds.plan.ways import Way, on_surface
+from bocage.worlds.world import World
+
+FINEST_SPACING = 2
+_SURROUND = 90
+"""Metres beyond its sides to which a chunk's own buildings and their gardens may reach."""
+_FROM_A_WALL, _FROM_A_FENCE = 4.0, 1.5
+
+
+class Parcel(NamedTuple):
+    id: str
+    cover: Cover
+    polygon: shapely.Geometry
+    """All of it, which may reach beyond the chunk, and be in pieces."""
+
+
+@dataclass(frozen=True, eq=False)
+class Chunk:
+    """Each part is made when it is first read."""
+
+    world: World
+    box: BoundingBox
+    detail: int = 0
+
+    @property
+    def spacing(self) -> int:
+        return FINEST_SPACING << self.detail
+
+    def grown(self, metres: float) -> BoundingBox:
+        west, south, east, north = self.box
+        return west - metres, south - metres, east + metres, north + metres
+
+    @cached_property
+    def surface(self) -> Surface:
+        return self.world.surface_in(self.grown(_SURROUND))
+
+    @cached_property
+    def settlements(self) -> list[tuple[Locality, Settlement]]:
+        return self.world.settlements_in(self.grown(_SURROUND))
+
+    def ground(self, border: int = 0) -> Heightmap:
+        """With all four edges, and so many more heights beyond each."""
+        west, south, east, north = self.grown(border * self.spacing)
+        x, y = np.arange(west, east + 1e-6, self.spacing), np.arange(north, south - 1e-6, -self.spacing)
+        self.world.context.limits.require("max_pixels", len(x) * len(y), "The number of heights")
+        rows = [self.surface.at(np.dstack(np.meshgrid(x, some))) for some in np.array_split(y, len(y) // 256 + 1)]
+        return Heightmap(np.concatenate(rows), (self.spacing,) * 2, ((x[0] + x[-1]) / 2, (y[0] + y[-1]) / 2))
+
+    @cached_property
+    def ways(self) -> list[Way]:
+        """The roads and streets that come near it, whole. Their heights are right only there."""
+        plan, near = self.world.plan, self.grown(20)
+        ways = [plan.roads[number] for number in overlapping(plan.road_boxes, near)]
+        for _, settlement in self.settlements:
+            ways += (settlement.streets[number] for number in overlapping(settlement.street_boxes, near))
+        return [on_surface(way, self.surface) for way in ways]
+
+    @cached_property
+    def water(self) -> Geometries:
+        return pieces_of(self.clipped(self.world.plan.land.water))[0]
+
+    @cached_property
+    def parcels(self) -> list[Parcel]:
+        """The country's, less what is built on, and then the settlements' gardens and squares."""
+        plan, box = self.world.plan, shapely.box(*self.box)
+        numbers = np.sort(plan.parcels.tree.query(box, "intersects"))
+        polygons = plan.parcels.polygons[numbers]
+        for _, settlement in self.settlements:
+            is_cut = shapely.intersects(settlement.built, polygons)
+            polygons[is_cut] = shapely.difference(polygons[is_cut], settlement.built)
+        covers = [plan.covers[cover] for cover in plan.parcels.cover[numbers]]
+        parcels = [Parcel(f"parcel/{n}", *both) for n, *both in zip(numbers, covers, polygons, strict=True)]
+        for _, settlement in self.settlements:
+            parcels += (Parcel(*settlement.plots[at]) for at in np.sort(settlement.plot_tree.query(box, "intersects")))
+        return parcels
+
+    @cached_property
+    def hedges(self) -> Geometries:
+        """Lines, clipped to the chunk."""
+        lines = shapely.multilinestrings(self.world.plan.hedges[self._hedge_numbers])
+        for _, settlement in self.settlements:
+            lines = shapely.difference(lines, settlement.built)
+        return np.asarray(shapely.get_parts(shapely.line_merge(shapely.clip_by_rect(lines, *self.box))))
+
+    @cached_property
+    def buildings(self) -> list[tuple[Locality, Buildings]]:
+        """Those whose middles it holds."""
+        return [(place, one.buildings.take(self.holds(one.middles))) for place, one in self.settlements]
+
+    @cached_property
+    def plants(self) -> Plants:
+        plan, context = self.world.plan, self.world.context.child("country")
+        spots = [*spots_in([(parcel.cover, parcel.polygon) for parcel in self.parcels], self.box, context)]
+        spots.append(spots_along(plan.hedges[self._hedge_numbers], self._hedge_numbers, self.box, context))
+        return plants_at([*map(self._clear_of_buildings, spots)], plan, self.surface, context)
+
+    def holds(self, points: Floats) -> Flags:
+        return np.asarray(((points[:, :2] >= self.box[:2]) & (points[:, :2] < self.box[2:])).all(axis=1))
+
+    def clipped(self, shapes: Geometries) -> Geometries:
+        return np.asarray(shapely.intersection(shapely.clip_by_rect(shapes, *self.grown(1)), shapely.box(*self.box)))
+
+    @cached_property
+    def _hedge_numbers(self) -> Whole:
+        return overlapping(self.world.plan.hedge_boxes, self.grown(1))
+
+    def _clear_of_buildings(self, spots: Spots) -> Spots:
+        """A garden's plants keep from its own building and its fence, so that no other building bears on them."""
+        is_clear, points = np.ones(len(spots.ids), bool), shapely.points(spots.points)
+        for _, settlement in self.settlements:
+            if spots.cover != GARDEN.name:
+                is_clear &= ~shapely.contains(settlement.built, points)
+                continue
+            point, plot = settlement.plot_tree.query(points, "within")
+            point, plot = point[plot < len(settlement.footprints)], plot[plot < len(settlement.footprints)]
+            to_fence = shapely.distance(points[point], shapely.boundary(settlement.plot_tree.geometries[plot]))
+            to_wall = shapely.distance(points[point], settlement.footprints[plot])
+            is_clear[point] &= (to_fence > _FROM_A_FENCE) & (to_wall > _FROM_A_WALL)
+        return Spots(spots.points[is_clear], spots.ids[is_clear], spots.cover)

@@ -1,0 +1,1 @@
+"""What is made only where it is asked for: streets and buildings, the levelled ground, and plants."""

@@ -1,0 +1,57 @@
+"""Chooses each building's floor, so that the ground can be levelled under it and under its neighbours at once."""
+
+import numpy as np
+import shapely
+
+from bocage.geometry.polygons import as_points
+from bocage.geometry.vectors import Floats, Whole
+from bocage.growth.tables import Table
+from bocage.roads.buildings.tables import Buildings
+from bocage.worlds.plan.surface import BUILDINGS, REACH, Surface, bounds_along
+
+_BELOW, _ABOVE = 0.24, 0.06
+"""Metres that the ground may stray from a floor."""
+_MARGIN, _SLOPE = 2.2, 0.3
+"""The margin takes in the heights of the finest grid that bear on a wall."""
+
+
+def floors_for(buildings: Buildings, surface: Surface) -> Floats:
+    """Near the ground at the door. Neighbours then meet half way, until no two differ by more than they may."""
+    middles = shapely.get_coordinates(shapely.centroid(buildings.footprints.as_polygons()))
+    wished = 0.7 * surface.at(buildings.doors) + 0.3 * surface.at(middles) + _BELOW / 2
+    one, other, allowed = _neighbours(buildings, buildings)
+    ends = []
+    for sign in (1, -1):
+        floors = sign * wished
+        while (floors[one] > floors[other] + allowed + 1e-9).any():
+            np.minimum.at(floors, one, floors[other] + allowed)
+        ends.append(sign * floors)
+    return np.asarray((ends[0] + ends[1]) / 2).round(3)
+
+
+def floors_within(again: Buildings, before: Buildings, rows: list[int]) -> Floats:
+    """For some that are made again, the floors nearest to their old ones that their neighbours allow."""
+    floors = before.table["floor"].copy()
+    one, other, allowed = _neighbours(again, before)
+    for row in rows:
+        levels, room = floors[other[one == row]], allowed[one == row]
+        floors[row] = np.clip(floors[row], (levels - room).max(initial=-np.inf), (levels + room).min(initial=np.inf))
+    return np.asarray(floors)
+
+
+def building_bounds(buildings: Buildings) -> Table:
+    """One for each wing."""
+    owner, wings = np.nonzero(buildings.has_wing)[0], buildings.wings[buildings.has_wing]
+    middle = 0.5j * (wings["near"] + wings["far"])
+    ends = np.stack([as_points(buildings.on_map(wings[side] + middle, owner)) for side in ("left", "right")], axis=1)
+    segments = np.dstack([ends, buildings.table["floor"][owner, None].repeat(2, axis=1)])
+    side = (wings["far"] - wings["near"]) / 2
+    return bounds_along(segments, BUILDINGS, side=side, margin=_MARGIN, below=_BELOW, above=_ABOVE, slope=_SLOPE)
+
+
+def _neighbours(some: Buildings, others: Buildings) -> tuple[Whole, Whole, Floats]:
+    """Pairs, and how much their floors may differ."""
+    first, second = some.footprints.as_polygons(), others.footprints.as_polygons()
+    one, other = shapely.STRtree(second).query(first, "dwithin", 2 * _MARGIN + REACH)
+    gaps = (shapely.distance(first[one], second[other]) - 2 * _MARGIN).clip(0)
+    return one, other, _BELOW + _ABOVE + _SLOPE * gaps

@@ -1,0 +1,92 @@
+"""Roads, streets and rivers as lines with heights, and the bounds that they set on the ground."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+import shapely
+
+from bocage.geometry.polygons import enters
+from bocage.geometry.polylines import distances_along, pairs_of
+from bocage.geometry.vectors import Floats
+from bocage.growth.tables import Table
+from bocage.land.landscape import Landscape
+from bocage.land.water.rivers import River
+from bocage.worlds.plan.surface import NO_BOUNDS, RIVERS, ROADS, Surface, bounds_along
+
+_SPACING = 5.0
+"""Metres between a road's points, at most."""
+_BANK = 0.8
+"""Metres from a river up to the land beside it."""
+_CLEARANCE = 1.3
+
+
+class Way(NamedTuple):
+    id: str
+    kind: str
+    width: float
+    points: Floats
+    """(n, 3)"""
+    is_bridge: bool = False
+    name: str = ""
+
+
+def ways_along(way: Way, water: shapely.Geometry, surface: Surface, *, is_graded: bool) -> Iterator[Way]:
+    """Cuts a line at its bridges, and gives it heights. A graded one runs straight between those of its corners."""
+    line = np.column_stack([way.points[:, :2], surface.at(way.points)])
+    is_wet = enters(np.asarray(shapely.linestrings(pairs_of([line[:, :2]], 2))), water)
+    cuts = [0, *np.flatnonzero(np.diff(is_wet)) + 1, len(is_wet)]
+    for part, (start, end) in enumerate(zip(cuts, cuts[1:], strict=False)):
+        corners = shapely.linestrings(line[start : end + 1])
+        points = shapely.get_coordinates(shapely.segmentize(corners, _SPACING), include_z=True)
+        along = distances_along(points)
+        points[:, 2] = np.interp(along, distances_along(line[start : end + 1]), line[start : end + 1, 2])
+        if is_wet[start]:
+            points[:, 2] += min(_CLEARANCE, along[-1] / 30) * np.sin(np.pi * along / along[-1]) ** 0.7
+        elif not is_graded:
+            points[:, 2] = surface.at(points)
+        yield way._replace(id=f"{way.id}.{part}" if len(cuts) > 2 else way.id, points=points, is_bridge=bool(is_wet[start]))
+
+
+def on_surface(way: Way, surface: Surface) -> Way:
+    """A bridge stays above the ground, and other ways lie on it."""
+    ground = surface.at(way.points)
+    z = np.maximum(way.points[:, 2], ground) if way.is_bridge else ground
+    z[[0, -1]] = ground[[0, -1]]
+    return way._replace(points=np.column_stack([way.points[:, :2], z]))
+
+
+def boxes_round(ways: list[Way]) -> Floats:
+    return np.reshape([(*way.points[:, :2].min(axis=0), *way.points[:, :2].max(axis=0)) for way in ways], (-1, 4))
+
+
+def road_bounds(ways: list[Way]) -> Table:
+    columns = {"below": 0.04, "above": 0.04, "slope": 0.35}
+    each = (
+        bounds_along(pairs_of([way.points], 3), ROADS, margin=way.width / 2 + 0.7, **columns)
+        for way in ways
+        if not way.is_bridge
+    )
+    return np.concatenate([NO_BOUNDS, *each])
+
+
+def in_banks(land: Landscape) -> list[River]:
+    """The land's rivers lie on its grid, which is too coarse for a channel. These are sunk into one."""
+    levels, sunk = {"sea": 0.0} | {lake.id: lake.level for lake in land.lakes}, dict[str, River]()
+    for river in land.rivers:
+        x, y, z = river.points.T
+        least = levels.get(river.into, -np.inf)
+        if main := sunk.get(river.into):
+            least = main.points[np.hypot(*(main.points[:, :2] - (x[-1], y[-1])).T).argmin(), 2]
+        sunk[river.id] = river._replace(points=np.column_stack([x, y, np.maximum(z - _BANK, least)]))
+    return [*sunk.values()]
+
+
+def river_bounds(rivers: list[River]) -> Table:
+    each = []
+    for river in rivers:
+        widths = river.widths[1:]
+        depths = np.minimum(0.3 + 0.04 * widths, 1)
+        columns = {"margin": np.maximum(widths / 2 - 1.2, 1.1), "above": -depths, "slope": depths / 1.4}
+        each.append(bounds_along(pairs_of([river.points], 3), RIVERS, below=np.inf, **columns))
+    return np.concatenate([NO_BOUNDS, *each])

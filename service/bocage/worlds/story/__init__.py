@@ -1,0 +1,1 @@
+"""The named places, the people, and their quests."""
