@@ -48,6 +48,7 @@ class Limits(BaseModel):
     max_corners: int = Field(default=100_000, ge=1, description="Points in a map's polygons and existing roads.")
     max_lots: int = Field(default=500_000, ge=1, description="Lots in one town.")
     max_places: int = Field(default=1_000, ge=1, description="Settlements and sites in one world.")
+    max_species: int = Field(default=64, ge=1, description="Species in one world. Each set of tags makes another.")
     max_plants: int = Field(default=1_000_000, ge=1, description="Points that are scattered in one chunk.")
     max_volumes: int = Field(default=100_000, ge=1, description="Obstacles and `inside` volumes, with each corner.")
     max_rooms: int = Field(default=1_000, ge=1, description="Rooms in one dungeon.")

@@ -71,6 +71,8 @@ class Caption(NamedTuple):
     colour: Colour
     size: float = 12
     anchor: Literal["start", "middle", "end"] = "start"
+    serif: Literal["bold", "italic"] | None = None
+    halo: Colour | None = None
 
 
 class Raster(NamedTuple):

@@ -1,4 +1,4 @@
-"""Writes binary glTF 2.0, with no extensions, so that every engine imports it."""
+"""Writes binary glTF 2.0, with no extension unless one is asked for, so that every engine imports it."""
 
 import math
 import struct
@@ -11,26 +11,30 @@ from numpy.typing import NDArray
 
 from bocage.geometry.colour import to_linear
 from bocage.geometry.mesh import Material, Mesh
-from bocage.geometry.scene import Node
+from bocage.geometry.scene import Copies, Node
 
 _COMPONENT_TYPES = {"uint8": 5121, "uint16": 5123, "uint32": 5125, "float32": 5126}
 _VERTICES, _INDICES = 34962, 34963
 _LINEAR, _TRILINEAR = 9729, 9987
 _REPEAT, _CLAMP = 10497, 33071
+_INSTANCING = "EXT_mesh_gpu_instancing"
 _MOST_SHORT_VERTICES = 65_535
 """The index 65,535 itself is reserved."""
 
 Json = dict[str, Any]
 
 
-def encode_glb(root: Node) -> bytes:
-    document = _Document()
+def encode_glb(root: Node, *, instancing: bool = False) -> bytes:
+    """A node's copies are its children or, with `instancing`, are listed in `EXT_mesh_gpu_instancing`."""
+    document = _Document(instancing)
     document.add("scenes", {"name": root.name, "nodes": [document.add_node(root)]})
     return document.packed()
 
 
 class _Document:
-    def __init__(self) -> None:
+    def __init__(self, instancing: bool) -> None:
+        self._instancing, self._extensions = instancing, dict[str, list[str]]()
+        self._textures: dict[tuple[bytes, bool], int] = {}
         self._lists: defaultdict[str, list[Json]] = defaultdict(list)
         self._materials: dict[Material, int] = {}
         self._meshes: dict[tuple[Mesh, ...], int] = {}
@@ -58,12 +62,28 @@ class _Document:
             entry["mesh"] = self._meshes[drawn]
         if node.children:
             entry["children"] = [self.add_node(child) for child in node.children]
+        if node.copies:
+            self._add_copies(entry, node.copies)
         return self.add("nodes", entry)
+
+    def _add_copies(self, entry: Json, copies: Copies) -> None:
+        halves, none = np.radians(copies.turns) / 2, np.zeros(len(copies.turns))
+        rotations = np.column_stack([none, np.sin(halves), none, np.cos(halves)])
+        columns = {"translation": copies.positions, "rotation": rotations, "scale": np.outer(copies.scales, np.ones(3))}
+        if self._instancing and "mesh" in entry:
+            arrays = {name.upper(): self._accessor(np.ascontiguousarray(values, "<f4")) for name, values in columns.items()}
+            entry["extensions"] = {_INSTANCING: {"attributes": arrays}}
+            self._extensions = dict.fromkeys(("extensionsUsed", "extensionsRequired"), [_INSTANCING])
+            return
+        own, first = {"mesh": entry.pop("mesh")} if "mesh" in entry else {"name": entry["name"]}, len(self._lists["nodes"])
+        rows = zip(*(values.round(digits).tolist() for values, digits in zip(columns.values(), (3, 6, 3), strict=True)), strict=True)
+        self._lists["nodes"] += (own | {"translation": at, "rotation": turn, "scale": scale} for at, turn, scale in rows)
+        entry["children"] = [*range(first, len(self._lists["nodes"]))]
 
     def packed(self) -> bytes:
         if self._length:
             self.add("buffers", {"byteLength": self._length})
-        text = orjson.dumps({"asset": {"version": "2.0", "generator": "Bocage"}, "scene": 0, **self._lists})
+        text = orjson.dumps({"asset": {"version": "2.0", "generator": "Bocage"}, "scene": 0, **self._extensions, **self._lists})
         text += b" " * (-len(text) % 4)
         chunks: list[bytes | memoryview] = [struct.pack("<I4s", len(text), b"JSON"), text]
         if self._length:
@@ -92,9 +112,9 @@ class _Document:
             "material": self._material(mesh.material),
         }
 
-    def _accessor(self, values: NDArray[Any], target: int, **more: Any) -> int:
+    def _accessor(self, values: NDArray[Any], target: int | None = None, **more: Any) -> int:
         entry = {
-            "bufferView": self._view(values.data.cast("B"), target=target),
+            "bufferView": self._view(values.data.cast("B"), **({"target": target} if target else {})),
             "componentType": _COMPONENT_TYPES[values.dtype.name],
             "count": len(values),
             "type": "SCALAR" if values.ndim == 1 else f"VEC{values.shape[1]}",
@@ -127,8 +147,10 @@ class _Document:
             self._materials[material] = self.add("materials", entry)
         return self._materials[material]
 
-    def _texture(self, material: Material, png: bytes) -> int:
-        wrap = _REPEAT if material.repeats else _CLAMP
-        sampler = self.add("samplers", {"magFilter": _LINEAR, "minFilter": _TRILINEAR, "wrapS": wrap, "wrapT": wrap})
-        image = self.add("images", {"name": material.name, "mimeType": "image/png", "bufferView": self._view(png)})
-        return self.add("textures", {"sampler": sampler, "source": image})
+    def _texture(self, material: Material, file: bytes) -> int:
+        if (file, material.repeats) not in self._textures:
+            wrap, kind = _REPEAT if material.repeats else _CLAMP, "png" if file.startswith(b"\x89PNG") else "jpeg"
+            sampler = self.add("samplers", {"magFilter": _LINEAR, "minFilter": _TRILINEAR, "wrapS": wrap, "wrapT": wrap})
+            image = self.add("images", {"name": material.name, "mimeType": f"image/{kind}", "bufferView": self._view(file)})
+            self._textures[file, material.repeats] = self.add("textures", {"sampler": sampler, "source": image})
+        return self._textures[file, material.repeats]

@@ -65,14 +65,14 @@ class MapPage(NamedTuple):
         if edging:
             yield Lines(self.outlines(polygons), edging, 0.6)
 
-    def drawing(self, marks: Iterable[Mark], title: str) -> Drawing:
+    def drawing(self, marks: Iterable[Mark], title: str, paper: Colour = PAPER) -> Drawing:
         """With a scale bar under the map."""
         metres = round_below(180 / self.scale)
         left, right, level = _MARGIN, _MARGIN + metres * self.scale, self.height + _MARGIN + _FOOT
         bar = Lines(Paths.of([[(left, level - 5), (left, level), (right, level), (right, level - 5)]]), INK, 1.3)
         label = Caption(f"{metres / 1000:g} km" if metres >= 1000 else f"{metres:g} m", (right + 8, level + 1), INK, 14)
         width, height = max(self.width, _SHORTEST_SIDE) + 2 * _MARGIN, self.height + 2 * _MARGIN + _FOOT
-        return Drawing(width, height, [*marks, bar, label], PAPER, title)
+        return Drawing(width, height, [*marks, bar, label], paper, title)
 
 
 def round_below(value: float) -> float:

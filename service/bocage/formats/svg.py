@@ -13,6 +13,7 @@ from bocage.formats.png import encode_image
 from bocage.formats.xml_text import fit_for_xml
 from bocage.geometry.colour import to_hex
 
+_SERIFS = {"bold": 'font-weight="600"', "italic": 'font-style="italic"'}
 _PATHS_AN_ELEMENT = 5_000
 """XML parsers refuse a very long attribute."""
 
@@ -48,8 +49,12 @@ def _elements(mark: Mark, ids: dict[Glyph, str]) -> Iterator[str]:
             use = f'<use href="#{ids[symbol]}" transform="matrix(%g %g %g %g %g %g)" fill="#%02x%02x%02x"/>'
             for placing, fill in zip(placings.reshape(-1, 6).round(1).tolist(), colours.tolist(), strict=True):
                 yield use % (*placing, *fill)
-        case Caption(text, (x, y), colour, size, anchor):
+        case Caption(text, (x, y), colour, size, anchor, serif, halo):
             style = f'fill="{to_hex(colour)}" font-size="{size:g}" text-anchor="{anchor}"'
+            if serif:
+                style += f' font-family="EB Garamond, Garamond, Georgia, serif" {_SERIFS[serif]}'
+            if halo:
+                style += f' stroke="{to_hex(halo)}" stroke-width="{size / 5:.3g}" paint-order="stroke"'
             yield f'<text x="{x:.1f}" y="{y:.1f}" {style}>{_text(text)}</text>'
         case Raster(pixels, (left, top, right, bottom)):
             data = base64.b64encode(encode_image(Image.fromarray(pixels))).decode()

@@ -36,12 +36,22 @@ class Transform(NamedTuple):
 IN_PLACE = Transform()
 
 
+class Copies(NamedTuple):
+    """Many places for one node's meshes, each as a `Transform` would give it."""
+
+    positions: Numbers
+    turns: Numbers
+    scales: Numbers
+
+
 @dataclass(frozen=True)
 class Node:
     name: str
     meshes: Sequence[Mesh] = ()
     children: Sequence["Node"] = ()
     transform: Transform = IN_PLACE
+    copies: Copies | None = None
+    """Only a GLB can hold them."""
 
     @property
     def drawn(self) -> tuple[Mesh, ...]:

@@ -59,7 +59,7 @@ def warm_up() -> None:
     export_tree(TreesRequest(grammar="axiom: BA\nB < A -> F(1)", format="string"))
     export_tree(TreesRequest(grammar="axiom: F", format="string"))
     export_tree(TreesRequest(grammar="axiom: F"))
-    export_tree(TreesRequest(grammar="axiom: trunk leaf", obstacles=[ball], format="glb"))
+    export_tree(TreesRequest(grammar="axiom: trunk leaf", obstacles=[ball], format="glb", impostor=16))
 
 
 def _spec(prepared: PreparedRequest[TreesRequest], format: str) -> TreeSpec:
@@ -113,6 +113,8 @@ def _advice(tree: Tree, limits: Limits, format: str) -> Iterator[None]:
 
 def _encoded(prepared: PreparedRequest[TreesRequest], tree: Tree) -> bytes:
     request, limits = prepared.request, prepared.limits
+    if request.impostor:
+        return encode_glb(tree.impostor(limits, request.impostor))
     if request.format in ("glb", "obj"):
         is_glb = request.format == "glb"
         scene = tree.scene(limits, lods=request.lods, max_triangles=request.max_triangles, textured=is_glb)

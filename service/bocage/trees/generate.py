@@ -18,10 +18,12 @@ from bocage.trees.grow.space import Space
 from bocage.trees.grow.vocabulary import TREES
 from bocage.trees.grow.volumes import PrismVolume, SphereVolume, lay_out
 from bocage.trees.mesh.clearance import Clearance
+from bocage.trees.mesh.impostor import impostor_of
 from bocage.trees.mesh.model import model_of
 from bocage.trees.mesh.plant import Plant, plant_of, without_pen_widths
 from bocage.trees.skeleton import Skeleton
 
+_PICTURED_TRIANGLES = 8000
 _WIDTHS_SCALED = diagnostic(
     "warning",
     "widths-scaled",
@@ -59,6 +61,10 @@ class Tree(NamedTuple):
 
     def scene(self, limits: Limits, *, lods: int = 1, max_triangles: int | None = None, textured: bool = True) -> Node:
         return model_of(self.plant(), limits, lods, max_triangles, textured=textured, clearance=self.clearance)
+
+    def impostor(self, limits: Limits, size: int) -> Node:
+        meshes = list(self.scene(limits, max_triangles=_PICTURED_TRIANGLES).children[0].drawn)
+        return Node("tree", children=[Node("tree_impostor", [impostor_of(meshes, size)] if meshes else [])])
 
 
 def generate(spec: TreeSpec, context: Context) -> Tree:

@@ -76,19 +76,23 @@ class Chunk:
 
     @cached_property
     def water(self) -> Geometries:
-        return pieces_of(self.clipped(self.world.plan.land.water))[0]
+        return pieces_of(self.clipped(self.near(self.world.plan.land.water)))[0]
+
+    @cached_property
+    def country(self) -> list[Parcel]:
+        """The plan's parcels that touch it."""
+        plan = self.world.plan
+        numbers = np.sort(plan.parcels.tree.query(shapely.box(*self.box), "intersects")).tolist()
+        return [Parcel(f"parcel/{n}", plan.covers[plan.parcels.cover[n]], plan.parcels.polygons[n]) for n in numbers]
 
     @cached_property
     def parcels(self) -> list[Parcel]:
         """The country's, less what is built on, and then the settlements' gardens and squares."""
-        plan, box = self.world.plan, shapely.box(*self.box)
-        numbers = np.sort(plan.parcels.tree.query(box, "intersects"))
-        polygons = plan.parcels.polygons[numbers]
+        polygons, box = np.array([parcel.polygon for parcel in self.country], object), shapely.box(*self.box)
         for _, settlement in self.settlements:
             is_cut = shapely.intersects(settlement.built, polygons)
             polygons[is_cut] = shapely.difference(polygons[is_cut], settlement.built)
-        covers = [plan.covers[cover] for cover in plan.parcels.cover[numbers]]
-        parcels = [Parcel(f"parcel/{n}", *both) for n, *both in zip(numbers, covers, polygons, strict=True)]
+        parcels = [parcel._replace(polygon=left) for parcel, left in zip(self.country, polygons, strict=True)]
         for _, settlement in self.settlements:
             parcels += (Parcel(*settlement.plots[at]) for at in np.sort(settlement.plot_tree.query(box, "intersects")))
         return parcels
@@ -116,8 +120,16 @@ class Chunk:
     def holds(self, points: Floats) -> Flags:
         return np.asarray(((points[:, :2] >= self.box[:2]) & (points[:, :2] < self.box[2:])).all(axis=1))
 
+    def is_paved(self, way: Way) -> bool:
+        """A town's streets are, and a village's are not."""
+        return any(one.is_paved and way.id.startswith(f"{place.id}/") for place, one in self.settlements)
+
+    def near(self, areas: Geometries) -> Geometries:
+        """Their pieces in and round it."""
+        return pieces_of(shapely.make_valid(shapely.clip_by_rect(areas, *self.grown(30))))[0]
+
     def clipped(self, shapes: Geometries) -> Geometries:
-        return np.asarray(shapely.intersection(shapely.clip_by_rect(shapes, *self.grown(1)), shapely.box(*self.box)))
+        return np.asarray(shapely.intersection(shapes, shapely.box(*self.box)))
 
     @cached_property
     def _hedge_numbers(self) -> Whole:

@@ -3,21 +3,25 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
+import numpy as np
 from PIL import ImageColor
 
 from bocage.core.diagnostics import excerpt
 from bocage.core.errors import InvalidField, InvalidGrammar
 from bocage.geometry.colour import Colour
-from bocage.growth.driver import growth_program
+from bocage.geometry.vectors import Whole
+from bocage.core.limits import Limits
+from bocage.core.context import Context
 from bocage.language.files import GrammarFiles, named_grammar
 from bocage.language.syntax import Scalar
 from bocage.language.values import show
 from bocage.placement.rules import Outcome, WorldGrammar
-from bocage.trees.grow.vocabulary import TREES
+from bocage.trees import generate as trees
 
 VARIANTS = 3
 """Trees that are grown for each species and set of tags."""
 _SPACINGS = (1.5, 500)
+_TALL = 4.5
 
 
 class Cover(NamedTuple):
@@ -53,6 +57,7 @@ class Species(NamedTuple):
     """None for a prop, which is the game's own."""
     first_variant: int
     """Those of one name and other tags are numbered on from one another."""
+    is_tall: bool = False
 
 
 def covers_of(grammar: WorldGrammar) -> list[Cover]:
@@ -62,15 +67,16 @@ def covers_of(grammar: WorldGrammar) -> list[Cover]:
     return [*map(_cover, grammar.rules["cover"].outcomes), GRASS]
 
 
-def species_of(grammar: WorldGrammar, files: GrammarFiles) -> list[Species]:
-    """By the `plant` rule's outcome."""
+def species_of(grammar: WorldGrammar, files: GrammarFiles, limits: Limits) -> tuple[list[Species], Whole]:
+    """Each once; and by the `plant` rule's outcome, an index into them."""
     known: dict[tuple[str, str], Species] = {}
     outcomes = grammar.rules["plant"].outcomes if "plant" in grammar.rules else []
     for outcome in outcomes:
         if _identity(outcome) not in known:
+            limits.require("max_species", len(known) + 1, "The number of the `plant` rule's species")
             first = VARIANTS * sum(name == outcome.word for name, _ in known)
-            known[_identity(outcome)] = _species(outcome, files, first)
-    return [known[_identity(outcome)] for outcome in outcomes]
+            known[_identity(outcome)] = _species(outcome, files, first, limits)
+    return [*known.values()], np.array([[*known].index(_identity(outcome)) for outcome in outcomes], np.intp)
 
 
 def _identity(outcome: Outcome) -> tuple[str, str]:
@@ -105,15 +111,15 @@ def _colour(text: str, outcome: Outcome) -> Colour:
     return red, green, blue
 
 
-def _species(outcome: Outcome, files: GrammarFiles, first_variant: int) -> Species:
+def _species(outcome: Outcome, files: GrammarFiles, first_variant: int, limits: Limits) -> Species:
     word, tags, at = outcome
     params = {name: show(value) if isinstance(value, list) else value for name, value in tags.items() if name != "prop"}
     if tags.get("prop") is True:
         return Species(word, params, None, first_variant)
     grammar = named_grammar(files, word, "tree", at, f"For the game's own asset, write `{excerpt(word)} {{prop: true}}`.")
     try:
-        growth_program(grammar, TREES).bind(params)
+        tree = trees.generate(trees.TreeSpec(grammar, params), Context.root(1, limits=limits))
     except InvalidField as refusal:
         message = f"`{word}` cannot have these tags. {refusal.detail.replace('`params.', '`')}"
         raise InvalidGrammar.at(at, "bad-tag", message, "A plant's tags are its tree grammar's parameters.") from None
-    return Species(word, params, grammar, first_variant)
+    return Species(word, params, grammar, first_variant, bool(tree.skeleton.segments.end[:, 1].max(initial=0) > _TALL))

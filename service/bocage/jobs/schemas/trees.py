@@ -101,11 +101,15 @@ class TreesRequest(GrammarRequest, SeededRequest):
     """Levels of detail in a `glb`."""
     max_triangles: Annotated[int, Field(ge=1, lt=2**63), _NUMBER] | None = None
     """A budget for the finest level of detail."""
+    impostor: Annotated[int, Field(ge=16, le=1024), _NUMBER] | None = None
+    """Makes a `glb` of 12 triangles with the tree's picture on them, so many pixels high, for far away."""
     format: Literal["json", "glb", "obj", "svg", "png", "string"] = "json"
     """The skeleton, a mesh, a picture, or a plain grammar's derived string."""
 
     @model_validator(mode="after")
     def _shows_one_tree(self) -> Self:
+        if self.impostor and (self.format != "glb" or self.lods > 1 or self.max_triangles):
+            raise invalid("It is for `format: glb`, with no `lods` and no `max_triangles`.", "impostor")
         if self.lods > 1 and self.format == "obj":
             raise invalid(
                 "An OBJ would show every level at once. Ask for `glb`, or for each by `max_triangles`.", "lods"

@@ -83,7 +83,7 @@ def plants_at(spots: list[Spots], plan: Plan, surface: Surface, context: Context
     return Plants(
         ids,
         np.column_stack([points, surface.at(points).round(3)]),
-        species[kept],
+        plan.species_of_outcome[species[kept]],
         (variant * VARIANTS).astype(int),
         (_SCALES[0] + scale * (_SCALES[1] - _SCALES[0])).round(2),
         (turn * 360).round() % 360,

@@ -12,7 +12,7 @@ from bocage.core.context import Context
 from bocage.core.diagnostics import Diagnostic, excerpt
 from bocage.core.errors import InvalidField, NothingFits
 from bocage.geometry.sampling import BoundingBox
-from bocage.geometry.vectors import Floats
+from bocage.geometry.vectors import Floats, Whole
 from bocage.growth.tables import Table
 from bocage.land import generate as lands
 from bocage.land.landscape import Landscape
@@ -71,6 +71,7 @@ class Plan:
     around: Surroundings
     covers: list[Cover]
     species: list[Species]
+    species_of_outcome: Whole
     parcels: Parcels
     hedges: Floats
     warnings: list[Diagnostic]
@@ -94,7 +95,7 @@ class Plan:
 
 
 def plan_of(spec: WorldSpec, context: Context) -> Plan:
-    covers, species = covers_of(spec.grammar), species_of(spec.grammar, spec.files)
+    covers, species = covers_of(spec.grammar), species_of(spec.grammar, spec.files, context.limits)
     wanted, warnings = wanted_by(spec.files, spec.grammar, context.child("start"))
     context.limits.require("max_places", len(wanted), "The number of settlements and sites")
     land = spec.land if isinstance(spec.land, Landscape) else lands.generate(spec.land, spec.land_context or context)
@@ -116,7 +117,7 @@ def plan_of(spec: WorldSpec, context: Context) -> Plan:
     return Plan(
         *(spec.files, spec.grammar, spec.bounds, land, water, settlements, sites),
         *([way.points for way in routes], [on_surface(way, surface) for way in roads], bounds),
-        *(around, covers, species, parcels, hedges, [*warnings, *of_siting]),
+        *(around, covers, *species, parcels, hedges, [*warnings, *of_siting]),
     )
 
 
