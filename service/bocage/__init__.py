@@ -82,8 +82,13 @@ if TYPE_CHECKING:
     from bocage.jobs.schemas.trees import TreesAnswer as TreesAnswer
     from bocage.jobs.schemas.trees import TreesRequest as TreesRequest
     from bocage.jobs.schemas.trees import Volume as Volume
+    from bocage.jobs.schemas.worlds import WorldsAnswer as WorldsAnswer
+    from bocage.jobs.schemas.worlds import WorldsRequest as WorldsRequest
     from bocage.jobs.trees import export_tree as export_tree
     from bocage.jobs.trees import grow_tree as grow_tree
+    from bocage.jobs.worlds.baking import bake_world as bake_world
+    from bocage.jobs.worlds.worlds import export_world as export_world
+    from bocage.jobs.worlds.worlds import generate_world as generate_world
     from bocage.language.library import Library as Library
     from bocage.language.library import read_grammar as read_grammar
 
@@ -110,6 +115,9 @@ _EXPORTS = {
     "jobs.levels.render": "render_level",
     "jobs.maps.land": "export_land generate_land",
     "jobs.schemas.land": "LandAnswer LandRequest",
+    "jobs.worlds.baking": "bake_world",
+    "jobs.worlds.worlds": "export_world generate_world",
+    "jobs.schemas.worlds": "WorldsAnswer WorldsRequest",
     "jobs.maps.roads": "export_roads grow_roads",
     "jobs.schemas.agents": "Examination",
     "jobs.schemas.check": "CheckAnswer CheckRequest",

@@ -21,7 +21,7 @@ _RESOURCES = (jobs, grammars, status)
 _HEADERS_FOR_PAGES = (
     *("ETag", "Retry-After", "Server-Timing", "X-Engine", "X-Grammar-SHA256", "X-Max-Error", "X-Next-Offset"),
     *("X-Request-ID", "X-Seed", "X-Solution", "X-Stopped", "X-Warning-List", "X-Warnings"),
-    *("X-Cell-Size", "X-Columns", "X-Max-Height", "X-Min-Height"),
+    *("X-Cell-Size", "X-Columns", "X-Covers", "X-Max-Height", "X-Min-Height"),
 )
 
 

@@ -4,12 +4,13 @@ from typing import Annotated
 
 import typer
 
-from bocage.cli import check, dungeons, help_pages, land, levels, quests, roads, serve, terrain, trees
+from bocage.cli import check, dungeons, help_pages, land, levels, quests, roads, serve, terrain, trees, worlds
 from bocage.core.version import ENGINE
 
 app = help_pages.group(
     "Procedural content from grammars.",
     serve.serve,
+    worlds.world,
     quests.quests,
     trees.trees,
     roads.roads,

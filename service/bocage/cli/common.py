@@ -88,6 +88,11 @@ def load_settings(**flags: Any) -> Settings:
         raise InvalidField.named(f"--{name}" if name in given else setting(name), first["message"]) from None
 
 
+def sides(size: str) -> list[str]:
+    """One number is a square."""
+    return re.split("[,x]", size) * (1 if re.search("[,x]", size) else 2)
+
+
 def assignments(fields: list[str] | None, **members: list[str] | None) -> list[tuple[str, str]]:
     """What `--set` gives, with what its shorthands give: `-p level=3` is `--set params.level=3`."""
     prefixed = [f"{field}.{assignment}" for field, given in members.items() for assignment in given or ()]

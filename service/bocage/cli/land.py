@@ -14,7 +14,7 @@ from bocage.land.results import ShapeName
 
 _FORMATS = tuple(LAND.formats)
 
-Size = Annotated[str | None, typer.Option(metavar="WIDTH,HEIGHT", help="In metres.", show_default="6000,6000")]
+Size = Annotated[str | None, typer.Option(metavar="WIDTH[,HEIGHT]", help="In metres.", show_default="6000")]
 
 
 def land(
@@ -34,7 +34,7 @@ def land(
     watch: Watch = False,
 ) -> None:
     """Make land that rivers have shaped."""
-    options: dict[str, Any] = {"shape": shape, "seed": seed, "key": key, "size": size and size.split(",")}
+    options: dict[str, Any] = {"shape": shape, "seed": seed, "key": key, "size": size and common.sides(size)}
     options |= {"relief": relief, "cell_size": cell_size, "rivers": rivers}
     options["format"] = outputs.format_of(_FORMATS, format, output)
 

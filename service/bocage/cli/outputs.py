@@ -18,7 +18,15 @@ from bocage.cli.common import STANDARD
 Result = TypeVar("Result")
 
 _TRIES, _PAUSE_SECONDS = 10, 0.1
-_BINARY = {"glb": ".glb", "png": ".png", "gif": ".gif", "tileset": ".png", "heightmap": ".png", "r16": ".r16"}
+_BINARY = {
+    "glb": ".glb",
+    "png": ".png",
+    "gif": ".gif",
+    "tileset": ".png",
+    "heightmap": ".png",
+    "r16": ".r16",
+    "cover": ".png",
+}
 _OTHER_EXTENSIONS = {"text": [".txt"], "string": [".txt"], "jsonl": [".ndjson"], "tmj": [".json"], "r16": [".raw"]}
 
 

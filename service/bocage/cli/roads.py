@@ -64,7 +64,7 @@ def roads(
         "seed": seed,
         "key": key,
         "format": outputs.format_of(_FORMATS, format, output),
-        "size": _sides(size) if size else None,
+        "size": common.sides(size) if size else None,
         "loops": None if loops is None else {"enabled": loops},
         "lots": {"roadside": roadside or None} if lots or roadside else None,
         "land": land and {"shape": land},
@@ -102,8 +102,3 @@ def roads(
         inputs.write(encoded.body, output)
 
     running.run(work, output, watch=watch, folders=grammars)
-
-
-def _sides(size: str) -> list[str]:
-    sides = size.replace("x", ",").split(",")
-    return sides * 2 if len(sides) == 1 else sides

@@ -71,19 +71,31 @@ class _Document:
         rotations = np.column_stack([none, np.sin(halves), none, np.cos(halves)])
         columns = {"translation": copies.positions, "rotation": rotations, "scale": np.outer(copies.scales, np.ones(3))}
         if self._instancing and "mesh" in entry:
-            arrays = {name.upper(): self._accessor(np.ascontiguousarray(values, "<f4")) for name, values in columns.items()}
+            arrays = {
+                name.upper(): self._accessor(np.ascontiguousarray(values, "<f4")) for name, values in columns.items()
+            }
             entry["extensions"] = {_INSTANCING: {"attributes": arrays}}
-            self._extensions = dict.fromkeys(("extensionsUsed", "extensionsRequired"), [_INSTANCING])
+            self._extensions = {"extensionsUsed": [_INSTANCING], "extensionsRequired": [_INSTANCING]}
             return
-        own, first = {"mesh": entry.pop("mesh")} if "mesh" in entry else {"name": entry["name"]}, len(self._lists["nodes"])
-        rows = zip(*(values.round(digits).tolist() for values, digits in zip(columns.values(), (3, 6, 3), strict=True)), strict=True)
-        self._lists["nodes"] += (own | {"translation": at, "rotation": turn, "scale": scale} for at, turn, scale in rows)
+        own, first = (
+            {"mesh": entry.pop("mesh")} if "mesh" in entry else {"name": entry["name"]},
+            len(self._lists["nodes"]),
+        )
+        rows = zip(
+            *(values.round(digits).tolist() for values, digits in zip(columns.values(), (3, 6, 3), strict=True)),
+            strict=True,
+        )
+        self._lists["nodes"] += (
+            own | {"translation": at, "rotation": turn, "scale": scale} for at, turn, scale in rows
+        )
         entry["children"] = [*range(first, len(self._lists["nodes"]))]
 
     def packed(self) -> bytes:
         if self._length:
             self.add("buffers", {"byteLength": self._length})
-        text = orjson.dumps({"asset": {"version": "2.0", "generator": "Bocage"}, "scene": 0, **self._extensions, **self._lists})
+        text = orjson.dumps(
+            {"asset": {"version": "2.0", "generator": "Bocage"}, "scene": 0, **self._extensions, **self._lists}
+        )
         text += b" " * (-len(text) % 4)
         chunks: list[bytes | memoryview] = [struct.pack("<I4s", len(text), b"JSON"), text]
         if self._length:
@@ -150,7 +162,11 @@ class _Document:
     def _texture(self, material: Material, file: bytes) -> int:
         if (file, material.repeats) not in self._textures:
             wrap, kind = _REPEAT if material.repeats else _CLAMP, "png" if file.startswith(b"\x89PNG") else "jpeg"
-            sampler = self.add("samplers", {"magFilter": _LINEAR, "minFilter": _TRILINEAR, "wrapS": wrap, "wrapT": wrap})
-            image = self.add("images", {"name": material.name, "mimeType": f"image/{kind}", "bufferView": self._view(file)})
+            sampler = self.add(
+                "samplers", {"magFilter": _LINEAR, "minFilter": _TRILINEAR, "wrapS": wrap, "wrapT": wrap}
+            )
+            image = self.add(
+                "images", {"name": material.name, "mimeType": f"image/{kind}", "bufferView": self._view(file)}
+            )
             self._textures[file, material.repeats] = self.add("textures", {"sampler": sampler, "source": image})
         return self._textures[file, material.repeats]

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from bocage.formats.drawing import Caption, Drawing, Lines, Mark, Paths, Points, Raster, Shapes, Stamps
+from bocage.formats.drawing import Caption, Drawing, Lines, Mark, Paths, Raster, Shapes, Stamps
 
 _OVERSAMPLING = 3
 _ANCHORS = {"start": "ls", "middle": "ms", "end": "rs"}

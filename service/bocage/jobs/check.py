@@ -67,8 +67,10 @@ def _check_growth(prepared: PreparedRequest[CheckRequest], answer: CheckAnswer, 
 
 
 def _check_world(prepared: PreparedRequest[CheckRequest], answer: CheckAnswer, report: Report) -> None:
+    from bocage.worlds.generate import check  # It loads every generator.
+
     with report.recovering():
-        world_grammar(prepared.grammar, prepared.request.params)
+        check(prepared.grammar, world_grammar(prepared.grammar, prepared.request.params), prepared.context())
     try:
         _check_text(prepared, answer, report)
     except InvalidGrammar as mistakes:  # Placement rules alone make a world.

@@ -21,6 +21,7 @@ from bocage.jobs.schemas import (
     solve,
     terrain,
     trees,
+    worlds,
 )
 from bocage.jobs.schemas.common import Request
 from bocage.language.files import kind_of
@@ -76,6 +77,7 @@ ROADS = Job("maps.roads", "heavy", roads.RoadsRequest, roads.RoadsAnswer, roads.
 TERRAIN = Job("maps.terrain", "heavy", terrain.TerrainRequest, terrain.TerrainAnswer, terrain.FORMATS, "heightmap")
 DUNGEONS = Job("dungeons", "heavy", dungeons.DungeonsRequest, dungeons.DungeonsAnswer, dungeons.FORMATS)
 LAND = Job("maps.land", "heavy", land.LandRequest, land.LandAnswer, land.FORMATS, "sketch")
+WORLDS = Job("worlds.worlds", "heavy", worlds.WorldsRequest, worlds.WorldsAnswer, worlds.FORMATS)
 PROBLEMS = Job("levels.problems", "heavy", problems.ProblemsRequest, problems.ProblemList, problems.FORMATS, "")
 EVALUATE = Job("levels.evaluate", "heavy", evaluate.EvaluateRequest, evaluate.EvaluateAnswer, evaluate.FORMATS, "dna")
 RENDER = Job("levels.render", "heavy", render.RenderRequest, render.TiledDocument, render.FORMATS, "dna")
@@ -96,6 +98,7 @@ JOBS = [
     TERRAIN,
     LAND,
     DUNGEONS,
+    WORLDS,
     PROBLEMS,
     EVALUATE,
     RENDER,

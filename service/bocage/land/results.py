@@ -4,7 +4,7 @@ from typing import Literal
 
 from typing_extensions import TypedDict
 
-ShapeName = Literal["island", "coast", "valley", "hills", "mountains"]
+ShapeName = Literal["island", "coast", "valley", "hills", "mountains", "archipelago"]
 
 
 class AreaRecord(TypedDict):

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import shapely
@@ -100,7 +100,7 @@ class Chunk:
     @cached_property
     def hedges(self) -> Geometries:
         """Lines, clipped to the chunk."""
-        lines = shapely.multilinestrings(self.world.plan.hedges[self._hedge_numbers])
+        lines: Any = shapely.multilinestrings(self.world.plan.hedges[self._hedge_numbers])
         for _, settlement in self.settlements:
             lines = shapely.difference(lines, settlement.built)
         return np.asarray(shapely.get_parts(shapely.line_merge(shapely.clip_by_rect(lines, *self.box))))
@@ -137,7 +137,7 @@ class Chunk:
 
     def _clear_of_buildings(self, spots: Spots) -> Spots:
         """A garden's plants keep from its own building and its fence, so that no other building bears on them."""
-        is_clear, points = np.ones(len(spots.ids), bool), shapely.points(spots.points)
+        is_clear, points = np.ones(len(spots.ids), bool), np.asarray(shapely.points(spots.points))
         for _, settlement in self.settlements:
             if spots.cover != GARDEN.name:
                 is_clear &= ~shapely.contains(settlement.built, points)

@@ -6,12 +6,12 @@ from typing import NamedTuple
 import numpy as np
 from PIL import ImageColor
 
+from bocage.core.context import Context
 from bocage.core.diagnostics import excerpt
 from bocage.core.errors import InvalidField, InvalidGrammar
+from bocage.core.limits import Limits
 from bocage.geometry.colour import Colour
 from bocage.geometry.vectors import Whole
-from bocage.core.limits import Limits
-from bocage.core.context import Context
 from bocage.language.files import GrammarFiles, named_grammar
 from bocage.language.syntax import Scalar
 from bocage.language.values import show
@@ -116,7 +116,9 @@ def _species(outcome: Outcome, files: GrammarFiles, first_variant: int, limits: 
     params = {name: show(value) if isinstance(value, list) else value for name, value in tags.items() if name != "prop"}
     if tags.get("prop") is True:
         return Species(word, params, None, first_variant)
-    grammar = named_grammar(files, word, "tree", at, f"For the game's own asset, write `{excerpt(word)} {{prop: true}}`.")
+    grammar = named_grammar(
+        files, word, "tree", at, f"For the game's own asset, write `{excerpt(word)} {{prop: true}}`."
+    )
     try:
         tree = trees.generate(trees.TreeSpec(grammar, params), Context.root(1, limits=limits))
     except InvalidField as refusal:

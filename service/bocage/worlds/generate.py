@@ -9,9 +9,14 @@ import shapely
 from bocage.core.context import Context
 from bocage.core.errors import InvalidField
 from bocage.geometry.sampling import BoundingBox
+from bocage.land.generate import LandSpec
+from bocage.language.files import GrammarFiles
+from bocage.placement.rules import WorldGrammar
 from bocage.worlds.chunk import Chunk
-from bocage.worlds.plan.planning import Plan, plan_of
+from bocage.worlds.grammar import land_of
+from bocage.worlds.plan.planning import Plan, contents_of, plan_of
 from bocage.worlds.plan.planning import WorldSpec as WorldSpec
+from bocage.worlds.story.people import quest_source_of
 from bocage.worlds.world import World, cached
 
 _GRIDS, _BYTES_A_CORNER, _BYTES_A_PARCEL = 5, 120, 500
@@ -22,10 +27,18 @@ def generate(spec: WorldSpec, context: Context, key: Hashable | None = None) -> 
 
     So a key must cover the seed, and all of the spec but its `reroll`.
     """
+    quest_source_of(spec.files, spec.grammar)
     key = object() if key is None else key
     world = World(cached(key, lambda: plan_of(spec, context), _bytes_of), key, spec.reroll, context)
     world.require_rerolled()
     return world
+
+
+def check(files: GrammarFiles, grammar: WorldGrammar, context: Context) -> None:
+    """Raises what the grammar would, whatever its land turned out to be."""
+    land_of(grammar, LandSpec())
+    quest_source_of(files, grammar)
+    contents_of(files, grammar, context)
 
 
 def chunks_in(bounds: BoundingBox, size: int) -> Iterator[tuple[int, int]]:
@@ -55,4 +68,4 @@ def _ranges(bounds: BoundingBox, size: int) -> tuple[range, range]:
 def _bytes_of(plan: Plan) -> int:
     corners = int(shapely.get_num_coordinates(plan.parcels.polygons).sum()) + len(plan.ground_bounds)
     grids = plan.land.ground.heights.nbytes + _GRIDS * plan.around.lie.heights.nbytes
-    return grids + _BYTES_A_CORNER * corners // 2 + _BYTES_A_PARCEL * len(plan.parcels.polygons)
+    return int(grids) + _BYTES_A_CORNER * corners // 2 + _BYTES_A_PARCEL * len(plan.parcels.polygons)

@@ -94,7 +94,9 @@ def unused_name(name: str, taken: set[str]) -> str:
 
 
 def _parameter(node: syntax.Expression, grammar: WorldGrammar) -> Any:
-    return constant(grammar.params[node.name]) if isinstance(node, syntax.Name) and node.name in grammar.params else None
+    return (
+        constant(grammar.params[node.name]) if isinstance(node, syntax.Name) and node.name in grammar.params else None
+    )
 
 
 def _wanted_in(scope: Scope, files: GrammarFiles) -> Iterator[Wanted]:

@@ -27,7 +27,9 @@ WayRecord = TypedDict(
     "WayRecord",
     {"id": str, "class": str, "width": float, "points": list[list[float]], "bridge": bool, "name": NotRequired[str]},
 )
-WayRecord.__doc__ = "A road or a street, through `[x, y, z]` points. One that leaves a chunk and comes back is in twice."
+WayRecord.__doc__ = (
+    "A road or a street, through `[x, y, z]` points. One that leaves a chunk and comes back is in twice."
+)
 
 
 class PlaceRecord(TypedDict):

@@ -20,6 +20,7 @@ _TAGS = {
     "roads": "Road networks, with their blocks and lots.",
     "terrain": "Meshes from heightmaps.",
     "land": "Land, with its rivers, lakes and sea.",
+    "worlds": "Whole regions, and their chunks.",
     "levels": "Levels: measured, solved, played, drawn and evolved.",
     "grammars": "The library, and the mistakes in a grammar.",
     "service": "Health, metrics and limits.",

@@ -9,7 +9,7 @@ _HILL = "iVBORw0KGgoAAAANSUhEUgAAAAMAAAADCAAAAABzQ+pjAAAAFElEQVR42mNg0GBg0PivwcC
 _PUZZLE = {"problem": "sokoban", "dna": "######/#@$ .#/######"}
 _DUNGEON = {"problem": "dungeon", "dna": "@..#..X/.#.#.#./.#...#./.#e###./K......"}
 
-LIBRARY_NAMES = {"quests": "village", "trees": "oak", "roads": "radial", "dungeons": "crypt"}
+LIBRARY_NAMES = {"quests": "village", "trees": "oak", "roads": "radial", "dungeons": "crypt", "worlds": "shire"}
 
 REQUESTS: dict[str, dict[str, dict[str, Any]]] = {
     "quests": {
@@ -50,6 +50,10 @@ REQUESTS: dict[str, dict[str, dict[str, Any]]] = {
         "library": {"library": "temple", "seed": 7, "params": {"difficulty": 3}},
         "mission": {"mission": "room(hall) key(red) lock(red) room(tomb) put(boss, lich) exit()", "seed": 7},
         "picture": {"library": "crypt", "seed": 7, "solution": True, "format": "png"},
+    },
+    "worlds": {
+        "plan": {"library": "shire", "seed": 7, "size": [2400, 1200]},
+        "chunk": {"library": "shire", "seed": 7, "size": [2400, 1200], "chunk": [0, 0], "detail": 3, "format": "glb"},
     },
     "evaluate": {"against_a_target": _DUNGEON | {"targets": {"route": {"min": 10}}}},
     "render": {

@@ -30,6 +30,7 @@ HEADERS = {
     "Retry-After": {"description": "Seconds to wait.", "schema": {"type": "integer"}},
     "X-Cell-Size": {"description": "Metres between the heights of a file.", "schema": {"type": "number"}},
     "X-Columns": {"description": "Heights in a row of a file.", "schema": {"type": "integer"}},
+    "X-Covers": {"description": "A JSON list: the cover that each number of a `cover` map is.", "schema": _TEXT},
     "X-Engine": {"description": "The release that answered.", "schema": _TEXT},
     "X-Grammar-SHA256": {"description": "The grammar's hash, for `grammar_sha256`.", "schema": _TEXT},
     "X-Max-Error": {"description": "`max_error`, in a format other than JSON.", "schema": {"type": "number"}},
@@ -49,6 +50,7 @@ _OWN_HEADERS = {
     "terrain": ("X-Max-Error", "X-Warning-List", "X-Warnings"),
     "land": ("X-Cell-Size", "X-Columns", "X-Max-Height", "X-Min-Height"),
     "dungeons": ("X-Warning-List", "X-Warnings"),
+    "worlds": ("X-Cell-Size", "X-Columns", "X-Covers", "X-Max-Height", "X-Min-Height", "X-Warning-List", "X-Warnings"),
     "render": ("X-Solution",),
 }
 

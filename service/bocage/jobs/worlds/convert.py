@@ -6,14 +6,14 @@ from hashlib import blake2b
 
 import shapely
 
-from bocage.core.diagnostics import Diagnostic
+from bocage.core.diagnostics import TOP, Diagnostic
 from bocage.core.errors import InvalidField, InvalidGrammar
-from bocage.core.diagnostics import TOP
 from bocage.core.limits import Limits
-from bocage.jobs.maps.features import areas_in
+from bocage.jobs.maps.features import features_in, repaired
 from bocage.jobs.maps.heightmaps import heightmap_of, samples_in, size_warnings
 from bocage.jobs.maps.land import context_of, spec_of
 from bocage.jobs.preparing import PreparedRequest
+from bocage.jobs.schemas.roads import RoadsRequest
 from bocage.jobs.schemas.worlds import WIDEST, WorldsRequest
 from bocage.land.generate import LandSpec
 from bocage.land.landscape import Landscape
@@ -37,17 +37,23 @@ def world_of(prepared: PreparedRequest[WorldsRequest]) -> tuple[World, list[Diag
         raise InvalidGrammar.at(TOP, "wrong-kind", message, "Begin it with `kind: world`.")
     key = "world", identity_of(prepared), limits.model_dump_json()
     size = request.size or (request.land and request.land.size) or None
-    own, warnings = cached((key, "terrain"), lambda: _own_land(request, limits), _bytes_of) if request.terrain else (None, [])
+    own, warnings = (
+        cached((key, "terrain"), lambda: _own_land(request, limits), _bytes_of) if request.terrain else (None, [])
+    )
     width, height = size or (_extent(own) if own else (USUAL_SIDE, USUAL_SIDE))
     grammar = world_grammar(files, {"area": width * height / 1e6, **request.params})
-    spec = WorldSpec(files, grammar, (-width / 2, -height / 2, width / 2, height / 2), own or LandSpec(), None, request.reroll)
+    spec = WorldSpec(
+        files, grammar, (-width / 2, -height / 2, width / 2, height / 2), own or LandSpec(), None, request.reroll
+    )
     if not own:
         longer = max(width, height)
         cell = max(min(longer, USUAL_SIDE) / _USUAL_CELLS, longer / _MOST_CELLS)
         land = land_of(grammar, LandSpec((width, height), cell_size=cell, field="land."))
         spec = replace(spec, land=land)
         if request.land:
-            spec = replace(spec, land=spec_of(request.land, limits, "land.", land), land_context=context_of(request.land, prepared))
+            spec = replace(
+                spec, land=spec_of(request.land, limits, "land.", land), land_context=context_of(request.land, prepared)
+            )
     world = generate(spec, prepared.context(), key)
     return world, [*warnings, *world.plan.warnings]
 
@@ -74,7 +80,9 @@ def _own_land(request: WorldsRequest, limits: Limits) -> tuple[Landscape, list[D
         message = f"The terrain is {width:,.0f} by {height:,.0f} m, and a world needs 200 m a side."
         raise InvalidField.named("terrain.cell_size", message)
     if request.water:
-        return Landscape(ground, other_water=areas_in(request.water, "water", limits)), warnings
+        shapes, left_out = features_in(RoadsRequest(water=request.water), limits)
+        water = shapely.union_all([*map(repaired, shapes["water"])])
+        return Landscape(ground, other_water=water), [*warnings, *left_out]
     return Landscape(ground, below(ground, ground.heights, 0)), warnings
 
 

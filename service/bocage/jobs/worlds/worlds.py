@@ -70,4 +70,6 @@ def respond(prepared: PreparedRequest[WorldsRequest]) -> Encoded:
 
 def warm_up() -> None:
     grammar = "kind: world\nplant -> fern"
-    export_world(WorldsRequest(grammar=grammar, seed=0, size=[1600, 200], chunk=[0, 0], chunk_size=64, detail=3, format="glb"))
+    export_world(
+        WorldsRequest(grammar=grammar, seed=0, size=[1600, 200], chunk=[0, 0], chunk_size=64, detail=3, format="glb")
+    )

@@ -59,6 +59,14 @@ def _island(plane: Plane) -> Floats:
     return _uplands(1 - reach - 0.8 * np.exp(-10 * to_edge.clip(-0.05)), plane)
 
 
+def _archipelago(plane: Plane) -> Floats:
+    """An island that winding sounds have parted."""
+    to_edge = 1 - (plane.x**4 + plane.y**4) ** 0.25
+    shelf = 0.62 + 0.3 * plane.noise(b"shore", 0.7, 4) - 1.5 * np.exp(-5.5 * to_edge.clip(-0.05))
+    sounds = np.minimum(*(np.abs(plane.noise(name, 1.7, 3)) for name in (b"sound", b"strait")))
+    return _uplands(np.minimum(shelf, 2.6 * sounds - 0.075), plane)
+
+
 def _coast(plane: Plane) -> Floats:
     return _uplands(0.6 * (plane.turned()[0] + 0.5 + 0.3 * plane.noise(b"shore", 1.3, 5)), plane)
 
@@ -87,6 +95,7 @@ def _uplands(inland: Floats, plane: Plane) -> Floats:
 
 SHAPES: dict[ShapeName, Shape] = {
     "island": Shape(_island, 260),
+    "archipelago": Shape(_archipelago, 130),
     "coast": Shape(_coast, 220, 0.85),
     "valley": Shape(_valley, 400, 1.1, hillslope=8, outlet_band=0),
     "hills": Shape(_hills, 170, 0.85),

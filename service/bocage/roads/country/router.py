@@ -72,6 +72,7 @@ class Router:
         costs, laid = self._costs(heights, randomness).ravel(), np.zeros(heights.size, np.int64)
         limits = float(country.grade), country.longest_bridge / cell
         self._grid = CostGrid(heights.ravel(), costs, kinds.ravel(), laid, to_water.ravel(), self.shape[1], *limits)
+        self._unbuilt = self._grid._replace(kinds=kinds.flatten(), laid=laid.copy())
         self._steps = steps_on(self.shape[1])
         self._ways = {move: way for way, move in enumerate(zip(self._steps.rows, self._steps.columns, strict=True))}
         self.edges: set[tuple[int, int]] = set()
@@ -100,13 +101,15 @@ class Router:
 
     def reach(self, start: int, *, at_any_grade: bool = False) -> Flags:
         """By cell, whether a road could lead there."""
-        grid = self._grid._replace(grade=1e9) if at_any_grade else self._grid
+        grid = self._unbuilt._replace(grade=1e9) if at_any_grade else self._unbuilt
         return np.asarray(np.isfinite(self._search(grid, start, NO_GOAL).costs))
 
     def route(self, start: int, goal: int) -> list[int] | None:
         """One that would loop over itself to gain height is sought again, with the place of the loop made dear."""
         for _ in range(_MOST_TRIES):
             tree, cells = self._search(self._grid, start, goal), [goal]
+            if np.isinf(tree.costs[goal]) and self.edges:  # On a steep slope, earlier roads may hem a place in.
+                tree = self._search(self._unbuilt, start, goal)
             if np.isinf(tree.costs[goal]):
                 return None
             while cells[-1] != start:

@@ -1,4 +1,4 @@
-"""A far tree as a few flat triangles with its picture on them: two upright crossed planes, and one through the crown."""
+"""A far tree as its picture, on two upright crossed planes and a level one through the crown."""
 
 import io
 
@@ -34,7 +34,7 @@ def impostor_of(meshes: list[Mesh], size: int) -> Mesh:
     heights, none = high + down * (low - high), np.zeros(4)
     crown = np.full(4, np.average(points[:, 1], weights=np.hypot(points[:, 0], points[:, 2]) ** 2 + 1e-9))
     planes = [(across, heights, none), (none, heights, across), (across, crown, (2 * down - 1) * reach)]
-    uvs = [(_CORNERS + (offset, 0)) / (2, 1) for offset in (0, 0, 1)]
+    uvs = [np.add(_CORNERS, (offset, 0)) / (2, 1) for offset in (0, 0, 1)]
     # Each face is there twice. An engine would turn the normal of a double-sided one, and show its back black.
     triangles = np.concatenate([4 * plane + faces for plane in range(3) for faces in (_QUAD, _QUAD[:, ::-1])])
     material = Material("impostor", texture=texture, repeats=False, cut_out=True, roughness=1, emission=_TRANSLUCENCY)
@@ -53,11 +53,15 @@ def _picture(meshes: list[Mesh], places: list[Floats], size: int, is_side: bool)
             vertices[:, 3:5] = mesh.uvs
         if mesh.tints is not None:
             vertices[:, 5:] = mesh.tints ** (1 / 2.2)
-        image = Image.open(io.BytesIO(material.texture)) if material.texture else Image.new("RGB", (1, 1), material.colour)
+        image = (
+            Image.open(io.BytesIO(material.texture)) if material.texture else Image.new("RGB", (1, 1), material.colour)
+        )
         _draw(vertices, np.array(mesh.triangles, np.int64), np.array(image.convert("RGBA")), colours, nearness)
     is_drawn = nearness >= 0
     # What lies behind its neighbours is in their shade, and so is the underside of the crown.
-    around = ndimage.uniform_filter(nearness * is_drawn, side // 6) / (ndimage.uniform_filter(is_drawn * 1.0, side // 6) + 1e-6)
+    around = ndimage.uniform_filter(nearness * is_drawn, side // 6) / (
+        ndimage.uniform_filter(is_drawn * 1.0, side // 6) + 1e-6
+    )
     light = 0.86 + (1.3 * (nearness - around)).clip(-0.3, 0.16) + is_side * np.linspace(0.12, -0.2, side)[:, None]
     cells = size, _OVERSAMPLING, size, _OVERSAMPLING
     cover = is_drawn.reshape(cells).mean(axis=(1, 3))

@@ -39,7 +39,7 @@ class Plants(NamedTuple):
     turns: Floats
 
     def take(self, which: Flags) -> Self:
-        return type(self)(*(column[which] for column in self))
+        return self._replace(**{name: column[which] for name, column in self._asdict().items()})
 
 
 def spots_in(areas: list[tuple[Cover, shapely.Geometry]], box: BoundingBox, context: Context) -> Iterator[Spots]:
@@ -48,7 +48,7 @@ def spots_in(areas: list[tuple[Cover, shapely.Geometry]], box: BoundingBox, cont
         some = [(cover, area) for cover, area in areas if cover.spacing == spacing]
         context.limits.require("max_plants", int((box[2] - box[0]) * (box[3] - box[1]) / spacing**2), "The scatter")
         points, ids = scatter(context.randomness.below(2**64, f"scatter {spacing}".encode()), box, spacing)
-        area, point = shapely.STRtree(shapely.points(points)).query([area for _, area in some], "contains")
+        area, point = shapely.STRtree(np.asarray(shapely.points(points))).query([area for _, area in some], "contains")
         names = np.array([cover.name for cover, _ in some])[area]
         for name in np.unique(names).tolist():
             chosen = np.unique(point[names == name])

@@ -14,11 +14,13 @@ from bocage.core.kernels import kernel
 from bocage.geometry.sampling import BoundingBox
 from bocage.geometry.vectors import Floats
 
+Hashes = NDArray[np.uint64]
+
 NEAREST = 0.6
 """No two points are nearer than this share of their spacing. There is about one for each spacing squared."""
 
 
-def scatter(key: int, box: BoundingBox, spacing: float) -> tuple[Floats, NDArray[np.uint64]]:
+def scatter(key: int, box: BoundingBox, spacing: float) -> tuple[Floats, Hashes]:
     """The points in a box, without its east and north sides, and a hash for each."""
     cell, (west, south, east, north) = NEAREST * spacing, box
     left, bottom = math.floor(west / cell) - 1, math.floor(south / cell) - 1
@@ -31,9 +33,7 @@ def scatter(key: int, box: BoundingBox, spacing: float) -> tuple[Floats, NDArray
 
 
 @kernel
-def _thin(
-    key: Word, left: int, bottom: int, ranks: NDArray[np.uint64], places: Floats, points: Floats, hashes: Floats
-) -> int:
+def _thin(key: Word, left: int, bottom: int, ranks: Hashes, places: Floats, points: Floats, hashes: Hashes) -> int:
     rows, columns = ranks.shape
     for row in range(rows):
         line = word(key, (bottom + row) & 0xFFFFFFFF)

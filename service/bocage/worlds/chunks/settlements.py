@@ -3,20 +3,22 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import groupby
+from itertools import count
 
 import numpy as np
 import shapely
 
 from bocage.core.context import Context
 from bocage.geometry.polygons import Geometries
-from bocage.geometry.vectors import Floats
+from bocage.geometry.polylines import pairs_of
+from bocage.geometry.vectors import Flags, Floats
 from bocage.growth.tables import Table
 from bocage.language.files import named_grammar, parameters_of
 from bocage.placement.rules import world_grammar
 from bocage.roads import generate as roads
 from bocage.roads.buildings.tables import Buildings
 from bocage.roads.inputs.existing import join_up
+from bocage.roads.inputs.site import TownSite
 from bocage.roads.network import BY_GRAMMAR, BY_LOOPS
 from bocage.roads.town import Town
 from bocage.terrain import generate as terrain
@@ -30,6 +32,8 @@ from bocage.worlds.story.people import Person
 
 _RIM = REACH + 7
 """Metres within its radius where nothing is built, so that its levelling ends there."""
+_VILLAGE = 160
+"""With more buildings than this, the streets are paved."""
 _CELL, _MESH_ERROR = 8.0, 0.25
 _HOMES = {"innkeeper": ("inn", "tavern"), "smith": ("shop",), "shepherd": ("farmhouse", "cottage"), "reeve": ("hall",)}
 _DWELLINGS = ("house", "cottage", "farmhouse", "flats")
@@ -68,7 +72,7 @@ def settlement_of(
 ) -> Settlement:
     """`salts` make buildings again, by their numbers."""
     reach = place.wanted.radius + 40
-    near = plan.ground_bounds[overlapping(plan.boxes, (*(place.at[:2] - reach), *(place.at[:2] + reach)))]  # type: ignore[arg-type]
+    near = plan.ground_bounds[overlapping(plan.boxes, (*(place.at[:2] - reach), *(place.at[:2] + reach)))]
     surface = Surface(plan.land.ground, near)
     spec = _spec(plan, place, surface, world, own)
     town = roads.generate(spec, own)
@@ -89,7 +93,7 @@ def settlement_of(
     middles = shapely.get_coordinates(shapely.centroid(footprints))
     built = _built_area(streets, [polygon for *_, polygon in plots], place)
     shapely.prepare(built)
-    is_paved = bool(buildings.table["is_terraced"].sum() > 60)
+    is_paved = len(middles) > _VILLAGE
     return Settlement(
         streets, buildings, middles, footprints, plots, built, np.concatenate([road_bounds(streets), bounds]), is_paved
     )
@@ -102,7 +106,7 @@ def _spec(plan: Plan, place: Locality, surface: Surface, world: Context, own: Co
     offsets = np.arange(-np.ceil(radius / _CELL), np.ceil(radius / _CELL) + 1) * _CELL
     ground = Heightmap(surface.at(np.dstack(np.meshgrid(x + offsets, y - offsets))), (_CELL, _CELL), (x, y))
     lines = [line for route in plan.routes for line in _stretches_within(route, around)]
-    site = roads.TownSite(
+    site = TownSite(
         boundary,
         shapely.intersection(plan.water, around),
         terrain=terrain.generate(terrain.TerrainSpec(ground, _MESH_ERROR), own),
@@ -110,8 +114,8 @@ def _spec(plan: Plan, place: Locality, surface: Surface, world: Context, own: Co
         start=(x, y),
     )
     grammar = named_grammar(plan.files, place.wanted.grammar, "roads")
-    sizes = (one for one in parameters_of(grammar) if one["name"] == "radius")
-    params = {"radius": float(np.clip(radius, one.get("min", radius), one.get("max", radius))) for one in sizes}
+    known = next((one for one in parameters_of(grammar) if one["name"] == "radius"), None)
+    params = {"radius": float(np.clip(radius, known.get("min", radius), known.get("max", radius)))} if known else {}
     rule = plan.grammar.rules.get("building")
     rule = rule or world_grammar(named_grammar(plan.files, "buildings", "world")).rules["building"]
     buildings = roads.BuildingSpec(rule, place.wanted.kind, context=world.child("country"))
@@ -121,22 +125,22 @@ def _spec(plan: Plan, place: Locality, surface: Surface, world: Context, own: Co
 
 def _stretches_within(route: Floats, area: shapely.Geometry) -> Iterator[shapely.Geometry]:
     """Whole edges, so that no bridge is cut."""
-    is_near = shapely.intersects(area, shapely.linestrings(np.stack([route[:-1], route[1:]], axis=1)))
-    for is_kept, edges in groupby(range(len(is_near)), is_near.__getitem__):
-        if is_kept:
-            first, *rest = edges
-            yield shapely.LineString(route[first : first + len(rest) + 2])
+    is_near = shapely.intersects(area, np.asarray(shapely.linestrings(pairs_of([route], 2))))
+    return map(shapely.LineString, _stretches(route, is_near))
+
+
+def _stretches(line: Floats, is_kept: Flags) -> Iterator[Floats]:
+    """The runs of a line's edges that are kept."""
+    for start, end in np.flatnonzero(np.diff(is_kept, prepend=False, append=False)).reshape(-1, 2):
+        yield line[start : end + 1]
 
 
 def _streets(town: Town, place: Locality) -> Iterator[Way]:
     """Those that it has added to the country roads."""
-    is_own, count = np.isin(town.network.made_by, (BY_GRAMMAR, BY_LOOPS))[town.streets.edges], 0
+    is_own, numbers = np.isin(town.network.made_by, (BY_GRAMMAR, BY_LOOPS))[town.streets.edges], count()
     for (line, kind), name, first in zip(town.street_lines(), town.names, town.streets.first, strict=False):
-        for is_kept, edges in groupby(range(len(line) - 1), lambda edge: is_own[first + edge]):  # noqa: B023
-            if is_kept:
-                start, *rest = edges
-                points, count = line[start : start + len(rest) + 2], count + 1
-                yield Way(f"{place.id}/street/{count - 1}", kind.name, kind.width, points, name=name)
+        for points in _stretches(line, is_own[first : first + len(line) - 1]):
+            yield Way(f"{place.id}/street/{next(numbers)}", kind.name, kind.width, points, name=name)
 
 
 def _numbers(buildings: Buildings, people: list[Person]) -> list[int]:

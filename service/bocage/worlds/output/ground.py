@@ -3,6 +3,7 @@
 import io
 from collections.abc import Iterator
 from functools import cache
+from itertools import pairwise
 from typing import Any
 from zlib import crc32
 
@@ -13,7 +14,7 @@ from scipy import ndimage
 
 from bocage.core.kernel_random import ArrayRng
 from bocage.geometry.colour import Colour, mixed, shaded
-from bocage.geometry.polygons import pieces_of
+from bocage.geometry.polygons import as_points, pieces_of
 from bocage.geometry.vectors import Floats, as_complex
 from bocage.roads.mesh.textures import COLOURS
 from bocage.worlds.chunk import Chunk, Parcel
@@ -40,7 +41,7 @@ def furrows_of(polygon: shapely.Geometry, spacing: float) -> shapely.Geometry:
     corners = as_complex(shapely.get_coordinates(shapely.oriented_envelope(polygon)))[:3]
     along, across = sorted([corners[0] - corners[1], corners[2] - corners[1]], key=abs, reverse=True)
     starts = corners[1] + across / abs(across) * np.arange(spacing / 2, abs(across), spacing)
-    lines = shapely.multilinestrings(np.stack([starts, starts + along], axis=1).view(float).reshape(-1, 2, 2))
+    lines = shapely.MultiLineString([*as_points(np.stack([starts, starts + along], axis=1))])
     return shapely.intersection(lines, shapely.buffer(polygon, -3, quad_segs=1))
 
 
@@ -122,7 +123,7 @@ class _Canvas:
     def _each(self, shapes: Any) -> Iterator[list[float]]:
         points, owner = shapely.get_coordinates(shapes, return_index=True)
         flat, starts = self.pixels(points).ravel().tolist(), 2 * np.flatnonzero(np.diff(owner, prepend=-1, append=-1))
-        return (flat[start:end] for start, end in zip(starts, starts[1:], strict=False))
+        return (flat[start:end] for start, end in pairwise(starts))
 
 
 def _largest_first(parcels: list[Parcel]) -> list[Parcel]:
@@ -132,7 +133,9 @@ def _largest_first(parcels: list[Parcel]) -> list[Parcel]:
 def _shade(chunk: Chunk, side: int) -> Image.Image:
     """Grain, and the dimness under trees, which sets them on the ground where an engine draws no shadows."""
     canvas = _Canvas(chunk, (side // 4, side // 4), "L", 255)
-    plants = chunk.plants.take(np.array([one.is_tall for one in chunk.world.plan.species] or [False])[chunk.plants.species])
+    plants = chunk.plants.take(
+        np.array([one.is_tall for one in chunk.world.plan.species] or [False])[chunk.plants.species]
+    )
     for centre, scale in zip(canvas.pixels(plants.points).tolist(), plants.scales.tolist(), strict=True):
         canvas.pen.circle(centre, 3.6 * scale * canvas.scale, 196)
     shade = canvas.image.filter(ImageFilter.BoxBlur(1.6 * canvas.scale)).resize((side, side), Image.Resampling.BILINEAR)

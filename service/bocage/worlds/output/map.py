@@ -16,6 +16,7 @@ from bocage.geometry.polygons import Geometries
 from bocage.geometry.sampling import BoundingBox
 from bocage.geometry.vectors import Floats
 from bocage.land.output import picture as relief
+from bocage.placement.drawing import Ids
 from bocage.roads.output.picture import building_marks
 from bocage.worlds.chunk import Chunk, Parcel
 from bocage.worlds.chunks.plants import spots_in
@@ -43,7 +44,7 @@ def map_of(world: World, box: BoundingBox) -> Drawing:
     marks = [_wash(chunk, parcels, page), *_furrows(chunk, parcels, page)]
     if is_close:
         marks.append(Lines(_paths(chunk.hedges, page), _HEDGE, max(0.8, 1.6 * page.scale)))
-    marks += [*_water(chunk, page), *_growth(chunk, parcels, page), *_roads(ways, page)]
+    marks += [*_growth(chunk, parcels, page), *_water(chunk, page), *_roads(ways, page)]
     for _, settlement in chunk.settlements if is_close else ():
         marks += building_marks(settlement.buildings, page)
     marks += [*_mount(page), *_names(chunk, page, is_close), *symbols.frame(page)]
@@ -99,7 +100,9 @@ def _growth(chunk: Chunk, parcels: list[Parcel], page: MapPage) -> Iterator[Mark
     if page.scale > 1.5:
         plants = chunk.plants
         is_tall = np.array([one.is_tall for one in chunk.world.plan.species] or [False])[plants.species]
-        yield from _trees(page.pixels(plants.points), np.where(is_tall, 4.2, 1.3) * plants.scales * page.scale, plants.ids)
+        yield from _trees(
+            page.pixels(plants.points), np.where(is_tall, 4.2, 1.3) * plants.scales * page.scale, plants.ids
+        )
         return
     spacings = {"wood": 8.2, "heath": 17, "marsh": 12, "rock": 13}
     areas = [
@@ -115,7 +118,7 @@ def _growth(chunk: Chunk, parcels: list[Parcel], page: MapPage) -> Iterator[Mark
             yield stamps(_SIGNS[cover], page.pixels(points), 2.3 + ids % 3 / 3, np.array(ink))
 
 
-def _trees(pixels: Floats, sizes: Floats, ids: Floats) -> Iterator[Mark]:
+def _trees(pixels: Floats, sizes: Floats, ids: Ids) -> Iterator[Mark]:
     """From the top down, each over its own shadow, so that nearer ones overlap those behind."""
     order = np.argsort(pixels[:, 1], kind="stable")
     pixels, sizes, tone = pixels[order], sizes[order, None], (0.88 + ids[order] % 13 / 44)[:, None]
@@ -150,7 +153,9 @@ def _names(chunk: Chunk, page: MapPage, is_close: bool) -> Iterator[Mark]:
         if chunk.holds(at[None])[0]:
             x, y = page.pixels(at).tolist()
             labels.append(Label(Caption(name, (x, y), ink, size, "middle", style, PARCHMENT), clearance))  # type: ignore[arg-type]
-            taken.extend([(x - 0.6 * clearance, y - 0.6 * clearance, x + 0.6 * clearance, y + 0.6 * clearance)] * (clearance > 0))
+            taken.extend(
+                [(x - 0.6 * clearance, y - 0.6 * clearance, x + 0.6 * clearance, y + 0.6 * clearance)] * (clearance > 0)
+            )
 
     for place in sorted(world.plan.settlements, key=lambda place: -place.wanted.radius):
         name, radius = place.wanted.name, place.wanted.radius
@@ -165,7 +170,9 @@ def _names(chunk: Chunk, page: MapPage, is_close: bool) -> Iterator[Mark]:
         if one.terrain != "ruin" and chunk.holds(one.at[None])[0]:
             label(one.name, one.at, _INKS[one.terrain], 18, "italic", {"hill": 6, "water": 4}.get(one.terrain, 0))
             yield from symbols.sign_of("hill", page.pixels(one.at)) if one.terrain == "hill" else ()
-    corners = np.array([(x, y) for x in (page.box[0] + 80, page.box[2] - 80) for y in (page.box[1] + 95, page.box[3] - 80)])
+    corners = np.array(
+        [(x, y) for x in (page.box[0] + 80, page.box[2] - 80) for y in (page.box[1] + 95, page.box[3] - 80)]
+    )
     if min(page.width, page.height) > 400:
         named = np.array([one.caption.at for one in labels] or [(0, 0)])
         at = corners[np.linalg.norm(corners[:, None] - named, axis=2).min(axis=1).argmax()]

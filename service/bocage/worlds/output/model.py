@@ -29,9 +29,15 @@ _UNDER_THE_BANK = 2.0
 
 
 def model_of(chunk: Chunk) -> Node:
-    limits, (west, south, east, north) = chunk.world.context.limits, chunk.box
-    limits.require("max_triangles", int(2 * ((east - west) / chunk.spacing) ** 2), "The number of the ground's triangles")
-    houses = (building_meshes(some, chunk.surface.at, plain=chunk.detail > 1) for _, some in chunk.buildings if len(some.table))
+    limits, (west, south, east, _) = chunk.world.context.limits, chunk.box
+    limits.require(
+        "max_triangles", int(2 * ((east - west) / chunk.spacing) ** 2), "The number of the ground's triangles"
+    )
+    houses = (
+        building_meshes(some, chunk.surface.at, plain=chunk.detail > 1)
+        for _, some in chunk.buildings
+        if len(some.table)
+    )
     parts = {
         "terrain": [_terrain(chunk)],
         "water": _joined([*_water(chunk)]),
@@ -54,8 +60,11 @@ def model_of(chunk: Chunk) -> Node:
 def _terrain(chunk: Chunk) -> Mesh:
     """As much of the chunk as is on the map. A skirt hangs from its rim, to hide the gap beside a coarser neighbour."""
     ground, (west, south, east, north), step = chunk.ground(border=1), chunk.world.plan.bounds, chunk.spacing
-    (x, y), (southward, eastward) = ground.axes, np.gradient(ground.heights, step)
-    rows, columns = (np.flatnonzero((low - step < at[1:-1]) & (at[1:-1] < high + step)) + 1 for at, low, high in ((y, south, north), (x, west, east)))
+    (x, y), (southward, eastward) = ground.axes, np.asarray(np.gradient(ground.heights, step))
+    rows, columns = (
+        np.flatnonzero((low - step < at[1:-1]) & (at[1:-1] < high + step)) + 1
+        for at, low, high in ((y, south, north), (x, west, east))
+    )
     kept = np.ix_(rows, columns)
     points = np.dstack([*np.meshgrid(x[columns], y[rows]), ground.heights[kept]]).reshape(-1, 3)
     normals = np.dstack([-eastward[kept], southward[kept], np.ones((len(rows), len(columns)))]).reshape(-1, 3)
@@ -84,7 +93,9 @@ def _water(chunk: Chunk) -> Iterator[Mesh]:
     if len(given := pieces_of(chunk.clipped(np.array([land.other_water])))[0]):
         across = np.arange(0, chunk.box[2] - chunk.box[0], step := 4 * chunk.spacing)
         x, y = np.meshgrid(chunk.box[0] + across, chunk.box[1] + across)
-        corners = triangles_of(shapely.intersection(shapely.box(x, y, x + step, y + step).ravel(), shapely.union_all(given)))
+        corners = triangles_of(
+            shapely.intersection(shapely.box(x, y, x + step, y + step).ravel(), shapely.union_all(given))
+        )
         yield water_mesh(corners, chunk.surface.at(corners) + 0.15)
 
 
@@ -93,7 +104,7 @@ def _roads(chunk: Chunk) -> Iterator[Mesh]:
         is_paved = chunk.is_paved(way)
         material = paving("street" if is_paved else "road", is_earth=not is_paved)
         for strip in _strip(way.points, np.full(len(way.points), way.width / 2), chunk, material):
-            points = strip.positions[:, [0, 2]] * (1, -1)
+            points = np.multiply(strip.positions[:, [0, 2]], (1, -1), dtype=float)
             # Of two that overlap, the wider is on top, so that they do not flicker.
             strip.positions[:, 1] = chunk.surface.at(points) + _ROAD_LIFT + way.width / 400
             yield replace(strip, uvs=points / _METRES_A_TEXTURE)

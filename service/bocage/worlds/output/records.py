@@ -31,7 +31,9 @@ def plan_parts(world: World) -> Record:
         "settlements": [*map(_locality, plan.settlements)],
         "sites": [_locality(site) | {"dungeon": _dungeon(world, site)} for site in plan.sites],
         "roads": [*map(_way, plan.roads)],
-        "places": [{"id": id, "name": name, **_xyz(at), "terrain": terrain} for id, name, at, terrain in story.landmarks],
+        "places": [
+            {"id": id, "name": name, **_xyz(at), "terrain": terrain} for id, name, at, terrain in story.landmarks
+        ],
         "people": [person._asdict() for person in people],
         "quests": [{**quest, "slot": person.quest_id} for person, quest in quests],
         "rules": {name: [{"text": one.text, "tags": one.tags} for one in things] for name, things in rules},
@@ -55,7 +57,10 @@ def plan_features(world: World, lonlat: Sequence[float]) -> Iterator[Record]:
 
 def chunk_features(chunk: Chunk, lonlat: Sequence[float]) -> Iterator[Record]:
     parts = _things(chunk)
-    parts |= {"waters": [{"polygon": one} for one in parts.pop("water")], "hedges": [{"points": one} for one in parts["hedges"]]}
+    parts |= {
+        "waters": [{"polygon": one} for one in parts.pop("water")],
+        "hedges": [{"points": one} for one in parts["hedges"]],
+    }
     return _features(parts, lonlat)
 
 

@@ -54,7 +54,12 @@ def sign_of(kind: str, at: Floats) -> Iterator[Mark]:
 def frame(page: MapPage) -> Iterator[Mark]:
     left, top, right, bottom = page.box
     for out, width in ((0, 1.4), (5, 3.2), (9, 0.8)):
-        corners = [(left - out, top - out), (right + out, top - out), (right + out, bottom + out), (left - out, bottom + out)]
+        corners = [
+            (left - out, top - out),
+            (right + out, top - out),
+            (right + out, bottom + out),
+            (left - out, bottom + out),
+        ]
         yield Lines(Paths.of([[*corners, corners[0]]]), SEPIA, width)
 
 
@@ -80,7 +85,12 @@ def lettering(labels: list[Label], page: MapPage, taken: list[tuple[float, ...]]
     left, top, right, bottom = page.box
     for caption, out in labels:
         (x, y), half, size = caption.at, _EM * caption.size * len(caption.text) / 2 + 3, caption.size
-        places = [(x, y - out - 3), (x, y + out + size * 0.8), (x + out + half, y + size / 3), (x - out - half, y + size / 3)]
+        places = [
+            (x, y - out - 3),
+            (x, y + out + size * 0.8),
+            (x + out + half, y + size / 3),
+            (x - out - half, y + size / 3),
+        ]
         for x, y in places if out else [(caption.at[0], caption.at[1] + size / 3), *places]:
             x = min(max(x, left + half), right - half)
             box = x - half, y - size * 0.8, x + half, y + size * 0.25

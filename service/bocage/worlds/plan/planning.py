@@ -19,6 +19,7 @@ from bocage.land.landscape import Landscape
 from bocage.language.files import GrammarFiles
 from bocage.language.syntax import Scalar
 from bocage.placement.rules import WorldGrammar
+from bocage.roads.buildings.forms import form_of
 from bocage.roads.country.connecting import Unreachable, connect
 from bocage.roads.country.router import Countryside, Router
 from bocage.worlds.covers import Cover, Species, covers_of, species_of
@@ -94,10 +95,27 @@ class Plan:
         return np.column_stack([self.hedges.min(axis=1), self.hedges.max(axis=1)])
 
 
-def plan_of(spec: WorldSpec, context: Context) -> Plan:
-    covers, species = covers_of(spec.grammar), species_of(spec.grammar, spec.files, context.limits)
-    wanted, warnings = wanted_by(spec.files, spec.grammar, context.child("start"))
+class Contents(NamedTuple):
+    """What a grammar says that its world has, wherever that is to be."""
+
+    covers: list[Cover]
+    species: list[Species]
+    species_of_outcome: Whole
+    wanted: list[Wanted]
+    warnings: list[Diagnostic]
+
+
+def contents_of(files: GrammarFiles, grammar: WorldGrammar, context: Context) -> Contents:
+    """It finds the grammar's mistakes, before the slow work."""
+    for outcome in grammar.rules["building"].outcomes if "building" in grammar.rules else ():
+        form_of(outcome)
+    wanted, warnings = wanted_by(files, grammar, context.child("start"))
     context.limits.require("max_places", len(wanted), "The number of settlements and sites")
+    return Contents(covers_of(grammar), *species_of(grammar, files, context.limits), wanted, warnings)
+
+
+def plan_of(spec: WorldSpec, context: Context) -> Plan:
+    covers, species, species_of_outcome, wanted, warnings = contents_of(spec.files, spec.grammar, context)
     land = spec.land if isinstance(spec.land, Landscape) else lands.generate(spec.land, spec.land_context or context)
     box, water = shapely.box(*spec.bounds), shapely.union_all(land.water)
     if shapely.difference(box, water).area < _LEAST_DRY_SHARE * box.area:
@@ -115,9 +133,23 @@ def plan_of(spec: WorldSpec, context: Context) -> Plan:
     around = Surroundings(lie, [way.points for way in roads], places[: len(settlements)])
     parcels, hedges = _country(spec, land, water, routes, sites, covers, around, context)
     return Plan(
-        *(spec.files, spec.grammar, spec.bounds, land, water, settlements, sites),
-        *([way.points for way in routes], [on_surface(way, surface) for way in roads], bounds),
-        *(around, covers, *species, parcels, hedges, [*warnings, *of_siting]),
+        spec.files,
+        spec.grammar,
+        spec.bounds,
+        land,
+        water,
+        settlements,
+        sites,
+        [way.points for way in routes],
+        [on_surface(way, surface) for way in roads],
+        bounds,
+        around,
+        covers,
+        species,
+        species_of_outcome,
+        parcels,
+        hedges,
+        [*warnings, *of_siting],
     )
 
 

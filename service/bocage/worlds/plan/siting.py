@@ -30,7 +30,7 @@ class Siting:
         self._land, self._lie, self._router, self._randomness = land, lie, router, randomness
         stride = _STRIDE if min(lie.heights.shape) > 50 * _STRIDE else 1
         self._every = np.s_[::stride, ::stride]
-        self._points = np.dstack(np.meshgrid(lie.x, lie.y))[self._every]
+        self._points = router.points(router.cells(np.dstack(np.meshgrid(lie.x, lie.y))[self._every]))
         self._cell = lie.cell * stride
         self.warnings: list[Diagnostic] = []
 
@@ -50,9 +50,9 @@ class Siting:
                 fits = is_free & (room > one.radius + _GAP) & self._has_room(one.radius)
                 if not fits.any():
                     raise _no_room(one, wanted, done)
-                apart = np.minimum(room / (usual_distance * (0.7 if one.is_settlement else 0.35)), 1)
+                apart = np.minimum(room / (usual_distance * (0.7 if one.is_settlement else 0.5)), 1)
                 wild = np.minimum(to_settlement / usual_distance, 1.5)
-                scores = 2 * apart + self._suitability(one, wild) + 0.25 * self._chance(number)
+                scores = 3.5 * apart + self._suitability(one, wild) + 0.25 * self._chance(number)
                 places[number] = self._points.reshape(-1, 2)[np.where(fits, scores, -np.inf).argmax()]
             distances = np.hypot(*np.moveaxis(self._points - places[number], 2, 0))
             room = np.minimum(room, distances - one.radius)
@@ -83,7 +83,7 @@ class Siting:
         lie = self._lie
         steepness = self._around(lie.slopes, one.radius)
         scores = -steepness / 0.09 if one.is_settlement else -steepness / 0.5
-        scores += 2 * self._around(lie.to_water > 0, one.radius) + np.minimum(self._to_edge / 1200, 0.6)
+        scores += 2 * self._around(lie.to_water > 0, one.radius) + np.minimum(self._to_edge / 400, 1.5)
         if one.near == "hilltop":
             above = lie.heights[self._every] - self._around(lie.heights, 400)
             return np.asarray(scores + 3 * above / max(above.max(), 1e-6) + 0.3 * wild)

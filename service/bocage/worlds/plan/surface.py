@@ -58,7 +58,9 @@ def boxes_of(bounds: Table) -> Floats:
 
 def overlapping(boxes: Floats, box: BoundingBox) -> Whole:
     west, south, east, north = box
-    return np.flatnonzero((boxes[:, 0] <= east) & (boxes[:, 2] >= west) & (boxes[:, 1] <= north) & (boxes[:, 3] >= south))
+    return np.flatnonzero(
+        (boxes[:, 0] <= east) & (boxes[:, 2] >= west) & (boxes[:, 1] <= north) & (boxes[:, 3] >= south)
+    )
 
 
 class Surface:

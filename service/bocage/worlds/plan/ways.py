@@ -1,6 +1,7 @@
 """Roads, streets and rivers as lines with heights, and the bounds that they set on the ground."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -36,16 +37,18 @@ def ways_along(way: Way, water: shapely.Geometry, surface: Surface, *, is_graded
     line = np.column_stack([way.points[:, :2], surface.at(way.points)])
     is_wet = enters(np.asarray(shapely.linestrings(pairs_of([line[:, :2]], 2))), water)
     cuts = [0, *np.flatnonzero(np.diff(is_wet)) + 1, len(is_wet)]
-    for part, (start, end) in enumerate(zip(cuts, cuts[1:], strict=False)):
+    for part, (start, end) in enumerate(pairwise(cuts)):
         corners = shapely.linestrings(line[start : end + 1])
         points = shapely.get_coordinates(shapely.segmentize(corners, _SPACING), include_z=True)
         along = distances_along(points)
         points[:, 2] = np.interp(along, distances_along(line[start : end + 1]), line[start : end + 1, 2])
         if is_wet[start]:
-            points[:, 2] += min(_CLEARANCE, along[-1] / 30) * np.sin(np.pi * along / along[-1]) ** 0.7
+            points[:, 2] += min(_CLEARANCE, along[-1] / 30) * np.sin(np.pi * along / along[-1])
         elif not is_graded:
             points[:, 2] = surface.at(points)
-        yield way._replace(id=f"{way.id}.{part}" if len(cuts) > 2 else way.id, points=points, is_bridge=bool(is_wet[start]))
+        yield way._replace(
+            id=f"{way.id}.{part}" if len(cuts) > 2 else way.id, points=points, is_bridge=bool(is_wet[start])
+        )
 
 
 def on_surface(way: Way, surface: Surface) -> Way:

@@ -8,22 +8,23 @@ import numpy as np
 from bocage.core.context import Context
 from bocage.core.diagnostics import Place
 from bocage.core.errors import InvalidGrammar, NothingFits
-from bocage.language.files import GrammarFiles
+from bocage.language.files import GrammarFiles, named_grammar
 from bocage.language.syntax import Scalar, TagValue
 from bocage.language.values import tags_of
+from bocage.placement.rules import WorldGrammar
 from bocage.quests import generate as quests
 from bocage.quests.binding.overrides import GivenAlternative
 from bocage.quests.derive.results import Quest
 from bocage.quests.loading import text_program
+from bocage.worlds.grammar import word_of
 from bocage.worlds.plan.planning import Locality
-from bocage.worlds.story.naming import Namer
+from bocage.worlds.story.naming import Namer, shared_params
 from bocage.worlds.story.places import WALK, Landmark
 
 _METRES_A_PERSON, _FEWEST, _MOST = 55, 3, 12
 _MOST_GIVERS = 200
-_TITLES = set(
-    "Aunt Brother Captain Dame Doctor Father Friar Goody Granny Lady Lord Master Mistress Mother Old Sir Sister".split()
-)
+_TITLES = {"Aunt", "Brother", "Captain", "Dame", "Doctor", "Father", "Friar", "Goody", "Granny", "Lady", "Lord"}
+_TITLES |= {"Master", "Mistress", "Mother", "Old", "Sir", "Sister"}
 _SEXES = {"she": "woman", "he": "man"}
 _DRAWS_A_PERSON = 6
 
@@ -55,14 +56,18 @@ class QuestSource:
         page = quests.generate(spec, context, lambda _, scope, __: (str(scope.text), tags_of(scope.text).values))
         return page.results
 
-    def quests_of(self, people: list[Person], places: list[Landmark], context: Context, **more: Any) -> dict[str, Quest]:
+    def quests_of(
+        self, people: list[Person], places: list[Landmark], context: Context, **more: Any
+    ) -> dict[str, Quest]:
         """By person, one each, with no errand twice where that can be helped. Some may have none that fits."""
         given: dict[str, Quest] = {}
         for attempt, some in enumerate([people, *([person] for person in people)] if places else []):
             if some[0].id in given:
                 continue
             things = rules_for(some, places)
-            spec = quests.QuestSpec(self._grammar, self._params, things=things, count=_DRAWS_A_PERSON * len(some), **more)
+            spec = quests.QuestSpec(
+                self._grammar, self._params, things=things, count=_DRAWS_A_PERSON * len(some), **more
+            )
             try:
                 drawn: list[Quest] = quests.generate(spec, context.child(attempt)).results
             except NothingFits:
@@ -109,3 +114,11 @@ def rules_for(people: list[Person], places: list[Landmark]) -> dict[str, list[Gi
 def _essence(quest: Quest) -> set[str]:
     """What two quests of one settlement had better not share."""
     return {pick["text"] for name in ("place", "errand") for pick in quest["picks"].get(name, ())}
+
+
+def quest_source_of(files: GrammarFiles, grammar: WorldGrammar) -> QuestSource | None:
+    if not (name := word_of(grammar, "quests")):
+        return None
+    at = grammar.settings["quests"].at
+    named = named_grammar(files, name, "quest", at)
+    return QuestSource(named, shared_params(grammar.params, named), at)

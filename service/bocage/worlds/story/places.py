@@ -38,7 +38,9 @@ class _Sort(NamedTuple):
 
 def landmarks_of(plan: Plan, namer: Namer, context: Context) -> list[Landmark]:
     """Neighbours share what lies between them."""
-    found = [Landmark(site.id, site.wanted.name, site.at[:2], "ruin") for site in plan.sites if site.wanted.kind == "ruin"]
+    found = [
+        Landmark(site.id, site.wanted.name, site.at[:2], "ruin") for site in plan.sites if site.wanted.kind == "ruin"
+    ]
     ruins, taken = len(found), [(one.at[:2], one.wanted.radius + 90) for one in (*plan.settlements, *plan.sites)]
     for sort in _sorts(plan) if plan.settlements else ():
         chances = hashed_fractions(np.arange(len(sort.points), dtype=np.uint64), context, sort.rule.encode())
@@ -64,7 +66,10 @@ def _sorts(plan: Plan) -> Iterator[_Sort]:
     rows, columns = np.nonzero(is_top[1:-1, 1:-1] & (above > _LEAST_HILL)[1:-1, 1:-1] & (lie.to_water > 0)[1:-1, 1:-1])
     tops = np.column_stack([lie.x[columns + 1], lie.y[rows + 1]])
     yield _Sort("hill", "hill_name", tops, np.log(above[rows + 1, columns + 1]), 2)
-    shores = [np.empty((0, 2)), *(shapely.get_coordinates(one.polygon.buffer(4, quad_segs=1)) for one in plan.land.lakes)]
+    shores = [
+        np.empty((0, 2)),
+        *(shapely.get_coordinates(shapely.buffer(one.polygon, 4, quad_segs=1)) for one in plan.land.lakes),
+    ]
     yield _Sort("water", "lake_name", _dry(np.concatenate(shores), plan), 0, 1)
     banks = [one.points[:, :2] + left_of(one.points) * (one.widths[:, None] / 2 + 3) for one in plan.land.rivers]
     banks.append(shapely.get_coordinates(shapely.segmentize(shapely.buffer(plan.land.other_water, 3), 50)))

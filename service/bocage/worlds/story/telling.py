@@ -8,10 +8,9 @@ from bocage.language.files import named_grammar
 from bocage.language.syntax import TagValue
 from bocage.quests.derive.results import Quest
 from bocage.quests.loading import TextSpec
-from bocage.worlds.grammar import word_of
 from bocage.worlds.plan.planning import Locality, Plan
-from bocage.worlds.story.naming import Namer, namer_for, shared_params
-from bocage.worlds.story.people import Person, QuestSource, people_of, within_a_walk
+from bocage.worlds.story.naming import Namer, namer_for
+from bocage.worlds.story.people import Person, QuestSource, people_of, quest_source_of, within_a_walk
 from bocage.worlds.story.places import Landmark, landmarks_of
 
 
@@ -43,11 +42,7 @@ class Story:
 
     @cached_property
     def _source(self) -> QuestSource | None:
-        if not (name := word_of(self._plan.grammar, "quests")):
-            return None
-        at = self._plan.grammar.settings["quests"].at
-        grammar = named_grammar(self._plan.files, name, "quest", at)
-        return QuestSource(grammar, shared_params(self._plan.params, grammar), at)
+        return quest_source_of(self._plan.files, self._plan.grammar)
 
     @cached_property
     def _givers(self) -> list[tuple[str, Mapping[str, TagValue]]]:
