@@ -98,6 +98,12 @@ def test_evaluate_solve_and_render_read_a_map_as_they_read_its_text():
         bocage.evaluate_level(bocage.EvaluateRequest(problem="dungeon", dna=MAPS[0], legend={"2": "wall"}))
 
 
+def test_a_maps_keys_and_doors_may_have_colours():
+    legend = {"1": "start", "2": "key:red", "3": "door:red", "4": "door:blue", "5": "exit"}
+    requests = (bocage.SolveRequest(problem="dungeon", dna=tmx([[[1, 2, door, 5]]]), legend=legend) for door in (3, 4))
+    assert [bocage.solve_level(request)["status"] for request in requests] == ["solved", "unsolvable"]
+
+
 @pytest.mark.parametrize("format", ["tmx", "tmj"])
 @pytest.mark.parametrize("problem", ["dungeon", "platformer", "sokoban", "maze"])
 def test_our_own_maps_are_read_back_with_no_legend(problem, format):

@@ -7,7 +7,7 @@ from typing import Any
 from bocage.jobs.preparing import PreparedRequest
 from bocage.jobs.schemas.agents import AgentFields, Examination
 from bocage.jobs.schemas.levels import FileRequest, LevelRequest, ProblemRequest
-from bocage.levels.files.editor_maps import format_of
+from bocage.levels.files.editor_maps import format_of, legend_of_letters
 from bocage.levels.files.entries import Entry
 from bocage.levels.files.reading import chosen_entries
 from bocage.levels.problem import Range, Setup
@@ -18,8 +18,8 @@ from bocage.levels.scoring.spec import LevelSpec
 
 def spec_of(request: ProblemRequest) -> LevelSpec:
     is_map = not getattr(request, "model", None) and format_of(getattr(request, "dna", None) or "")
-    # A map's legend is spent on reading it, after which the level is in the problem's own letters.
-    kind = request.problem, request.options, {} if is_map else request.legend, request.preset
+    legend = legend_of_letters(request.legend) if is_map else request.legend
+    kind = request.problem, request.options, legend, request.preset
     if not isinstance(request, LevelRequest):
         return LevelSpec(*kind)
     targets = {text: Range(wanted.min, wanted.max) if wanted else None for text, wanted in request.targets.items()}

@@ -24,6 +24,7 @@ _XML = re.compile(r"[\s\ufeff]*+(?:<[?!][^<]*+)*+<(?:map|tileset)\b")
 _JSON = re.compile(r'[\s\ufeff]*+\{\s*+"\w++"\s*+:')
 _LDTK = re.compile(r'"(?:jsonVersion|layerInstances)"\s*:')
 _MOST_KEYS = 1000
+_FIRST_SPARE_LETTER = ord("α")
 
 Names = Sequence[Sequence[str]]
 
@@ -82,6 +83,12 @@ def rows_in(source: EditorMap, tiles: Sequence[Tile], legend: Mapping[str, str],
     return [*map("".join, cells.tolist())]
 
 
+def legend_of_letters(legend: Mapping[str, str]) -> dict[str, str]:
+    """What a problem needs of a map's legend, once the map is in letters: a letter for each role such as `key:red`."""
+    coloured = sorted({role for role in legend.values() if ":" in role})
+    return {chr(_FIRST_SPARE_LETTER + at): role for at, role in enumerate(coloured)}
+
+
 class MapLegend:
     """Its keys are tiles' numbers, ranges of those, or names. A tile that is named after a role needs no key."""
 
@@ -90,6 +97,7 @@ class MapLegend:
             raise InvalidField.named("legend", f"It has {len(given):,} keys, and may have {_MOST_KEYS:,}. Use ranges.")
         self._by_role = {tile.role: tile.letter for tile in tiles}
         self._own = self._by_role | {tile.letter: tile.letter for tile in tiles}
+        self._own |= {role: letter for letter, role in legend_of_letters(given).items()}
         for key, role in given.items():
             if role not in self._own:
                 hint = did_you_mean(role, self._by_role, f"The roles are {listing(self._by_role, most=30)}.")

@@ -11,7 +11,7 @@ import numpy as np
 from bocage.core.diagnostics import TOP, Diagnostic, diagnostic, listing
 from bocage.core.errors import BocageError, InvalidField, NothingFits, SearchExhausted
 from bocage.core.limits import Limits
-from bocage.levels.files.editor_maps import MapLegend, tiles_of
+from bocage.levels.files.editor_maps import MapLegend, legend_of_letters, tiles_of
 from bocage.levels.files.palette import Tiles
 from bocage.levels.genomes import Genomes, Grid
 from bocage.levels.learning.gan.sampler import LatentSampler
@@ -149,7 +149,7 @@ def _in_letters(spec: LevelSpec, model: Model) -> tuple[LevelSpec, str]:
     letters = legend.letters(named)
     if None in letters:
         raise legend.unknown(named[letters.index(None)], "legend")
-    return replace(spec, legend={}), "".join(filter(None, letters))
+    return replace(spec, legend=legend_of_letters(spec.legend)), "".join(filter(None, letters))
 
 
 def _problem(spec: LevelSpec, letters: str, shape: tuple[int, ...], limits: Limits) -> Problem:

@@ -17,7 +17,7 @@ from bocage.levels.files.entries import Line, runs_of
 from bocage.levels.mistakes import mistake
 
 _SEPARATORS = ",;\t"
-_NUMBERS = re.compile(r"""[ "]*+[-−]?\d[^,;\t]*+[,;\t][ "]*+[-−]?\d""")
+_NUMBERS = re.compile(r"""[ "]{0,9}[-−]?\d[^,;\t]{0,20}[,;\t][ "]{0,9}[-−]?\d""")
 """How a row of CSV starts."""
 _WHOLE = re.compile(r"([-−]?)(\d{1,9})(?:\.0+)?")
 
@@ -35,10 +35,10 @@ def is_csv(lines: Sequence[Line]) -> bool:
 
 
 def numbers_in(lines: Sequence[Line], field: str) -> list[NDArray[np.int32]]:
-    """Lines of words above a level are its title."""
+    """Lines above a level that have no row of numbers are its title."""
     levels = []
     for paragraph in runs_of(lines, lambda line: line.text.strip(_SEPARATORS + " ")):
-        if rows := [*dropwhile(lambda line: re.match(r"\W*[^\W\d]{3}", line.text), paragraph)]:
+        if rows := [*dropwhile(lambda line: not _NUMBERS.search(line.text), paragraph)]:
             numbers = [[*_numbers(row, field)] for row in rows]
             _require_even(rows, [*map(len, numbers)], field)
             levels.append(np.array(numbers, np.int32))

@@ -29,7 +29,7 @@ _BUT_THE_EDGE = np.s_[:, 1:], np.s_[:, :-1], np.s_[1:], np.s_[:-1]
 class Contradiction(Exception):
     """No pattern is left for the window whose first cell this is. `is_proved` unless a search merely gave up."""
 
-    def __init__(self, row: int, column: int, is_proved: bool = True) -> None:
+    def __init__(self, row: int, column: int, is_proved: bool) -> None:
         self.row, self.column, self.is_proved = row, column, is_proved
 
 
@@ -40,10 +40,8 @@ class PatternSampler(Sampler):
         """Past each side that is no anchor, `margin` more cells are filled, so that a next chunk can go on from it."""
         self.patterns, self.fixed, reach = patterns, fixed, patterns.size - 1
         left, right, top, bottom = (margin * (side not in anchors) for side in SIDES)
-        self._margins, self._inside = (
-            ((top, bottom), (left, right)),
-            np.s_[top : top + len(fixed), left : left + fixed.shape[1]],
-        )
+        self._margins = (top, bottom), (left, right)
+        self._inside = np.s_[top : top + len(fixed), left : left + fixed.shape[1]]
         known = np.pad(fixed, self._margins, constant_values=FREE)
         rows, columns = len(known) - reach, known.shape[1] - reach
         what = f"The number of cells times the {len(patterns.tiles):,} patterns"
@@ -107,6 +105,7 @@ class PatternSampler(Sampler):
         otherwise: Genomes,
         odds: NDArray[np.float64] | None = None,
     ) -> Genomes:
+        """The level with the patch made again, or `otherwise` if it cannot be."""
         level, size = genes.reshape(self.fixed.shape).copy(), self.patterns.size
         level[patch] = FREE
         known = np.pad(level, self._margins, constant_values=FREE)
@@ -115,10 +114,8 @@ class PatternSampler(Sampler):
             first, last, _ = span.indices(side)
             windows.append(slice(max(first + before - size + 1, 0), last + before + after * (last == side)))
         rows, columns = windows
-        part, start = (
-            known[rows.start : rows.stop + size - 1, columns.start : columns.stop + size - 1],
-            self._domains[rows, columns],
-        )
+        part = known[rows.start : rows.stop + size - 1, columns.start : columns.stop + size - 1]
+        start = self._domains[rows, columns]
         weights = self._weights if odds is None else self._weights * _odds_of(self.patterns.tiles, odds)
         try:
             domains = self._settled(start.copy(), part, start)
