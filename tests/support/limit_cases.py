@@ -76,6 +76,18 @@ def _rectangle(area):
     return math.isqrt(area), -(-area // math.isqrt(area))
 
 
+def _striped_examples(cells):
+    return {"examples": ["\n\n".join(["\n".join([".##." * 4] * 5)] * round(cells / 80))]}
+
+
+def _many_patterns(wave):
+    """Noise of three tiles has all 81 patterns of 2 x 2, and a larger piece of it nearly 7,000 of 3 x 3."""
+    side, size, patterns = (40, 2, 81) if wave < 5_000_000 else (95, 3, 7000)
+    noise = np.random.default_rng(1).choice([*"abc"], (side, side))
+    height, width = _rectangle(wave // patterns)
+    return {"examples": [[*map("".join, noise)]], "pattern_size": size, "width": width, "height": height}
+
+
 def _every_pixel(triangles):
     rows, columns = _rectangle(-(-triangles // 2))
     return {"heightmap": _hills(rows + 1, columns + 1), "max_error": 0, "format": "glb"}
@@ -163,6 +175,8 @@ CASES = {
     "max_lots": Case("roads", _blocks, 1400, slack=0.1),
     "max_volumes": Case("trees", _boulders, 20),
     "max_cells": Case("evaluate", _open_maze, 100),
+    "max_example_cells": Case("learn", _striped_examples, 1000, 0.1),
+    "max_wave": Case("generate", _many_patterns, 1_000_000, 0.1),
     "max_population": Case("evolve", lambda n: {"problem": "queens", "population": n, "generations": 1}, 20),
     "max_genes": Case("evolve", _mazes, 5000),
     "max_evaluations": Case("search", lambda n: {"problem": "queens", "options": {"n": 8}, "max_evaluations": n}, 500),

@@ -27,9 +27,9 @@ addEventListener("hashchange", followAddress);
 addEventListener("click", closeMenus);
 addEventListener("beforeunload", guardUnsavedWork);
 listenForShortcuts(() => benches.get(active));
-takeDrops((file) => {
+takeDrops((...files) => {
   document.querySelector("dialog")?.close();
-  benches.get(active)?.takeFile(file);
+  benches.get(active)?.takeFile(...files);
 });
 Draft.emptyBin();
 followAddress().then(collectGarbage);

@@ -69,6 +69,11 @@ REQUESTS: dict[str, dict[str, dict[str, Any]]] = {
         "dungeon": {"problem": "dungeon", "targets": {"route": {"min": 30, "max": 40}}, "seed": 7},
         "ask_and_tell": {"problem": "custom", "options": {"alphabet": "ab", "length": 8}, "population": 4, "seed": 7},
     },
+    "learn": {"bundled": {"examples": ["crypts"], "seed": 7}},
+    "generate": {
+        "playable": {"examples": ["meadows"], "width": 60, "problem": "platformer", "seed": 7},
+        "tiled_map": {"examples": ["islands"], "width": 32, "height": 20, "seed": 7, "format": "tmx"},
+    },
     "search": {"queens": {"problem": "queens", "options": {"n": 12}, "algorithm": "anneal", "seed": 7}},
 }
 

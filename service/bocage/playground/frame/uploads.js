@@ -3,7 +3,6 @@
 import { bodyOf, send } from "./api.js";
 import { h } from "./dom.js";
 import { Draft } from "./drafts.js";
-import { notify } from "./notices.js";
 
 const MOST_BYTES = 4 * 2 ** 20;
 
@@ -12,7 +11,7 @@ export function chooseFile(take) {
   h("input", { type: "file", onchange: ({ target }) => take(target.files[0]) }).click();
 }
 
-/** Gives `take` a file that is dropped anywhere, which the browser would open in place of the page. */
+/** Gives `take` the files that are dropped anywhere, which the browser would open in place of the page. */
 export function takeDrops(take) {
   const listen = (type, isOver) =>
     addEventListener(type, (event) => {
@@ -21,8 +20,7 @@ export function takeDrops(take) {
       document.body.classList.toggle("dropping", isOver);
       const { files } = event.dataTransfer;
       if (type !== "drop" || !files.length) return;
-      if (files.length > 1) notify(`One file at a time: this is ${files[0].name}.`);
-      take(files[0]);
+      take(...files);
     });
   listen("dragover", true);
   listen("dragleave", false);

@@ -70,9 +70,10 @@ export class Workbench {
     });
   }
 
-  takeFile(file) {
+  takeFile(file, ...more) {
+    if (more.length && !this.tab.takesSeveral) notify(`One file at a time: this is ${file.name}.`);
     return this.view.takeFile
-      ? this.attempt(() => this.view.takeFile(file))
+      ? this.attempt(() => this.view.takeFile(file, ...more))
       : this.open(() => grammarDraft(this.tab, file));
   }
 

@@ -32,6 +32,7 @@ export const TABS = [
  * @property {(state: State) => boolean} [hasGrammar]  For a tab that has one only some of the time.
  * @property {(grammar: object) => boolean} [lists]  Whether a library grammar is for it, if `kind` does not tell.
  * @property {false} [seeded]  False if it takes no seed.
+ * @property {true} [takesSeveral]  Its `takeFile` takes all the files that are dropped together.
  * @property {URL} [style]  Its style sheet. What has the class `output` is dimmed while it is out of date.
  * @property {{format: string, extension: string, label: string}[]} formats  The downloads. Each is also a curl command.
  * @property {(frame: Frame) => View} mount  Builds the tab. It is mounted afresh for each draft that is opened.
