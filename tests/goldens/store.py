@@ -39,6 +39,11 @@ def dna(request):
     return {"dna": level["dna"], "metrics": {name: one for name, one in level["metrics"].items() if name != "nodes"}}
 
 
+def dungeons(request):
+    answer = bocage.generate_dungeon(bocage.DungeonsRequest(**request), library=LIBRARY)
+    return {name: answer[name] for name in ("mission", "tiles", "doors", "objects")}
+
+
 def states(request):
     if request["algorithm"] in ("genetic", "steady_state", "map_elites"):
         answer = bocage.evolve_levels(bocage.EvolveRequest(**request), library=LIBRARY)
@@ -48,4 +53,4 @@ def states(request):
     return best | {name: answer[name] for name in ("evaluations", "state", "candidates") if name in answer}
 
 
-KINDS = {kind.__name__: kind for kind in (quests, strings, trees, roads, dna, states)}
+KINDS = {kind.__name__: kind for kind in (quests, strings, trees, roads, dna, dungeons, states)}

@@ -53,6 +53,11 @@ def test_dna_is_the_same_level(asked, recorded):
     assert as_far_as(recorded["metrics"], now["metrics"]) == pytest.approx(recorded["metrics"], rel=1e-3)
 
 
+@each_of("dungeons")
+def test_a_mission_and_a_seed_give_the_same_tiles(asked, recorded):
+    assert store.dungeons(asked) == recorded
+
+
 @each_of("states")
 def test_a_search_goes_on_from_its_state(asked, recorded):
     scores = {"scores": [*range(len(recorded["candidates"]))]} if "candidates" in recorded else {}

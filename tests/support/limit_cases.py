@@ -41,6 +41,16 @@ def _word_list(size):
     return {"grammar": ("s -> " + " | ".join(f"word{number}" for number in range(size // 7)))[: size - 1] + "s"}
 
 
+def _dungeon_on(tiles):
+    """The side of the board is twice that of the rooms if they were packed, and four rooms more."""
+    side = math.isqrt(tiles) - 24
+    inner = min(62, side // 6 - 1)
+    rooms = max(round(((side - 4 * inner) / 2 / (inner + 3)) ** 2), 1)
+    wall = "#" + "+" * inner + "#"
+    template = [wall, *["+" + "." * inner + "+"] * inner, wall]
+    return {"mission": "room(hall) " * rooms + "exit()", "templates": {"hall": template}}
+
+
 def _countdown(steps):
     return {"grammar": f"s -> a({steps - 2})\na(n > 0) -> a(n - 1)\na(n) : else -> x", "max_steps": steps}
 
@@ -172,6 +182,8 @@ CASES = {
     "max_pixels": Case("terrain", lambda n: {"heightmap": _hills(*_rectangle(n)), "format": "glb"}, 400),
     "max_roads": Case("roads", _comb, 100),
     "max_corners": Case("roads", _round_lake, 50),
+    "max_rooms": Case("dungeons", lambda rooms: {"mission": "room(cell) " * rooms + "exit()"}, 20),
+    "max_tiles": Case("dungeons", _dungeon_on, 90_000, slack=0.15),
     "max_lots": Case("roads", _blocks, 1400, slack=0.1),
     "max_volumes": Case("trees", _boulders, 20),
     "max_cells": Case("evaluate", _open_maze, 100),

@@ -10,7 +10,7 @@ from bocage.core.errors import InvalidField
 from bocage.core.limits import Limits
 from bocage.levels.evolution.breeders import Breeder, GeneBreeder, suitable
 from bocage.levels.evolution.constraints import Constraints
-from bocage.levels.evolution.grammar_dna import GrammarBreeder
+from bocage.levels.evolution.grammar_dna import GrammarBreeder, recombiner_for
 from bocage.levels.evolution.learnt_dna import LearntBreeder
 from bocage.levels.evolution.spec import EvolveSpec, RunSpec, SearchSpec
 from bocage.levels.files.reading import chosen_entries, template_in
@@ -18,7 +18,6 @@ from bocage.levels.genomes import Genomes
 from bocage.levels.learning.model import Model
 from bocage.levels.learning.setup import Canvas, judge_for, sampler_for, size_in
 from bocage.levels.scoring.objective import Objective
-from bocage.quests.derive.recombining import Recombiner
 from bocage.quests.loading import deriver_for
 
 _USUAL_WORK = 300_000_000
@@ -65,7 +64,7 @@ def setup_for(spec: RunSpec, context: Context) -> Iterator[RunSetup]:
     suitable("crossover", crossover, ["subtree"])
     suitable("mutation", spec.mutation, ["subtree"])
     with deriver_for(spec.grammar, context) as deriver:
-        recombiner = Recombiner(deriver)
+        recombiner = recombiner_for(spec.problem, deriver)
         first = recombiner.derive([], 0)
         problem = spec.problem_for(limits, first.text, "grammar")
         objective, cost = Objective(spec, problem, limits), _COST_OF_A_CHOICE * (len(first.choices) + 20)
@@ -101,6 +100,8 @@ def _with_genes(spec: RunSpec, crossover: str | None, key: int, limits: Limits) 
             fixed = entry.dna
         problem = spec.problem_for(limits, dna) if fixed is None else spec.problem_for(limits, fixed, "fixed")
         objective = Objective(spec, problem, limits)
+        if problem.name == "mission":
+            raise InvalidField.named("grammar", "Missions are bred from a dungeon grammar. Give one, such as `crypt`.")
         if problem.genome.kind == "text":
             message = "Give an `alphabet` and a size, or `genes`, or a `permutation`; or else give a grammar."
             raise InvalidField.named("options", message)

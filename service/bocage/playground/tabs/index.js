@@ -10,6 +10,7 @@ export const TABS = [
   { id: "trees", title: "Trees", kind: "tree", load: () => import("./trees.js") },
   { id: "terrain", title: "Terrain", load: () => import("./terrain.js") },
   { id: "roads", title: "Roads", kind: "roads", load: () => import("./roads.js") },
+  { id: "dungeons", title: "Dungeons", kind: "dungeon", load: () => import("./dungeons.js") },
   { id: "levels", title: "Levels", kind: "quest", load: () => import("./levels.js") },
 ];
 
