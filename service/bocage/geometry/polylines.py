@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from bocage.geometry.vectors import Floats
+from bocage.geometry.vectors import Flags, Floats
 
 
 def distances_along(line: Floats) -> Floats:
@@ -34,3 +34,9 @@ def left_of(line: Floats) -> Floats:
 def pairs_of(lines: list[Floats], values: int) -> Floats:
     """(segments, 2, values): the straight stretches of them all."""
     return np.concatenate([np.empty((0, 2, values)), *(np.stack([one[:-1], one[1:]], axis=1) for one in lines)])
+
+
+def runs_of(line: Floats, is_kept: Flags) -> list[Floats]:
+    """The stretches of a line whose edges are kept."""
+    ends = np.flatnonzero(np.diff(is_kept, prepend=False, append=False)).reshape(-1, 2)
+    return [line[start : end + 1] for start, end in ends]

@@ -8,6 +8,7 @@ import numpy as np
 import shapely
 
 from bocage.geometry.polygons import Geometries, pieces_of
+from bocage.geometry.polylines import runs_of
 from bocage.geometry.sampling import BoundingBox
 from bocage.geometry.vectors import Flags, Floats, Whole
 from bocage.roads.buildings.tables import Buildings
@@ -16,11 +17,10 @@ from bocage.worlds.chunks.plants import Plants, Spots, plants_at, spots_along, s
 from bocage.worlds.chunks.settlements import Settlement
 from bocage.worlds.covers import GARDEN, Cover
 from bocage.worlds.plan.planning import Locality
-from bocage.worlds.plan.surface import Surface, overlapping
+from bocage.worlds.plan.surface import FINEST_SPACING, Surface, overlapping
 from bocage.worlds.plan.ways import Way, on_surface
 from bocage.worlds.world import World
 
-FINEST_SPACING = 2
 _SURROUND = 90
 """Metres beyond its sides to which a chunk's own buildings and their gardens may reach."""
 _FROM_A_WALL, _FROM_A_FENCE = 4.0, 1.5
@@ -67,12 +67,16 @@ class Chunk:
 
     @cached_property
     def ways(self) -> list[Way]:
-        """The roads and streets that come near it, whole. Their heights are right only there."""
+        """The stretches of roads and streets that are in it or near it."""
         plan, near = self.world.plan, self.grown(20)
         ways = [plan.roads[number] for number in overlapping(plan.road_boxes, near)]
         for _, settlement in self.settlements:
             ways += (settlement.streets[number] for number in overlapping(settlement.street_boxes, near))
-        return [on_surface(way, self.surface) for way in ways]
+        stretches = []
+        for way in ways:
+            is_near = ((way.points[:, :2] > near[:2]) & (way.points[:, :2] < near[2:])).all(axis=1) | way.is_bridge
+            stretches += (way._replace(points=some) for some in runs_of(way.points, is_near[:-1] & is_near[1:]))
+        return [on_surface(way, self.surface) for way in stretches]
 
     @cached_property
     def water(self) -> Geometries:

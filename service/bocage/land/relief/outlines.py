@@ -61,10 +61,11 @@ def _island(plane: Plane) -> Floats:
 
 def _archipelago(plane: Plane) -> Floats:
     """An island that winding sounds have parted."""
-    to_edge = 1 - (plane.x**4 + plane.y**4) ** 0.25
-    shelf = 0.62 + 0.3 * plane.noise(b"shore", 0.7, 4) - 1.5 * np.exp(-5.5 * to_edge.clip(-0.05))
-    sounds = np.minimum(*(np.abs(plane.noise(name, 1.7, 3)) for name in (b"sound", b"strait")))
-    return _uplands(np.minimum(shelf, 2.6 * sounds - 0.075), plane)
+    reach = np.hypot(plane.x, plane.y) + 0.16 * plane.noise(b"reach", 0.8, 3)
+    shelf = 0.62 + 0.3 * plane.noise(b"shore", 0.5, 4) - 1.1 * np.exp(7 * (reach.clip(0, 1.2) - 0.95))
+    sounds = [np.abs(plane.noise(name, 1.3, 3)) for name in (b"sound", b"strait")]
+    ragged = 0.07 * plane.noise(b"bays", 0.25, 3)
+    return _uplands(np.minimum(shelf, 2.6 * np.minimum(*sounds) - 0.17 + ragged), plane)
 
 
 def _coast(plane: Plane) -> Floats:

@@ -7,7 +7,8 @@ from bocage.geometry.polygons import as_points
 from bocage.geometry.vectors import Floats, Whole
 from bocage.growth.tables import Table
 from bocage.roads.buildings.tables import Buildings
-from bocage.worlds.plan.surface import BUILDINGS, REACH, Surface, bounds_along
+from bocage.worlds.plan.surface import BUILDINGS, REACH, STEEPENING, Surface, bounds_along
+from bocage.worlds.plan.ways import Way
 
 _BELOW, _ABOVE = 0.24, 0.06
 """Metres that the ground may stray from a floor."""
@@ -15,10 +16,19 @@ _MARGIN, _SLOPE = 2.2, 0.3
 """The margin takes in the heights of the finest grid that bear on a wall."""
 
 
-def floors_for(buildings: Buildings, surface: Surface) -> Floats:
-    """Near the ground at the door. Neighbours then meet half way, until no two differ by more than they may."""
-    middles = shapely.get_coordinates(shapely.centroid(buildings.footprints.as_polygons()))
+def floors_for(buildings: Buildings, surface: Surface, ways: list[Way]) -> Floats:
+    """Near the ground at the door, and sparing the roads. Neighbours then meet half way, until no two differ by more than they may."""
+    footprints = buildings.footprints.as_polygons()
+    middles = shapely.get_coordinates(shapely.centroid(footprints))
     wished = 0.7 * surface.at(buildings.doors) + 0.3 * surface.at(middles) + _BELOW / 2
+    points = np.concatenate([np.empty((0, 3)), *(way.points for way in ways if not way.is_bridge)])
+    roadside = np.asarray(shapely.points(points[:, :2]))
+    building, point = shapely.STRtree(roadside).query(footprints, "dwithin", _MARGIN + REACH)
+    beyond = (shapely.distance(footprints[building], roadside[point]) - _MARGIN).clip(0)
+    slack, (low, high) = beyond * (_SLOPE + STEEPENING * beyond), np.full((2, len(wished)), [[-np.inf], [np.inf]])
+    np.maximum.at(low, building, points[point, 2] - _ABOVE - slack)
+    np.minimum.at(high, building, points[point, 2] + _BELOW + slack)
+    wished = (np.maximum(np.minimum(wished, high), low) + np.minimum(np.maximum(wished, low), high)) / 2
     one, other, allowed = _neighbours(buildings, buildings)
     ends = []
     for sign in (1, -1):

@@ -10,13 +10,15 @@ import shapely
 
 from bocage.core.context import Context
 from bocage.geometry.polygons import Geometries
-from bocage.geometry.polylines import pairs_of
-from bocage.geometry.vectors import Flags, Floats
+from bocage.geometry.polylines import pairs_of, runs_of
+from bocage.geometry.vectors import Floats
+from bocage.growth.driver import growth_program
 from bocage.growth.tables import Table
 from bocage.language.files import named_grammar, parameters_of
 from bocage.placement.rules import world_grammar
 from bocage.roads import generate as roads
 from bocage.roads.buildings.tables import Buildings
+from bocage.roads.grow.vocabulary import ROADS, classes_of
 from bocage.roads.inputs.existing import join_up
 from bocage.roads.inputs.site import TownSite
 from bocage.roads.network import BY_GRAMMAR, BY_LOOPS
@@ -25,7 +27,7 @@ from bocage.terrain import generate as terrain
 from bocage.terrain.heightmap import Heightmap
 from bocage.worlds.chunks.floors import building_bounds, floors_for, floors_within
 from bocage.worlds.covers import GARDEN, GREEN, SQUARE, Cover
-from bocage.worlds.plan.planning import Locality, Plan
+from bocage.worlds.plan.planning import ROAD_WIDTH, Locality, Plan
 from bocage.worlds.plan.surface import REACH, Surface, boxes_of, overlapping
 from bocage.worlds.plan.ways import Way, boxes_round, road_bounds, ways_along
 from bocage.worlds.story.people import Person
@@ -71,15 +73,17 @@ def settlement_of(
     plan: Plan, place: Locality, people: list[Person], salts: Mapping[int, int], world: Context, own: Context
 ) -> Settlement:
     """`salts` make buildings again, by their numbers."""
-    reach = place.wanted.radius + 40
-    near = plan.ground_bounds[overlapping(plan.boxes, (*(place.at[:2] - reach), *(place.at[:2] + reach)))]
+    (x, y, _), reach = place.at, place.wanted.radius + 40
+    box = x - reach, y - reach, x + reach, y + reach
+    near = plan.ground_bounds[overlapping(plan.boxes, box)]
     surface = Surface(plan.land.ground, near)
     spec = _spec(plan, place, surface, world, own)
     town = roads.generate(spec, own)
     streets = [part for way in _streets(town, place) for part in ways_along(way, plan.water, surface, is_graded=False)]
     paved = Surface(plan.land.ground, np.concatenate([near, road_bounds(streets)]))
+    roads_near = [plan.roads[number] for number in overlapping(plan.road_boxes, box)]
     buildings, numbers = town.buildings, _numbers(town.buildings, people)
-    buildings.table["floor"] = floors_for(buildings, paved)
+    buildings.table["floor"] = floors_for(buildings, paved, [*roads_near, *streets])
     bounds = building_bounds(buildings)
     if spec.buildings and (rows := {row: salts[number] for row, number in enumerate(numbers) if salts.get(number)}):
         again = roads.generate(replace(spec, buildings=replace(spec.buildings, reroll=rows)), own).buildings
@@ -106,14 +110,16 @@ def _spec(plan: Plan, place: Locality, surface: Surface, world: Context, own: Co
     offsets = np.arange(-np.ceil(radius / _CELL), np.ceil(radius / _CELL) + 1) * _CELL
     ground = Heightmap(surface.at(np.dstack(np.meshgrid(x + offsets, y - offsets))), (_CELL, _CELL), (x, y))
     lines = [line for route in plan.routes for line in _stretches_within(route, around)]
+    grammar = named_grammar(plan.files, place.wanted.grammar, "roads")
+    classes = sorted(classes_of(growth_program(grammar, ROADS)), key=lambda kind: kind.width)
+    kind = next((kind for kind in classes if kind.width >= ROAD_WIDTH), classes[-1])  # So that houses leave them room.
     site = TownSite(
         boundary,
         shapely.intersection(plan.water, around),
         terrain=terrain.generate(terrain.TerrainSpec(ground, _MESH_ERROR), own),
-        existing=join_up(lines, ["road"] * len(lines), own.limits),
+        existing=join_up(lines, [kind.name] * len(lines), own.limits),
         start=(x, y),
     )
-    grammar = named_grammar(plan.files, place.wanted.grammar, "roads")
     known = next((one for one in parameters_of(grammar) if one["name"] == "radius"), None)
     params = {"radius": float(np.clip(radius, known.get("min", radius), known.get("max", radius)))} if known else {}
     rule = plan.grammar.rules.get("building")
@@ -126,20 +132,14 @@ def _spec(plan: Plan, place: Locality, surface: Surface, world: Context, own: Co
 def _stretches_within(route: Floats, area: shapely.Geometry) -> Iterator[shapely.Geometry]:
     """Whole edges, so that no bridge is cut."""
     is_near = shapely.intersects(area, np.asarray(shapely.linestrings(pairs_of([route], 2))))
-    return map(shapely.LineString, _stretches(route, is_near))
-
-
-def _stretches(line: Floats, is_kept: Flags) -> Iterator[Floats]:
-    """The runs of a line's edges that are kept."""
-    for start, end in np.flatnonzero(np.diff(is_kept, prepend=False, append=False)).reshape(-1, 2):
-        yield line[start : end + 1]
+    return map(shapely.LineString, runs_of(route, is_near))
 
 
 def _streets(town: Town, place: Locality) -> Iterator[Way]:
     """Those that it has added to the country roads."""
     is_own, numbers = np.isin(town.network.made_by, (BY_GRAMMAR, BY_LOOPS))[town.streets.edges], count()
     for (line, kind), name, first in zip(town.street_lines(), town.names, town.streets.first, strict=False):
-        for points in _stretches(line, is_own[first : first + len(line) - 1]):
+        for points in runs_of(line, is_own[first : first + len(line) - 1]):
             yield Way(f"{place.id}/street/{next(numbers)}", kind.name, kind.width, points, name=name)
 
 

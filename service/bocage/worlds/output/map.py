@@ -67,7 +67,7 @@ def _wash(chunk: Chunk, parcels: list[Parcel], page: MapPage) -> Raster:
     painted = render(Drawing(right, bottom, fills, mixed(GRASS.colour, PARCHMENT, 0.55)), oversampling=1)
     colours = ndimage.uniform_filter(np.asarray(painted, np.float32)[top:, left:], (2, 2, 1))
     heights, (x, y) = relief.heights_on(page, land.ground), page.pixel_centres()
-    colours = relief.shaded(colours, heights, page, strength=0.62)
+    colours = relief.shaded(colours, heights, page, strength=0.75)
     if not shapely.is_empty(land.sea):
         depth = np.sqrt(heights.clip(None, 0) / min(land.ground.heights.min(), -1e-6))[..., None]
         colours = np.where(heights[..., None] < 0, _SHALLOWS + depth * np.subtract(_DEEPS, _SHALLOWS), colours)
@@ -104,7 +104,7 @@ def _growth(chunk: Chunk, parcels: list[Parcel], page: MapPage) -> Iterator[Mark
             page.pixels(plants.points), np.where(is_tall, 4.2, 1.3) * plants.scales * page.scale, plants.ids
         )
         return
-    spacings = {"wood": 8.2, "heath": 17, "marsh": 12, "rock": 13}
+    spacings = {"wood": 8.2, "heath": 26, "marsh": 12, "rock": 13}
     areas = [
         (one.cover._replace(spacing=spacings[one.cover.name] / page.scale), one.polygon)
         for one in parcels

@@ -1,5 +1,6 @@
 """Cuts the country into parcels, square to its roads and rivers, and finds the hedges between them."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -11,14 +12,14 @@ from bocage.core.kernel_random import ArrayRng
 from bocage.geometry.noise import fractal_noise
 from bocage.geometry.polygons import Geometries, as_points, pieces_of, rings_of, segments_of
 from bocage.geometry.vectors import Flags, Floats, Whole, as_complex, firsts, ragged_range
-from bocage.placement.drawing import draw
+from bocage.placement.drawing import Ids, draw
 from bocage.placement.rules import PlacementRule
 from bocage.worlds.covers import Cover
 from bocage.worlds.plan.readings import Surroundings
 
 SMALLEST_FIELD, LARGEST_FIELD = 5_000, 30_000
 """Square metres."""
-_SCRAP = 40
+_SCRAP, _REFINEMENTS = 40, 3
 _GUIDED_AREA, _GUIDED_WITHIN = 600_000, 260
 _METRES_A_BEND = 28
 
@@ -45,17 +46,31 @@ def parcels_of(
     context: Context,
 ) -> Parcels:
     """`guides` are the lines that parcels line up with. A scrap that is too small for a field draws without those."""
-    polygons = _subdivided(pieces_of(open_land, _SCRAP)[0], segments_of(guides), context)
-    middles = shapely.get_coordinates(shapely.point_on_surface(polygons))
+    cutter, is_hedged = _Cutter(segments_of(guides), context), np.array([cover.is_hedged for cover in covers])
+    polygons = cutter.subdivided(pieces_of(open_land, _SCRAP)[0])
     if rule is None:
-        return Parcels(polygons, middles, np.zeros(len(polygons), np.intp))
-    readings, ids = around.read(rule.reads, middles), np.arange(len(polygons), dtype=np.uint64)
-    drawn = draw(rule, readings, ids, context)
-    is_hedged = np.array([cover.is_hedged for cover in covers])
-    if (is_scrap := is_hedged[drawn] & (shapely.area(polygons) < SMALLEST_FIELD)).any():
-        hedged = {cover.name for cover in covers if cover.is_hedged}
-        drawn[is_scrap] = draw(rule, readings, ids, context, without=hedged)[is_scrap]
-    return Parcels(polygons, middles, drawn % len(covers))
+        return Parcels(polygons, _middles(polygons), np.zeros(len(polygons), np.intp))
+
+    def drawn_at(points: Floats, ids: Ids, without: Collection[str] = ()) -> Whole:
+        return draw(rule, around.read(rule.reads, points), ids, context, without) % len(covers)
+
+    ids, middles = np.arange(len(polygons), dtype=np.uint64), _middles(polygons)
+    drawn = drawn_at(middles, ids)
+    is_scrap = is_hedged[drawn] & (shapely.area(polygons) < SMALLEST_FIELD)
+    drawn[is_scrap] = drawn_at(middles[is_scrap], ids[is_scrap], {cover.name for cover in covers if cover.is_hedged})
+    # Open country has no straight edges. Where the same draw gives another cover within a parcel, it is cut finer.
+    done, looks = [], np.array([covers.index(cover) for cover in covers])
+    for _ in range(_REFINEMENTS):
+        corners, owner = shapely.get_coordinates(shapely.simplify(polygons, 15), return_index=True)
+        corners, owner = (one[~is_hedged[drawn][owner]] for one in (corners, owner))
+        there = drawn_at(0.85 * corners + 0.15 * middles[owner], ids[owner])
+        is_mixed = np.isin(np.arange(len(ids)), owner[(looks[there] != looks[drawn][owner]) & ~is_hedged[there]])
+        done.append((polygons[~is_mixed], middles[~is_mixed], drawn[~is_mixed]))
+        polygons, parent = cutter.halved(polygons[is_mixed])
+        ids, before, middles = ids[is_mixed][parent], drawn[is_mixed][parent], _middles(polygons)
+        drawn = drawn_at(middles, ids)
+        drawn = np.where(is_hedged[drawn], before, drawn)
+    return Parcels(*map(np.concatenate, zip(*done, (polygons, middles, drawn), strict=True)))
 
 
 def hedges_of(parcels: Parcels, is_hedged: Flags, bare: shapely.Geometry) -> Floats:
@@ -73,17 +88,33 @@ def hedges_of(parcels: Parcels, is_hedged: Flags, bare: shapely.Geometry) -> Flo
     return np.asarray(sides[~(is_shared & (np.angle(along) <= 0)) & ~shapely.intersects_xy(bare, outside)])
 
 
-def _subdivided(pieces: Geometries, guides: Floats, context: Context) -> Geometries:
-    rng, done = ArrayRng(context.randomness.below(2**64, b"parcels")), [np.empty(0, object)]
-    tree, key = shapely.STRtree(np.asarray(shapely.linestrings(guides))), context.randomness.below(2**64, b"bends")
-    while len(pieces):
-        is_done = shapely.area(pieces) < rng.uniform(2.6 * SMALLEST_FIELD, LARGEST_FIELD, len(pieces))
-        done.append(pieces[is_done])
-        if len(pieces := pieces[~is_done]):
-            halves = _halves(pieces, _directions(pieces, guides, tree), rng, key)
-            parts = [shapely.intersection(pieces, halves), shapely.difference(pieces, halves)]
-            pieces = pieces_of(np.concatenate(parts), _SCRAP)[0]
-    return np.concatenate(done)
+class _Cutter:
+    def __init__(self, guides: Floats, context: Context) -> None:
+        self._guides, self._tree = guides, shapely.STRtree(np.asarray(shapely.linestrings(guides)))
+        self._rng = ArrayRng(context.randomness.below(2**64, b"parcels"))
+        self._key = context.randomness.below(2**64, b"bends")
+
+    def subdivided(self, pieces: Geometries) -> Geometries:
+        done = [np.empty(0, object)]
+        while len(pieces):
+            is_done = shapely.area(pieces) < self._rng.uniform(2.6 * SMALLEST_FIELD, LARGEST_FIELD, len(pieces))
+            done.append(pieces[is_done])
+            pieces = self.halved(pieces[~is_done])[0]
+        return np.concatenate(done)
+
+    def halved(self, pieces: Geometries) -> tuple[Geometries, Whole]:
+        """The parts, and the piece that each is of."""
+        if not len(pieces):
+            return pieces, np.empty(0, np.intp)
+        halves = _halves(pieces, _directions(pieces, self._guides, self._tree), self._rng, self._key)
+        parts, origin = pieces_of(
+            np.append(shapely.intersection(pieces, halves), shapely.difference(pieces, halves)), _SCRAP
+        )
+        return parts, origin % len(pieces)
+
+
+def _middles(polygons: Geometries) -> Floats:
+    return np.asarray(shapely.get_coordinates(shapely.point_on_surface(polygons)))
 
 
 def _directions(pieces: Geometries, guides: Floats, tree: shapely.STRtree) -> Floats:

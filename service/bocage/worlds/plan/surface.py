@@ -16,9 +16,11 @@ from bocage.terrain.heightmap import Heightmap
 
 RIVERS, ROADS, BUILDINGS = range(3)
 """The layers. Each is laid on those before it."""
+FINEST_SPACING = 2
+"""Metres between the heights of a chunk."""
 REACH = 9.0
 """Metres beyond its margin at which a bound ends. It is slack by then."""
-_STEEPENING = 0.12
+STEEPENING = 0.12
 
 BOUND = row_type(
     start=complex,
@@ -78,6 +80,13 @@ class Surface:
         _hold(self._bounds, self._grid, self._firsts, self._buckets.boxes, places, heights.reshape(-1))  # type: ignore[arg-type]
         return heights
 
+    def on_grid(self, points: Floats) -> Floats:
+        """As the finest grid of heights has it, between the four that are round each point."""
+        corner, part = np.divmod(points[..., :2], FINEST_SPACING)
+        around = (corner[..., None, :] + [(0, 0), (1, 0), (0, 1), (1, 1)]) * FINEST_SPACING
+        (a, b, c, d), (x, y) = np.moveaxis(self.at(around), -1, 0), np.moveaxis(part, -1, 0) / FINEST_SPACING
+        return np.asarray((a + (b - a) * x) * (1 - y) + (c + (d - c) * x) * y)
+
 
 @kernel
 def _interpolate(grid: Floats, bounds: BoundingBox, places: Floats, heights: Floats) -> None:
@@ -124,7 +133,7 @@ def _hold(
                     beyond = max(np.sqrt((local.real - along) ** 2 + aside**2) - bound["margin"], 0.0)
                     if beyond < REACH:
                         height = bound["height"] + bound["grade"] * along
-                        slack = beyond * (bound["slope"] + _STEEPENING * beyond)
+                        slack = beyond * (bound["slope"] + STEEPENING * beyond)
                         low = max(low, height - bound["below"] - slack)
                         high = min(high, height + bound["above"] + slack)
             heights[at] = (low + high) / 2 if low > high else min(max(heights[at], low), high)

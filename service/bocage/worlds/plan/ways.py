@@ -19,7 +19,7 @@ _SPACING = 5.0
 """Metres between a road's points, at most."""
 _BANK = 0.8
 """Metres from a river up to the land beside it."""
-_CLEARANCE = 1.3
+_CLEARANCE, _UNEVEN = 1.3, 0.12
 
 
 class Way(NamedTuple):
@@ -52,11 +52,16 @@ def ways_along(way: Way, water: shapely.Geometry, surface: Surface, *, is_graded
 
 
 def on_surface(way: Way, surface: Surface) -> Way:
-    """A bridge stays above the ground, and other ways lie on it."""
-    ground = surface.at(way.points)
-    z = np.maximum(way.points[:, 2], ground) if way.is_bridge else ground
-    z[[0, -1]] = ground[[0, -1]]
-    return way._replace(points=np.column_stack([way.points[:, :2], z]))
+    """It lies on the finest grid of heights, with more points where that is uneven. A bridge stays above it."""
+    points = np.column_stack([way.points[:, :2], surface.on_grid(way.points)])
+    if way.is_bridge:
+        points[1:-1, 2] = np.maximum(points[1:-1, 2], way.points[1:-1, 2])
+        return way._replace(points=points)
+    between = points[:-1, None] + np.diff(points, axis=0)[:, None] * np.array([[0.25], [0.5], [0.75]])
+    ground = surface.on_grid(between)
+    uneven = np.flatnonzero(np.abs(ground - between[..., 2]).max(axis=1) > _UNEVEN)
+    between[..., 2] = ground
+    return way._replace(points=np.insert(points, uneven.repeat(3) + 1, between[uneven].reshape(-1, 3), axis=0))
 
 
 def boxes_round(ways: list[Way]) -> Floats:
