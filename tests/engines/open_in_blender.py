@@ -14,6 +14,7 @@ def described(thing):
     return {
         "triangles": sum(len(face.vertices) - 2 for face in thing.data.polygons),
         "bounds": [corners.min(axis=0).tolist(), corners.max(axis=0).tolist()],
+        "origin": list(thing.matrix_world.translation),
         "textures": [list(node.image.size) for node in nodes if node.type == "TEX_IMAGE"],
         "colours": len(thing.data.color_attributes),
     }

@@ -14,12 +14,14 @@ import bocage
 from bocage.jobs.preparing import prepare
 from bocage.jobs.table import TERRAIN
 from tests.support.meshes import triangles_in
+from tests.worlds.judges import ask, export, world
 
 pytestmark = pytest.mark.engines
 
 BLENDER_PYTHON = Path(sys.prefix, "blender", "bin", "python")
 SPECIES = [one["name"] for one in bocage.list_grammars()["grammars"] if one["kind"] == "tree"]
 TOWN = {"library": "grid", "seed": 1, "size": [900, 600], "lots": {"enabled": True}}
+WOOD = world("plant -> oak | pine") | {"chunk": [-2, 1], "chunk_size": 64}
 
 
 def ramp(format):
@@ -39,6 +41,8 @@ def files():
     made |= {f"ramp.{format}": ramp(format) for format in ("glb", "obj")}
     town = bocage.export_roads(bocage.RoadsRequest(format="glb", **TOWN))
     village = bocage.export_roads(bocage.RoadsRequest(format="glb", library="lanes", seed=1, buildings={}))
+    made["land.glb"] = bocage.export_land(bocage.LandRequest(seed=3, cell_size=40, format="glb"))
+    made |= {f"chunk {asked}.glb": export(WOOD, format="glb", instancing=asked) for asked in (False, True)}
     return made | {"levels.glb": tree("oak", "glb", lods=3), "town.glb": town, "village.glb": village}
 
 
@@ -87,3 +91,17 @@ def test_a_village_has_its_buildings_with_their_textures(scenes, files):
     village = scenes["village.glb"]
     assert sum(part["triangles"] for part in village.values()) == triangles_in(files["village.glb"])
     assert len(village["buildings"]["textures"]) > 10 and village["buildings"]["bounds"][1][2] > 15
+
+
+def test_land_has_its_sea_at_zero(scenes):
+    assert np.array(scenes["land.glb"]["sea"]["bounds"])[:, 2].tolist() == [0, 0]
+    assert scenes["land.glb"]["terrain"]["bounds"][1][2] == pytest.approx(220, abs=0.5)
+
+
+@pytest.mark.parametrize("instancing", [False, True])
+def test_a_chunk_has_its_trees_in_their_places(scenes, instancing):
+    seen = scenes[f"chunk {instancing}.glb"]
+    assert np.array(seen["terrain"]["bounds"])[:, :2].tolist() == [[-128, 64], [-64, 128]]
+    roots = sorted(thing["origin"] for name, thing in seen.items() if name != "terrain")
+    expected = sorted([plant["x"], plant["y"], plant["z"]] for plant in ask(WOOD)["plants"])
+    assert len(roots) > 20 and np.array(roots) == pytest.approx(np.array(expected), abs=0.002)

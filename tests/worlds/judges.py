@@ -10,8 +10,15 @@ from shapely.geometry import shape
 
 import bocage
 from bocage.jobs.schemas.common import validated
+from tests.support.heightmaps import png_of
 
 SMALL = {"library": "shire", "seed": 2, "size": [2600, 2000]}
+HILL = png_of(np.add.outer(np.arange(20), np.arange(20)) * 900 + 2000)
+ON_A_HILL = {"seed": 1, "terrain": {"heightmap": HILL, "cell_size": 50, "max_height": 40}}
+
+
+def world(*lines):
+    return ON_A_HILL | {"grammar": "\n".join(["kind: world", *lines])}
 
 
 def ask(world, **fields):

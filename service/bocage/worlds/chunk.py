@@ -142,6 +142,10 @@ class Chunk:
     def _clear_of_buildings(self, spots: Spots) -> Spots:
         """A garden's plants keep from its own building and its fence, so that no other building bears on them."""
         is_clear, points = np.ones(len(spots.ids), bool), np.asarray(shapely.points(spots.points))
+        if spots.cover == GARDEN.name:
+            lines = np.array([shapely.LineString(way.points) for way in self.ways], object)
+            reach = np.array([way.width / 2 + _FROM_A_FENCE for way in self.ways])
+            is_clear[shapely.STRtree(points).query(lines, "dwithin", reach)[1]] = False
         for _, settlement in self.settlements:
             if spots.cover != GARDEN.name:
                 is_clear &= ~shapely.contains(settlement.built, points)

@@ -45,6 +45,8 @@ def subjects(client):
         "roads": [{"library": "grid", "size": [500, 400]}],
         "terrain": [{"heightmap": b64encode(png_of([[0, 900, 70], [65535, 4, 30_000]])).decode()}],
         "land": [{"size": [800, 200]}],
+        "dungeons": [{"library": "crypt"}],
+        "worlds": [{"grammar": "kind: world\nplant -> fern", "size": [1600, 200]}],
         "levels": [{"problem": one["name"], "dna": one["example"]} for one in problems],
     }
 

@@ -4,7 +4,8 @@ import numpy as np
 import shapely
 
 from bocage.geometry.polygons import as_points
-from bocage.geometry.vectors import Floats, Whole
+from bocage.geometry.polylines import resampled
+from bocage.geometry.vectors import Flags, Floats, Whole
 from bocage.growth.tables import Table
 from bocage.roads.buildings.tables import Buildings
 from bocage.worlds.plan.surface import BUILDINGS, REACH, STEEPENING, Surface, bounds_along
@@ -12,22 +13,16 @@ from bocage.worlds.plan.ways import Way
 
 _BELOW, _ABOVE = 0.24, 0.06
 """Metres that the ground may stray from a floor."""
+_NUDGE = 0.1
 _MARGIN, _SLOPE = 2.2, 0.3
 """The margin takes in the heights of the finest grid that bear on a wall."""
 
 
 def floors_for(buildings: Buildings, surface: Surface, ways: list[Way]) -> Floats:
-    """Near the ground at the door, and sparing the roads. Neighbours then meet half way, until no two differ by more than they may."""
-    footprints = buildings.footprints.as_polygons()
-    middles = shapely.get_coordinates(shapely.centroid(footprints))
+    """Near the ground at the door, sparing the roads. Neighbours that differ by too much then meet half way."""
+    middles = shapely.get_coordinates(shapely.centroid(buildings.footprints.as_polygons()))
     wished = 0.7 * surface.at(buildings.doors) + 0.3 * surface.at(middles) + _BELOW / 2
-    points = np.concatenate([np.empty((0, 3)), *(way.points for way in ways if not way.is_bridge)])
-    roadside = np.asarray(shapely.points(points[:, :2]))
-    building, point = shapely.STRtree(roadside).query(footprints, "dwithin", _MARGIN + REACH)
-    beyond = (shapely.distance(footprints[building], roadside[point]) - _MARGIN).clip(0)
-    slack, (low, high) = beyond * (_SLOPE + STEEPENING * beyond), np.full((2, len(wished)), [[-np.inf], [np.inf]])
-    np.maximum.at(low, building, points[point, 2] - _ABOVE - slack)
-    np.minimum.at(high, building, points[point, 2] + _BELOW + slack)
+    low, high = _sparing(buildings, ways)
     wished = (np.maximum(np.minimum(wished, high), low) + np.minimum(np.maximum(wished, low), high)) / 2
     one, other, allowed = _neighbours(buildings, buildings)
     ends = []
@@ -37,6 +32,12 @@ def floors_for(buildings: Buildings, surface: Surface, ways: list[Way]) -> Float
             np.minimum.at(floors, one, floors[other] + allowed)
         ends.append(sign * floors)
     return np.asarray((ends[0] + ends[1]) / 2).round(3)
+
+
+def spares(buildings: Buildings, ways: list[Way]) -> Flags:
+    """By building, whether its levelling leaves these ways where they are."""
+    (low, high), floors = _sparing(buildings, ways), buildings.table["floor"]
+    return np.asarray((low - _NUDGE < floors) & (floors < high + _NUDGE))
 
 
 def floors_within(again: Buildings, before: Buildings, rows: list[int]) -> Floats:
@@ -65,3 +66,16 @@ def _neighbours(some: Buildings, others: Buildings) -> tuple[Whole, Whole, Float
     one, other = shapely.STRtree(second).query(first, "dwithin", 2 * _MARGIN + REACH)
     gaps = (shapely.distance(first[one], second[other]) - 2 * _MARGIN).clip(0)
     return one, other, _BELOW + _ABOVE + _SLOPE * gaps
+
+
+def _sparing(buildings: Buildings, ways: list[Way]) -> tuple[Floats, Floats]:
+    """The lowest and the highest floor of each that moves no way."""
+    lines = [resampled(way.points, 1.5) for way in ways if not way.is_bridge]
+    points, footprints = np.concatenate([np.empty((0, 3)), *lines]), buildings.footprints.as_polygons()
+    middles = np.asarray(shapely.points(points[:, :2]))
+    building, point = shapely.STRtree(middles).query(footprints, "dwithin", _MARGIN + REACH)
+    beyond = (shapely.distance(footprints[building], middles[point]) - _MARGIN).clip(0)
+    slack, (low, high) = beyond * (_SLOPE + STEEPENING * beyond), np.full((2, len(footprints)), [[-np.inf], [np.inf]])
+    np.maximum.at(low, building, points[point, 2] - _ABOVE - slack)
+    np.minimum.at(high, building, points[point, 2] + _BELOW + slack)
+    return low, high

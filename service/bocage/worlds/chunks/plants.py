@@ -79,7 +79,7 @@ def plants_at(spots: list[Spots], plan: Plan, surface: Surface, context: Context
     kept = np.flatnonzero(species != NIL)
     kept = kept[np.argsort(ids[kept])]
     ids, points = ids[kept], points[kept].round(3)
-    variant, scale, turn = (hashed_fractions(ids, context, b"plant", number) for number in range(3))
+    variant, scale, turn = (hashed_fractions(ids, context, b"looks", number) for number in range(3))
     return Plants(
         ids,
         np.column_stack([points, surface.at(points).round(3)]),

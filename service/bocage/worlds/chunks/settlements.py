@@ -25,7 +25,7 @@ from bocage.roads.network import BY_GRAMMAR, BY_LOOPS
 from bocage.roads.town import Town
 from bocage.terrain import generate as terrain
 from bocage.terrain.heightmap import Heightmap
-from bocage.worlds.chunks.floors import building_bounds, floors_for, floors_within
+from bocage.worlds.chunks.floors import building_bounds, floors_for, floors_within, spares
 from bocage.worlds.covers import GARDEN, GREEN, SQUARE, Cover
 from bocage.worlds.plan.planning import ROAD_WIDTH, Locality, Plan
 from bocage.worlds.plan.surface import REACH, Surface, boxes_of, overlapping
@@ -82,11 +82,13 @@ def settlement_of(
     streets = [part for way in _streets(town, place) for part in ways_along(way, plan.water, surface, is_graded=False)]
     paved = Surface(plan.land.ground, np.concatenate([near, road_bounds(streets)]))
     roads_near = [plan.roads[number] for number in overlapping(plan.road_boxes, box)]
-    buildings, numbers = town.buildings, _numbers(town.buildings, people)
-    buildings.table["floor"] = floors_for(buildings, paved, [*roads_near, *streets])
-    bounds = building_bounds(buildings)
+    town.buildings.table["floor"] = floors_for(town.buildings, paved, [*roads_near, *streets])
+    kept = np.flatnonzero(spares(town.buildings, roads_near))  # The plan has fixed their heights.
+    buildings = town.buildings.take(kept)
+    numbers, bounds = _numbers(buildings, people), building_bounds(buildings)
     if spec.buildings and (rows := {row: salts[number] for row, number in enumerate(numbers) if salts.get(number)}):
-        again = roads.generate(replace(spec, buildings=replace(spec.buildings, reroll=rows)), own).buildings
+        rerolled = replace(spec.buildings, reroll={int(kept[row]): salt for row, salt in rows.items()})
+        again = roads.generate(replace(spec, buildings=rerolled), own).buildings.take(kept)
         again.table["floor"] = floors_within(again, buildings, [*rows])
         buildings, bounds = again, np.concatenate([bounds, building_bounds(again.take(np.array([*rows])))])
     buildings.table["id"], footprints = numbers, buildings.footprints.as_polygons()
