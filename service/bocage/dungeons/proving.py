@@ -1,4 +1,4 @@
-"""Finds a mission that passes its proof. Nothing here needs a kernel, so `check` stays in the text lane."""
+"""Finds a mission that passes its proof."""
 
 from collections.abc import Iterator, Sequence
 
