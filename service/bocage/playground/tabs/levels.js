@@ -1,7 +1,7 @@
 // The Levels tab: say what a level must be, watch it being bred, and look into what is found.
 
 import { postBlob, postJson } from "../frame/api.js";
-import { bind } from "../frame/binding.js";
+import { watch } from "../frame/binding.js";
 import { fill, h, picture } from "../frame/dom.js";
 import { textOf } from "../frame/uploads.js";
 import { Answers } from "./levels/answers.js";
@@ -91,10 +91,11 @@ class Levels {
     const level = h("section.card.level", { "aria-label": "The level" }, easel.element, found.strip);
     const bred = h("div.levels", level, measures.element, progress.element, found.map, playtest.element);
     const learnt = this.#learning.element;
-    fill(
-      frame.stage,
-      bind(bred, () => (learnt.hidden = !(bred.hidden = isLearning(frame.state)))),
-      learnt,
+    fill(frame.stage, bred);
+    watch(
+      bred,
+      () => isLearning(frame.state),
+      (isOn) => ((bred.hidden = isOn) ? bred.after(learnt) : learnt.remove()),
     );
   }
 

@@ -30,6 +30,8 @@ export function addExamples({ options, setOptions }, added, problem) {
 
 export async function takeExamples(frame, files) {
   const added = files.map(async (file) => {
+    if (PICTURE.test(file.name) && !(await createImageBitmap(file).catch(() => null)))
+      throw new Error(`“${file.name}” is not a picture that can be read.`);
     const url = await new Promise((resolve, onerror) =>
       Object.assign(new FileReader(), { onerror, onload: ({ target }) => resolve(target.result) }).readAsDataURL(file),
     );
