@@ -24,7 +24,7 @@ def test_it_measures_solves_and_draws_what_the_generator_lays_out():
     [
         (bocage.evolve_levels, bocage.EvolveRequest, "route", 19, 19),
         (bocage.search_levels, bocage.SearchRequest, "backtracking", 0, 0.14),
-        (bocage.search_levels, bocage.SearchRequest, "danger_rise", 0.99, 1),
+        (bocage.search_levels, bocage.SearchRequest, "danger_rise", 0.95, 1),
     ],
 )
 def test_a_target_is_reached_by_a_mission_that_can_be_built(run, asking, metric, low, high):

@@ -12,9 +12,11 @@ const SIGNS = { start: "▲", exit: "▼", boss: "★", key: "⚷", treasure: "$
 const STARTER = `# The key lies on a loop, and the boss behind its lock. Add a room, and watch.
 kind: dungeon
 
+let foes = 3 in 1..6 whole  # The most in a room.
+
 dungeon -> room(entrance) room(hall) mark(hub) loop back(hub) lock(red) fight lair
 loop -> fight fight key(red) fight one_way() link(hub)
-fight -> room(chamber) put(enemy, skeleton, 1..3)
+fight -> room(chamber) put(enemy, skeleton, 1..(foes))
 lair -> room(tomb) put(boss, lich) exit()
 `;
 
@@ -95,20 +97,20 @@ function describe({ objects }, { id, name }) {
   return things.length ? `${name}: ${[...new Set(things)].join(", ")}` : name;
 }
 
-/** A row for each depth. A room stands under the one that it is first reached from. Gives each room's node. */
+/** A row for each depth. Rooms are in depth-first order, so that few lines cross. Gives each room's node. */
 function drawMission(element, answer) {
   const { rooms, doors, objects } = answer;
   const [places, ends] = [[], []];
-  const put = (id, least) => {
+  const put = (id) => {
     const { depth } = rooms[id];
-    const column = (ends[depth] = Math.max(least, (ends[depth] ?? -1) + 1));
-    places[id] = [56 * column, 44 * depth];
+    places[id] = [56 * (ends[depth] = (ends[depth] ?? -1) + 1), 44 * depth];
     for (const { from, to } of doors) {
       const other = from + to - id;
-      if ((from === id || to === id) && !places[other] && rooms[other].depth === depth + 1) put(other, column);
+      if ((from === id || to === id) && !places[other] && rooms[other].depth === depth + 1) put(other);
     }
   };
-  put(0, 0);
+  put(0);
+  rooms.forEach(({ id, depth }) => (places[id][0] += 28 * (Math.max(...ends) - ends[depth])));
   const edges = doors.map(({ from, to, lock, one_way, secret }) => {
     const [[x, y], [endX, endY]] = [places[from], places[to]];
     const bow = Math.abs(rooms[from].depth - rooms[to].depth) === 1 ? 0 : 0.2;
@@ -124,7 +126,7 @@ function drawMission(element, answer) {
     const parts = [svg("title", describe(answer, room)), svg("circle", { r: 11 }), svg("text", SIGNS[type])];
     return svg("g", { transform: `translate(${places[room.id]})` }, parts);
   });
-  const viewBox = [-44, -24, 56 * Math.max(...ends, 2) + 88, 44 * ends.length].join(" ");
+  const viewBox = [-44, -24, 56 * Math.max(...ends) + 88, 44 * ends.length].join(" ");
   fill(element, svg("svg", { viewBox, role: "img", "aria-label": "The mission" }, edges, nodes));
   return nodes;
 }
