@@ -17,7 +17,9 @@ from bocage.dungeons.rooms.footprint import Integers
 _ENOUGH = (0.315, 0.31, *[0.3] * 22)
 """The compactness that ends the search, at each attempt."""
 _LONG_CORRIDOR, _A_TILE_TOO_LONG = 12, 10
-_MOST_FAILURES, _MOST_ROOMS_PLACED = 8, 1000
+_MOST_FAILURES = 8
+_ROOMS_FOR_ONE_PLAN = 280
+"""Large plans differ less from one another, so fewer are compared: four at half this size, and so on."""
 _DENSEST = 0.72
 _SHRINKING = (1, 1, 0.85, 0.7, 0.6, 0.5, 0.4, 0.3, 0.3, 0.2)
 """Of the rooms' areas, in each attempt to keep within a size."""
@@ -60,7 +62,7 @@ class _Builder:
                 failures += 1
             elif (compactness := _compactness(plan)) > most_compact:
                 best, most_compact = plan, compactness
-            has_tried_enough = (attempt + 1) * len(choices) > _MOST_ROOMS_PLACED
+            has_tried_enough = attempt + 1 >= (_ROOMS_FOR_ONE_PLAN / len(choices)) ** 2
             if most_compact >= enough or (best and has_tried_enough) or (failures == _MOST_FAILURES and not best):
                 break
         return best or self._arranger.spread_out(choices, self.rng)

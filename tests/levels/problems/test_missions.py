@@ -43,6 +43,7 @@ def test_one_that_fails_its_proof_is_not_solved_and_a_slip_is_refused():
         bocage.evaluate_level(bocage.EvaluateRequest(problem="mission", dna="room(a) exits()"))
 
 
-def test_without_a_grammar_it_asks_for_one():
-    with pytest.raises(bocage.InvalidField, match="dungeon grammar"):
-        bocage.evolve_levels(bocage.EvolveRequest(problem="mission"))
+def test_without_a_grammar_it_breeds_crypts_and_takes_no_dna():
+    assert "room(shrine" in bocage.search_levels(bocage.SearchRequest(problem="mission", seed=1))["best"]["dna"]
+    with pytest.raises(bocage.InvalidField, match="bred from a grammar"):
+        bocage.search_levels(bocage.SearchRequest(problem="mission", dna="room(a) exit()"))

@@ -13,17 +13,26 @@ from bocage.core.limits import Limits
 from bocage.dungeons.mission.dna import write_dna
 from bocage.dungeons.mission.graph import mission_of
 from bocage.dungeons.proving import steps_from
+from bocage.language.library import bundled_library
 from bocage.levels.evolution.breeders import Breeder, Stored
+from bocage.levels.evolution.spec import RunSpec, SearchSpec
 from bocage.levels.genomes import Genome, Genomes
 from bocage.levels.problems.mission import Mission
 from bocage.quests.derive.deriver import Deriver
 from bocage.quests.derive.recombining import Choice, ChoiceSequence, Recombiner, with_a_like_part, without_a_part
 from bocage.quests.expand.derivation import Scope
+from bocage.quests.loading import TextSpec
 
 _STREAMS = 2**53
 _TRIES_TO_DIFFER = 3
 _PHRASE = 4
 _CHOICE = len(Choice._fields)
+
+
+def usual_grammar(spec: RunSpec) -> TextSpec | None:
+    """Only a grammar can breed missions, so they have a default."""
+    has_genes = spec.fixed is not None or spec.symmetry or (isinstance(spec, SearchSpec) and spec.dna is not None)
+    return TextSpec(bundled_library().files("crypt")) if spec.problem == Mission.name and not has_genes else None
 
 
 def recombiner_for(problem: str, deriver: Deriver) -> Recombiner:
