@@ -4,6 +4,7 @@ import io
 import json
 import sys
 import tomllib
+from bisect import bisect
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -11,13 +12,21 @@ from typing import Any
 from PIL import Image, ImageDraw, ImageFont, ImageOps
 from pydantic import BaseModel, ConfigDict
 
+from bocage.formats.glb import encode_glb
+from bocage.geometry.scene import Node
 from bocage.jobs.preparing import prepare
+from bocage.jobs.schemas.worlds import WorldsRequest
 from bocage.jobs.table import JOBS
+from bocage.jobs.worlds.convert import world_of
+from bocage.worlds.chunk import Chunk
+from bocage.worlds.generate import chunk_box, chunks_in
+from bocage.worlds.output.model import model_of
 from scripts.rendering import Shot, render_all
 
 FOLDER = Path(__file__).parent.parent / "docs" / "gallery"
 
 _OVERSAMPLING = 2
+_CHUNK, _SIGHT, _DETAILS = 256, 2600, (300, 700, 1300)
 _GUTTER = 4
 _INK = (44, 52, 40)
 
@@ -29,7 +38,7 @@ class Panel(BaseModel):
     request: dict[str, Any]
     """Its `format` is `glb` or `png`."""
     view: dict[str, Any] = {}
-    """How a GLB is seen: the options of `rendering.html`."""
+    """How a GLB is seen: the options of `rendering.html`. For a world, they choose the chunks too."""
 
 
 class Picture(BaseModel):
@@ -43,6 +52,8 @@ class Picture(BaseModel):
 
     def answer(self, panel: Panel) -> bytes:
         """An `evolve` panel shows the best level, with its solution."""
+        if self.job == "worlds" and "eye" in panel.view:
+            return _in_sight(panel.request, panel.view["eye"], panel.view["target"])
         if self.job != "evolve":
             return _answer(self.job, panel.request)
         best = json.loads(_answer(self.job, panel.request | {"format": "json"}))["best"]
@@ -53,6 +64,18 @@ class Picture(BaseModel):
 def _answer(name: str, request: dict[str, Any]) -> bytes:
     (job,) = (job for job in JOBS if job.name == name)
     return job.respond(prepare(job.request.model_validate(request), None, None)).body
+
+
+def _in_sight(request: dict[str, Any], eye: Sequence[float], target: Sequence[float]) -> bytes:
+    """The chunks before the eye in one GLB, the nearer the finer."""
+    world, nodes = world_of(prepare(WorldsRequest.model_validate(request)))[0], []
+    ahead = complex(target[0] - eye[0], target[1] - eye[1])
+    for index in chunks_in(world.plan.bounds, _CHUNK):
+        away = (complex(*index) + 0.5 + 0.5j) * _CHUNK - complex(*eye[:2])
+        if abs(away) < _CHUNK or (abs(away) < _SIGHT and (away / ahead * abs(ahead)).real > 0.65 * abs(away) - _CHUNK):
+            detail = bisect(_DETAILS, abs(away))
+            nodes.append(model_of(Chunk(world, chunk_box(world.plan.bounds, index, _CHUNK), detail)))
+    return encode_glb(Node("world", children=nodes), instancing=True)
 
 
 def read_manifest() -> list[Picture]:

@@ -11,7 +11,7 @@ from bocage.jobs.table import JOBS
 
 Call = tuple[str, dict[str, Any]]
 
-_ROUTE_OF_KIND = {"quest": "quests", "tree": "trees", "roads": "roads"}
+_ROUTE_OF_KIND = {"quest": "quests", "tree": "trees", "roads": "roads", "dungeon": "dungeons", "world": "worlds"}
 _FORMATS = {job.name: list(job.formats) for job in JOBS}
 _OWN_DNA = {"alphabet": "abc", "length": 12}
 
@@ -38,7 +38,9 @@ def _grammar_calls(client: httpx.Client) -> Iterator[Call]:
     samples: dict[str, dict[str, Any]] = {
         "quests": {"library": "village"},
         "trees": {"grammar": "angle: 25\niterations: 2\nX -> F[+X]-X\nF -> FF"},
-        "roads": {"library": "grid", "size": [600, 600], "lonlat": [0, 50], "lots": {"enabled": True}},
+        "roads": {"library": "grid", "size": [600, 600], "lonlat": [0, 50], "buildings": {}},
+        "dungeons": {"library": "crypt"},
+        "worlds": {"library": "shire", "size": [2600, 2000], "chunk": [0, 0]},
     }
     for job, sample in samples.items():
         for name in _FORMATS[job]:
@@ -56,7 +58,10 @@ def _terrain_calls() -> Iterator[Call]:
 def _level_calls(client: httpx.Client) -> Iterator[Call]:
     for problem in client.get("/v1/levels/problems").json()["problems"]:
         for job, fields in _jobs_on(problem):
-            yield f"/v1/levels/{job}", {"json": {"problem": problem["name"]} | fields}
+            grammar = {"library": "crypt"} if problem["name"] == "mission" and job in ("evolve", "search") else {}
+            yield f"/v1/levels/{job}", {"json": {"problem": problem["name"]} | grammar | fields}
+    yield "/v1/levels/learn", {"json": {"examples": ["meadows"], "method": "gan", "steps": 10, "seed": 1}}
+    yield "/v1/levels/generate", {"json": {"examples": ["meadows"], "problem": "platformer", "seed": 1}}
 
 
 def _jobs_on(problem: dict[str, Any]) -> Iterator[Call]:

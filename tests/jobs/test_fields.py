@@ -21,7 +21,7 @@ CASES = [
     (
         TREES,
         {"grammar": PLANT, "seed": 1, "inside": BALL, "format": "glb"},
-        OF_ANY_GRAMMAR | SEEDED | GROWN | {"lods": 2, "max_triangles": 8},
+        OF_ANY_GRAMMAR | SEEDED | GROWN | {"lods": 2, "max_triangles": 8, "impostor": 16},
     ),
     (CHECK, {"grammar": TEXT}, CHECKED),
     (CHECK, {"grammar": PLANT}, CHECKED),

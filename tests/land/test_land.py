@@ -11,7 +11,7 @@ from bocage.jobs.schemas.common import validated
 from tests.land.judges import check_water, dry_land, exported, pit_share_and_concavity
 from tests.support.heightmaps import jacksboro
 
-SHAPES = ["island", "coast", "valley", "hills", "mountains"]
+SHAPES = ["island", "archipelago", "coast", "valley", "hills", "mountains"]
 
 
 def land(**fields):
@@ -61,8 +61,8 @@ def test_each_shape_has_its_relief_and_its_sea_and_no_streaks_along_the_grid(sha
     answer = land(shape=shape, relief=300, cell_size=24)
     heights = exported(answer)[0]
     assert heights.max() == pytest.approx(300)
-    assert (heights.min() < 0) == (shape in ("island", "coast"))
-    assert (np.concatenate([heights[[0, -1]].ravel(), heights[:, [0, -1]].ravel()]).max() < 0) == (shape == "island")
+    assert (heights.min() < 0) == (shape in SHAPES[:3])
+    assert (np.concatenate([heights[[0, -1]].ravel(), heights[:, [0, -1]].ravel()]).max() < 0) == (shape in SHAPES[:2])
     south, east = np.gradient(heights)
     aspects = np.arctan2(south, east)[(heights > 0) & (np.hypot(south, east) > 0.5)]
     assert abs(np.cos(4 * aspects).mean()) < 0.08 and abs(np.cos(8 * aspects).mean()) < 0.04

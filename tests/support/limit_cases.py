@@ -155,6 +155,25 @@ def _bombardment(shots):
     return {"problem": "siege", "dna": "target 0 0.35 0.7 0.7", "agent": "random", "episodes": shots, "max_steps": 1}
 
 
+def _on_a_plain(side, rules, **fields):
+    ground = {"heightmap": _hills(4, 4), "max_height": 1}
+    return {"grammar": f"kind: world\n{rules}", "terrain": ground, "size": [side, side], **fields}
+
+
+def _sites(count):
+    rules = f"all -> sites({count})\nsites(n > 0) -> site() sites(n - 1)\nsites(0) -> nil"
+    return _on_a_plain(300 * math.isqrt(count) + 600, rules)
+
+
+def _props(count):
+    return _on_a_plain(200, "plant -> " + " | ".join(f"rock {{prop: true, size: {n}}}" for n in range(count)))
+
+
+def _scatter(points):
+    rules = f"cover -> wood {{spacing: {2048 / points**0.5}}}\nplant -> nil"
+    return _on_a_plain(200, rules, chunk=[0, 0], chunk_size=2048, detail=3)
+
+
 _WAREHOUSE = "@         / $ $ $ $  /          /  $ $ $ $ /          /          /........  "
 
 CASES = {
@@ -185,6 +204,9 @@ CASES = {
     "max_rooms": Case("dungeons", lambda rooms: {"mission": "room(cell) " * rooms + "exit()"}, 20),
     "max_tiles": Case("dungeons", _dungeon_on, 90_000, slack=0.15),
     "max_lots": Case("roads", _blocks, 1400, slack=0.1),
+    "max_places": Case("worlds", _sites, 2),
+    "max_species": Case("worlds", _props, 3),
+    "max_plants": Case("worlds", _scatter, 1000, slack=0.01),
     "max_volumes": Case("trees", _boulders, 20),
     "max_cells": Case("evaluate", _open_maze, 100),
     "max_example_cells": Case("learn", _striped_examples, 1000, 0.1),

@@ -18,6 +18,7 @@ def trees(
     param: Params = None,
     lods: Annotated[int | None, number("Levels of detail in a mesh file.", default="1")] = None,
     max_triangles: Annotated[int | None, number("A budget for the finest level of detail.")] = None,
+    impostor: Annotated[int | None, number("A flat stand-in for far away, with a picture so many pixels high.")] = None,
     field: Fields = None,
     format: Annotated[str | None, common.formats(_FORMATS)] = None,
     output: Output = None,
@@ -26,7 +27,8 @@ def trees(
 ) -> None:
     """Grow a tree from a growth grammar. Give volumes as JSON: --set 'obstacles=[...]'."""
     options: dict[str, Any] = {"seed": seed, "key": key, "iterations": iterations, "lods": lods}
-    options |= {"max_triangles": max_triangles, "format": outputs.format_of(_FORMATS, format, output)}
+    options |= {"max_triangles": max_triangles, "impostor": impostor}
+    options |= {"format": outputs.format_of(_FORMATS, format, output)}
 
     def work(inputs: Inputs) -> None:
         options["grammar"] = inputs.read_grammar(file)

@@ -23,7 +23,7 @@ from bocage.worlds.world import World
 
 _SURROUND = 90
 """Metres beyond its sides to which a chunk's own buildings and their gardens may reach."""
-_FROM_A_WALL, _FROM_A_FENCE = 4.0, 1.5
+_FROM_A_WALL, _FROM_A_FENCE = 4.0, 2.6
 
 
 class Parcel(NamedTuple):

@@ -36,7 +36,10 @@ def test_the_library_lists_the_kind_of_each_example():
     listed = bocage.list_grammars(library=bocage.Library([corpus("examples")]))["grammars"]
     kinds = {one["name"]: one["kind"] for one in listed if corpus("examples", f"{one['name']}.grammar").exists()}
     growing = {"functional-tree": "tree", "monopodial": "tree", "pasted-plant": "tree", "delayed-roads": "roads"}
-    assert {name: kind for name, kind in kinds.items() if kind != "quest"} == growing
+    assert {name: kind for name, kind in kinds.items() if kind != "quest"} == growing | {
+        "crypt": "dungeon",
+        "shire": "world",
+    }
 
 
 def test_the_expected_size_is_exact_where_arithmetic_can_tell():

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from typing import Any
 
 from bocage.core.limits import Limits
 from bocage.jobs.levels.runs import answer_to
@@ -27,6 +28,5 @@ def warm_up() -> None:
     """Breeds each problem once, so that no request compiles a kernel."""
     for name, problem in PROBLEMS.items():
         if not problem.scored_by_caller:
-            evolve_levels(
-                EvolveRequest(problem=name, seed=0, population=2, generations=1, stop_early=False, crossover_rate=1)
-            )
+            fields: dict[str, Any] = {"population": 2, "generations": 1, "stop_early": False, "crossover_rate": 1}
+            evolve_levels(EvolveRequest(problem=name, library=problem.example_grammar, seed=0, **fields))

@@ -100,8 +100,9 @@ def _with_genes(spec: RunSpec, crossover: str | None, key: int, limits: Limits) 
             fixed = entry.dna
         problem = spec.problem_for(limits, dna) if fixed is None else spec.problem_for(limits, fixed, "fixed")
         objective = Objective(spec, problem, limits)
-        if problem.name == "mission":
-            raise InvalidField.named("grammar", "Missions are bred from a dungeon grammar. Give one, such as `crypt`.")
+        if problem.example_grammar:
+            message = f"`{problem.name}` is bred from a grammar. Give one, such as `{problem.example_grammar}`."
+            raise InvalidField.named("grammar", message)
         if problem.genome.kind == "text":
             message = "Give an `alphabet` and a size, or `genes`, or a `permutation`; or else give a grammar."
             raise InvalidField.named("options", message)

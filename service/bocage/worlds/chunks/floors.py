@@ -13,7 +13,7 @@ from bocage.worlds.plan.ways import Way
 
 _BELOW, _ABOVE = 0.24, 0.06
 """Metres that the ground may stray from a floor."""
-_NUDGE = 0.1
+_NUDGE, _STEEP = 0.1, 2.5
 _MARGIN, _SLOPE = 2.2, 0.3
 """The margin takes in the heights of the finest grid that bear on a wall."""
 
@@ -50,14 +50,14 @@ def floors_within(again: Buildings, before: Buildings, rows: list[int]) -> Float
     return np.asarray(floors)
 
 
-def building_bounds(buildings: Buildings) -> Table:
-    """One for each wing."""
+def building_bounds(buildings: Buildings, *, is_steep: bool = False) -> Table:
+    """One for each wing. Steep ones end just past their margins, and so leave a neighbour's garden as it was."""
     owner, wings = np.nonzero(buildings.has_wing)[0], buildings.wings[buildings.has_wing]
     middle = 0.5j * (wings["near"] + wings["far"])
     ends = np.stack([as_points(buildings.on_map(wings[side] + middle, owner)) for side in ("left", "right")], axis=1)
     segments = np.dstack([ends, buildings.table["floor"][owner, None].repeat(2, axis=1)])
-    side = (wings["far"] - wings["near"]) / 2
-    return bounds_along(segments, BUILDINGS, side=side, margin=_MARGIN, below=_BELOW, above=_ABOVE, slope=_SLOPE)
+    side, slope = (wings["far"] - wings["near"]) / 2, _STEEP if is_steep else _SLOPE
+    return bounds_along(segments, BUILDINGS, side=side, margin=_MARGIN, below=_BELOW, above=_ABOVE, slope=slope)
 
 
 def _neighbours(some: Buildings, others: Buildings) -> tuple[Whole, Whole, Floats]:

@@ -90,7 +90,10 @@ def settlement_of(
         rerolled = replace(spec.buildings, reroll={int(kept[row]): salt for row, salt in rows.items()})
         again = roads.generate(replace(spec, buildings=rerolled), own).buildings.take(kept)
         again.table["floor"] = floors_within(again, buildings, [*rows])
-        buildings, bounds = again, np.concatenate([bounds, building_bounds(again.take(np.array([*rows])))])
+        buildings, bounds = (
+            again,
+            np.concatenate([bounds, building_bounds(again.take(np.array([*rows])), is_steep=True)]),
+        )
     buildings.table["id"], footprints = numbers, buildings.footprints.as_polygons()
     gardens = town.lots.polygons[buildings.table["lot"]]
     plots = [(f"{place.id}/garden/{number}", GARDEN, lot) for number, lot in zip(numbers, gardens, strict=True)]
@@ -163,4 +166,6 @@ def _built_area(streets: list[Way], plots: list[shapely.Geometry], place: Locali
     lines = shapely.simplify([shapely.LineString(way.points[:, :2]) for way in streets], 0.05)
     verges = shapely.buffer(lines, [way.width / 2 + 6 for way in streets], quad_segs=2)
     grown = shapely.union_all([*verges, *shapely.buffer(np.array(plots, object), 5, join_style="bevel")])
-    return shapely.buffer(grown, -3.5, join_style="mitre") & shapely.Point(place.at[:2]).buffer(place.wanted.radius)
+    return shapely.union_all([shapely.buffer(grown, -3.5, quad_segs=1), *plots]) & shapely.Point(place.at[:2]).buffer(
+        place.wanted.radius
+    )
