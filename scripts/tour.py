@@ -58,8 +58,7 @@ def _terrain_calls() -> Iterator[Call]:
 def _level_calls(client: httpx.Client) -> Iterator[Call]:
     for problem in client.get("/v1/levels/problems").json()["problems"]:
         for job, fields in _jobs_on(problem):
-            grammar = {"library": "crypt"} if problem["name"] == "mission" and job in ("evolve", "search") else {}
-            yield f"/v1/levels/{job}", {"json": {"problem": problem["name"]} | grammar | fields}
+            yield f"/v1/levels/{job}", {"json": {"problem": problem["name"]} | fields}
     yield "/v1/levels/learn", {"json": {"examples": ["meadows"], "method": "gan", "steps": 10, "seed": 1}}
     yield "/v1/levels/generate", {"json": {"examples": ["meadows"], "problem": "platformer", "seed": 1}}
 

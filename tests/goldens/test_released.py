@@ -10,14 +10,21 @@ from tests.goldens.add import DOCUMENTS, add_release
 from tests.goldens.compatibility import breaks
 from tests.goldens.store import FOLDER
 
-_DEADLINE = "RunAnswer.stopped: the value deadline is new"
-OUT_OF_REACH = {"0.1.0": [_DEADLINE, "SolveAnswer.moves[]: the type changed"], "0.2.0": [_DEADLINE]}
-"""What no request that worked in that release can meet. The deadline was a 503, and only `siege` has shots."""
+_NEW_VALUES = ["RoadEdge.made_by: the value connect is new", "RunAnswer.stopped: the value deadline is new"]
+OUT_OF_REACH = {"0.1.0": [*_NEW_VALUES, "SolveAnswer.moves[]: the type changed"], "0.2.0": _NEW_VALUES}
+"""What no request that worked in that release can meet. It had no `connect` and no `siege`, and a deadline was a 503."""
+ANNOUNCED = [
+    f"{answer}.kind: the value {kind} is new"
+    for answer in ("CheckAnswer", "GrammarDetails", "GrammarSummary")
+    for kind in ("dungeon", "world")
+]
+"""These do break a strict client. The changelog has the step to take, under 0.3.0."""
 
 
 @pytest.mark.parametrize("released", sorted(DOCUMENTS.glob("*.json")), ids=lambda path: path.stem)
 def test_nothing_breaks_a_client_of_a_released_document(released):
-    assert breaks(json.loads(released.read_bytes()), create_app().openapi()) == OUT_OF_REACH.get(released.stem, [])
+    known = [*ANNOUNCED, *OUT_OF_REACH[released.stem]] if released.stem in OUT_OF_REACH else []
+    assert breaks(json.loads(released.read_bytes()), create_app().openapi()) == known
 
 
 @pytest.mark.parametrize("released", sorted((FOLDER / "released").glob("*.txt")), ids=lambda path: path.stem)

@@ -105,6 +105,7 @@ BRED, PLAYED = {"seed": 1, "population": 4, "generations": 1, "stop_early": Fals
 WALL = "/".join(["-" * 9] * 3 + ["----X----"] * 3 + ["X" * 9])
 PLAYER = {"jump_height": 1, "jump_gap": 4, "jumps": [[[1, -1]]], "start": [3, 3]}
 OPTIONS = {
+    "mission": {"seed": 3},
     "maze": {"diagonal": True, "chambers": 2},
     "dungeon": {"exit_needs_keys": False, "doors": 1, "search_nodes": 2},
     "sokoban": {"search_nodes": 2},

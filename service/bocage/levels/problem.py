@@ -135,8 +135,6 @@ class Problem(ABC):
     name: ClassVar[str]
     description: ClassVar[str]
     example: ClassVar[str]
-    example_grammar: ClassVar[str | None] = None
-    """A library grammar to breed it from, if it can be bred in no other way."""
     options_model: ClassVar[type[Options]]
     tiles: ClassVar[tuple[Tile, ...]] = ()
     metrics: ClassVar[Mapping[str, str]] = {}

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
 
 from bocage.core.limits import Limits
 from bocage.jobs.levels.runs import answer_to
@@ -28,5 +27,6 @@ def warm_up() -> None:
     """Breeds each problem once, so that no request compiles a kernel."""
     for name, problem in PROBLEMS.items():
         if not problem.scored_by_caller:
-            fields: dict[str, Any] = {"population": 2, "generations": 1, "stop_early": False, "crossover_rate": 1}
-            evolve_levels(EvolveRequest(problem=name, library=problem.example_grammar, seed=0, **fields))
+            evolve_levels(
+                EvolveRequest(problem=name, seed=0, population=2, generations=1, stop_early=False, crossover_rate=1)
+            )

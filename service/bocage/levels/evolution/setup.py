@@ -10,7 +10,7 @@ from bocage.core.errors import InvalidField
 from bocage.core.limits import Limits
 from bocage.levels.evolution.breeders import Breeder, GeneBreeder, suitable
 from bocage.levels.evolution.constraints import Constraints
-from bocage.levels.evolution.grammar_dna import GrammarBreeder, recombiner_for
+from bocage.levels.evolution.grammar_dna import GrammarBreeder, recombiner_for, usual_grammar
 from bocage.levels.evolution.learnt_dna import LearntBreeder
 from bocage.levels.evolution.spec import EvolveSpec, RunSpec, SearchSpec
 from bocage.levels.files.reading import chosen_entries, template_in
@@ -58,12 +58,13 @@ def setup_for(spec: RunSpec, context: Context) -> Iterator[RunSetup]:
     if spec.model:
         yield _with_model(spec, spec.model, key, limits)
         return
-    if spec.grammar is None:
+    grammar = spec.grammar or usual_grammar(spec)
+    if grammar is None:
         yield _with_genes(spec, crossover, key, limits)
         return
     suitable("crossover", crossover, ["subtree"])
     suitable("mutation", spec.mutation, ["subtree"])
-    with deriver_for(spec.grammar, context) as deriver:
+    with deriver_for(grammar, context) as deriver:
         recombiner = recombiner_for(spec.problem, deriver)
         first = recombiner.derive([], 0)
         problem = spec.problem_for(limits, first.text, "grammar")
@@ -100,9 +101,8 @@ def _with_genes(spec: RunSpec, crossover: str | None, key: int, limits: Limits) 
             fixed = entry.dna
         problem = spec.problem_for(limits, dna) if fixed is None else spec.problem_for(limits, fixed, "fixed")
         objective = Objective(spec, problem, limits)
-        if problem.example_grammar:
-            message = f"`{problem.name}` is bred from a grammar. Give one, such as `{problem.example_grammar}`."
-            raise InvalidField.named("grammar", message)
+        if problem.name == "mission":
+            raise InvalidField.named("problem", "A mission is bred from a grammar: no `dna`, `fixed` or `symmetry`.")
         if problem.genome.kind == "text":
             message = "Give an `alphabet` and a size, or `genes`, or a `permutation`; or else give a grammar."
             raise InvalidField.named("options", message)

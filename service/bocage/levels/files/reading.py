@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from bocage.core.diagnostics import listing
 from bocage.core.errors import InvalidField
+from bocage.dungeons.mission.dna import is_dna
 from bocage.language.source import normalise
 from bocage.levels.files import plain, slc
 from bocage.levels.files.editor_maps import format_of, maps_in, rows_in, tiles_of
@@ -85,6 +86,8 @@ def _levels_in(kind: type[Problem], lines: Sequence[Line], setup: Setup, free: s
             return plain.grids(lines, tiles + scrollers.START_MARKS)
         case "course":
             return plain.single_lines(lines, tiles)
+        case "mission":
+            return _missions(lines)
         case "sticks":
             return plain.single_lines(lines, _DIGITS + free)
         case "queens":
@@ -96,6 +99,19 @@ def _levels_in(kind: type[Problem], lines: Sequence[Line], setup: Setup, free: s
         case "custom" if isinstance(alphabet := setup.options.get("alphabet"), str):
             return (plain.single_lines if setup.options.get("length") else plain.grids)(lines, alphabet + free)
     return []
+
+
+def _missions(lines: Sequence[Line]) -> plain.Levels:
+    """Each begins with its version, which the first may lack, and runs on over any lines that have actions."""
+    levels: list[list[Line]] = []
+    for line in lines:
+        text = line.text.strip()
+        if re.match(r"mission\d", text) or (not levels and is_dna(text)):
+            levels.append([])
+        elif not (levels and re.match(r"[^;#]*[(),]", text)):
+            continue
+        levels[-1].append(Line(line.number, text, line.column + line.text.index(text)))
+    return levels
 
 
 def _boards(levels: plain.Levels) -> plain.Levels:

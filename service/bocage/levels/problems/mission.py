@@ -45,7 +45,6 @@ class Mission(Problem):
         "mission1 room(gate) mark(hub) room(cell) put(enemy, rat) key(red) room(pit) put(enemy, ghoul, 2) link(hub) "
         "back(hub) lock(red) room(tomb) put(boss, lich) exit()"
     )
-    example_grammar = "crypt"
     options_model = MissionOptions
     metrics = {
         "solved": "1 if it passes its proof, and can be laid out. If not, the other metrics are 0.",

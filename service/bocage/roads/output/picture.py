@@ -11,7 +11,7 @@ from bocage.geometry.colour import Colour, mixed, shaded
 from bocage.geometry.polygons import Rings
 from bocage.geometry.vectors import Floats, extent
 from bocage.roads.buildings.tables import BARN, CHURCH, HOUSE, INN, SHOP, Buildings
-from bocage.roads.network import BY_LOOPS, RoadNetwork
+from bocage.roads.network import BY_CONNECT, BY_LOOPS, RoadNetwork
 from bocage.roads.parcels.lots import INTERIOR
 from bocage.roads.town import Town
 from bocage.terrain.heightmap import Heightmap
@@ -33,6 +33,8 @@ _MAJOR = (248, 188, 108), (156, 96, 36)
 _LOOP = (222, 52, 84)
 _NARROWEST_LOT_DRAWN = 4
 """In pixels. The fences of smaller lots would be a grey blur."""
+_COUNTRY_ROAD = 2.4
+"""In pixels, at least. On a map of a region it would be a hair."""
 _NARROWEST_CASED = 2.5
 """In pixels. White within so thin a casing would blur into the land, so the road is one dark line."""
 
@@ -133,4 +135,7 @@ def _roads(network: RoadNetwork, page: MapPage, show_loops: bool) -> Iterator[Ma
         yield Lines(Paths.alike(segments[is_this & network.bridge]), INK, width + 2 * rim)
         fills.append(Lines(Paths.alike(segments[is_this & is_shown_loop]), _LOOP, max(width, 1)))
         fills.append(Lines(Paths.alike(segments[is_this & ~is_shown_loop]), fill, width))
+    if (is_faint := (network.made_by == BY_CONNECT) & (network.widths * page.scale < _COUNTRY_ROAD)).any():
+        yield Lines(Paths.alike(segments[is_faint]), _MAJOR[1], _COUNTRY_ROAD + 1.6)
+        fills.append(Lines(Paths.alike(segments[is_faint]), _MAJOR[0], _COUNTRY_ROAD))
     yield from fills
