@@ -12,7 +12,7 @@ from tests.goldens.store import FOLDER
 
 _NEW_VALUES = ["RoadEdge.made_by: the value connect is new", "RunAnswer.stopped: the value deadline is new"]
 OUT_OF_REACH = {"0.1.0": [*_NEW_VALUES, "SolveAnswer.moves[]: the type changed"], "0.2.0": _NEW_VALUES}
-"""What no request that worked in that release can meet. It had no `connect` and no `siege`, and a deadline was a 503."""
+"""What no request that worked in that release can meet. `connect` and `siege` are newer, and a deadline was a 503."""
 ANNOUNCED = [
     f"{answer}.kind: the value {kind} is new"
     for answer in ("CheckAnswer", "GrammarDetails", "GrammarSummary")

@@ -72,7 +72,7 @@ class Chunk:
         ways = [plan.roads[number] for number in overlapping(plan.road_boxes, near)]
         for _, settlement in self.settlements:
             ways += (settlement.streets[number] for number in overlapping(settlement.street_boxes, near))
-        stretches = []
+        stretches: list[Way] = []
         for way in ways:
             is_near = ((way.points[:, :2] > near[:2]) & (way.points[:, :2] < near[2:])).all(axis=1) | way.is_bridge
             stretches += (way._replace(points=some) for some in runs_of(way.points, is_near[:-1] & is_near[1:]))

@@ -6,6 +6,7 @@ from itertools import product
 
 import shapely
 
+from bocage.core.cache import CACHE, SizedCache
 from bocage.core.context import Context
 from bocage.core.errors import InvalidField
 from bocage.geometry.sampling import BoundingBox
@@ -17,9 +18,11 @@ from bocage.worlds.grammar import land_of
 from bocage.worlds.plan.planning import Plan, contents_of, plan_of
 from bocage.worlds.plan.planning import WorldSpec as WorldSpec
 from bocage.worlds.story.people import quest_source_of
-from bocage.worlds.world import World, cached
+from bocage.worlds.world import World
 
 _GRIDS, _BYTES_A_CORNER, _BYTES_A_PARCEL = 5, 120, 500
+_LARGE_PLAN: SizedCache[Plan] = SizedCache(1)
+"""The latest that would crowd the cache. Were it not kept, each of its chunks would take as long as the whole."""
 
 
 def generate(spec: WorldSpec, context: Context, key: Hashable | None = None) -> World:
@@ -29,7 +32,7 @@ def generate(spec: WorldSpec, context: Context, key: Hashable | None = None) -> 
     """
     quest_source_of(spec.files, spec.grammar)
     key = object() if key is None else key
-    world = World(cached(key, lambda: plan_of(spec, context), _bytes_of), key, spec.reroll, context)
+    world = World(_plan(spec, context, key), key, spec.reroll, context)
     world.require_rerolled()
     return world
 
@@ -58,6 +61,17 @@ def whole_of(world: World, detail: int) -> Chunk:
     step = Chunk(world, world.plan.bounds, detail).spacing
     across, up = _ranges(world.plan.bounds, step)
     return Chunk(world, (across.start * step, up.start * step, across.stop * step, up.stop * step), detail)
+
+
+def _plan(spec: WorldSpec, context: Context, key: Hashable) -> Plan:
+    plan: Plan | None = _LARGE_PLAN.get(key) or CACHE.get(key)
+    if plan is None:
+        size = _bytes_of(plan := plan_of(spec, context))
+        if size > CACHE.capacity / 2:
+            _LARGE_PLAN.put(key, plan, 1)
+        else:
+            CACHE.put(key, plan, size)
+    return plan
 
 
 def _ranges(bounds: BoundingBox, size: int) -> tuple[range, range]:

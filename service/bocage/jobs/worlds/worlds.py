@@ -3,7 +3,7 @@
 import json
 import math
 from dataclasses import replace
-from typing import cast
+from typing import Any, cast
 
 import orjson
 
@@ -13,6 +13,7 @@ from bocage.formats.png import encode_image, encode_png
 from bocage.formats.svg import encode_svg
 from bocage.jobs.maps.land import heights_file
 from bocage.jobs.preparing import Encoded, PreparedRequest, prepare, to_json
+from bocage.jobs.schemas.land import Land
 from bocage.jobs.schemas.worlds import WorldsAnswer, WorldsRequest
 from bocage.jobs.worlds.convert import world_of
 from bocage.language.library import Library
@@ -69,7 +70,6 @@ def respond(prepared: PreparedRequest[WorldsRequest]) -> Encoded:
 
 
 def warm_up() -> None:
-    grammar = "kind: world\nplant -> fern"
-    export_world(
-        WorldsRequest(grammar=grammar, seed=0, size=[1600, 200], chunk=[0, 0], chunk_size=64, detail=3, format="glb")
-    )
+    grammar = "kind: world\nrelief: 3\nall -> settle(radius = 60) site()\nplant -> fern : 1 + noise(9)"
+    view: dict[str, Any] = {"chunk": [0, 0], "chunk_size": 64, "detail": 3, "format": "glb"}
+    export_world(WorldsRequest(grammar=grammar, seed=1, size=[1000, 300], land=Land(shape="hills", rivers=0), **view))
