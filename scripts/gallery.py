@@ -68,7 +68,7 @@ def _answer(name: str, request: dict[str, Any]) -> bytes:
 
 def _in_sight(request: dict[str, Any], eye: Sequence[float], target: Sequence[float]) -> bytes:
     """The chunks before the eye in one GLB, the nearer the finer."""
-    world, nodes = world_of(prepare(WorldsRequest.model_validate(request)))[0], []
+    world, nodes = world_of(prepare(WorldsRequest.model_validate(request | {"format": "json"})))[0], []
     ahead = complex(target[0] - eye[0], target[1] - eye[1])
     for index in chunks_in(world.plan.bounds, _CHUNK):
         away = (complex(*index) + 0.5 + 0.5j) * _CHUNK - complex(*eye[:2])

@@ -17,7 +17,13 @@ def test_the_screenshot_is_small():
     assert SCREENSHOT.stat().st_size < 200_000
 
 
-@pytest.mark.parametrize("picture", MANIFEST, ids=lambda picture: picture.file)
+def _case(picture):
+    """Whole regions take many seconds."""
+    is_slow = picture.job in ("worlds", "land") or picture.file == "country.jpg"
+    return pytest.param(picture, id=picture.file, marks=[pytest.mark.sweeps] * is_slow)
+
+
+@pytest.mark.parametrize("picture", map(_case, MANIFEST))
 def test_each_request_runs_and_each_picture_is_small(picture):
     for panel in picture.panels:
         assert "seed" in panel.request

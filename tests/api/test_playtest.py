@@ -30,7 +30,7 @@ def test_every_agent_answers_as_the_schema_says_and_as_python_does(client, name,
 
 def test_chance_is_the_baseline_of_every_problem_that_can_be_played(client):
     listed = {each["name"]: each["agents"] for each in client.get("/v1/levels/problems").json()["problems"]}
-    assert {name for name, agents in listed.items() if "random" not in agents} == {"queens", "custom"}
+    assert {name for name, agents in listed.items() if "random" not in agents} == {"queens", "mission", "custom"}
 
 
 def test_every_setting_of_every_agent_is_a_field_of_the_request():

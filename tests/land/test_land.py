@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 import shapely
 from PIL import Image, ImageDraw
+from scipy import ndimage
 
 import bocage
 from bocage.jobs.schemas.common import validated
@@ -63,8 +64,8 @@ def test_each_shape_has_its_relief_and_its_sea_and_no_streaks_along_the_grid(sha
     assert heights.max() == pytest.approx(300)
     assert (heights.min() < 0) == (shape in SHAPES[:3])
     assert (np.concatenate([heights[[0, -1]].ravel(), heights[:, [0, -1]].ravel()]).max() < 0) == (shape in SHAPES[:2])
-    south, east = np.gradient(heights)
-    aspects = np.arctan2(south, east)[(heights > 0) & (np.hypot(south, east) > 0.5)]
+    south, east = np.gradient(heights - ndimage.gaussian_filter(heights, 4))  # A whole range may well run north.
+    aspects = np.arctan2(south, east)[(heights > 0) & (np.hypot(south, east) > 0.2)]
     assert abs(np.cos(4 * aspects).mean()) < 0.08 and abs(np.cos(8 * aspects).mean()) < 0.04
     check_water(answer)
 

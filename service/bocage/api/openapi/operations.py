@@ -51,6 +51,7 @@ _OWN_HEADERS = {
     "land": ("X-Cell-Size", "X-Columns", "X-Max-Height", "X-Min-Height"),
     "dungeons": ("X-Warning-List", "X-Warnings"),
     "worlds": ("X-Cell-Size", "X-Columns", "X-Covers", "X-Max-Height", "X-Min-Height", "X-Warning-List", "X-Warnings"),
+    "generate": ("X-Warning-List", "X-Warnings"),
     "render": ("X-Solution",),
 }
 
@@ -76,7 +77,7 @@ def header_references(*names: str) -> dict[str, Any]:
 
 
 def _is_export(job: Job) -> bool:
-    return ANY_FILE in job.formats.values()
+    return set(job.formats.values()) == {ANY_FILE}
 
 
 def _answer(job: Job, method: str) -> dict[str, Any]:
