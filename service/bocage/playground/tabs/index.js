@@ -6,6 +6,7 @@
 // controls, and the marking of a result that is out of date. The browser suite runs against every row of this table.
 
 export const TABS = [
+  { id: "world", title: "World", kind: "world", load: () => import("./world.js") },
   { id: "quests", title: "Quests", kind: "quest", load: () => import("./quests.js") },
   { id: "trees", title: "Trees", kind: "tree", load: () => import("./trees.js") },
   { id: "terrain", title: "Terrain", load: () => import("./terrain.js") },

@@ -4,8 +4,8 @@ import { postBlob, postJson } from "../frame/api.js";
 import { bind, watch } from "../frame/binding.js";
 import { field, group, numberBox, select, slider, toggle } from "../frame/controls.js";
 import { fill, h } from "../frame/dom.js";
-import { thumbnailOf, TownMap } from "../views/map.js";
-import { traceTown } from "../views/town.js";
+import { MapView } from "../views/map.js";
+import { paintTown, thumbnailOf, traceTown } from "../views/town.js";
 import { townModel } from "./roads/model.js";
 import { Survey } from "./roads/survey.js";
 import { LAND_CHOICES, reliefOfHills, siteFields, siteFor, WATER_CHOICES } from "./roads/sites.js";
@@ -76,9 +76,13 @@ function mount(frame) {
   if (!frame.options.size) frame.correct(siteFor(frame.state.name));
   if (!frame.options.places.every(Array.isArray)) frame.correct({ places: [] });
   let town = null;
-  const map = new TownMap(frame.signal, (place, reach) => togglePlace(frame, place, reach));
+  const map = new MapView(frame.signal, (place, reach) => togglePlace(frame, place, reach));
   const showModel = townModel(map.element, frame.signal);
-  const draw = () => town && map.show(town, frame.options);
+  const paint = (pen, view) => {
+    const { marksLoops, connects, places } = frame.options;
+    paintTown(pen, town, { ...view, marksLoops, places: connects ? places : [] });
+  };
+  const draw = () => town && map.show({ size: town.size, paint });
   const survey = new Survey(frame);
   // A place is marked at once, even one that the service refuses, so that it can be taken away.
   watch(map.element, () => `${frame.options.marksLoops} ${frame.options.connects && frame.options.places}`, draw);

@@ -2,7 +2,6 @@
 
 import { add, axesOf, clamp, cornersOf, dot, matrixOf, middleOf, radiusOf, scale, subtract, unit } from "./vectors.js";
 
-const SPREAD = Math.tan((13 * Math.PI) / 180);
 const LOWEST_TILT = -0.02;
 const MARGIN = 1.14;
 
@@ -15,6 +14,8 @@ export class Camera {
   radius = 1;
   width = 1;
   height = 1;
+  /** The tangent of half the view's narrower angle. */
+  spread = Math.tan((13 * Math.PI) / 180);
 
   /** Stands as near as it can while it sees all of `points`, which are the corners of `box` by default. */
   frame(box, { turn, tilt, points = cornersOf(box) }) {
@@ -49,6 +50,15 @@ export class Camera {
     return { origin: this.eye, direction: unit(subtract(scale(aside, this.pixel), back)) };
   }
 
+  /** Whether any of the ball around a box is in view. */
+  sees(box) {
+    const { right, up, back } = this.axes;
+    const offset = subtract(middleOf(box), this.eye);
+    return this.#spreads.every(
+      (spread, way) => Math.abs(dot(offset, way ? up : right)) + spread * dot(offset, back) < radiusOf(box) * Math.hypot(1, spread),
+    );
+  }
+
   get axes() {
     return axesOf(this.turn, this.tilt);
   }
@@ -59,7 +69,7 @@ export class Camera {
 
   /** The width of a CSS pixel, a metre from the eye. */
   get pixel() {
-    return (2 * SPREAD) / Math.min(this.width, this.height);
+    return (2 * this.spread) / Math.min(this.width, this.height);
   }
 
   get matrix() {

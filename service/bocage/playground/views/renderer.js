@@ -1,9 +1,11 @@
-// Draws a scene with WebGL 2: `{parts, sun, ground, wires}`, whose parts are as glb.js gives them.
+// Draws a scene with WebGL 2: `{parts, sun, ground, wires, landscape}`, whose parts are as glb.js gives them.
+// A `landscape` has a sky. It is `{sight, edges, shaded}`: how far one sees, half the map's size, and the box in which
+// shadows are cast. Its parts have the `bounds` of their chunk, and are left out where that is not in view.
 
 import { ATTRIBUTES, compile } from "./shaders.js";
-import { axesOf, boxAround, matrixOf, middleOf, radiusOf, scale } from "./vectors.js";
+import { axesOf, boxAround, matrixOf, middleOf, overlap, radiusOf, scale } from "./vectors.js";
 
-const WIDTHS = { positions: 3, normals: 3, uvs: 2, tints: 4 };
+const NAMES = Object.keys(ATTRIBUTES);
 const SIDES = 24;
 const DISC = {
   positions: Float32Array.from({ length: SIDES * 3 }, (_, at) => {
@@ -27,12 +29,13 @@ export class Renderer {
     this.#shadows = shadowMap(gl, this.isSoftware ? 512 : 2048);
     gl.enable(gl.DEPTH_TEST);
     gl.blendFunc(gl.ONE, gl.ONE_MINUS_SRC_ALPHA);
-    gl.vertexAttrib4f(ATTRIBUTES.indexOf("tints"), 1, 1, 1, 1);
+    for (const name of ["tints", "scales"]) gl.vertexAttrib4f(NAMES.indexOf(name), 1, 1, 1, 1);
   }
 
   draw(scene, camera, groundColour) {
     const gl = this.#gl;
-    const uniforms = { ...this.#sunlight(scene), view: camera.matrix, eye: camera.eye };
+    const { landscape } = scene;
+    const uniforms = { ...this.#sunlight(scene), ...landscape, view: camera.matrix, eye: camera.eye };
     if (scene !== this.#shadowed) {
       this.#keepOnly([...scene.parts, DISC]);
       this.#castShadows(scene, uniforms);
@@ -40,9 +43,20 @@ export class Renderer {
     gl.viewport(0, 0, gl.drawingBufferWidth, gl.drawingBufferHeight);
     gl.clear(gl.COLOR_BUFFER_BIT | gl.DEPTH_BUFFER_BIT);
     for (const part of scene.parts) {
-      const flags = { TEXTURED: part.image, CUT_OUT: part.cutoff, DOUBLE_SIDED: part.doubleSided };
+      if (landscape && !camera.sees(part.bounds)) continue;
+      const flags = {
+        TEXTURED: part.image,
+        CUT_OUT: part.cutoff,
+        DOUBLE_SIDED: part.doubleSided,
+        LANDSCAPE: landscape,
+        WATER: part.name === "water",
+      };
       this.#use("surface", flags, { ...uniforms, ...part, swell: (part.swell ?? 0) * camera.pixel });
       this.#drawPart(part);
+    }
+    if (landscape) {
+      this.#use("sky", {}, uniforms);
+      this.#drawPart(DISC);
     }
     gl.enable(gl.BLEND);
     if (scene.wires) {
@@ -56,8 +70,8 @@ export class Renderer {
     gl.disable(gl.BLEND);
   }
 
-  #sunlight({ parts, sun }) {
-    const box = boxAround(parts.map((part) => part.box)) ?? { min: [0, 0, 0], max: [0, 0, 0] };
+  #sunlight({ parts, sun, landscape }) {
+    const box = landscape?.shaded ?? boxAround(parts.map((part) => part.box)) ?? { min: [0, 0, 0], max: [0, 0, 0] };
     const reach = radiusOf(box) * 1.03;
     const { right, up, back } = axesOf(sun.turn, sun.tilt);
     const rows = [right, up, scale(back, -1)].map((axis) => [scale(axis, 1 / reach), 0]);
@@ -74,6 +88,7 @@ export class Renderer {
     gl.viewport(0, 0, side, side);
     gl.clear(gl.DEPTH_BUFFER_BIT);
     for (const part of scene.parts) {
+      if (scene.landscape && !overlap(part.bounds, uniforms.shaded)) continue;
       this.#use("shadow", { CUT_OUT: part.cutoff }, { ...uniforms, ...part });
       this.#drawPart(part);
     }
@@ -91,7 +106,9 @@ export class Renderer {
     gl.bindVertexArray(kept(this.#meshes, part, () => uploadMesh(gl, part)).array);
     if (part.image) gl.bindTexture(gl.TEXTURE_2D, kept(this.#textures, part.image, () => this.#uploadImage(part)));
     gl[part.doubleSided ? "disable" : "enable"](gl.CULL_FACE);
-    gl.drawElements(mode, part.indices.length, part.indices.BYTES_PER_ELEMENT === 2 ? gl.UNSIGNED_SHORT : gl.UNSIGNED_INT, 0);
+    const { indices, moves } = part;
+    const type = indices.BYTES_PER_ELEMENT === 2 ? gl.UNSIGNED_SHORT : gl.UNSIGNED_INT;
+    gl.drawElementsInstanced(mode, indices.length, type, 0, moves ? moves.length / 3 : 1);
   }
 
   #uploadImage({ image, repeats, isSlanting }) {
@@ -112,14 +129,15 @@ export class Renderer {
 
   #keepOnly(parts) {
     const gl = this.#gl;
+    const used = new Set(parts.flatMap((part) => [part, part.image]));
     for (const [part, { array, buffers }] of this.#meshes) {
-      if (parts.includes(part)) continue;
+      if (used.has(part)) continue;
       gl.deleteVertexArray(array);
       buffers.forEach((buffer) => gl.deleteBuffer(buffer));
       this.#meshes.delete(part);
     }
     for (const [image, texture] of this.#textures) {
-      if (parts.some((part) => part.image === image)) continue;
+      if (used.has(image)) continue;
       gl.deleteTexture(texture);
       this.#textures.delete(image);
     }
@@ -140,11 +158,12 @@ function uploadMesh(gl, part) {
   };
   gl.bindVertexArray(array);
   upload(gl.ELEMENT_ARRAY_BUFFER, part.indices);
-  ATTRIBUTES.forEach((name, place) => {
+  NAMES.forEach((name, place) => {
     if (!part[name]) return;
     upload(gl.ARRAY_BUFFER, part[name]);
     gl.enableVertexAttribArray(place);
-    gl.vertexAttribPointer(place, WIDTHS[name], name === "tints" ? gl.UNSIGNED_BYTE : gl.FLOAT, name === "tints", 0, 0);
+    gl.vertexAttribPointer(place, ATTRIBUTES[name], name === "tints" ? gl.UNSIGNED_BYTE : gl.FLOAT, name === "tints", 0, 0);
+    gl.vertexAttribDivisor(place, place >= NAMES.indexOf("moves"));
   });
   return { array, buffers };
 }

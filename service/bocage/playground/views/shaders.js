@@ -4,17 +4,28 @@
 const HEAD = `#version 300 es
 precision highp float;
 precision highp sampler2DShadow;
+uniform mat4 view, sunView;
+uniform vec3 sun, colour, eye, middle, edges;
+uniform float swell, shadowTexel, cutoff, radius, square, blur, sight;
+uniform sampler2D image;
+uniform sampler2DShadow shadows;
+const vec3 HAZE = vec3(0.79, 0.86, 0.91), ZENITH = vec3(0.3, 0.52, 0.84);
 `;
 
-export const ATTRIBUTES = ["positions", "normals", "uvs", "tints"];
+/** With the numbers in each. The last three are of a copy, and not of a vertex. */
+export const ATTRIBUTES = { positions: 3, normals: 3, uvs: 2, tints: 4, moves: 3, turns: 4, scales: 3 };
 
-const SURFACE_VERTEX = `
-uniform mat4 view, sunView;
-uniform vec3 sun, colour, eye;
-uniform float swell, shadowTexel;
-in vec3 positions, normals, tints;
+const VERTEX_HEAD = `
+in vec3 positions, normals, tints, moves, scales;
 in vec2 uvs;
-out vec3 lit, shaded, fromSun;
+in vec4 turns;
+vec3 turned(vec3 v) { return v + 2.0 * cross(turns.xyz, cross(turns.xyz, v) + turns.w * v); }
+vec3 placed() { return moves + turned(positions * scales); }
+`;
+
+// Light comes through a leaf. Wood swells by part of a pixel, so that the thinnest line of an L-system is never lost.
+const SURFACE_VERTEX = `
+out vec3 lit, shaded, fromSun, place;
 out vec2 uv;
 
 const vec3 SUNLIGHT = vec3(1.22, 1.08, 0.82), SKY = vec3(0.56, 0.63, 0.72), BOUNCE = vec3(0.34, 0.33, 0.25);
@@ -24,28 +35,26 @@ vec3 onScreen(vec3 light) {
 }
 
 void main() {
-  vec3 normal = normals;
+  vec3 normal = turned(normals);
+  place = placed();
 #if defined(DOUBLE_SIDED) && !defined(CUT_OUT)
-  normal = faceforward(normal, positions - eye, normal);
+  normal = faceforward(normal, place - eye, normal);
 #endif
   float facing = dot(normal, sun);
 #ifdef DOUBLE_SIDED
-  facing = 0.42 + 0.62 * facing;  // Light comes through a leaf.
+  facing = 0.42 + 0.62 * facing;
 #endif
   vec3 ambient = mix(BOUNCE, SKY, 0.5 + 0.5 * normal.y);
   shaded = onScreen(ambient + 0.1 * SUNLIGHT * max(facing, 0.0));
   lit = onScreen(ambient + SUNLIGHT * max(facing, 0.0));
-  fromSun = (sunView * vec4(positions + (normal + sun) * shadowTexel * 1.5, 1)).xyz * 0.5 + 0.5;
+  fromSun = (sunView * vec4(place + (normal + sun) * shadowTexel * 1.5, 1)).xyz * 0.5 + 0.5;
   uv = uvs;
-  // Wood swells by part of a pixel, so that the thinnest line of an L-system is never lost.
-  gl_Position = view * vec4(positions + normal * swell * distance(eye, positions), 1);
+  gl_Position = view * vec4(place + normal * swell * distance(eye, place), 1);
 }`;
 
+// In a landscape, shadows are cast only nearby, water mirrors the sky, and haze hides the distance and the map's edges.
 const SURFACE_FRAGMENT = `
-uniform sampler2D image;
-uniform sampler2DShadow shadows;
-uniform float cutoff;
-in vec3 lit, shaded, fromSun;
+in vec3 lit, shaded, fromSun, place;
 in vec2 uv;
 out vec4 pixel;
 
@@ -57,23 +66,53 @@ void main() {
 #ifdef CUT_OUT
   if (paint.a < cutoff) discard;
 #endif
-  pixel = vec4(paint.rgb * mix(shaded, lit, textureLod(shadows, fromSun, 0.0)), 1);
+  float sunny = textureLod(shadows, fromSun, 0.0);
+#ifdef LANDSCAPE
+  sunny = max(sunny, smoothstep(0.4, 0.5, length(fromSun - 0.5)));
+#endif
+  vec3 seen = paint.rgb * mix(shaded, lit, sunny);
+#ifdef LANDSCAPE
+  float far = distance(place, eye);
+#ifdef WATER
+  seen = mix(seen * 0.7, HAZE * vec3(0.85, 0.93, 1), pow(1.0 - abs(eye.y - place.y) / far, 5.0));
+#endif
+  vec2 inside = edges.xz - abs(place.xz);
+  seen = mix(HAZE, seen, max(1.0 - pow(far / sight, 1.3), 0.0) * smoothstep(0.0, 90.0, min(inside.x, inside.y)));
+#endif
+  pixel = vec4(seen, 1);
+}`;
+
+const SKY_VERTEX = `
+out vec3 ray;
+
+void main() {
+  gl_Position = vec4(positions.zx * 2.0, 0.99999, 1);
+  ray = inverse(mat3(view[0].xyw, view[1].xyw, view[2].xyw)) * gl_Position.xyw;
+}`;
+
+const SKY_FRAGMENT = `
+in vec3 ray;
+out vec4 pixel;
+
+void main() {
+  float up = max(normalize(ray).y, 0.0), cloud = 0.0;
+  vec2 at = normalize(ray).xz / (up + 0.12);
+  for (float size = 1.0; size > 0.03; size *= 0.55) {
+    cloud += size * sin(at.x + sin(at.y)) * cos(at.y);
+    at = mat2(1.5, 1.1, -1.1, 1.5) * at + 2.0;
+  }
+  pixel = vec4(mix(mix(HAZE, ZENITH, 1.0 - exp(-4.0 * up)), vec3(0.98), smoothstep(0.1, 0.9, cloud) * min(9.0 * up, 0.9)), 1);
 }`;
 
 const SHADOW_VERTEX = `
-uniform mat4 sunView;
-in vec3 positions;
-in vec2 uvs;
 out vec2 uv;
 
 void main() {
   uv = uvs;
-  gl_Position = sunView * vec4(positions, 1);
+  gl_Position = sunView * vec4(placed(), 1);
 }`;
 
 const SHADOW_FRAGMENT = `
-uniform sampler2D image;
-uniform float cutoff;
 in vec2 uv;
 
 void main() {
@@ -83,10 +122,6 @@ void main() {
 }`;
 
 const GROUND_VERTEX = `
-uniform mat4 view, sunView;
-uniform vec3 middle;
-uniform float radius, square;
-in vec3 positions;
 out vec3 fromSun;
 out vec2 fromMiddle, squares;
 
@@ -99,9 +134,6 @@ void main() {
 }`;
 
 const GROUND_FRAGMENT = `
-uniform sampler2DShadow shadows;
-uniform vec3 colour;
-uniform float blur;
 in vec3 fromSun;
 in vec2 fromMiddle, squares;
 out vec4 pixel;
@@ -116,10 +148,6 @@ void main() {
 }`;
 
 const WIRE_VERTEX = `
-uniform mat4 view;
-uniform vec3 eye;
-in vec3 positions;
-
 void main() {
   gl_Position = view * vec4(mix(positions, eye, 0.002), 1);
 }`;
@@ -135,6 +163,7 @@ const SOURCES = {
   surface: [SURFACE_VERTEX, SURFACE_FRAGMENT],
   shadow: [SHADOW_VERTEX, SHADOW_FRAGMENT],
   ground: [GROUND_VERTEX, GROUND_FRAGMENT],
+  sky: [SKY_VERTEX, SKY_FRAGMENT],
   wire: [WIRE_VERTEX, WIRE_FRAGMENT],
 };
 
@@ -143,11 +172,12 @@ export function compile(gl, name, flags) {
   const program = gl.createProgram();
   [gl.VERTEX_SHADER, gl.FRAGMENT_SHADER].forEach((stage, number) => {
     const shader = gl.createShader(stage);
-    gl.shaderSource(shader, HEAD + flags.map((flag) => `#define ${flag}\n`).join("") + SOURCES[name][number]);
+    const defines = flags.map((flag) => `#define ${flag}\n`).join("");
+    gl.shaderSource(shader, HEAD + defines + (number ? "" : VERTEX_HEAD) + SOURCES[name][number]);
     gl.compileShader(shader);
     gl.attachShader(program, shader);
   });
-  ATTRIBUTES.forEach((attribute, place) => gl.bindAttribLocation(program, place, attribute));
+  Object.keys(ATTRIBUTES).forEach((attribute, place) => gl.bindAttribLocation(program, place, attribute));
   gl.linkProgram(program);
   if (!gl.getProgramParameter(program, gl.LINK_STATUS) && !gl.isContextLost()) {
     throw new Error(`The ${name} shader did not link: ${gl.getProgramInfoLog(program)}`);

@@ -1,10 +1,13 @@
 // Paints a town on a canvas: the land, then blocks, lots and houses, then the roads in their casings, the widest on top.
 
+import { h } from "../frame/dom.js";
+import { penOf } from "./map.js";
 import { colour } from "./pane.js";
 
 const NARROWEST_LOT = 4;
 const NARROWEST_CASED = 2.2;
 const LAND_MARGIN = 24;
+const THUMBNAIL = [400, 320];
 const RANKS = ["minor", "middling", "major"];
 const LEAST_PIXELS = { minor: 0.9, middling: 1.6, major: 2.4 };
 
@@ -67,6 +70,16 @@ export function paintTown(pen, town, view) {
   const places = new Path2D(view.places?.map(([x, y]) => `M${x * width},${y * height}h0.01`).join(""));
   stroke(places, "bridge", 14);
   stroke(places, "loop", 10);
+}
+
+/** The town's whole width, as a small picture. */
+export function thumbnailOf(town) {
+  const [width, height] = THUMBNAIL;
+  const canvas = h("canvas", { width: 1.5 * width, height: 1.5 * height });
+  const [pen, scale, half] = [penOf(canvas), width / town.size[0], town.size[0] / 2];
+  pen.setTransform(1.5 * scale, 0, 0, -1.5 * scale, canvas.width / 2, canvas.height / 2);
+  paintTown(pen, town, { scale, bounds: [-half, -half, half, half] });
+  return canvas;
 }
 
 function paintBlocks({ blocks, hasLots }, { scale, bounds }, fill, stroke) {

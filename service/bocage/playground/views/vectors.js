@@ -11,6 +11,9 @@ export const sizeOf = (box) => subtract(box.max, box.min);
 export const middleOf = (box) => scale(add(box.min, box.max), 0.5);
 export const radiusOf = (box) => Math.hypot(...sizeOf(box)) / 2 || 1;
 
+/** As seen from above. */
+export const overlap = (a, b) => [0, 2].every((axis) => a.min[axis] < b.max[axis] && b.min[axis] < a.max[axis]);
+
 export function boxAround(boxes) {
   if (!boxes.length) return null;
   const ends = (end, pick) => [0, 1, 2].map((axis) => pick(...boxes.map((box) => box[end][axis])));

@@ -13,31 +13,29 @@ export class Viewer {
   framed = null;
   /** Whether the user has zoomed or panned since. */
   isZoomed = false;
-  #camera = new Camera();
+  /** As renderer.js takes it, with a `view`: the `box`, `turn` and `tilt` that show it well. */
+  scene = null;
+  #camera;
   #pane;
   #renderer = null;
-  #scene = null;
+  #onpaint;
   #isFitted = true;
   #wantsDetail = false;
   #timer = 0;
 
-  /** `grab(ray)` may take a drag for itself, by returning a function of each later ray. `onfit()` follows a Fit. */
-  constructor({ label, grab, onfit, signal }) {
-    const camera = this.#camera;
-    const moving =
-      (move) =>
-      (...values) => {
-        this.#isFitted = false;
-        this.isZoomed ||= move !== "orbit";
-        camera[move](...values);
-      };
+  /**
+   * `grab(ray)` may take a drag for itself, by returning a function of each later ray. `onfit()` follows a Fit.
+   * `onpaint()` comes before each frame, and may change the `scene`.
+   */
+  constructor({ label, grab, onfit, onpaint, signal, camera = new Camera() }) {
+    [this.#camera, this.#onpaint] = [camera, onpaint];
     const gestures = {
-      drag: moving("orbit"),
-      pan: moving("pan"),
-      zoom: moving("zoom"),
+      drag: (...values) => this.move("orbit", ...values),
+      pan: (...values) => this.move("pan", ...values),
+      zoom: (factor) => this.move("zoom", factor),
       fit: () => {
-        if (!this.#scene) return;
-        this.frame(this.#scene.view);
+        if (!this.scene) return;
+        this.frame(this.scene.view);
         onfit?.();
       },
       grab: (x, y) => {
@@ -55,10 +53,16 @@ export class Viewer {
     return Boolean(this.#renderer);
   }
 
-  /** A scene is as renderer.js takes it, with a `view`: the `box`, `turn` and `tilt` that show it well. */
-  show(scene) {
-    this.#scene = scene;
+  show(scene = this.scene) {
+    this.scene = scene;
     return this.#pane.repaint();
+  }
+
+  /** The user's own move, by one of the camera's methods. */
+  move(method, ...values) {
+    this.#isFitted = false;
+    this.isZoomed ||= method !== "orbit";
+    this.#camera[method](...values);
   }
 
   async showStill(blob, signal) {
@@ -94,12 +98,13 @@ export class Viewer {
   #paint() {
     const { width, height } = this.#pane;
     const camera = Object.assign(this.#camera, { width, height });
-    if (!this.#renderer || !this.#scene) return;
+    if (!this.#renderer || !this.scene) return;
     if (this.#isFitted) camera.frame(this.framed.box, this.framed); // The pane may have changed its shape.
+    this.#onpaint?.();
     this.#pane.resize(this.#ratio(width * height));
     const ground = colour("ground").match(/\d+/g);
     this.#renderer.draw(
-      this.#scene,
+      this.scene,
       camera,
       ground.map((channel) => channel / 255),
     );

@@ -1,0 +1,125 @@
+// A flight over a world, whose chunks come as the camera nears them.
+
+import { Camera } from "../../views/camera.js";
+import { add, clamp, scale } from "../../views/vectors.js";
+import { Viewer } from "../../views/viewer.js";
+import { Chunks, SIGHT } from "./chunks.js";
+
+const SUN = { turn: -0.9, tilt: 0.62 };
+const [LOWEST, HIGHEST] = [2.5, 1500];
+/** Right, up and back. They are places on the keyboard, whatever its letters. */
+const KEYS = { KeyW: [0, 0, -1], KeyS: [0, 0, 1], KeyA: [-1, 0, 0], KeyD: [1, 0, 0], KeyE: [0, 1, 0], KeyQ: [0, -1, 0] };
+
+/** Its eye is in effect its target, so it turns on the spot. The higher it is, the faster it moves. */
+class FlyingCamera extends Camera {
+  spread = 0.42;
+  distance = 20;
+  radius = SIGHT / 25;
+  ground = 0;
+
+  get eye() {
+    return this.target;
+  }
+
+  get altitude() {
+    return this.target[1] - this.ground;
+  }
+
+  frame(_, { eye, turn, tilt }) {
+    Object.assign(this, { target: [...eye], turn, tilt });
+  }
+
+  orbit(right, down) {
+    this.turn += right * this.pixel;
+    this.tilt = clamp(this.tilt - down * this.pixel, -1, 1.5);
+  }
+
+  pan(right, down) {
+    this.fly([-right / 300, 0, -down / 300]);
+  }
+
+  zoom(factor) {
+    this.#step(this.axes.back, -Math.log(factor));
+  }
+
+  fly([right, up, back]) {
+    const [across, along] = [Math.sin(this.turn), Math.cos(this.turn)];
+    this.#step([right * along + back * across, up / 2, back * along - right * across], 1);
+  }
+
+  #step(direction, seconds) {
+    this.target = add(this.target, scale(direction, seconds * (12 + 1.5 * this.altitude)));
+  }
+}
+
+export class Flight {
+  #camera = new FlyingCamera();
+  #frame;
+  #viewer;
+  #chunks;
+  #request;
+  #start;
+  #edges;
+  #drawn;
+  #held = new Set();
+  #lastFrame;
+
+  constructor(frame) {
+    const { signal } = (this.#frame = frame);
+    this.#viewer = new Viewer({ label: "The world", camera: this.#camera, onpaint: () => this.#follow(), signal });
+    this.element = this.#viewer.element;
+    if (!this.#viewer.works) this.#viewer.corner.append("This browser has no WebGL 2.");
+    this.element.addEventListener("keydown", ({ code, ctrlKey, metaKey }) => {
+      if (!KEYS[code] || ctrlKey || metaKey) return;
+      if (!this.#held.size) this.#lastFrame = performance.now();
+      this.#held.add(code);
+      this.#viewer.show();
+    });
+    this.element.addEventListener("keyup", ({ code }) => this.#held.delete(code));
+    this.element.addEventListener("focusout", () => this.#held.clear());
+    signal.addEventListener("abort", () => this.#chunks?.cancel());
+  }
+
+  /** `request` is the world's, as JSON. The camera stays where it is, unless the place is another. */
+  show(request, { bounds: [, , half], roads, settlements, sites }, { x, y, z, radius = 60 } = { x: 0, y: 0 }) {
+    const viewer = this.#viewer;
+    if (request !== this.#request) {
+      const bounds = { min: [-half, 0, -half], max: [half, 300, half] };
+      this.#chunks?.cancel();
+      this.#chunks = new Chunks(JSON.parse(request), bounds, this.#frame.attempt, () => viewer.show());
+      [this.#request, this.#edges, this.#drawn] = [request, bounds.max];
+    }
+    if (`${[x, y]}` !== this.#start) {
+      this.#start = `${[x, y]}`;
+      this.#camera.ground = z ?? 0;
+      viewer.frame({ eye: [x, this.#camera.ground + 25 + radius / 5, 60 + radius * 0.6 - y], turn: 0, tilt: 0.24 });
+    }
+    viewer.show(viewer.scene ?? {});
+  }
+
+  #follow() {
+    const [camera, chunks, viewer, now] = [this.#camera, this.#chunks, this.#viewer, performance.now()];
+    for (const code of this.#held) viewer.move("fly", scale(KEYS[code], Math.min(now - this.#lastFrame, 250) / 1000));
+    this.#lastFrame = now;
+    if (this.#held.size) viewer.show();
+
+    const ground = (camera.ground = Math.max(chunks.groundAt(camera.eye) ?? camera.ground, 0));
+    const [x, y, z] = camera.eye;
+    const [half] = this.#edges;
+    camera.target = [clamp(x, -half, half), clamp(y, ground + LOWEST, ground + HIGHEST), clamp(z, -half, half)];
+    chunks.follow(camera, camera.altitude);
+
+    // Shadows are cast again for each new scene, so their box moves by steps.
+    const reach = 2 ** Math.ceil(Math.log2(120 + 2 * camera.altitude));
+    const ahead = add(camera.eye, scale(camera.axes.back, -reach));
+    const middle = [ahead[0], ground, ahead[2]].map((value) => (Math.round((3 * value) / reach) * reach) / 3);
+    const shaded = { min: middle.map((value) => value - reach), max: middle.map((value) => value + reach) };
+    const drawn = JSON.stringify([shaded, this.#start, chunks.shown.map(({ key }) => key)]);
+    if (drawn !== this.#drawn) {
+      const landscape = { sight: SIGHT, edges: this.#edges, shaded };
+      viewer.scene = { parts: chunks.shown.flatMap(({ parts }) => parts), view: viewer.framed, sun: SUN, landscape };
+    }
+    this.#drawn = drawn;
+    viewer.corner.textContent = `${chunks.shown.length} chunks` + (chunks.missing ? `, and ${chunks.missing} to come` : "");
+  }
+}
