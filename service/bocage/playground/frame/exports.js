@@ -26,7 +26,7 @@ export function exportMenu(bench) {
     const curl = { onclick: closing(copyCurl), "aria-label": `Copy as curl: ${format.label}` };
     const item = h(
       "li",
-      saver(format.label, format.extension, () => download(bench, format)),
+      saver(format.label, format.extension ?? format.format, () => download(bench, format)),
       h("button.quiet.curl", curl, icon("terminal"), "Copy as curl"),
     );
     return bind(item, () => (item.hidden = view.offers?.(format.format) === false));
@@ -66,7 +66,7 @@ async function download(bench, format) {
 }
 
 /** `[call, filename]`, such as "oak-7.glb". */
-async function exportOf({ tab, view, draft, result }, { format, extension }) {
+async function exportOf({ tab, view, draft, result }, { format, extension = format }) {
   const input = await result.input();
   if (!input) throw new Error("There is no result to export. Mend the input first.");
   const request = { ...input.request, format };

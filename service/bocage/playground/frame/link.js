@@ -1,6 +1,8 @@
 // A link holds a tab's whole state in its fragment: `#v1.`, then JSON, compressed with zlib, in base64url.
 // Links are kept for years. Fields may be added; any other change needs a new version, and a reader for the old.
 
+import { base64Of, bytesOf } from "./base64.js";
+
 const VERSION = 1;
 const MOST_BYTES = 16 * 2 ** 20;
 
@@ -14,8 +16,7 @@ export function isLink(fragment) {
 export async function writeLink(tab, state) {
   const packed = new Blob([JSON.stringify({ tab, ...state })]).stream().pipeThrough(new CompressionStream("deflate"));
   const bytes = new Uint8Array(await new Response(packed).arrayBuffer());
-  const base64 = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
-  const base64url = base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
+  const base64url = base64Of(bytes).replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
   return new URL(`#v${VERSION}.${base64url}`, location.href).href;
 }
 
@@ -39,7 +40,7 @@ export function withDefaults(given, defaults = {}) {
 }
 
 async function unpack(base64url) {
-  const bytes = Uint8Array.from(atob(base64url.replaceAll("-", "+").replaceAll("_", "/")), (one) => one.charCodeAt(0));
+  const bytes = bytesOf(base64url.replaceAll("-", "+").replaceAll("_", "/"));
   const reader = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate")).getReader();
   const chunks = [];
   for (let size = 0, next; !(next = await reader.read()).done; chunks.push(next.value)) {

@@ -65,7 +65,7 @@ export class Result extends EventTarget {
     if (check) onchecked?.(check);
     if (check?.valid === false) throw new ApiError(422, { detail: "The grammar has a mistake.", ...check });
     const seed = tab.seeded === false ? undefined : state.seed;
-    const request = { ...fields, seed, ...(await view.fields?.(state, check)) };
+    const request = { ...fields, seed, ...(await view.fields?.(state, check, signal)) };
     signal?.throwIfAborted();
     return { state, check, request };
   }

@@ -36,7 +36,8 @@ export const TABS = [
  * @property {false} [seeded]  False if it takes no seed.
  * @property {true} [takesSeveral]  Its `takeFile` takes all the files that are dropped together.
  * @property {URL} [style]  Its style sheet. What has the class `output` is dimmed while it is out of date.
- * @property {{format: string, extension: string, label: string}[]} formats  The downloads. Each is also a curl command.
+ * @property {{format: string, extension?: string, label: string}[]} formats  The downloads. Each is also a curl command.
+ *   The extension is by default the format's name.
  * @property {(frame: Frame) => View} mount  Builds the tab. It is mounted afresh for each draft that is opened.
  *
  * @typedef {object} How  Of a change.
@@ -69,11 +70,13 @@ export const TABS = [
  *
  * @typedef {object} View  What a tab gives back. Only `show` is needed.
  * @property {(input: Input, signal: AbortSignal) => Promise<void>} show  Fetches and draws. What it throws is shown.
- * @property {(state: State, check?: object) => object | Promise<object>} [fields]  The request's other fields.
+ * @property {(state: State, check?: object, signal?: AbortSignal) => object | Promise<object>} [fields]  The request's
+ *   other fields.
  * @property {(state: State) => object} [checkFields]  Those that the check should have too.
  * @property {(request: object, signal: AbortSignal) => Promise<Node>} [preview]  A small picture, for the contact sheet
  *   (the whole request, with another seed) and the library (`{library, seed}`). `libraryPreview` is only for the second.
- * @property {(file: File) => Promise<void>} [takeFile]  Takes a dropped file, or throws. By default it is a grammar.
+ * @property {(file: File, target?: Element) => Promise<void>} [takeFile]  Takes a file, which may have been dropped on
+ *   `target`, or throws. By default it is a grammar.
  * @property {(format: string) => boolean} [offers]  Whether a format applies to what is shown.
  * @property {(input: Input) => import("../frame/api.js").Call} [call]  The call of a download or a curl command. The
  *   request has its `format`. By default `{route, json: request}`.

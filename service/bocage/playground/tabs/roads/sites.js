@@ -1,6 +1,7 @@
 // The ground on which the Roads tab builds: its water and its hills, for a square map of any size.
 
-import { base64Of, hills, pngOf, sampled } from "../../views/heightmaps.js";
+import { base64Of } from "../../frame/base64.js";
+import { heightsOfHills } from "./hills.js";
 
 const POINTS = 48;
 const HILL_PIXELS = 41;
@@ -45,7 +46,7 @@ const SITES = new Map([
   ["metropolis", { size: 5600, water: "coast" }],
 ]);
 
-let heightmap, relief;
+let relief;
 
 /** The site that a grammar of this name opens on. Some of the library's need hills, or room. */
 export function siteFor(name) {
@@ -53,16 +54,17 @@ export function siteFor(name) {
 }
 
 /** The fields `size`, and `land` or `water` and `terrain`, of a request. */
-export function siteFields({ size, water, hills: hasHills, land = "none" }) {
+export function siteFields({ size, water, hills, land = "none" }) {
   const fields = { size: [size, size] };
   if (land !== "none") return { ...fields, land: { shape: land, relief: size / (land === "mountains" ? 12 : 40) } };
   if (Object.hasOwn(WATERS, water)) {
     const ring = WATERS[water](size).map((point) => point.map((value) => Math.round(value * size * 5) / 10));
     fields.water = [{ type: "Polygon", coordinates: [[...ring, ring[0]]] }];
   }
-  if (hasHills) {
-    heightmap ??= base64Of(pngOf(sampled(hills, HILL_PIXELS)));
-    fields.terrain = { heightmap, cell_size: size / (HILL_PIXELS - 1), max_height: Math.round(size * HILL_RISE) };
+  if (hills) {
+    const steps = Uint16Array.from(heightsOfHills(HILL_PIXELS), (height) => Math.round(height * 65535));
+    const heightmap = base64Of(new Uint8Array(steps.buffer));
+    fields.terrain = { heightmap, encoding: "r16", cell_size: size / (HILL_PIXELS - 1), max_height: Math.round(size * HILL_RISE) };
   }
   return fields;
 }
@@ -71,7 +73,7 @@ export function siteFields({ size, water, hills: hasHills, land = "none" }) {
 export function reliefOfHills() {
   if (relief) return relief;
   const side = RELIEF_PIXELS;
-  const heights = sampled(hills, side);
+  const heights = heightsOfHills(side);
   const wash = new ImageData(side, side);
   for (let at = side; at < heights.length - side; at++) {
     const east = at % side < side - 1 ? heights[at + 1] - heights[at] : heights[at] - heights[at - 1];

@@ -1,0 +1,58 @@
+// A pad on which to paint the outline of land: black is sea, and brighter is higher. The draft holds it as a small PNG.
+
+import { watch } from "../../frame/binding.js";
+import { segments } from "../../frame/controls.js";
+import { h } from "../../frame/dom.js";
+import { named } from "../../frame/fields.js";
+import { chooseFile } from "../../frame/uploads.js";
+
+const SIDE = 128;
+const BRUSH_WIDTH = 16;
+const BRUSHES = Object.entries({ Sea: "#000", Plain: "#555", Hills: "#999", Peaks: "#fff" }).map(([label, value]) => ({ label, value }));
+
+/** `take(file)` reads a picture in. */
+export function sketchPad(frame) {
+  const canvas = h("canvas.sketch", { width: SIDE, height: SIDE, role: "img", "aria-label": "The sketch" });
+  const pen = canvas.getContext("2d");
+  let [brush, last] = [BRUSHES[1].value, null];
+  const keep = (how) => frame.setOptions({ shape: "sketch", sketch: canvas.toDataURL().split(",")[1] }, how);
+  const show = (image) => {
+    pen?.fillRect(0, 0, SIDE, SIDE);
+    if (image) pen.drawImage(image, 0, 0, SIDE, SIDE);
+  };
+  const paint = ({ offsetX, offsetY }) => {
+    const point = [offsetX, offsetY].map((pixels) => (pixels * SIDE) / canvas.clientWidth);
+    Object.assign(pen, { strokeStyle: brush, lineWidth: BRUSH_WIDTH, lineCap: "round" });
+    pen.stroke(new Path2D(`M${last ?? point}L${point}h0.01`));
+    last = point;
+  };
+  canvas.onpointerdown = (event) => {
+    canvas.setPointerCapture(event.pointerId);
+    paint(event);
+  };
+  canvas.onpointermove = (event) => last && paint(event);
+  canvas.onlostpointercapture = () => {
+    last = null;
+    keep();
+  };
+  watch(canvas, () => frame.options.sketch, (sketch) => {
+    if (sketch) h("img", { src: `data:image/png;base64,${sketch}`, onload: ({ target }) => last || show(target) });
+    else show();
+  });
+
+  const take = async (file) => {
+    show(await createImageBitmap(file).catch(() => Promise.reject(new Error(`“${file.name}” is not a picture.`))));
+    keep({ keep: Boolean(frame.options.sketch) });
+  };
+  const onchange = (value) => {
+    brush = value;
+    frame.update();
+  };
+  const tools = h(
+    "div.about",
+    segments({ label: "Brush", choices: BRUSHES, value: () => brush, onchange }),
+    h("span.muted", "Paint your own land, or drop a picture on this square. Brighter is higher."),
+    h("button", { onclick: () => chooseFile((file) => frame.attempt(() => take(file))) }, "Choose a sketch"),
+  );
+  return { take, element: named(h("div", h("div.heightmap", canvas, tools)), "Sketch", "sketch") };
+}
