@@ -75,8 +75,7 @@ export const TABS = [
  * @property {(state: State) => object} [checkFields]  Those that the check should have too.
  * @property {(request: object, signal: AbortSignal) => Promise<Node>} [preview]  A small picture, for the contact sheet
  *   (the whole request, with another seed) and the library (`{library, seed}`). `libraryPreview` is only for the second.
- * @property {(file: File, target?: Element) => Promise<void>} [takeFile]  Takes a file, which may have been dropped on
- *   `target`, or throws. By default it is a grammar.
+ * @property {(file: File) => Promise<void>} [takeFile]  Takes a dropped file, or throws. By default it is a grammar.
  * @property {(format: string) => boolean} [offers]  Whether a format applies to what is shown.
  * @property {(input: Input) => import("../frame/api.js").Call} [call]  The call of a download or a curl command. The
  *   request has its `format`. By default `{route, json: request}`.

@@ -1,6 +1,7 @@
-// The Terrain tab: a heightmap's mesh in 3D.
+// The Terrain tab: the mesh of generated land, or of a heightmap, in 3D.
 
 import { bodyOf, send, warningsOf } from "../frame/api.js";
+import { base64Of } from "../frame/base64.js";
 import { watch } from "../frame/binding.js";
 import { fill, h } from "../frame/dom.js";
 import { stemOf } from "../frame/uploads.js";
@@ -11,6 +12,8 @@ import { Viewer } from "../views/viewer.js";
 import { cellSizeOf, terrainControls } from "./terrain/controls.js";
 import { plinthUnder, wiresOf } from "./terrain/diorama.js";
 import { heightmapOf, NO_FILE, optionsFor, readingFields, ROUTE, surveyOf } from "./terrain/heightmap.js";
+import { LAND_ROUTE, landOf, waterOf } from "./terrain/land.js";
+import { sketchPad } from "./terrain/sketch.js";
 
 const ANGLES = { turn: 0.45, tilt: 0.56 };
 const SUN = { turn: -1.25, tilt: 0.5 };
@@ -24,7 +27,10 @@ export default {
   help: "Drag to orbit, Shift-drag to pan, and scroll to zoom.",
   seeded: false,
   options: {
-    sample: 1,
+    sample: 1, // The seed of generated land, whose sea is at `minHeight` and whose top is at `maxHeight`.
+    shape: "mountains",
+    sketch: "",
+    size: 0,
     ...NO_FILE,
     minHeight: 0,
     maxHeight: USUAL_WHITE,
@@ -34,17 +40,20 @@ export default {
     autoError: false, // The service chooses it, to suit the file.
     wires: false,
   },
+  fresh: { shape: "island", size: 5000 },
   revise: ({ options: before }, { options: after }) =>
     before.stretched && HEIGHTS.some((name) => before[name] !== after[name]) && { stretched: false },
-  summary: ({ file, sample, minHeight, maxHeight }) =>
-    (file || `Sample ${sample}`) +
+  summary: ({ file, shape, sample, minHeight, maxHeight }) =>
+    (file || `${shape}, seed ${sample}`) +
     (minHeight === 0 && maxHeight === USUAL_WHITE ? "" : `, ${minHeight} to ${maxHeight} m`),
   style: new URL("terrain.css", import.meta.url),
   formats: [
-    { format: "glb", extension: "glb", label: "glTF mesh" },
-    { format: "obj", extension: "obj", label: "OBJ mesh" },
-    { format: "json", extension: "json", label: "JSON mesh" },
-    { format: "png", extension: "png", label: "Shaded relief" },
+    { format: "glb", label: "glTF mesh" },
+    { format: "obj", label: "OBJ mesh" },
+    { format: "json", label: "JSON mesh" },
+    { format: "png", label: "Shaded relief" },
+    { format: "land/glb", extension: "glb", label: "glTF with its water, the sea at 0" },
+    { format: "land/heightmap", extension: "png", label: "Heightmap" },
   ],
   mount: (frame) => new Terrain(frame),
 };
@@ -67,28 +76,40 @@ class Terrain {
         () => this.#draw(),
       ),
     );
-    fill(frame.controls, terrainControls(frame, this.#known));
+    fill(frame.controls, terrainControls(frame, this.#known, sketchPad(frame)));
   }
 
-  async fields({ options }) {
+  async fields({ options }, _, signal) {
+    const { minHeight, maxHeight, maxError, autoError, latitude } = options;
     const heightmap = await heightmapOf(options);
+    const max_error = autoError ? undefined : maxError;
     this.#learn(options, { heightmap });
+    if (!heightmap) {
+      const { request, low, high } = await landOf(options, signal);
+      return { min_height: minHeight + low, max_height: minHeight + high, cell_size: request.cell_size, max_error };
+    }
     const survey = await surveyOf(heightmap, options);
     this.#learn(options, { heightmap, survey });
-    const { minHeight, maxHeight, maxError, autoError, latitude } = options;
     return {
       ...(survey.hasHeights ? { latitude } : { min_height: minHeight, max_height: maxHeight }),
       cell_size: cellSizeOf(options, survey),
-      max_error: autoError ? undefined : maxError,
-      ...(!heightmap.isSample && readingFields(options)),
+      max_error,
+      ...readingFields(options),
     };
   }
 
-  /** A curl command names the user's own file. The sample is on nobody's disk, so it goes in the request. */
-  async call({ state, request }) {
-    const { file, base64 } = await heightmapOf(state.options);
+  offers(format) {
+    return !(this.#known.heightmap && format.includes("/"));
+  }
+
+  /** A curl command names the user's own file. Generated land is on nobody's disk, so it goes in the request. */
+  async call({ state: { options }, request }) {
+    const { file, request: land } = (await heightmapOf(options)) ?? (await landOf(options));
     const call = { route: ROUTE, stem: stemOf(file.name), suffix: request.format === "png" ? "relief" : undefined };
-    return base64 ? { ...call, json: { ...request, heightmap: base64 } } : { ...call, file, query: request };
+    const [, format] = request.format.split("/");
+    if (!land) return { ...call, file, query: request };
+    if (format) return { ...call, route: LAND_ROUTE, json: { ...land, format } };
+    return { ...call, json: { ...request, heightmap: base64Of(new Uint8Array(await file.arrayBuffer())) } };
   }
 
   /** A file that is at fault is not taken. One that only needs a control set, or the network back, is. */
@@ -107,7 +128,8 @@ class Terrain {
 
   async show({ state: { options }, request, warn }, signal) {
     const heightmap = await heightmapOf(options);
-    const get = (format) => send({ route: ROUTE, file: heightmap.file, query: { ...request, format } }, signal);
+    const source = heightmap ?? (await landOf(options, signal));
+    const get = (format) => send({ route: ROUTE, file: source.file, query: { ...request, format } }, signal);
     const response = await get("glb");
     const glb = await bodyOf(response, "arrayBuffer", signal);
     const {
@@ -115,7 +137,9 @@ class Terrain {
       box,
       triangles,
     } = await readGlb(glb);
-    const { pixels } = await surveyOf(heightmap, options);
+    const { pixels } = heightmap ? await surveyOf(heightmap, options) : source;
+    const maxError = Number(Number(response.headers.get("X-Max-Error")).toPrecision(3));
+    const water = heightmap ? [] : await waterOf(source, options.minHeight, maxError, signal);
     if (!this.#viewer.works) await this.#viewer.showStill(await bodyOf(await get("png"), "blob", signal), signal);
     signal.throwIfAborted();
 
@@ -129,12 +153,10 @@ class Terrain {
       "Of a full grid": everyPixel && `${Number(((100 * triangles) / everyPixel).toPrecision(2))}%`,
       "glTF file": bytes(glb.byteLength),
     });
-    this.#known.maxError = Number(Number(response.headers.get("X-Max-Error")).toPrecision(3));
-    await this.#stage(land);
-    const missing = heightmap.isMissing && {
-      message: `This is the sample, as “${options.file}” is not in this browser.`,
-    };
-    warn([missing, !options.stretched && this.#unusedRange(request, box), ...warningsOf(response)].filter(Boolean));
+    this.#known.maxError = maxError;
+    await this.#stage(land, water, options.minHeight);
+    const missing = options.file && { message: `This is other land, as “${options.file}” is not in this browser.` };
+    warn([heightmap ? !options.stretched && this.#unusedRange(request, box) : missing, ...warningsOf(response)].filter(Boolean));
   }
 
   #take(changes) {
@@ -145,9 +167,8 @@ class Terrain {
   /** An export, or the last good result, may be of another file than the controls are. */
   #learn(options, { heightmap, survey }) {
     const known = this.#known;
-    if (Object.keys({ sample: 0, ...NO_FILE }).some((name) => options[name] !== this.#frame.options[name])) return;
-    if (heightmap !== known.heightmap)
-      Object.assign(known, { heightmap, survey: heightmap.isSample ? known.survey : null, serial: known.serial + 1 });
+    if (Object.keys(NO_FILE).some((name) => options[name] !== this.#frame.options[name])) return;
+    if (heightmap !== known.heightmap) Object.assign(known, { heightmap, survey: null, serial: known.serial + 1 });
     known.survey = survey ?? known.survey;
     this.#frame.update();
   }
@@ -164,14 +185,15 @@ class Terrain {
     return { message, actions: [{ title: `Stretch it to ${whole(black)} to ${whole(white)} m`, apply }] };
   }
 
-  #stage(land) {
+  #stage(land, water, level) {
     const plinth = plinthUnder(land);
     const view = { box: plinth.box, points: [land, plinth].flatMap(somePointsOf), ...ANGLES };
     const { framed } = this.#viewer;
     const growth = framed ? radiusOf(view.box) / radiusOf(framed.box) : 0;
     const rise = framed ? Math.abs(middleOf(view.box)[1] - middleOf(framed.box)[1]) / radiusOf(framed.box) : 0;
     if (growth < 0.75 || growth > 1.2 || rise > 0.08) this.#viewer.frame(view, { keepAngles: true });
-    this.#scene = { parts: [land, plinth], view, sun: SUN };
+    const sea = water.filter(({ node }) => node === "sea").map(({ colour }) => ({ ...plinthUnder(land, level), colour }));
+    this.#scene = { parts: [land, plinth, ...water, ...sea], view, sun: SUN };
     return this.#draw();
   }
 

@@ -1,6 +1,6 @@
-// The Terrain tab's controls. Which there are depends on the file: one may have heights of its own.
+// The Terrain tab's controls. They are those of generated land, or of a file, which may have heights of its own.
 
-import { keyed } from "../../frame/binding.js";
+import { bind, keyed } from "../../frame/binding.js";
 import { group, number, select, slider, toggle } from "../../frame/controls.js";
 import { fill, h, icon, picture, saveFile } from "../../frame/dom.js";
 import { named } from "../../frame/fields.js";
@@ -8,10 +8,13 @@ import { notify } from "../../frame/notices.js";
 import { chooseFile } from "../../frame/uploads.js";
 import { bytes } from "../../views/readings.js";
 import { MOST_BYTES_IN_A_LINK, NO_FILE } from "./heightmap.js";
+import { reliefOf, RELIEFS, sizeOfLand, SIZES } from "./land.js";
 
 const USUAL_WIDTH = 1920;
 const HEIGHTS = { min: -1e7, max: 1e7 };
-const CELLS = { min: 0.001, max: 100_000 };
+const CELL = { label: "Cell size", name: "cell_size", hint: "Metres from a pixel to the next.", limits: { min: 0.001, max: 100_000 } };
+const DROP = "Drop a PNG, TIFF, .r16, .hgt or .asc anywhere.";
+const SHAPES = ["island", "coast", "valley", "hills", "mountains", "sketch"];
 const ENCODINGS = Object.entries({
   "": "As the file says",
   luma: "Brightness",
@@ -30,7 +33,7 @@ export function cellSizeOf({ cellSize }, { pixels }) {
 }
 
 /** `known` has the present `heightmap` and its `survey`, once they are there, and the `maxError` that the service chose. */
-export function terrainControls(frame, known) {
+export function terrainControls(frame, known, sketch) {
   const { option, setOptions } = frame;
   const error = {
     value: () => (frame.options.autoError ? (known.maxError ?? frame.options.maxError) : frame.options.maxError),
@@ -41,11 +44,13 @@ export function terrainControls(frame, known) {
     name: "max_error max_triangles max_output_bytes",
     hint: "The most metres by which it may miss a pixel.",
   };
+  const land = landControls(frame, sketch);
   return [
+    bind(land, () => (land.hidden = Boolean(known.heightmap))),
     keyed(
       "div",
-      () => [known.serial, known.survey],
-      () => known.heightmap && fileControls(frame, known),
+      () => [known.serial, known.survey, frame.options.file],
+      () => group("Heightmap", known.heightmap ? fileControls(frame, known) : noFile(frame)),
     ),
     keyed(
       "div",
@@ -60,7 +65,37 @@ export function terrainControls(frame, known) {
   ];
 }
 
-function fileControls(frame, { heightmap: { file, isSample, isMissing }, survey }) {
+function landControls(frame, sketch) {
+  const { option, setOptions } = frame;
+  const heights = (minHeight, relief, how) => setOptions({ minHeight, maxHeight: minHeight + relief }, how);
+  const relief = { value: () => reliefOf(frame.options), onchange: (to, how) => heights(frame.options.minHeight, to, how) };
+  const level = { ...option("minHeight"), onchange: (to, how) => heights(to, relief.value(), how) };
+  const size = { ...option("size"), value: () => sizeOfLand(frame.options) };
+  const roll = () => setOptions({ sample: frame.options.sample + 1 });
+  return group(
+    "Land",
+    select({ label: "Shape", name: "shape", choices: SHAPES, ...option("shape") }),
+    slider({ label: "Relief", name: "relief", min: 10, max: 2000, step: 5, limits: RELIEFS, ...relief }),
+    slider({ label: "Sea level", min: -500, max: 4000, step: 5, limits: HEIGHTS, ...level }),
+    slider({ label: "Size", name: "size", min: 500, max: 20_000, step: 100, limits: SIZES, ...size }),
+    number({ label: "Seed", name: "seed", whole: true, limits: { min: 0 }, ...option("sample") }),
+    h("button.primary.roll", { onclick: roll }, icon("dice"), "Re-roll"),
+    sketch,
+  );
+}
+
+function noFile({ options: { file }, takeFile }) {
+  return [
+    h("div.row", fileButton(takeFile), h("span.muted", DROP)),
+    file && h("p.sharing.warning", `“${file}” was too large for the link, so this is other land. Drop that file here.`),
+  ];
+}
+
+function fileButton(take) {
+  return h("button", { onclick: () => chooseFile(take) }, "Choose a file");
+}
+
+function fileControls(frame, { heightmap: { file }, survey }) {
   const thumbnail = h("div.thumbnail", h("span.muted", /\.\w+$/.exec(file.name)?.[0]));
   picture(file).then(
     (image) => fill(thumbnail, image),
@@ -71,32 +106,29 @@ function fileControls(frame, { heightmap: { file, isSample, isMissing }, survey 
     "div.about",
     h("strong", file.name),
     h("span.muted", size),
-    h("span.muted", "Drop a PNG, TIFF, .r16, .hgt or .asc anywhere."),
+    h("span.muted", DROP),
   );
-  const nextSample = () =>
-    frame.setOptions({ ...NO_FILE, sample: frame.options.sample + 1, autoError: false }, { keep: !isSample });
-  const columns = {
-    value: () => frame.options.columns || null,
-    onchange: (to) => frame.setOptions({ columns: to ?? 0 }),
-  };
-  return group(
-    "Heightmap",
+  return [
     named(h("div", h("div.heightmap", thumbnail, about)), "Heightmap", "heightmap max_pixels max_image_bytes"),
     h(
       "div.row",
-      h("button.primary", { onclick: () => chooseFile(frame.takeFile) }, "Choose a file"),
-      h("button", { onclick: nextSample }, icon("dice"), "Another sample"),
+      fileButton(frame.takeFile),
+      h("button", { onclick: () => frame.setOptions({ ...NO_FILE, autoError: false }, { keep: true }) }, "Generate land"),
       h("button.quiet", { onclick: () => saveFile(file, file.name) }, "Save"),
     ),
-    sharing(frame.options.file, { isSample, isMissing, size: file.size }),
-    !isSample && select({ label: "Encoding", name: "encoding", choices: ENCODINGS, ...frame.option("encoding") }),
-    !isSample &&
-      keyed(
-        "div",
-        () => Boolean(frame.options.columns) || /^r\d/.test(frame.options.encoding),
-        (isRaw) => isRaw && rawWidth(columns),
-      ),
-  );
+    sharing(file),
+    select({ label: "Encoding", name: "encoding", choices: ENCODINGS, ...frame.option("encoding") }),
+    keyed(
+      "div",
+      () => Boolean(frame.options.columns) || /^r\d/.test(frame.options.encoding),
+      (isRaw) => isRaw && rawWidth(orNone(frame, "columns")),
+    ),
+  ];
+}
+
+/** Binds a box that is empty where its option is 0. */
+function orNone(frame, name) {
+  return { value: () => frame.options[name] || null, onchange: (to) => frame.setOptions({ [name]: to ?? 0 }) };
 }
 
 function rawWidth(binding) {
@@ -110,10 +142,7 @@ function rawWidth(binding) {
   });
 }
 
-function sharing(name, { isSample, isMissing, size }) {
-  if (isMissing)
-    return h("p.sharing.warning", `“${name}” was too large for the link, so this is the sample. Drop that file here.`);
-  if (isSample) return h("p.sharing", "A link holds only this sample's seed, from which it is rebuilt.");
+function sharing({ size }) {
   if (size <= MOST_BYTES_IN_A_LINK) return h("p.sharing", "A link holds this heightmap.");
   return h(
     "p.sharing.warning",
@@ -138,28 +167,15 @@ function pictureControls(frame, survey) {
       ...binding,
     });
   };
-  const cell = {
-    label: "Cell size",
-    name: "cell_size",
-    hint: "Metres from a pixel to the next.",
-    min: 0.1,
-    max: 100,
-    step: 0.1,
-    limits: CELLS,
-  };
   return group(
     "Land",
     height("White", "max_height", "maxHeight"),
     height("Black", "min_height", "minHeight"),
-    slider({ ...cell, ...frame.option("cellSize"), value: () => cellSizeOf(frame.options, survey) }),
+    slider({ ...CELL, min: 0.1, max: 100, step: 0.1, ...frame.option("cellSize"), value: () => cellSizeOf(frame.options, survey) }),
   );
 }
 
 function surveyControls(frame) {
-  const cell = {
-    value: () => frame.options.cellSize || null,
-    onchange: (to) => frame.setOptions({ cellSize: to ?? 0 }),
-  };
   const latitude = {
     label: "Latitude",
     name: "latitude",
@@ -170,14 +186,7 @@ function surveyControls(frame) {
   return group(
     "Land",
     h("p.about", "This file has heights of its own."),
-    number({
-      label: "Cell size",
-      name: "cell_size",
-      hint: "Metres from a pixel to the next.",
-      placeholder: "The file's own, or 1",
-      limits: CELLS,
-      ...cell,
-    }),
+    number({ ...CELL, placeholder: "The file's own, or 1", ...orNone(frame, "cellSize") }),
     (/\.hgt$/i.test(frame.options.file) || frame.options.latitude !== null) &&
       number({ ...latitude, ...frame.option("latitude") }),
   );

@@ -5,8 +5,8 @@ import { sizeOf } from "../../views/vectors.js";
 const EARTH = [0.23, 0.16, 0.11];
 const DEPTH = 0.035;
 
-/** Four sides, from the mesh's rim down to a little below its lowest point. */
-export function plinthUnder({ positions, box }) {
+/** Four sides, from the mesh's rim down to a little below its lowest point. With a `level`, they go from that down to the rim. */
+export function plinthUnder({ positions, box }, level) {
   const [width, , depth] = sizeOf(box);
   const floor = box.min[1] - DEPTH * Math.max(width, depth);
   const [corners, normals, indices] = [[], [], []];
@@ -20,7 +20,8 @@ export function plinthUnder({ positions, box }) {
     const normal = axis === 0 ? [sign, 0, 0] : [0, 0, sign];
     rim.forEach(([x, y, z], number) => {
       const top = corners.length / 3;
-      corners.push(x, y, z, x, floor, z);
+      const [high, low] = level === undefined ? [y, floor] : [Math.max(y, level), y];
+      corners.push(x, high, z, x, low, z);
       normals.push(...normal, ...normal);
       if (number) indices.push(top - 2, top - 1, top + 1, top - 2, top + 1, top);
     });

@@ -1,24 +1,23 @@
-// The heightmap that a draft names: a sample that is made in the page, a small file that the draft holds in base64
-// (`image`), or a large one among the browser's files (`shelf`, its id).
+// The heightmap that a draft names: a small file that it holds in base64 (`image`), or a large one among the browser's
+// files (`shelf`, its id).
 
 import { bodyOf, send } from "../../frame/api.js";
+import { base64Of, bytesOf } from "../../frame/base64.js";
 import { getFile, putFile } from "../../frame/files.js";
 import { newId } from "../../frame/storage.js";
-import { base64Of, mountains, pngOf, sampled } from "../../views/heightmaps.js";
 
 export const ROUTE = "v1/terrain";
 export const MOST_BYTES_IN_A_LINK = 48_000;
 export const NO_FILE = { file: "", image: "", shelf: "", encoding: "", columns: 0, latitude: null };
 
-const SAMPLE_PIXELS = 193;
 const COARSEST = 1e7;
 const MOST_KEPT = 2;
 const loaded = new Map();
 
-/** `{file, isSample, isMissing, base64, surveys}`. Where the file is not in this browser, the sample stands in. */
-export function heightmapOf({ sample, file, image, shelf }) {
-  const key = JSON.stringify([file ? "" : sample, file, image, shelf]);
-  const heightmap = loaded.get(key) ?? load({ sample, file, image, shelf });
+/** `{file, surveys}`. It is undefined if the draft names none, or one that is not in this browser. */
+export function heightmapOf({ file, image, shelf }) {
+  const key = JSON.stringify([file, image, shelf]);
+  const heightmap = loaded.get(key) ?? load(file, image, shelf).catch(() => {});
   loaded.delete(key);
   loaded.set(key, heightmap);
   if (loaded.size > MOST_KEPT) loaded.delete(loaded.keys().next().value);
@@ -44,8 +43,7 @@ export function readingFields({ encoding, columns }) {
  * What only the service can tell, from the coarsest mesh: `{hasHeights}` if the file has its own, and else its `pixels`.
  * It throws the refusal of a file that cannot be read.
  */
-export async function surveyOf({ file, isSample, surveys }, options) {
-  if (isSample) return { pixels: [SAMPLE_PIXELS, SAMPLE_PIXELS] };
+export async function surveyOf({ file, surveys }, options) {
   const key = JSON.stringify(readingFields(options));
   if (!surveys.has(key)) surveys.set(key, survey(file, readingFields(options)));
   return surveys.get(key).catch((error) => {
@@ -65,22 +63,7 @@ async function survey(file, fields) {
   }
 }
 
-async function load({ sample, file, image, shelf }) {
-  const own = image ? decoded(image) : shelf && (await getFile(shelf));
-  if (own?.length) return { file: new File([own], file || "heightmap.png"), surveys: new Map() };
-  const content = pngOf(sampled(mountains(sample), SAMPLE_PIXELS));
-  return {
-    file: new File([content], `sample-${sample}.png`),
-    isSample: true,
-    isMissing: Boolean(file),
-    base64: base64Of(content),
-  };
-}
-
-function decoded(base64) {
-  try {
-    return Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
-  } catch {
-    return null;
-  }
+async function load(name, image, shelf) {
+  const content = image ? bytesOf(image) : shelf && (await getFile(shelf));
+  if (content?.length) return { file: new File([content], name || "heightmap.png"), surveys: new Map() };
 }

@@ -10,7 +10,6 @@ const SIDE = 128;
 const BRUSH_WIDTH = 16;
 const BRUSHES = Object.entries({ Sea: "#000", Plain: "#555", Hills: "#999", Peaks: "#fff" }).map(([label, value]) => ({ label, value }));
 
-/** `take(file)` reads a picture in. */
 export function sketchPad(frame) {
   const canvas = h("canvas.sketch", { width: SIDE, height: SIDE, role: "img", "aria-label": "The sketch" });
   const pen = canvas.getContext("2d");
@@ -40,9 +39,18 @@ export function sketchPad(frame) {
     else show();
   });
 
-  const take = async (file) => {
-    show(await createImageBitmap(file).catch(() => Promise.reject(new Error(`“${file.name}” is not a picture.`))));
-    keep({ keep: Boolean(frame.options.sketch) });
+  const take = (file) =>
+    frame.attempt(async () => {
+      show(await createImageBitmap(file).catch(() => Promise.reject(new Error(`“${file.name}” is not a picture.`))));
+      keep({ keep: Boolean(frame.options.sketch) });
+    });
+  // Anywhere else, a dropped file is a heightmap.
+  const ondrop = (event) => {
+    event.preventDefault();
+    event.stopPropagation();
+    document.body.classList.remove("dropping");
+    const [file] = event.dataTransfer.files;
+    if (file) take(file);
   };
   const onchange = (value) => {
     brush = value;
@@ -51,8 +59,8 @@ export function sketchPad(frame) {
   const tools = h(
     "div.about",
     segments({ label: "Brush", choices: BRUSHES, value: () => brush, onchange }),
-    h("span.muted", "Paint your own land, or drop a picture on this square. Brighter is higher."),
-    h("button", { onclick: () => chooseFile((file) => frame.attempt(() => take(file))) }, "Choose a sketch"),
+    h("span.muted", "Paint your own land, or drop a picture here. Brighter is higher."),
+    h("button", { onclick: () => chooseFile(take) }, "Choose a sketch"),
   );
-  return { take, element: named(h("div", h("div.heightmap", canvas, tools)), "Sketch", "sketch") };
+  return named(h("div", h("div.heightmap", { ondrop }, canvas, tools)), "Sketch", "sketch");
 }
