@@ -132,7 +132,7 @@ class Playground:
         self.control(label).select_option(option)
         return self.settle()
 
-    def drop(self, name, content):
+    def drop(self, name, content, onto="body"):
         """The file is read in its own time, so the caller waits for what it should bring about."""
         self.page.evaluate(_DROP, [name, base64.b64encode(content).decode()])
         return self

@@ -6,8 +6,9 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from tests.playground.canvases import difference, readings, seen
-from tests.playground.driver import PHONE
+import bocage
+from tests.playground.canvases import difference, readings, seen, share_of
+from tests.playground.driver import PHONE, state_of
 
 pytestmark = pytest.mark.browser
 
@@ -63,21 +64,46 @@ def test_a_designer_chooses_a_heightmap_downloads_and_shares(terrain):
     assert np.array_equal(vertices(terrain.afresh(terrain.link())), mesh)
 
 
-def test_the_sample_is_a_sound_16_bit_png_and_every_format_is_a_download(terrain):
-    with terrain.page.expect_download() as started:
-        terrain.press("Save")
-    sample = np.asarray(Image.open(started.value.path()))
-    assert (sample.min(), sample.max()) == (0, 65535)
-    assert Image.open(io.BytesIO(terrain.download("Shaded relief"))).size == sample.shape
-    assert terrain.download("glTF mesh").startswith(b"glTF")
+def test_the_land_is_the_services_with_its_water_and_every_format_is_a_download(terrain):
+    enter(terrain.choose("Shape", "coast"), "Relief", 200).press("Re-roll").settle()
+    request = bocage.LandRequest(shape="coast", seed=2, size=[5000, 5000], cell_size=5000 / 256, relief=200)
+    assert terrain.download("Heightmap") == bocage.export_land(request.model_copy(update={"format": "heightmap"}))
+    assert vertices(terrain)[:, 2].max() == pytest.approx(200, abs=1.5)
+    assert share_of(seen(terrain), lambda red, green, blue: blue > red + 60) > 0.03
+    assert Image.open(io.BytesIO(terrain.download("Shaded relief"))).size == (257, 257)
+    assert b'"rivers"' in terrain.download("glTF with its water, the sea at 0")
     assert b"\nf " in terrain.download("OBJ mesh")
+    assert terrain.afresh(terrain.link()).download("glTF mesh") == terrain.download("glTF mesh")
 
 
-def test_another_sample_is_other_land_and_a_link_keeps_it(terrain):
-    first = terrain.download("glTF mesh")
-    second = terrain.press("Another sample").settle().download("glTF mesh")
-    assert second != first
-    assert terrain.afresh(terrain.link()).download("glTF mesh") == second
+def test_a_link_that_named_a_sample_keeps_all_of_its_options(playground):
+    options = {"sample": 5, "minHeight": 100, "maxHeight": 400, "cellSize": 20, "maxError": 4, "wires": True}
+    terrain = playground.open_with("terrain", options=options)
+    assert options.items() <= state_of(terrain.link())["options"].items()
+    assert json.loads(terrain.curl("Heightmap").splitlines()[1])["seed"] == 5
+    assert (terrain.value("Error, exactly"), terrain.control("Show triangles").is_checked()) == ("4", True)
+    mesh = vertices(terrain)
+    assert (np.ptp(mesh[:, 0]), mesh[:, 2].max()) == (192 * 20, pytest.approx(400, abs=4))
+    assert mesh[:, 2].min() > 90
+
+
+def test_land_follows_a_sketch_that_is_painted_or_dropped(terrain):
+    def summit():
+        mesh = vertices(terrain.settle())
+        return np.sign(mesh[mesh[:, 2].argmax(), :2]).tolist()
+
+    assert "Paint some land" in terrain.choose("Shape", "sketch").banner.inner_text()
+    pad = terrain.control("The sketch")
+    pad.drag_to(pad, source_position={"x": 20, "y": 20}, target_position={"x": 45, "y": 40})
+    assert summit() == [-1, 1]
+
+    hill = png(np.pad(np.full((12, 12), 200), ((24, 4), (24, 4))))
+    with terrain.page.expect_request("**/v1/land"):
+        terrain.drop("hill.png", hill, onto=".sketch")
+    assert summit() == [1, -1]
+    terrain.drop("notes.txt", b"No picture.", onto=".sketch").banner.get_by_text("is not a picture").wait_for()
+    terrain.reload().press("Undo")
+    assert summit() == [-1, 1]
 
 
 def test_a_larger_error_gives_fewer_triangles_which_can_be_shown(terrain):
@@ -92,7 +118,7 @@ def test_a_larger_error_gives_fewer_triangles_which_can_be_shown(terrain):
 
 
 def test_the_lowest_height_takes_the_range_along_and_the_land_stays_in_view(terrain):
-    before, heights = seen(terrain), vertices(terrain)[:, 2]
+    before, heights = seen(drop(terrain, "ridge.png", RIDGE)), vertices(terrain)[:, 2]
     enter(terrain, "Black", 900)
     assert terrain.bench.get_by_label("White, exactly").input_value() == "1380"
     assert vertices(terrain)[:, 2].max() == pytest.approx(heights.max() + 900)
@@ -100,10 +126,10 @@ def test_the_lowest_height_takes_the_range_along_and_the_land_stays_in_view(terr
 
 
 def test_a_number_may_be_beyond_its_sliders_ends(terrain):
-    enter(terrain, "Error", 500)
+    enter(drop(terrain, "ridge.png", RIDGE), "Error", 500)
     enter(terrain, "White", 8848)
     enter(terrain, "Cell size", 463)
-    readings(terrain, Across="88.9 km")
+    readings(terrain, Across="15.7 km")
     assert 8848 - 500 <= vertices(terrain)[:, 2].max() <= 8848
 
 
@@ -122,13 +148,13 @@ def test_a_heightmap_that_is_too_large_for_a_link_outlasts_a_reload_and_both_end
     assert np.array_equal(vertices(other.settle()), vertices(terrain))
 
 
-def test_a_good_heightmap_outlasts_a_cut_off_one_and_another_sample(terrain):
+def test_a_good_heightmap_outlasts_a_cut_off_one_and_generated_land(terrain):
     mesh = vertices(drop(terrain, "ridge.png", RIDGE))
     terrain.drop("cut-off.png", RIDGE[:60]).banner.get_by_text("“cut-off.png” was not taken").wait_for()
     terrain.excuse("422")
     assert np.array_equal(vertices(terrain.reload()), mesh)
 
-    terrain.press("Another sample").settle().reload()
+    terrain.press("Generate land").settle().reload()
     assert np.array_equal(vertices(terrain.press("Undo").settle()), mesh)
     terrain.press("Redo").settle()
     assert np.array_equal(vertices(terrain.reopen("ridge.png")), mesh)
@@ -196,5 +222,5 @@ def test_without_webgl_it_shows_the_relief_and_it_fits_a_phone(playground):
     playground.context.add_init_script("HTMLCanvasElement.prototype.getContext = () => null")
     playground.page.set_viewport_size(PHONE)
     terrain = playground.open("terrain")
-    assert terrain.stage.get_by_role("img", name="The terrain").evaluate("image => image.naturalWidth") == 193
+    assert terrain.stage.get_by_role("img", name="The terrain").evaluate("image => image.naturalWidth") == 257
     assert terrain.page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]

@@ -1,5 +1,6 @@
 // The client of the public API. Addresses are relative to the page, so they hold behind a proxy that adds a prefix.
 
+import { picture } from "./dom.js";
 import { askForKey, storedKey } from "./key.js";
 import { notify } from "./notices.js";
 
@@ -69,6 +70,11 @@ export async function postJson(route, json, signal) {
 
 export async function postBlob(route, json, signal) {
   return bodyOf(await send({ route, json }, signal), "blob", signal);
+}
+
+/** An image of the answer, in a `format` such as "png". */
+export async function postPicture(route, json, format, signal) {
+  return picture(await postBlob(route, { ...json, format }, signal));
 }
 
 /** The body as "json", "blob" or "arrayBuffer". The connection may be lost while it comes. */

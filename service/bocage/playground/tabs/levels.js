@@ -1,9 +1,6 @@
 // The Levels tab: say what a level must be, watch it being bred, and look into what is found.
 
-import { postBlob, postJson } from "../frame/api.js";
-import { watch } from "../frame/binding.js";
-import { fill, h, picture } from "../frame/dom.js";
-import { textOf } from "../frame/uploads.js";
+import { fill, h, postJson, postPicture, textOf, watch } from "../frame.js";
 import { Answers } from "./levels/answers.js";
 import { Controls } from "./levels/controls.js";
 import { downloadOf, FORMATS } from "./levels/downloads.js";
@@ -119,7 +116,7 @@ class Levels {
     const {
       quests: [{ text }],
     } = await postJson("v1/quests", request, signal);
-    return picture(await postBlob("v1/levels/render", { problem, dna: text, format: "svg" }, signal));
+    return postPicture("v1/levels/render", { problem, dna: text }, "svg", signal);
   }
 
   /** A file is a grammar, or a level, which may be of another problem. Maps, pictures and several files are examples. */

@@ -1,11 +1,7 @@
 // The Roads tab: the town on a map, and its measures beside those of real cities.
 
-import { postBlob, postJson } from "../frame/api.js";
-import { bind, watch } from "../frame/binding.js";
-import { field, group, numberBox, select, slider, toggle } from "../frame/controls.js";
-import { fill, h } from "../frame/dom.js";
-import { MapView } from "../views/map.js";
-import { paintTown, thumbnailOf, traceTown } from "../views/town.js";
+import { bind, field, fill, group, h, numberBox, postBlob, postJson, select, slider, toggle, watch } from "../frame.js";
+import { MapView, paintTown, thumbnailOf, traceTown } from "../views.js";
 import { townModel } from "./roads/model.js";
 import { Survey } from "./roads/survey.js";
 import { LAND_CHOICES, reliefOfHills, siteFields, siteFor, WATER_CHOICES } from "./roads/sites.js";

@@ -1,14 +1,7 @@
 // The Terrain tab: the mesh of generated land, or of a heightmap, in 3D.
 
-import { bodyOf, send, warningsOf } from "../frame/api.js";
-import { base64Of } from "../frame/base64.js";
-import { watch } from "../frame/binding.js";
-import { fill, h } from "../frame/dom.js";
-import { stemOf } from "../frame/uploads.js";
-import { readGlb } from "../views/glb.js";
-import { bytes, fillReadings, metres, whole } from "../views/readings.js";
-import { middleOf, radiusOf, sizeOf, somePointsOf } from "../views/vectors.js";
-import { Viewer } from "../views/viewer.js";
+import { base64Of, bodyOf, fill, h, send, stemOf, warningsOf, watch } from "../frame.js";
+import { bytes, fillReadings, metres, middleOf, radiusOf, readGlb, sizeOf, somePointsOf, Viewer, whole } from "../views.js";
 import { cellSizeOf, terrainControls } from "./terrain/controls.js";
 import { plinthUnder, wiresOf } from "./terrain/diorama.js";
 import { heightmapOf, NO_FILE, optionsFor, readingFields, ROUTE, surveyOf } from "./terrain/heightmap.js";

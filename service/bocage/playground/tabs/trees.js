@@ -1,11 +1,7 @@
 // The Trees tab: the plant in 3D, its generations, and a wall for it to grow around.
 
-import { bodyOf, pause, postBlob, postJson, send, warningsOf } from "../frame/api.js";
-import { fill, h, picture } from "../frame/dom.js";
-import { readGlb } from "../views/glb.js";
-import { fillReadings, metres, whole } from "../views/readings.js";
-import { sizeOf } from "../views/vectors.js";
-import { Viewer } from "../views/viewer.js";
+import { bodyOf, fill, h, pause, postBlob, postJson, postPicture, send, warningsOf } from "../frame.js";
+import { fillReadings, metres, readGlb, sizeOf, Viewer, whole } from "../views.js";
 import { meshControls, meshFields, WallControls } from "./trees/controls.js";
 import { Generations, iterationsOf } from "./trees/generations.js";
 import { needsFraming, stagePlant, viewOf } from "./trees/plant.js";
@@ -101,7 +97,7 @@ class Trees {
 
   async preview(request, signal) {
     // The library's are left to finish: cancelling a long one would cost the service a worker, just as one is picked.
-    return picture(await postBlob(ROUTE, { ...request, format: "png" }, request.library ? undefined : signal));
+    return postPicture(ROUTE, request, "png", request.library ? undefined : signal);
   }
 
   async #grow(request, check, signal) {

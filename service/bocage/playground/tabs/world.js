@@ -1,16 +1,13 @@
 // The World tab: the map, what is at the chosen place, and a flight over it.
 
-import { postBlob, postJson } from "../frame/api.js";
-import { bind, watch } from "../frame/binding.js";
-import { group, segments, slider } from "../frame/controls.js";
-import { fill, h, picture } from "../frame/dom.js";
-import { MapView } from "../views/map.js";
+import { bind, fill, group, h, postJson, postPicture, segments, slider, watch } from "../frame.js";
+import { MapView } from "../views.js";
 import { Flight } from "./world/flight.js";
 import { gazetteer, placesOf } from "./world/gazetteer.js";
 
 const ROUTE = "v1/worlds";
-/** Of the service's picture, in pixels: the map's longer side, and the margin that holds its frame. */
-const [SIDE, MARGIN] = [1752, 24];
+/** Of the service's picture, in pixels: the map's side, the margin around it, and how much of that has its frame. */
+const [SIDE, MARGIN, FRAME] = [1752, 24, 14];
 const VIEWS = [
   { value: false, label: "Map" },
   { value: true, label: "3D" },
@@ -97,7 +94,7 @@ function mount(frame) {
       });
       // Another quest changes nothing that is drawn.
       const key = JSON.stringify(request, (name, value) => (name.includes("/quest/") ? undefined : value));
-      const drawn = key === sceneryKey ? image : await pictureOf(request, signal);
+      const drawn = key === sceneryKey ? image : await postPicture(ROUTE, request, "png", signal);
       signal.throwIfAborted();
       [world, image, sceneryKey] = [answer, drawn, key];
       await draw();
@@ -105,21 +102,17 @@ function mount(frame) {
     },
 
     // They are left to finish: cancelling a long one would cost the service a worker, just as one is picked.
-    libraryPreview: (request) => pictureOf({ ...request, size: [3000, 3000] }),
+    libraryPreview: (request) => postPicture(ROUTE, { ...request, size: [3000, 3000] }, "png"),
   };
-}
-
-async function pictureOf(request, signal) {
-  return picture(await postBlob(ROUTE, { ...request, format: "png" }, signal));
 }
 
 /** With a ring round the chosen place. */
 function paintMap(pen, image, side, place, scale) {
-  const pixels = SIDE + 2 * MARGIN;
+  const pixels = SIDE + 2 * FRAME;
   const framed = (side * pixels) / SIDE;
   pen.scale(1, -1);
   pen.imageSmoothingQuality = "high";
-  pen.drawImage(image, 0, 0, pixels, pixels, -framed / 2, -framed / 2, framed, framed);
+  pen.drawImage(image, MARGIN - FRAME, MARGIN - FRAME, pixels, pixels, -framed / 2, -framed / 2, framed, framed);
   if (!place) return;
   Object.assign(pen, { strokeStyle: "#b0342a", lineWidth: 2 / scale });
   pen.beginPath();

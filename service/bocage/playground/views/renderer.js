@@ -1,5 +1,5 @@
 // Draws a scene with WebGL 2: `{parts, sun, ground, wires, landscape}`, whose parts are as glb.js gives them.
-// A `landscape` has a sky. It is `{sight, edges, shaded}`: how far one sees, half the map's size, and the box in which
+// A `landscape` has a sky. It is `{sight, halfSide, shaded}`: how far one sees, half the map's size, and the box in which
 // shadows are cast. Its parts have the `bounds` of their chunk, and are left out where that is not in view.
 
 import { ATTRIBUTES, compile } from "./shaders.js";

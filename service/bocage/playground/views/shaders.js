@@ -5,8 +5,8 @@ const HEAD = `#version 300 es
 precision highp float;
 precision highp sampler2DShadow;
 uniform mat4 view, sunView;
-uniform vec3 sun, colour, eye, middle, edges;
-uniform float swell, shadowTexel, cutoff, radius, square, blur, sight;
+uniform vec3 sun, colour, eye, middle;
+uniform float swell, shadowTexel, cutoff, radius, square, blur, sight, halfSide;
 uniform sampler2D image;
 uniform sampler2DShadow shadows;
 const vec3 HAZE = vec3(0.79, 0.86, 0.91), ZENITH = vec3(0.3, 0.52, 0.84);
@@ -15,7 +15,9 @@ const vec3 HAZE = vec3(0.79, 0.86, 0.91), ZENITH = vec3(0.3, 0.52, 0.84);
 /** With the numbers in each. The last three are of a copy, and not of a vertex. */
 export const ATTRIBUTES = { positions: 3, normals: 3, uvs: 2, tints: 4, moves: 3, turns: 4, scales: 3 };
 
-const VERTEX_HEAD = `
+const passed = (way) => `${way} vec3 lit, shaded, fromSun, place, ray;\n${way} vec2 uv, fromMiddle, squares;`;
+const FRAGMENT_HEAD = `${passed("in")}\nout vec4 pixel;`;
+const VERTEX_HEAD = `${passed("out")}
 in vec3 positions, normals, tints, moves, scales;
 in vec2 uvs;
 in vec4 turns;
@@ -25,8 +27,6 @@ vec3 placed() { return moves + turned(positions * scales); }
 
 // Light comes through a leaf. Wood swells by part of a pixel, so that the thinnest line of an L-system is never lost.
 const SURFACE_VERTEX = `
-out vec3 lit, shaded, fromSun, place;
-out vec2 uv;
 
 const vec3 SUNLIGHT = vec3(1.22, 1.08, 0.82), SKY = vec3(0.56, 0.63, 0.72), BOUNCE = vec3(0.34, 0.33, 0.25);
 
@@ -54,10 +54,6 @@ void main() {
 
 // In a landscape, shadows are cast only nearby, water mirrors the sky, and haze hides the distance and the map's edges.
 const SURFACE_FRAGMENT = `
-in vec3 lit, shaded, fromSun, place;
-in vec2 uv;
-out vec4 pixel;
-
 void main() {
   vec4 paint = vec4(1);
 #ifdef TEXTURED
@@ -66,34 +62,26 @@ void main() {
 #ifdef CUT_OUT
   if (paint.a < cutoff) discard;
 #endif
-  float sunny = textureLod(shadows, fromSun, 0.0);
-#ifdef LANDSCAPE
-  sunny = max(sunny, smoothstep(0.4, 0.5, length(fromSun - 0.5)));
-#endif
+  float sunny = max(textureLod(shadows, fromSun, 0.0), smoothstep(0.49, 0.5, length(fromSun - 0.5)));
   vec3 seen = paint.rgb * mix(shaded, lit, sunny);
 #ifdef LANDSCAPE
   float far = distance(place, eye);
 #ifdef WATER
   seen = mix(seen * 0.7, HAZE * vec3(0.85, 0.93, 1), pow(1.0 - abs(eye.y - place.y) / far, 5.0));
 #endif
-  vec2 inside = edges.xz - abs(place.xz);
+  vec2 inside = halfSide - abs(place.xz);
   seen = mix(HAZE, seen, max(1.0 - pow(far / sight, 1.3), 0.0) * smoothstep(0.0, 90.0, min(inside.x, inside.y)));
 #endif
   pixel = vec4(seen, 1);
 }`;
 
 const SKY_VERTEX = `
-out vec3 ray;
-
 void main() {
   gl_Position = vec4(positions.zx * 2.0, 0.99999, 1);
   ray = inverse(mat3(view[0].xyw, view[1].xyw, view[2].xyw)) * gl_Position.xyw;
 }`;
 
 const SKY_FRAGMENT = `
-in vec3 ray;
-out vec4 pixel;
-
 void main() {
   float up = max(normalize(ray).y, 0.0), cloud = 0.0;
   vec2 at = normalize(ray).xz / (up + 0.12);
@@ -105,39 +93,29 @@ void main() {
 }`;
 
 const SHADOW_VERTEX = `
-out vec2 uv;
-
 void main() {
   uv = uvs;
   gl_Position = sunView * vec4(placed(), 1);
 }`;
 
 const SHADOW_FRAGMENT = `
-in vec2 uv;
-
 void main() {
 #ifdef CUT_OUT
   if (texture(image, uv).a < cutoff) discard;
 #endif
+  pixel = vec4(0);
 }`;
 
 const GROUND_VERTEX = `
-out vec3 fromSun;
-out vec2 fromMiddle, squares;
-
 void main() {
-  vec4 place = vec4(middle + positions * radius, 1);
-  fromSun = (sunView * place).xyz * 0.5 + 0.5;
+  place = middle + positions * radius;
+  fromSun = (sunView * vec4(place, 1)).xyz * 0.5 + 0.5;
   fromMiddle = positions.xz;
   squares = place.xz / square;
-  gl_Position = view * place;
+  gl_Position = view * vec4(place, 1);
 }`;
 
 const GROUND_FRAGMENT = `
-in vec3 fromSun;
-in vec2 fromMiddle, squares;
-out vec4 pixel;
-
 void main() {
   vec3 at = vec3(fromSun.xy, min(fromSun.z, 0.999)), aside = vec3(blur, blur, 0);
   float sunny = (textureLod(shadows, at + aside, 0.0) + textureLod(shadows, at - aside, 0.0)) / 2.0;
@@ -153,8 +131,6 @@ void main() {
 }`;
 
 const WIRE_FRAGMENT = `
-out vec4 pixel;
-
 void main() {
   pixel = vec4(0.02, 0.03, 0.02, 0.4);
 }`;
@@ -173,7 +149,7 @@ export function compile(gl, name, flags) {
   [gl.VERTEX_SHADER, gl.FRAGMENT_SHADER].forEach((stage, number) => {
     const shader = gl.createShader(stage);
     const defines = flags.map((flag) => `#define ${flag}\n`).join("");
-    gl.shaderSource(shader, HEAD + defines + (number ? "" : VERTEX_HEAD) + SOURCES[name][number]);
+    gl.shaderSource(shader, HEAD + defines + (number ? FRAGMENT_HEAD : VERTEX_HEAD) + SOURCES[name][number]);
     gl.compileShader(shader);
     gl.attachShader(program, shader);
   });

@@ -1,8 +1,6 @@
 // How levels are found: from tiles or from a grammar, and by evolution or by local search.
 
-import { keyed } from "../../frame/binding.js";
-import { field, group, number, select, textBox } from "../../frame/controls.js";
-import { counted, h } from "../../frame/dom.js";
+import { counted, field, group, h, keyed, number, select, textBox } from "../../frame.js";
 import { Recipe, SEARCHES } from "./recipe.js";
 import { starterFor } from "./starters.js";
 import { EXPRESSION } from "./targets.js";

@@ -1,9 +1,6 @@
 // What a level must be: its problem, its targets, and the agent that plays it.
 
-import { bind, keyed } from "../../frame/binding.js";
-import { group, number, select, text, toggle } from "../../frame/controls.js";
-import { fill, h, withCode } from "../../frame/dom.js";
-import { named } from "../../frame/fields.js";
+import { bind, fill, group, h, keyed, named, number, select, text, toggle, withCode } from "../../frame.js";
 import { breedingControls } from "./breeding.js";
 import { legendControls } from "./legend.js";
 import { titled } from "./parts.js";

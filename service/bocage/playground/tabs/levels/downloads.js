@@ -1,14 +1,14 @@
 // What can be downloaded of the level in view.
 
 export const FORMATS = [
-  { format: "png", extension: "png", label: "PNG picture" },
-  { format: "svg", extension: "svg", label: "SVG picture" },
+  { format: "png", label: "PNG picture" },
+  { format: "svg", label: "SVG picture" },
   { format: "text", extension: "txt", label: "Text" },
-  { format: "tmj", extension: "tmj", label: "Tiled map, JSON" },
-  { format: "tmx", extension: "tmx", label: "Tiled map, XML" },
-  { format: "ldtk", extension: "ldtk", label: "LDtk project" },
+  { format: "tmj", label: "Tiled map, JSON" },
+  { format: "tmx", label: "Tiled map, XML" },
+  { format: "ldtk", label: "LDtk project" },
   { format: "tileset", extension: "png", label: "Tiled tileset" },
-  { format: "json", extension: "json", label: "The run's levels" },
+  { format: "json", label: "The run's levels" },
   { format: "solution", extension: "json", label: "Solution" },
   { format: "playtest", extension: "json", label: "Playtest figures" },
   { format: "heatmap", extension: "png", label: "Heat map" },

@@ -1,10 +1,7 @@
 // The level, large, in one of several views. The text and the painter follow the present options, and not the level,
 // so that what the service has refused can always be reached.
 
-import { bind, keyed } from "../../frame/binding.js";
-import { segments, select } from "../../frame/controls.js";
-import { fill, h, withCode } from "../../frame/dom.js";
-import { Editor } from "../../frame/editor.js";
+import { bind, Editor, fill, h, keyed, segments, select, withCode } from "../../frame.js";
 import { refusal } from "./answers.js";
 import { Painter } from "./painter.js";
 import { titled } from "./parts.js";

@@ -1,12 +1,6 @@
 // Levels in the style of examples. While the options have any examples, this takes the place of breeding.
 
-import { ApiError } from "../../frame/api.js";
-import { keyed } from "../../frame/binding.js";
-import { group, number, select, text } from "../../frame/controls.js";
-import { h, iconButton } from "../../frame/dom.js";
-import { named } from "../../frame/fields.js";
-import { getFile, putFile } from "../../frame/files.js";
-import { chooseFile } from "../../frame/uploads.js";
+import { ApiError, chooseFile, getFile, group, h, iconButton, keyed, named, number, putFile, select, text } from "../../frame.js";
 import { Painter } from "./painter.js";
 import { titled } from "./parts.js";
 import { problems } from "./recipe.js";

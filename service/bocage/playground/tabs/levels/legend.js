@@ -1,8 +1,6 @@
 // The legend: each role with the problem's letter for it, and the letters that the user's game has in its place.
 
-import { text } from "../../frame/controls.js";
-import { h } from "../../frame/dom.js";
-import { named } from "../../frame/fields.js";
+import { h, named, text } from "../../frame.js";
 import { titled } from "./parts.js";
 
 export function legendControls(frame, { tiles }) {

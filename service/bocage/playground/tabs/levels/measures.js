@@ -1,6 +1,6 @@
 // A level's metrics, against its targets.
 
-import { counted, fill, h } from "../../frame/dom.js";
+import { counted, fill, h } from "../../frame.js";
 import { figure } from "./parts.js";
 
 export class Measures {

@@ -1,6 +1,6 @@
 // The run as it goes: its chart, and the buttons that stop it and let it go on.
 
-import { counted, fill, h } from "../../frame/dom.js";
+import { counted, fill, h } from "../../frame.js";
 import { chart, figure } from "./parts.js";
 import { setKeepingWork } from "./work.js";
 

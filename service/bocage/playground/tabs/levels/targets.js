@@ -1,9 +1,6 @@
 // The targets in force, each with its least and its most. The user's own lie over the preset's and the problem's.
 
-import { bind } from "../../frame/binding.js";
-import { numberBox } from "../../frame/controls.js";
-import { h, iconButton } from "../../frame/dom.js";
-import { named } from "../../frame/fields.js";
+import { bind, h, iconButton, named, numberBox } from "../../frame.js";
 
 export const EXPRESSION = { type: "text", list: "quantities", autocapitalize: "off" };
 

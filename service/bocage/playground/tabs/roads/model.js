@@ -1,9 +1,7 @@
 // The town in 3D, from the service's own mesh.
 
-import { postBlob } from "../../frame/api.js";
-import { readGlb } from "../../views/glb.js";
-import { boxAround } from "../../views/vectors.js";
-import { Viewer } from "../../views/viewer.js";
+import { postBlob } from "../../frame.js";
+import { boxAround, readGlb, Viewer } from "../../views.js";
 
 const MOST_IN_DETAIL = 2500;
 

@@ -1,6 +1,6 @@
 // The ground on which the Roads tab builds: its water and its hills, for a square map of any size.
 
-import { base64Of } from "../../frame/base64.js";
+import { base64Of } from "../../frame.js";
 import { heightsOfHills } from "./hills.js";
 
 const POINTS = 48;

@@ -1,10 +1,7 @@
 // The panel beside the map: its key, what the loops did, and the town's measures among those of real cities.
 
-import { bind, watch } from "../../frame/binding.js";
-import { toggle } from "../../frame/controls.js";
-import { counted, fill, h } from "../../frame/dom.js";
-import { metres } from "../../views/readings.js";
-import { clamp } from "../../views/vectors.js";
+import { bind, counted, fill, h, toggle, watch } from "../../frame.js";
+import { clamp, metres } from "../../views.js";
 import { CITIES, CREDIT, MEASURES, nearestCity, share } from "./cities.js";
 
 const CUT_SHORT = "Growth stopped at the most roads that a request lays, so the map may not be full.";

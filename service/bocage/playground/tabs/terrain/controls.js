@@ -1,12 +1,7 @@
 // The Terrain tab's controls. They are those of generated land, or of a file, which may have heights of its own.
 
-import { bind, keyed } from "../../frame/binding.js";
-import { group, number, select, slider, toggle } from "../../frame/controls.js";
-import { fill, h, icon, picture, saveFile } from "../../frame/dom.js";
-import { named } from "../../frame/fields.js";
-import { notify } from "../../frame/notices.js";
-import { chooseFile } from "../../frame/uploads.js";
-import { bytes } from "../../views/readings.js";
+import { bind, chooseFile, fill, group, h, icon, keyed, named, notify, number, picture, saveFile, select, slider, toggle } from "../../frame.js";
+import { bytes } from "../../views.js";
 import { MOST_BYTES_IN_A_LINK, NO_FILE } from "./heightmap.js";
 import { reliefOf, RELIEFS, sizeOfLand, SIZES } from "./land.js";
 

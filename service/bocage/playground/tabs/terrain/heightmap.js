@@ -1,10 +1,7 @@
 // The heightmap that a draft names: a small file that it holds in base64 (`image`), or a large one among the browser's
 // files (`shelf`, its id).
 
-import { bodyOf, send } from "../../frame/api.js";
-import { base64Of, bytesOf } from "../../frame/base64.js";
-import { getFile, putFile } from "../../frame/files.js";
-import { newId } from "../../frame/storage.js";
+import { base64Of, bodyOf, bytesOf, getFile, newId, putFile, send } from "../../frame.js";
 
 export const ROUTE = "v1/terrain";
 export const MOST_BYTES_IN_A_LINK = 48_000;

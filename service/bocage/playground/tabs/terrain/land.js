@@ -1,9 +1,7 @@
 // Land from the service, for a draft that has no heightmap of its own. Its seed is the option `sample`.
 
-import { ApiError, bodyOf, postBlob, send } from "../../frame/api.js";
-import { isSame } from "../../frame/drafts.js";
-import { readGlb } from "../../views/glb.js";
-import { clamp } from "../../views/vectors.js";
+import { ApiError, bodyOf, isSame, postBlob, send } from "../../frame.js";
+import { clamp, readGlb } from "../../views.js";
 
 export const LAND_ROUTE = "v1/land";
 export const SIZES = { min: 100, max: 100_000 };

@@ -1,10 +1,6 @@
 // A pad on which to paint the outline of land: black is sea, and brighter is higher. The draft holds it as a small PNG.
 
-import { watch } from "../../frame/binding.js";
-import { segments } from "../../frame/controls.js";
-import { h } from "../../frame/dom.js";
-import { named } from "../../frame/fields.js";
-import { chooseFile } from "../../frame/uploads.js";
+import { chooseFile, h, named, segments, watch } from "../../frame.js";
 
 const SIDE = 128;
 const BRUSH_WIDTH = 16;

@@ -1,10 +1,7 @@
 // The controls of the wall and of the mesh.
 
-import { keyed, watch } from "../../frame/binding.js";
-import { group, select, slider, toggle } from "../../frame/controls.js";
-import { named } from "../../frame/fields.js";
-import { whole } from "../../views/readings.js";
-import { clamp } from "../../views/vectors.js";
+import { group, keyed, named, select, slider, toggle, watch } from "../../frame.js";
+import { clamp, whole } from "../../views.js";
 import { grabWall, snapped, stepFor, wallFor, wallOf } from "./wall.js";
 
 const BUDGETS = [0, 20_000, 10_000, 5000, 2000, 800];

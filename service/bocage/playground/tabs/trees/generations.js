@@ -1,8 +1,7 @@
 // Which generation is shown. A plain L-system with no `iterations`, as books print them, grows for ever, so the page
 // chooses where to stop it.
 
-import { bind } from "../../frame/binding.js";
-import { slider } from "../../frame/controls.js";
+import { bind, slider } from "../../frame.js";
 
 const MODEST = 5000;
 const MOST_ON_THE_SLIDER = 100_000;

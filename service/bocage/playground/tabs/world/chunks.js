@@ -1,8 +1,7 @@
 // Keeps the chunks around a camera: a quadtree, whose squares are smaller and finer where they are nearer.
 
-import { postBlob } from "../../frame/api.js";
-import { readGlb } from "../../views/glb.js";
-import { clamp, overlap } from "../../views/vectors.js";
+import { postBlob } from "../../frame.js";
+import { clamp, overlap, readGlb } from "../../views.js";
 
 const [FINEST_SIZE, COARSEST] = [256, 3];
 /** A square is divided when the eye is nearer than this share of its side. */
@@ -18,18 +17,17 @@ export class Chunks {
   #loaded = new Map();
   #coming = new Map();
   #request;
-  #bounds;
+  #half;
   #onload;
   #attempt;
 
-  /** `bounds` is the map's box. `attempt(task)` runs a task, and offers to again if it fails. */
-  constructor(request, bounds, attempt, onload) {
-    [this.#request, this.#bounds, this.#attempt, this.#onload] = [request, bounds, attempt, onload];
+  /** `half` is half the map's side. `attempt(task)` runs a task and, if it fails, says why and offers to run it again. */
+  constructor(request, half, attempt, onload) {
+    [this.#request, this.#half, this.#attempt, this.#onload] = [request, half, attempt, onload];
   }
 
-  /** `height` is the eye's, over the ground. */
-  follow(camera, height) {
-    const wanted = this.#squaresAround(camera.eye, height).sort((one, other) => one.distance - other.distance);
+  follow(camera) {
+    const wanted = this.#squaresAround(camera).sort((one, other) => one.distance - other.distance);
     const [keys, loaded, coming] = [new Set(wanted.map(({ key }) => key)), this.#loaded, this.#coming];
     const missing = wanted.filter(({ key, bounds }) => !loaded.has(key) && camera.sees(bounds));
     this.cancel(keys);
@@ -52,7 +50,7 @@ export class Chunks {
     }
   }
 
-  /** That of the nearest vertex, or undefined where no chunk has come. */
+  /** The height of the nearest vertex, or undefined where no chunk has come. A chunk's first part is its ground. */
   groundAt([x, , z]) {
     const point = [x, 0, z];
     const chunk = this.shown.find(({ bounds }) => overlap(bounds, { min: point, max: point }));
@@ -66,14 +64,17 @@ export class Chunks {
     return height;
   }
 
-  #squaresAround(eye, height) {
+  #squaresAround({ eye, ground, altitude }) {
+    const half = this.#half;
     const within = (i, j, detail) => {
       const size = FINEST_SIZE << detail;
-      const [low, high] = [this.#bounds.min[1], this.#bounds.max[1]];
-      const bounds = { min: [i * size, low, -(j + 1) * size], max: [(i + 1) * size, high, -j * size] };
-      const distance = Math.hypot(height, ...[0, 2].map((axis) => eye[axis] - clamp(eye[axis], bounds.min[axis], bounds.max[axis])));
-      if (distance > SIGHT || !overlap(bounds, this.#bounds)) return [];
-      if (detail <= COARSEST && (!detail || distance > NEAR * size)) return [{ key: `${[i, j, detail]}`, chunk: [i, j], size, detail, bounds, distance }];
+      // Until it has come, its heights are guessed.
+      const bounds = { min: [i * size, ground - size / 3, -(j + 1) * size], max: [(i + 1) * size, ground + size / 3, -j * size] };
+      const gaps = [0, 2].map((axis) => eye[axis] - clamp(eye[axis], bounds.min[axis], bounds.max[axis]));
+      const distance = Math.hypot(altitude, ...gaps);
+      if (distance > SIGHT || !overlap(bounds, { min: [-half, 0, -half], max: [half, 0, half] })) return [];
+      const square = { key: `${[i, j, detail]}`, chunk: [i, j], size, detail, bounds, distance };
+      if (!detail || (detail <= COARSEST && distance > NEAR * size)) return [square];
       return [0, 1, 2, 3].flatMap((corner) => within(2 * i + (corner & 1), 2 * j + (corner >> 1), detail - 1));
     };
     // The four quarters of the widest map, which are 16,384 m a side.
@@ -87,16 +88,14 @@ export class Chunks {
     const { signal } = controller;
     const request = { ...this.#request, chunk, chunk_size: size, detail, instancing: true, format: "glb" };
     this.#coming.set(key, controller);
-    this.#attempt(async () => {
-      try {
-        const { parts } = await readGlb(await (await postBlob("v1/worlds", request, signal)).arrayBuffer());
-        signal.throwIfAborted();
-        this.#loaded.set(key, { ...square, parts: parts.map((part) => ({ ...part, bounds, isSlanting: !part.cutoff })) });
-        this.#coming.delete(key);
-        this.#onload();
-      } catch (error) {
-        if (!signal.aborted) throw error;
-      }
-    });
+    const load = async () => {
+      const { parts } = await readGlb(await (await postBlob("v1/worlds", request, signal)).arrayBuffer());
+      signal.throwIfAborted();
+      for (const end of ["min", "max"]) bounds[end][1] = parts[0].box[end][1];
+      this.#loaded.set(key, { ...square, parts: parts.map((part) => ({ ...part, bounds, isSlanting: !part.cutoff })) });
+      this.#coming.delete(key);
+      this.#onload();
+    };
+    load().catch(() => signal.aborted || this.#attempt(() => load().catch((error) => signal.aborted || Promise.reject(error))));
   }
 }

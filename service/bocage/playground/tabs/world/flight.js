@@ -1,8 +1,6 @@
 // A flight over a world, whose chunks come as the camera nears them.
 
-import { Camera } from "../../views/camera.js";
-import { add, clamp, scale } from "../../views/vectors.js";
-import { Viewer } from "../../views/viewer.js";
+import { add, Camera, clamp, scale, Viewer } from "../../views.js";
 import { Chunks, SIGHT } from "./chunks.js";
 
 const SUN = { turn: -0.9, tilt: 0.62 };
@@ -13,6 +11,7 @@ const KEYS = { KeyW: [0, 0, -1], KeyS: [0, 0, 1], KeyA: [-1, 0, 0], KeyD: [1, 0,
 /** Its eye is in effect its target, so it turns on the spot. The higher it is, the faster it moves. */
 class FlyingCamera extends Camera {
   spread = 0.42;
+  /** These two set the nearest and the farthest that it draws. */
   distance = 20;
   radius = SIGHT / 25;
   ground = 0;
@@ -25,8 +24,9 @@ class FlyingCamera extends Camera {
     return this.target[1] - this.ground;
   }
 
-  frame(_, { eye, turn, tilt }) {
-    Object.assign(this, { target: [...eye], turn, tilt });
+  /** It stands `height` over a point, or over the ground if that is higher. */
+  frame(_, { over: [x, y, z], height, turn, tilt }) {
+    Object.assign(this, { target: [x, Math.max(y, this.ground) + height, z], turn, tilt });
   }
 
   orbit(right, down) {
@@ -59,7 +59,7 @@ export class Flight {
   #chunks;
   #request;
   #start;
-  #edges;
+  #half;
   #drawn;
   #held = new Set();
   #lastFrame;
@@ -81,20 +81,19 @@ export class Flight {
   }
 
   /** `request` is the world's, as JSON. The camera stays where it is, unless the place is another. */
-  show(request, { bounds: [, , half], roads, settlements, sites }, { x, y, z, radius = 60 } = { x: 0, y: 0 }) {
+  show(request, { bounds: [, , half] }, { x = 0, y = 0, z = 0, radius = 60 } = {}) {
     const viewer = this.#viewer;
     if (request !== this.#request) {
-      const bounds = { min: [-half, 0, -half], max: [half, 300, half] };
       this.#chunks?.cancel();
-      this.#chunks = new Chunks(JSON.parse(request), bounds, this.#frame.attempt, () => viewer.show());
-      [this.#request, this.#edges, this.#drawn] = [request, bounds.max];
+      this.#chunks = new Chunks(JSON.parse(request), half, this.#frame.attempt, () => viewer.show());
+      [this.#request, this.#half] = [request, half];
     }
     if (`${[x, y]}` !== this.#start) {
       this.#start = `${[x, y]}`;
-      this.#camera.ground = z ?? 0;
-      viewer.frame({ eye: [x, this.#camera.ground + 25 + radius / 5, 60 + radius * 0.6 - y], turn: 0, tilt: 0.24 });
+      this.#camera.ground = z;
+      viewer.frame({ over: [x, z, 60 + radius * 0.6 - y], height: 25 + radius / 5, turn: 0, tilt: 0.24 });
     }
-    viewer.show(viewer.scene ?? {});
+    viewer.show({ view: viewer.framed });
   }
 
   #follow() {
@@ -105,18 +104,18 @@ export class Flight {
 
     const ground = (camera.ground = Math.max(chunks.groundAt(camera.eye) ?? camera.ground, 0));
     const [x, y, z] = camera.eye;
-    const [half] = this.#edges;
+    const half = this.#half;
     camera.target = [clamp(x, -half, half), clamp(y, ground + LOWEST, ground + HIGHEST), clamp(z, -half, half)];
-    chunks.follow(camera, camera.altitude);
+    chunks.follow(camera);
 
     // Shadows are cast again for each new scene, so their box moves by steps.
     const reach = 2 ** Math.ceil(Math.log2(120 + 2 * camera.altitude));
     const ahead = add(camera.eye, scale(camera.axes.back, -reach));
     const middle = [ahead[0], ground, ahead[2]].map((value) => (Math.round((3 * value) / reach) * reach) / 3);
     const shaded = { min: middle.map((value) => value - reach), max: middle.map((value) => value + reach) };
-    const drawn = JSON.stringify([shaded, this.#start, chunks.shown.map(({ key }) => key)]);
-    if (drawn !== this.#drawn) {
-      const landscape = { sight: SIGHT, edges: this.#edges, shaded };
+    const drawn = JSON.stringify([shaded, chunks.shown.map(({ key }) => key)]);
+    if (drawn !== this.#drawn || !viewer.scene.parts) {
+      const landscape = { sight: SIGHT, halfSide: half, shaded };
       viewer.scene = { parts: chunks.shown.flatMap(({ parts }) => parts), view: viewer.framed, sun: SUN, landscape };
     }
     this.#drawn = drawn;

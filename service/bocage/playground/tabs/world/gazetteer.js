@@ -1,9 +1,6 @@
 // What is at one place: its people, the quests that are given or done there, and its dungeon.
 
-import { postBlob } from "../../frame/api.js";
-import { select } from "../../frame/controls.js";
-import { h, iconButton, picture, refill } from "../../frame/dom.js";
-import { openDialog } from "../../frame/notices.js";
+import { h, iconButton, openDialog, postPicture, refill, select } from "../../frame.js";
 
 /** A ruin is among both the sites and the places. */
 export function placesOf({ settlements, sites, places }) {
@@ -44,9 +41,11 @@ function reroll({ options: { reroll }, setOptions }, id) {
 function floorPlan(request, title, { attempt, signal }) {
   const button = h("button.floor-plan", { title });
   attempt(async () => {
-    const file = await postBlob("v1/dungeons", { ...request, format: "png" }, signal);
-    button.append(await picture(file, title));
-    button.onclick = async () => openDialog({ title, wide: true }, h("div.floor-plan", await picture(file, title)));
+    const image = await postPicture("v1/dungeons", request, "png", signal);
+    button.append(image);
+    button.onclick = () => {
+      openDialog({ title, wide: true }, h("div.floor-plan", image)).addEventListener("close", () => button.append(image));
+    };
   });
   return button;
 }
