@@ -29,10 +29,11 @@ IN_SIGHT = """(element) => {
     return element.contains(document.elementFromPoint(x + width / 2, y + height / 2));
 }"""
 
-_DROP = """([name, base64]) => {
+_DROP = """([name, base64, onto]) => {
     const dataTransfer = new DataTransfer();
     dataTransfer.items.add(new File([Uint8Array.from(atob(base64), (one) => one.charCodeAt(0))], name));
-    document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
+    const event = new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true });
+    document.querySelector(onto).dispatchEvent(event);
 }"""
 
 
@@ -134,7 +135,7 @@ class Playground:
 
     def drop(self, name, content, onto="body"):
         """The file is read in its own time, so the caller waits for what it should bring about."""
-        self.page.evaluate(_DROP, [name, base64.b64encode(content).decode()])
+        self.page.evaluate(_DROP, [name, base64.b64encode(content).decode(), onto])
         return self
 
     def drafts(self):

@@ -1,6 +1,7 @@
-"""Takes the README's picture: `python -m tests.playground.screenshot [URL]`. Without a URL it starts a server."""
+"""Takes the playground's pictures: `python -m tests.playground.screenshot [URL]`. Without a URL it starts a server."""
 
 import io
+import re
 import sys
 from contextlib import closing
 from pathlib import Path
@@ -10,7 +11,7 @@ from PIL import Image, ImageOps
 from tests.playground.driver import Playground, chromium
 from tests.support.server import serving
 
-SCREENSHOT = Path(__file__).parents[2] / "docs" / "gallery" / "playground.jpg"
+GALLERY = Path(__file__).parents[2] / "docs" / "gallery"
 
 WINDOW = {"width": 1280, "height": 760}
 WINDOW_FOR_INSETS = {"width": 1560, "height": 760}
@@ -29,8 +30,30 @@ def main(url):
             detail = picture_of(playground.open(tab).stage.locator(selector).first)
             inset = ImageOps.fit(detail, INSET, Image.Resampling.LANCZOS, bleed=0.012, centering=(0.5, down))
             sheet.paste(inset, (WINDOW["width"] + GUTTER, row * (INSET[1] + GUTTER)))
-    sheet.save(SCREENSHOT, quality=78, optimize=True, progressive=True)
-    print(f"{SCREENSHOT.name}: {SCREENSHOT.stat().st_size // 1000} kB")
+        save(sheet, "playground.jpg")
+        save(world(playground), "world-tab.jpg")
+
+
+def save(picture, name):
+    picture.save(GALLERY / name, quality=78, optimize=True, progressive=True)
+    print(f"{name}: {(GALLERY / name).stat().st_size // 1000} kB")
+
+
+def world(playground):
+    """The flight, with the map let into its corner."""
+    page, stage = playground.page, playground.open("world").stage
+    box = stage.locator(".map canvas").bounding_box()
+    side = min(box["width"], box["height"]) - 24
+    inset = ImageOps.fit(
+        picture_of(stage.locator(".map canvas")).crop((0, 24, 2 * box["width"], 24 + 2 * side)),
+        (230, 230),
+        Image.Resampling.LANCZOS,
+    )
+    playground.press("3D").page.mouse.move(0, 0)
+    stage.locator('.viewer[data-detail="full"]', has_text=re.compile(r"chunks(?!,)")).wait_for(timeout=0)
+    picture = picture_of(page).resize(tuple(WINDOW_FOR_INSETS.values()), Image.Resampling.LANCZOS)
+    picture.paste(inset, (round(box["x"]) + 12, round(box["y"] + box["height"]) - inset.height - 12))
+    return picture
 
 
 def oak(playground):

@@ -196,7 +196,7 @@ def test_a_heightmap_of_2049_a_side_is_meshed(terrain):
     Image.fromarray(heights.astype(np.uint16)).save(file, "png", compress_level=1)
     assert file.tell() > 4 * 2**20
     assert readings(drop(terrain, "wide.png", file.getvalue()))["Across"] == "1.93 km"
-    assert "2049 \u00d7 2049" in terrain.bench.locator(".heightmap").inner_text()
+    assert "2049 \u00d7 2049" in terrain.bench.locator(".heightmap:visible").inner_text()
 
 
 def test_a_file_with_heights_of_its_own_keeps_them_and_a_packed_one_asks_for_its_encoding(terrain):

@@ -15,8 +15,8 @@ include "buildings"
 shape: hills
 quests: village
 start: vale
-vale -> settle(kind = village, name = town_name, roads = lanes, radius = 120, x = -250, y = 200) ruin
-ruin -> site(kind = ruin, name = "Old Keep", x = 300, y = -300, dungeon = crypt)
+vale -> settle(kind = village, name = town_name, roads = lanes, radius = 120, x = -250, y = 200) keep
+keep -> site(kind = ruin, name = "Old Keep", x = 300, y = -300, dungeon = crypt)
 cover -> pasture
 plant : cover == "hedge" -> bush
 """
@@ -92,7 +92,7 @@ def test_a_reroll_is_in_exports_and_links_and_is_undone(world):
 
     world.press(f"Re-roll {village['name']}").settle()
     assert plan(reroll={village["id"]: 1})["people"][0]["name"] in world.stage.inner_text()
-    world.write(re.sub("vale -> .*", "vale -> ruin", VALE)).excuse("422")
+    world.write(re.sub("vale -> .*", "vale -> keep", VALE)).excuse("422")
     assert not world.press("Forget the re-rolls").settle().is_stale
 
 

@@ -77,7 +77,7 @@ export async function postPicture(route, json, format, signal) {
   return picture(await postBlob(route, { ...json, format }, signal));
 }
 
-/** The body as "json", "blob" or "arrayBuffer". The connection may be lost while it comes. */
+/** The body as "json" or "blob". The connection may be lost while it comes. */
 export function bodyOf(response, as, signal) {
   return response[as]().catch(() => unreachable(signal));
 }

@@ -22,6 +22,11 @@ export function watch(element, valueOf, show) {
   });
 }
 
+/** Hides an element unless `isShown()`. */
+export function only(isShown, element) {
+  return bind(element, () => (element.hidden = !isShown()));
+}
+
 /** An element whose children are built afresh, by `build(key)`, when `keyOf()` has changed. */
 export function keyed(selector, keyOf, build) {
   const element = h(selector);

@@ -29,6 +29,11 @@ export function slider({ value, min, max, step = 1, limits, whole, onchange, ...
   return field(labels, range, box);
 }
 
+/** Binds a box that is empty where its option is 0. */
+export function emptyAtZero({ value, onchange }) {
+  return { value: () => value() || null, onchange: (to) => onchange(to ?? 0) };
+}
+
 /** A box for a number. If it has a `placeholder`, it may be left empty, which is null. */
 export function number({ label, hint, name, ...box }) {
   return field({ label, hint, name }, numberBox({ label, ...box }));
@@ -39,9 +44,9 @@ export function text({ label, hint, name, ...box }) {
   return field({ label, hint, name }, textBox({ label, ...box }));
 }
 
-/** One of `choices`, each a value or `{value, label}`. A value that is not among them, as from a link, is added. */
+/** One of `choices`: values, `{value, label}`s, or labels by value. A value that is not among them, as from a link, is added. */
 export function select({ value, choices, onchange, ...labels }) {
-  const entries = choices.map((choice) => (choice?.label ? choice : { value: choice, label: String(choice) }));
+  const entries = entriesOf(choices);
   const list = h(
     "select",
     { "aria-label": labels.label, onchange: () => onchange(entries[list.selectedIndex].value) },
@@ -68,9 +73,9 @@ export function toggle({ value, onchange, ...labels }) {
   );
 }
 
-/** Buttons of which one is pressed. `choices` are `{value, label}`. */
+/** Buttons of which one is pressed. `choices` are as for `select`. */
 export function segments({ label, value, choices, onchange }) {
-  const buttons = choices.map((choice) => {
+  const buttons = entriesOf(choices).map((choice) => {
     const button = h("button", { onclick: () => onchange(choice.value) }, choice.label);
     return bind(button, () => (button.ariaPressed = choice.value === value()));
   });
@@ -121,6 +126,11 @@ export function textBox({ label, value, live = false, onchange, ...attributes })
     show(value());
   });
   return watch(box, value, show);
+}
+
+function entriesOf(choices) {
+  if (!Array.isArray(choices)) return Object.entries(choices).map(([value, label]) => ({ value, label }));
+  return choices.map((choice) => (choice?.label ? choice : { value: choice, label: String(choice) }));
 }
 
 /** What the number should have been, or null if it will do. */

@@ -38,6 +38,11 @@ export function withCode(message = "", draw = (name) => h("code", name)) {
   return message.split(/`([^`]*)`/).map((piece, index) => (index % 2 ? draw(piece) : piece));
 }
 
+/** A plain button. `look` is classes, such as ".primary". */
+export function button(label, onclick, look = "") {
+  return h(`button${look}`, { onclick }, label);
+}
+
 /** A button that shows only an icon. */
 export function iconButton(name, label, onclick) {
   return h("button.quiet.square", { onclick, title: label, "aria-label": label }, icon(name));

@@ -1,7 +1,7 @@
 // The downloads and their curl commands. Each is of what the stage shows, and says so if that is out of date.
 
 import { bodyOf, send, warningsOf } from "./api.js";
-import { bind } from "./binding.js";
+import { only } from "./binding.js";
 import { curlCommand } from "./curl.js";
 import { h, icon, saveFile, withCode } from "./dom.js";
 import { copy, notify } from "./notices.js";
@@ -29,14 +29,13 @@ export function exportMenu(bench) {
       saver(format.label, format.extension ?? format.format, () => download(bench, format)),
       h("button.quiet.curl", curl, icon("terminal"), "Copy as curl"),
     );
-    return bind(item, () => (item.hidden = view.offers?.(format.format) === false));
+    return only(() => view.offers?.(format.format) !== false, item);
   };
   const saveSource = () => {
     const { name, source } = draft.state;
     saveFile(new Blob([source]), `${slugOf(name) || tab.id}.${/^\s*\{/.test(source) ? "json" : "grammar"}`);
   };
-  const source = h("li", saver("The grammar", "grammar", saveSource));
-  bind(source, () => (source.hidden = !grammar?.isIn(draft.state)));
+  const source = only(() => grammar?.isIn(draft.state), h("li", saver("The grammar", "grammar", saveSource)));
 
   const summary = h("summary.button", icon("download"), h("span.wordy", "Export"));
   const menu = h("details.menu", summary, h("ul", h("li.outdated.warning", OUT_OF_DATE), tab.formats.map(row), source));

@@ -8,6 +8,7 @@ import { Editor } from "./editor.js";
 import { highlight } from "./highlight.js";
 import { writeLink } from "./link.js";
 import { allowed, parameters } from "./parameters.js";
+import { keepNewest } from "./storage.js";
 import { isAnotherText } from "./text.js";
 
 // A growth grammar's check grows it under several seeds, which would take longer than the picture does.
@@ -90,9 +91,7 @@ export class Grammar {
     const question = JSON.stringify(request);
     const answer =
       this.#answers.get(question) ?? (await postJson("v1/grammars/check", { ...request, limits: BRIEF }, signal));
-    this.#answers.delete(question);
-    this.#answers.set(question, answer);
-    if (this.#answers.size > MOST_KEPT_ANSWERS) this.#answers.delete(this.#answers.keys().next().value);
+    keepNewest(this.#answers, question, answer, MOST_KEPT_ANSWERS);
 
     const { kind } = this.#bench.tab;
     if (answer.kind !== kind) {

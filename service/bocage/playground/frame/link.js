@@ -15,7 +15,7 @@ export function isLink(fragment) {
 
 export async function writeLink(tab, state) {
   const packed = new Blob([JSON.stringify({ tab, ...state })]).stream().pipeThrough(new CompressionStream("deflate"));
-  const bytes = new Uint8Array(await new Response(packed).arrayBuffer());
+  const bytes = await new Response(packed).arrayBuffer();
   const base64url = base64Of(bytes).replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
   return new URL(`#v${VERSION}.${base64url}`, location.href).href;
 }

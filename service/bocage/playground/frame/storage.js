@@ -55,3 +55,11 @@ export function newId() {
 
 export const local = new Store("localStorage");
 export const session = new Store("sessionStorage");
+
+/** Keeps a value as the newest in a map, from which the oldest beyond `most` is dropped. */
+export function keepNewest(map, key, value, most) {
+  map.delete(key);
+  map.set(key, value);
+  if (map.size > most) map.delete(map.keys().next().value);
+  return value;
+}

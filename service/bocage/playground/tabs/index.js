@@ -1,19 +1,19 @@
 // The tabs, and the contract between a tab and the frame. A tab is a module here, loaded when it is first shown.
 // `kind` is the kind of grammar that it edits. Without one, there is no editor and no library.
 //
-// A tab keeps all of the user's work in its options, builds its controls with frame/controls.js, and shows whichever
+// A tab keeps all of the user's work in its options, builds its controls with what kit.js gives it, and shows whichever
 // state it is handed. For that the frame gives it drafts, links, undo, dropped files, exports, errors that name its
 // controls, and the marking of a result that is out of date. The browser suite runs against every row of this table.
 
 export const TABS = [
-  { id: "world", title: "World", kind: "world", load: () => import("./world.js") },
-  { id: "quests", title: "Quests", kind: "quest", load: () => import("./quests.js") },
-  { id: "trees", title: "Trees", kind: "tree", load: () => import("./trees.js") },
-  { id: "terrain", title: "Terrain", load: () => import("./terrain.js") },
-  { id: "roads", title: "Roads", kind: "roads", load: () => import("./roads.js") },
-  { id: "dungeons", title: "Dungeons", kind: "dungeon", load: () => import("./dungeons.js") },
-  { id: "levels", title: "Levels", kind: "quest", load: () => import("./levels.js") },
-];
+  { id: "world", title: "World", kind: "world" },
+  { id: "quests", title: "Quests", kind: "quest" },
+  { id: "trees", title: "Trees", kind: "tree" },
+  { id: "terrain", title: "Terrain" },
+  { id: "roads", title: "Roads", kind: "roads" },
+  { id: "dungeons", title: "Dungeons", kind: "dungeon" },
+  { id: "levels", title: "Levels", kind: "quest" },
+].map((tab) => ({ ...tab, load: () => import(`./${tab.id}.js`) }));
 
 /**
  * @typedef {{name: string, source: string, seed: number, params: object, options: object}} State

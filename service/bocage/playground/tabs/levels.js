@@ -1,6 +1,6 @@
 // The Levels tab: say what a level must be, watch it being bred, and look into what is found.
 
-import { fill, h, postJson, postPicture, textOf, watch } from "../frame.js";
+import { fill, h, postJson, postPicture, textOf, watch } from "./kit.js";
 import { Answers } from "./levels/answers.js";
 import { Controls } from "./levels/controls.js";
 import { downloadOf, FORMATS } from "./levels/downloads.js";

@@ -1,7 +1,9 @@
 // The Roads tab: the town on a map, and its measures beside those of real cities.
 
-import { bind, field, fill, group, h, numberBox, postBlob, postJson, select, slider, toggle, watch } from "../frame.js";
-import { MapView, paintTown, thumbnailOf, traceTown } from "../views.js";
+import {
+  bind, field, fill, group, h, MapView, numberBox, only, paintTown, postBlob, postJson, select, slider, thumbnailOf,
+  toggle, traceTown, watch
+} from "./kit.js";
 import { townModel } from "./roads/model.js";
 import { Survey } from "./roads/survey.js";
 import { LAND_CHOICES, reliefOfHills, siteFields, siteFor, WATER_CHOICES } from "./roads/sites.js";
@@ -158,7 +160,7 @@ function siteControls(frame) {
     { role: "group", "aria-label": "Site" },
     slider({ ...size, hint: "Metres across the map.", ...option("size") }),
     select({ label: "Land", name: "land", choices: LAND_CHOICES, ...option("land") }),
-    bind(ownGround, () => (ownGround.hidden = frame.options.land !== "none")),
+    only(() => frame.options.land === "none", ownGround),
     toggle({ label: "Lots", name: "lots max_lots", ...option("lots") }),
     toggle({ label: "Houses", name: "buildings", ...option("houses") }),
     toggle({ label: "Places", name: "connect", ...option("connects") }),

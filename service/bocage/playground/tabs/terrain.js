@@ -1,7 +1,9 @@
 // The Terrain tab: the mesh of generated land, or of a heightmap, in 3D.
 
-import { base64Of, bodyOf, fill, h, send, stemOf, warningsOf, watch } from "../frame.js";
-import { bytes, fillReadings, metres, middleOf, radiusOf, readGlb, sizeOf, somePointsOf, Viewer, whole } from "../views.js";
+import {
+  base64Of, bodyOf, bytes, fill, fillReadings, h, metres, middleOf, radiusOf, readGlb, send, sizeOf, somePointsOf,
+  stemOf, Viewer, warningsOf, watch, whole
+} from "./kit.js";
 import { cellSizeOf, terrainControls } from "./terrain/controls.js";
 import { plinthUnder, wiresOf } from "./terrain/diorama.js";
 import { heightmapOf, NO_FILE, optionsFor, readingFields, ROUTE, surveyOf } from "./terrain/heightmap.js";
@@ -102,7 +104,7 @@ class Terrain {
     const [, format] = request.format.split("/");
     if (!land) return { ...call, file, query: request };
     if (format) return { ...call, route: LAND_ROUTE, json: { ...land, format } };
-    return { ...call, json: { ...request, heightmap: base64Of(new Uint8Array(await file.arrayBuffer())) } };
+    return { ...call, json: { ...request, heightmap: base64Of(await file.arrayBuffer()) } };
   }
 
   /** A file that is at fault is not taken. One that only needs a control set, or the network back, is. */
@@ -124,7 +126,7 @@ class Terrain {
     const source = heightmap ?? (await landOf(options, signal));
     const get = (format) => send({ route: ROUTE, file: source.file, query: { ...request, format } }, signal);
     const response = await get("glb");
-    const glb = await bodyOf(response, "arrayBuffer", signal);
+    const glb = await bodyOf(response, "blob", signal);
     const {
       parts: [land],
       box,
@@ -144,7 +146,7 @@ class Terrain {
       Relief: metres(relief),
       Triangles: whole(triangles),
       "Of a full grid": everyPixel && `${Number(((100 * triangles) / everyPixel).toPrecision(2))}%`,
-      "glTF file": bytes(glb.byteLength),
+      "glTF file": bytes(glb.size),
     });
     this.#known.maxError = maxError;
     await this.#stage(land, water, options.minHeight);

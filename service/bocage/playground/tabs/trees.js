@@ -1,7 +1,9 @@
 // The Trees tab: the plant in 3D, its generations, and a wall for it to grow around.
 
-import { bodyOf, fill, h, pause, postBlob, postJson, postPicture, send, warningsOf } from "../frame.js";
-import { fillReadings, metres, readGlb, sizeOf, Viewer, whole } from "../views.js";
+import {
+  bodyOf, fill, fillReadings, h, metres, pause, postBlob, postJson, postPicture, readGlb, send, sizeOf, Viewer,
+  warningsOf, whole
+} from "./kit.js";
 import { meshControls, meshFields, WallControls } from "./trees/controls.js";
 import { Generations, iterationsOf } from "./trees/generations.js";
 import { needsFraming, stagePlant, viewOf } from "./trees/plant.js";
@@ -103,7 +105,7 @@ class Trees {
   async #grow(request, check, signal) {
     const viewer = this.#viewer;
     const response = await send({ route: ROUTE, json: { ...request, lods: undefined, format: "glb" } }, signal);
-    const model = await readGlb(await bodyOf(response, "arrayBuffer", signal));
+    const model = await readGlb(await bodyOf(response, "blob", signal));
     if (!viewer.works) await viewer.showStill(await postBlob(ROUTE, { ...request, format: "png" }, signal), signal);
     signal.throwIfAborted();
 

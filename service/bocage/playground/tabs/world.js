@@ -1,7 +1,6 @@
 // The World tab: the map, what is at the chosen place, and a flight over it.
 
-import { bind, fill, group, h, postJson, postPicture, segments, slider, watch } from "../frame.js";
-import { MapView } from "../views.js";
+import { bind, fill, group, h, MapView, postJson, postPicture, segments, slider, watch } from "./kit.js";
 import { Flight } from "./world/flight.js";
 import { gazetteer, placesOf } from "./world/gazetteer.js";
 
@@ -24,8 +23,8 @@ shape: hills
 quests: village
 
 start: vale
-vale -> settle(kind = village, name = town_name, roads = lanes, radius = 200) ruin
-ruin -> site(kind = ruin, name = "{town_name} Keep", near = hilltop, dungeon = crypt)
+vale -> settle(kind = village, name = town_name, roads = lanes, radius = 200) keep
+keep -> site(kind = ruin, name = "{town_name} Keep", near = hilltop, dungeon = crypt)
 
 cover : noise(500) > 1 - woods / 5 -> wood
 cover : else -> field | pasture

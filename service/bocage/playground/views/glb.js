@@ -10,12 +10,12 @@ const UNSEEN = /_LOD[1-9]$|-convcolonly$/;
 
 const images = new Map();
 
-/** The finest level of detail, as `{parts, box, triangles}`. `box` is null where there is nothing to draw. */
-export async function readGlb(buffer) {
+/** A blob's finest level of detail, as `{parts, box, triangles}`. `box` is null where there is nothing to draw. */
+export async function readGlb(file) {
+  const buffer = await file.arrayBuffer();
   const jsonLength = new DataView(buffer).getUint32(12, true);
   const gltf = JSON.parse(new TextDecoder().decode(new Uint8Array(buffer, 20, jsonLength)));
-  const file = { gltf, buffer, start: 28 + jsonLength };
-  const parts = await Promise.all(partsUnder(file, gltf.scenes[0].nodes[0], [0, 0, 0]));
+  const parts = await Promise.all(partsUnder({ gltf, buffer, start: 28 + jsonLength }, gltf.scenes[0].nodes[0], [0, 0, 0]));
   const box = boxAround(parts.map((part) => part.box));
   return { parts, box, triangles: parts.reduce((sum, part) => sum + part.indices.length / 3, 0) };
 }

@@ -1,6 +1,6 @@
 // The latest answers about single levels, so that turning from one view to another and back asks for nothing.
 
-import { bodyOf, h, send } from "../../frame.js";
+import { bodyOf, h, send } from "../kit.js";
 
 const MOST_KEPT = 80;
 const LINGER_MILLISECONDS = 2500;

@@ -1,6 +1,6 @@
 // How levels are found: from tiles or from a grammar, and by evolution or by local search.
 
-import { counted, field, group, h, keyed, number, select, textBox } from "../../frame.js";
+import { button, counted, field, group, h, keyed, number, select, textBox } from "../kit.js";
 import { Recipe, SEARCHES } from "./recipe.js";
 import { starterFor } from "./starters.js";
 import { EXPRESSION } from "./targets.js";
@@ -12,7 +12,6 @@ const GENOMES = [
   { value: false, label: "The DNA itself" },
   { value: true, label: "A grammar" },
 ];
-const choices = (labels) => Object.entries(labels).map(([value, label]) => ({ value, label }));
 
 export function breedingControls(frame) {
   const recipe = () => new Recipe(frame.state);
@@ -33,7 +32,7 @@ export function breedingControls(frame) {
         ...frame.option("usesGrammar"),
         onchange: useGrammar,
       }),
-      select({ label: "Algorithm", name: "algorithm", choices: choices(ALGORITHMS), ...frame.option("algorithm") }),
+      select({ label: "Algorithm", name: "algorithm", choices: ALGORITHMS, ...frame.option("algorithm") }),
       algorithm === "map_elites" && axes(frame, recipe().problem),
       h(
         "div.pairs",
@@ -78,7 +77,7 @@ function axes(frame, problem) {
 function start(frame) {
   const forget = () => setKeepingWork(frame, { start: "" });
   const words = (isGiven) =>
-    isGiven ? ["Your level ", h("button", { onclick: forget }, "Start at random")] : h("span.muted", "Random levels");
+    isGiven ? ["Your level ", button("Start at random", forget)] : h("span.muted", "Random levels");
   return field(
     { label: "Starts from", name: "search_start" },
     keyed("span", () => Boolean(frame.options.start), words),
@@ -86,8 +85,8 @@ function start(frame) {
 }
 
 function symmetry(frame, { symmetries = [] }) {
-  const offered = choices(SYMMETRIES).filter(
-    ({ value }) => !value || symmetries.includes(value) || symmetries.length > 1,
+  const offered = Object.fromEntries(
+    Object.entries(SYMMETRIES).filter(([value]) => !value || symmetries.includes(value) || symmetries.length > 1),
   );
   return (
     (symmetries.length > 0 || frame.options.symmetry !== "") &&
@@ -106,7 +105,7 @@ function fixedCells(frame, recipe) {
   const row = ([cells, outside]) => [
     field(
       { label: "Fixed", name: "fixed" },
-      h("button", { onclick: paint }, "Paint cells"),
+      button("Paint cells", paint),
       cells > 0 &&
         h("button", { onclick: () => setKeepingWork(frame, { fixed: {} }) }, `Free ${counted(cells, "cell")}`),
     ),

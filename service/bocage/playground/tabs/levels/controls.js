@@ -1,6 +1,6 @@
 // What a level must be: its problem, its targets, and the agent that plays it.
 
-import { bind, fill, group, h, keyed, named, number, select, text, toggle, withCode } from "../../frame.js";
+import { bind, emptyAtZero, fill, group, h, keyed, named, number, select, text, toggle, withCode } from "../kit.js";
 import { breedingControls } from "./breeding.js";
 import { legendControls } from "./legend.js";
 import { titled } from "./parts.js";
@@ -91,10 +91,6 @@ export class Controls {
 
   #playtest({ agents }) {
     const frame = this.#frame;
-    const episodes = {
-      value: () => frame.options.episodes || null,
-      onchange: (to) => frame.setOptions({ episodes: to ?? 0 }),
-    };
     const agent = { ...frame.option("agent"), value: () => this.#recipe.namedAgent ?? "" };
     const choices = [{ value: "", label: "One that suits the level" }, ...Object.keys(agents).map(choiceOf)];
     return (
@@ -109,7 +105,7 @@ export class Controls {
           placeholder: "The usual",
           whole: true,
           limits: { min: 1 },
-          ...episodes,
+          ...emptyAtZero(frame.option("episodes")),
         }),
       )
     );

@@ -1,7 +1,7 @@
 // The level, large, in one of several views. The text and the painter follow the present options, and not the level,
 // so that what the service has refused can always be reached.
 
-import { bind, Editor, fill, h, keyed, segments, select, withCode } from "../../frame.js";
+import { bind, Editor, fill, h, keyed, only, segments, select, withCode } from "../kit.js";
 import { refusal } from "./answers.js";
 import { Painter } from "./painter.js";
 import { titled } from "./parts.js";
@@ -41,7 +41,6 @@ export class Easel {
       fill(this.#picture, position ? h("div.position", position) : this.#sheet),
     );
     this.editor = this.#dnaEditor();
-    const only = (isShown, element) => bind(element, () => (element.hidden = !isShown()));
     const isPainting = () => this.#view === "paint";
     const onchange = (view) => setKeepingWork(frame, view === "paint" ? { view, pasted: "" } : { view });
     const buttons = (views) =>

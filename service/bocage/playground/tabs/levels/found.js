@@ -1,6 +1,6 @@
 // The levels to choose from: a strip of the best, and the MAP-Elites grid.
 
-import { h, refill } from "../../frame.js";
+import { h, refill } from "../kit.js";
 import { ARROWS, figure } from "./parts.js";
 import { setKeepingWork } from "./work.js";
 

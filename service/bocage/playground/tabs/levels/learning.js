@@ -1,6 +1,9 @@
 // Levels in the style of examples. While the options have any examples, this takes the place of breeding.
 
-import { ApiError, chooseFile, getFile, group, h, iconButton, keyed, named, number, putFile, select, text } from "../../frame.js";
+import {
+  ApiError, base64Of, button, chooseFile, getFile, group, h, iconButton, keyed, named, newId, number, putFile, select,
+  text
+} from "../kit.js";
 import { Painter } from "./painter.js";
 import { titled } from "./parts.js";
 import { problems } from "./recipe.js";
@@ -26,10 +29,8 @@ export async function takeExamples(frame, files) {
   const added = files.map(async (file) => {
     if (PICTURE.test(file.name) && !(await createImageBitmap(file).catch(() => null)))
       throw new Error(`“${file.name}” is not a picture that can be read.`);
-    const url = await new Promise((resolve, onerror) =>
-      Object.assign(new FileReader(), { onerror, onload: ({ target }) => resolve(target.result) }).readAsDataURL(file),
-    );
-    const id = `example-${crypto.getRandomValues(new Uint32Array(2)).join("")}`;
+    const url = `data:${file.type || "application/octet-stream"};base64,${base64Of(await file.arrayBuffer())}`;
+    const id = `example-${newId()}`;
     await putFile(id, url);
     return { name: file.name, id };
   });
@@ -44,7 +45,6 @@ export function learningControls(frame, adoptLevel) {
     value: () => frame.options.learning[name] ?? usual,
     onchange: (to) => set({ [name]: to || undefined }),
   });
-  const choices = (none, values) => [{ value: "", label: none }, ...values];
   const size = { whole: true, limits: { min: 1 }, placeholder: "An example's" };
   const open = (name) =>
     frame.setOptions(
@@ -59,7 +59,6 @@ export function learningControls(frame, adoptLevel) {
         frame.setOptions({ examples: frame.options.examples.toSpliced(at, 1) }),
       ),
     );
-  const button = (label, onclick) => h("button", { onclick }, label);
   const tiled = problems.filter(({ options }) => options.height).map(({ name }) => name);
   return group(
     "Learn from examples",
@@ -85,11 +84,11 @@ export function learningControls(frame, adoptLevel) {
         isOn && [
           select({
             ...setting("Method", "method", ""),
-            choices: choices("Patterns", [{ value: "gan", label: "GAN" }]),
+            choices: { "": "Patterns", gan: "GAN" },
           }),
           number({ ...setting("Columns", "width"), ...size }),
           number({ ...setting("Rows", "height"), ...size }),
-          select({ ...setting("Playable as", "problem", ""), choices: choices("Unproved", tiled) }),
+          select({ ...setting("Playable as", "problem", ""), choices: [{ value: "", label: "Unproved" }, ...tiled] }),
           text({ ...setting("Roles", "legend", ""), placeholder: "30=wall *=floor" }),
           text({ ...setting("Tile counts", "tile_counts", ""), placeholder: "M=1" }),
         ],
@@ -108,11 +107,7 @@ export class Learning {
     this.#frame = frame;
     this.#answers = answers;
     const { brushes, element } = new Painter(frame, answers, () => this.#scene);
-    const fillIn = h(
-      "button.primary",
-      { onclick: () => frame.setOptions({ filled: frame.options.painted }) },
-      "Fill in round",
-    );
+    const fillIn = button("Fill in round", () => frame.setOptions({ filled: frame.options.painted }), ".primary");
     const easel = h("section.card.easel", h("header", brushes, fillIn), h("div.picture.output", element), this.#facts);
     this.element = h("div.levels.learning", easel);
   }

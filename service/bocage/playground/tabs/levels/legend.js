@@ -1,6 +1,6 @@
 // The legend: each role with the problem's letter for it, and the letters that the user's game has in its place.
 
-import { h, named, text } from "../../frame.js";
+import { h, named, text } from "../kit.js";
 import { titled } from "./parts.js";
 
 export function legendControls(frame, { tiles }) {

@@ -1,6 +1,6 @@
 // A level's metrics, against its targets.
 
-import { counted, fill, h } from "../../frame.js";
+import { counted, fill, h } from "../kit.js";
 import { figure } from "./parts.js";
 
 export class Measures {

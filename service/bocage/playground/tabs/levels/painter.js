@@ -1,7 +1,7 @@
 // Paints fixed cells, by mouse, touch or keyboard. The level under them holds still until the user asks for another.
 // The board is that of the present options, so cells that the service refuses can be mended with no level at all.
 
-import { bind, fill, h, refill, watch } from "../../frame.js";
+import { bind, fill, h, refill, watch } from "../kit.js";
 import { ARROWS, spaced } from "./parts.js";
 import { Recipe } from "./recipe.js";
 

@@ -1,6 +1,6 @@
 // Small things that the panels share.
 
-import { h, svg } from "../../frame.js";
+import { h, svg } from "../kit.js";
 
 export const spaced = (name) => name.replaceAll("_", " ");
 export const titled = (name) => spaced(name).replace(/^./, (first) => first.toUpperCase());

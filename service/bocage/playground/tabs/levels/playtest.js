@@ -1,6 +1,6 @@
 // How an agent fares on the level: its figures, and its learning curve.
 
-import { counted, fill, h, withCode } from "../../frame.js";
+import { counted, fill, h, withCode } from "../kit.js";
 import { refusal } from "./answers.js";
 import { chart, figure, spaced } from "./parts.js";
 

@@ -1,14 +1,14 @@
 // The run as it goes: its chart, and the buttons that stop it and let it go on.
 
-import { counted, fill, h } from "../../frame.js";
+import { button, counted, fill, h } from "../kit.js";
 import { chart, figure } from "./parts.js";
 import { setKeepingWork } from "./work.js";
 
 export class Progress {
   // Each has a place of its own, so that the second click of a double click lands on a button that is switched off.
-  #stop = h("button", { onclick: () => this.#frame.setOptions({ stopAt: this.#going.run.reached }) }, "Stop");
-  #goOn = h("button", { onclick: () => this.#extend() }, "Go on");
-  #back = h("button", { onclick: () => setKeepingWork(this.#frame, { pasted: "" }) }, "Back to breeding");
+  #stop = button("Stop", () => this.#frame.setOptions({ stopAt: this.#going.run.reached }));
+  #goOn = button("Go on", () => this.#extend());
+  #back = button("Back to breeding", () => setKeepingWork(this.#frame, { pasted: "" }));
   #title = h("h3");
   #chart = h("div.grown.output");
   #status = h("p.muted.output");

@@ -1,6 +1,6 @@
 // What a state of the Levels tab means, as calls to the API.
 
-import { getJson } from "../../frame.js";
+import { getJson } from "../kit.js";
 
 export const EVOLVE = "v1/levels/evolve";
 export const SEARCH = "v1/levels/search";

@@ -1,6 +1,6 @@
 // A solution as a series of positions. Each replay is `{length, describe(step), draw(step, signal)}`.
 
-import { h } from "../../frame.js";
+import { h } from "../kit.js";
 
 const TILE = 64;
 const MOST_PIXELS = 1600;

@@ -1,7 +1,7 @@
 // A run of evolution or of local search. It is asked for in short legs, each from the last one's `state`, which comes
 // to the same as one long request. So there are levels to look at on the way, and to keep when it is stopped.
 
-import { ApiError, send } from "../../frame.js";
+import { ApiError, send } from "../kit.js";
 import { lingering } from "./answers.js";
 import { EVOLVE, SEARCH, SEARCHES } from "./recipe.js";
 

@@ -1,6 +1,6 @@
 // Steps through a solution. At step 0 the whole of it is shown, as the service draws it.
 
-import { counted, fill, h, icon, iconButton } from "../../frame.js";
+import { counted, fill, h, icon, iconButton } from "../kit.js";
 
 const STEP_MILLISECONDS = 220;
 

@@ -1,6 +1,6 @@
 // The targets in force, each with its least and its most. The user's own lie over the preset's and the problem's.
 
-import { bind, h, iconButton, named, numberBox } from "../../frame.js";
+import { bind, h, iconButton, named, numberBox } from "../kit.js";
 
 export const EXPRESSION = { type: "text", list: "quantities", autocapitalize: "off" };
 

@@ -1,6 +1,6 @@
 // How the tab's options bear on one another, and which of them are the user's own work.
 
-import { counted, isSame } from "../../frame.js";
+import { counted, isSame } from "../kit.js";
 import { titled } from "./parts.js";
 import { problems, Recipe } from "./recipe.js";
 

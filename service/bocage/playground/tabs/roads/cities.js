@@ -1,6 +1,6 @@
 // Real street networks, as measured in Geoff Boeing, "Urban spatial order" (2019), and how a town stands among them.
 
-import { metres } from "../../views.js";
+import { metres } from "../kit.js";
 
 export const share = (value) => `${Math.round(100 * value)}%`;
 const fixed = (digits) => (value) => value.toFixed(digits);

@@ -1,7 +1,6 @@
 // The town in 3D, from the service's own mesh.
 
-import { postBlob } from "../../frame.js";
-import { boxAround, readGlb, Viewer } from "../../views.js";
+import { boxAround, postBlob, readGlb, Viewer } from "../kit.js";
 
 const MOST_IN_DETAIL = 2500;
 
@@ -13,7 +12,7 @@ export function townModel(map, unmounted) {
     const plain = buildings.length > MOST_IN_DETAIL && { buildings: { plain: true } };
     const file = await postBlob("v1/roads", { ...request, ...plain, format: viewer.works ? "glb" : "png", with_ground: true }, signal);
     if (!viewer.works) return viewer.showStill(file, signal);
-    const { parts, box } = await readGlb(await file.arrayBuffer());
+    const { parts, box } = await readGlb(file);
     signal.throwIfAborted();
     const built = parts.filter(({ name }) => name !== "ground" && name !== "water");
     const view = { box: boxAround(built.map((part) => part.box)) ?? box, turn: 0.3, tilt: 0.65 };

@@ -1,6 +1,6 @@
 // The ground on which the Roads tab builds: its water and its hills, for a square map of any size.
 
-import { base64Of } from "../../frame.js";
+import { base64Of } from "../kit.js";
 import { heightsOfHills } from "./hills.js";
 
 const POINTS = 48;
@@ -63,7 +63,7 @@ export function siteFields({ size, water, hills, land = "none" }) {
   }
   if (hills) {
     const steps = Uint16Array.from(heightsOfHills(HILL_PIXELS), (height) => Math.round(height * 65535));
-    const heightmap = base64Of(new Uint8Array(steps.buffer));
+    const heightmap = base64Of(steps.buffer);
     fields.terrain = { heightmap, encoding: "r16", cell_size: size / (HILL_PIXELS - 1), max_height: Math.round(size * HILL_RISE) };
   }
   return fields;

@@ -1,7 +1,6 @@
 // The panel beside the map: its key, what the loops did, and the town's measures among those of real cities.
 
-import { bind, counted, fill, h, toggle, watch } from "../../frame.js";
-import { clamp, metres } from "../../views.js";
+import { clamp, counted, fill, h, metres, only, toggle, watch } from "../kit.js";
 import { CITIES, CREDIT, MEASURES, nearestCity, share } from "./cities.js";
 
 const CUT_SHORT = "Growth stopped at the most roads that a request lays, so the map may not be full.";
@@ -57,7 +56,6 @@ export class Survey {
 
   show({ edges, blocks, lots, buildings, metrics, stopped }, town, request) {
     const links = edges.filter((edge) => edge.made_by === "loops").length;
-    const added = swatch("loop", "added link");
     const parts = [counted(blocks.length, "block"), lots.length && counted(lots.length, "lot")];
     parts.push(buildings.length && counted(buildings.length, "building"));
     fill(
@@ -70,7 +68,7 @@ export class Survey {
       this.#key,
       town.classes.toReversed().map(({ name, rank }) => swatch(rank, name)),
       edges.some((edge) => edge.bridge) && swatch("bridge", "bridge"),
-      links > 0 && bind(added, () => (added.hidden = !this.#frame.options.marksLoops)),
+      links > 0 && only(() => this.#frame.options.marksLoops, swatch("loop", "added link")),
     );
     fill(this.#loops, whatLoopsDid(metrics, links, !request.loops));
     this.#metrics = metrics.final;

@@ -1,7 +1,9 @@
 // The Terrain tab's controls. They are those of generated land, or of a file, which may have heights of its own.
 
-import { bind, chooseFile, fill, group, h, icon, keyed, named, notify, number, picture, saveFile, select, slider, toggle } from "../../frame.js";
-import { bytes } from "../../views.js";
+import {
+  button, bytes, chooseFile, emptyAtZero, fill, group, h, icon, keyed, named, notify, number, only, picture, saveFile,
+  select, slider, toggle
+} from "../kit.js";
 import { MOST_BYTES_IN_A_LINK, NO_FILE } from "./heightmap.js";
 import { reliefOf, RELIEFS, sizeOfLand, SIZES } from "./land.js";
 
@@ -10,7 +12,7 @@ const HEIGHTS = { min: -1e7, max: 1e7 };
 const CELL = { label: "Cell size", name: "cell_size", hint: "Metres from a pixel to the next.", limits: { min: 0.001, max: 100_000 } };
 const DROP = "Drop a PNG, TIFF, .r16, .hgt or .asc anywhere.";
 const SHAPES = ["island", "coast", "valley", "hills", "mountains", "sketch"];
-const ENCODINGS = Object.entries({
+const ENCODINGS = {
   "": "As the file says",
   luma: "Brightness",
   "terrain-rgb": "Mapbox Terrain-RGB",
@@ -20,7 +22,7 @@ const ENCODINGS = Object.entries({
   "r16-be": "Raw, 16 bits, big-endian",
   r32: "Raw, 32-bit floats",
   hgt: "SRTM .hgt",
-}).map(([value, label]) => ({ value, label }));
+};
 
 /** Until the user sets it, it makes a picture of any size about 2 km across. A survey's cells are its own. */
 export function cellSizeOf({ cellSize }, { pixels }) {
@@ -39,9 +41,8 @@ export function terrainControls(frame, known, sketch) {
     name: "max_error max_triangles max_output_bytes",
     hint: "The most metres by which it may miss a pixel.",
   };
-  const land = landControls(frame, sketch);
   return [
-    bind(land, () => (land.hidden = Boolean(known.heightmap))),
+    only(() => !known.heightmap, landControls(frame, sketch)),
     keyed(
       "div",
       () => [known.serial, known.survey, frame.options.file],
@@ -87,7 +88,7 @@ function noFile({ options: { file }, takeFile }) {
 }
 
 function fileButton(take) {
-  return h("button", { onclick: () => chooseFile(take) }, "Choose a file");
+  return button("Choose a file", () => chooseFile(take));
 }
 
 function fileControls(frame, { heightmap: { file }, survey }) {
@@ -108,22 +109,17 @@ function fileControls(frame, { heightmap: { file }, survey }) {
     h(
       "div.row",
       fileButton(frame.takeFile),
-      h("button", { onclick: () => frame.setOptions({ ...NO_FILE, autoError: false }, { keep: true }) }, "Generate land"),
-      h("button.quiet", { onclick: () => saveFile(file, file.name) }, "Save"),
+      button("Generate land", () => frame.setOptions({ ...NO_FILE, autoError: false }, { keep: true })),
+      button("Save", () => saveFile(file, file.name), ".quiet"),
     ),
     sharing(file),
     select({ label: "Encoding", name: "encoding", choices: ENCODINGS, ...frame.option("encoding") }),
     keyed(
       "div",
       () => Boolean(frame.options.columns) || /^r\d/.test(frame.options.encoding),
-      (isRaw) => isRaw && rawWidth(orNone(frame, "columns")),
+      (isRaw) => isRaw && rawWidth(emptyAtZero(frame.option("columns"))),
     ),
   ];
-}
-
-/** Binds a box that is empty where its option is 0. */
-function orNone(frame, name) {
-  return { value: () => frame.options[name] || null, onchange: (to) => frame.setOptions({ [name]: to ?? 0 }) };
 }
 
 function rawWidth(binding) {
@@ -181,7 +177,7 @@ function surveyControls(frame) {
   return group(
     "Land",
     h("p.about", "This file has heights of its own."),
-    number({ ...CELL, placeholder: "The file's own, or 1", ...orNone(frame, "cellSize") }),
+    number({ ...CELL, placeholder: "The file's own, or 1", ...emptyAtZero(frame.option("cellSize")) }),
     (/\.hgt$/i.test(frame.options.file) || frame.options.latitude !== null) &&
       number({ ...latitude, ...frame.option("latitude") }),
   );

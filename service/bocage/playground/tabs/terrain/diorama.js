@@ -1,6 +1,6 @@
 // Sets a terrain's mesh on a block of earth, and traces its triangles.
 
-import { sizeOf } from "../../views.js";
+import { sizeOf } from "../kit.js";
 
 const EARTH = [0.23, 0.16, 0.11];
 const DEPTH = 0.035;

@@ -1,7 +1,7 @@
 // The heightmap that a draft names: a small file that it holds in base64 (`image`), or a large one among the browser's
 // files (`shelf`, its id).
 
-import { base64Of, bodyOf, bytesOf, getFile, newId, putFile, send } from "../../frame.js";
+import { base64Of, bodyOf, bytesOf, getFile, keepNewest, newId, putFile, send } from "../kit.js";
 
 export const ROUTE = "v1/terrain";
 export const MOST_BYTES_IN_A_LINK = 48_000;
@@ -14,11 +14,7 @@ const loaded = new Map();
 /** `{file, surveys}`. It is undefined if the draft names none, or one that is not in this browser. */
 export function heightmapOf({ file, image, shelf }) {
   const key = JSON.stringify([file, image, shelf]);
-  const heightmap = loaded.get(key) ?? load(file, image, shelf).catch(() => {});
-  loaded.delete(key);
-  loaded.set(key, heightmap);
-  if (loaded.size > MOST_KEPT) loaded.delete(loaded.keys().next().value);
-  return heightmap;
+  return keepNewest(loaded, key, loaded.get(key) ?? load(file, image, shelf).catch(() => {}), MOST_KEPT);
 }
 
 /** The options that name a new file, and whether it will outlast the page. */

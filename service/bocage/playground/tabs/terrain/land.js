@@ -1,7 +1,6 @@
 // Land from the service, for a draft that has no heightmap of its own. Its seed is the option `sample`.
 
-import { ApiError, bodyOf, isSame, postBlob, send } from "../../frame.js";
-import { clamp, readGlb } from "../../views.js";
+import { ApiError, bodyOf, clamp, isSame, postBlob, readGlb, send } from "../kit.js";
 
 export const LAND_ROUTE = "v1/land";
 export const SIZES = { min: 100, max: 100_000 };
@@ -31,6 +30,6 @@ export async function landOf(options, signal) {
 
 /** Its parts, raised to the sea's `level`. Rivers are raised by the mesh's `error` too, or the mesh could hide them. */
 export async function waterOf(land, level, error, signal) {
-  land.model ??= await readGlb(await (await postBlob(LAND_ROUTE, { ...land.request, format: "glb" }, signal)).arrayBuffer());
+  land.model ??= await readGlb(await postBlob(LAND_ROUTE, { ...land.request, format: "glb" }, signal));
   return land.model.parts.slice(1).map((part) => ({ ...part, moves: Float32Array.of(0, level + (part.node === "rivers") * error, 0) }));
 }

@@ -1,15 +1,15 @@
 // A pad on which to paint the outline of land: black is sea, and brighter is higher. The draft holds it as a small PNG.
 
-import { chooseFile, h, named, segments, watch } from "../../frame.js";
+import { button, chooseFile, h, named, segments, watch } from "../kit.js";
 
 const SIDE = 128;
 const BRUSH_WIDTH = 16;
-const BRUSHES = Object.entries({ Sea: "#000", Plain: "#555", Hills: "#999", Peaks: "#fff" }).map(([label, value]) => ({ label, value }));
+const BRUSHES = { "#000": "Sea", "#555": "Plain", "#999": "Hills", "#fff": "Peaks" };
 
 export function sketchPad(frame) {
   const canvas = h("canvas.sketch", { width: SIDE, height: SIDE, role: "img", "aria-label": "The sketch" });
   const pen = canvas.getContext("2d");
-  let [brush, last] = [BRUSHES[1].value, null];
+  let [brush, last] = ["#555", null];
   const keep = (how) => frame.setOptions({ shape: "sketch", sketch: canvas.toDataURL().split(",")[1] }, how);
   const show = (image) => {
     pen?.fillRect(0, 0, SIDE, SIDE);
@@ -56,7 +56,7 @@ export function sketchPad(frame) {
     "div.about",
     segments({ label: "Brush", choices: BRUSHES, value: () => brush, onchange }),
     h("span.muted", "Paint your own land, or drop a picture here. Brighter is higher."),
-    h("button", { onclick: () => chooseFile(take) }, "Choose a sketch"),
+    button("Choose a sketch", () => chooseFile(take)),
   );
   return named(h("div", h("div.heightmap", { ondrop }, canvas, tools)), "Sketch", "sketch");
 }

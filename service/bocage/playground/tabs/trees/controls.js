@@ -1,7 +1,6 @@
 // The controls of the wall and of the mesh.
 
-import { group, keyed, named, select, slider, toggle, watch } from "../../frame.js";
-import { clamp, whole } from "../../views.js";
+import { clamp, group, keyed, named, select, slider, toggle, watch, whole } from "../kit.js";
 import { grabWall, snapped, stepFor, wallFor, wallOf } from "./wall.js";
 
 const BUDGETS = [0, 20_000, 10_000, 5000, 2000, 800];

@@ -1,7 +1,7 @@
 // Which generation is shown. A plain L-system with no `iterations`, as books print them, grows for ever, so the page
 // chooses where to stop it.
 
-import { bind, slider } from "../../frame.js";
+import { bind, slider } from "../kit.js";
 
 const MODEST = 5000;
 const MOST_ON_THE_SLIDER = 100_000;

@@ -1,6 +1,6 @@
 // Stages a plant: where the camera, the sun and the ground go.
 
-import { cornersOf, middleOf, radiusOf, roundBelow, sizeOf, somePointsOf } from "../../views.js";
+import { cornersOf, middleOf, radiusOf, roundBelow, sizeOf, somePointsOf } from "../kit.js";
 
 const FLAT = 0.06;
 const SUN = { turn: -0.55, tilt: 0.9 };

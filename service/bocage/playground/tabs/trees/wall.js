@@ -1,6 +1,6 @@
 // The wall that a tree grows around: `{distance, height, length}` in metres, across the x axis, east of the root.
 
-import { add, dot, entryOf, roundBelow, scale, sizeOf, subtract } from "../../views.js";
+import { add, dot, entryOf, roundBelow, scale, sizeOf, subtract } from "../kit.js";
 
 const THICKNESS = 1 / 40;
 const COURSES = 8;

@@ -1,7 +1,6 @@
 // Keeps the chunks around a camera: a quadtree, whose squares are smaller and finer where they are nearer.
 
-import { postBlob } from "../../frame.js";
-import { clamp, overlap, readGlb } from "../../views.js";
+import { clamp, overlap, postBlob, readGlb } from "../kit.js";
 
 const [FINEST_SIZE, COARSEST] = [256, 3];
 /** A square is divided when the eye is nearer than this share of its side. */
@@ -89,7 +88,7 @@ export class Chunks {
     const request = { ...this.#request, chunk, chunk_size: size, detail, instancing: true, format: "glb" };
     this.#coming.set(key, controller);
     const load = async () => {
-      const { parts } = await readGlb(await (await postBlob("v1/worlds", request, signal)).arrayBuffer());
+      const { parts } = await readGlb(await postBlob("v1/worlds", request, signal));
       signal.throwIfAborted();
       for (const end of ["min", "max"]) bounds[end][1] = parts[0].box[end][1];
       this.#loaded.set(key, { ...square, parts: parts.map((part) => ({ ...part, bounds, isSlanting: !part.cutoff })) });

@@ -1,12 +1,12 @@
 // A flight over a world, whose chunks come as the camera nears them.
 
-import { add, Camera, clamp, scale, Viewer } from "../../views.js";
+import { add, axesOf, Camera, clamp, scale, Viewer } from "../kit.js";
 import { Chunks, SIGHT } from "./chunks.js";
 
 const SUN = { turn: -0.9, tilt: 0.62 };
 const [LOWEST, HIGHEST] = [2.5, 1500];
 /** Right, up and back. They are places on the keyboard, whatever its letters. */
-const KEYS = { KeyW: [0, 0, -1], KeyS: [0, 0, 1], KeyA: [-1, 0, 0], KeyD: [1, 0, 0], KeyE: [0, 1, 0], KeyQ: [0, -1, 0] };
+const KEYS = { KeyW: [0, 0, -1], KeyS: [0, 0, 1], KeyA: [-1, 0, 0], KeyD: [1, 0, 0], KeyE: [0, 0.5, 0], KeyQ: [0, -0.5, 0] };
 
 /** Its eye is in effect its target, so it turns on the spot. The higher it is, the faster it moves. */
 class FlyingCamera extends Camera {
@@ -42,9 +42,9 @@ class FlyingCamera extends Camera {
     this.#step(this.axes.back, -Math.log(factor));
   }
 
-  fly([right, up, back]) {
-    const [across, along] = [Math.sin(this.turn), Math.cos(this.turn)];
-    this.#step([right * along + back * across, up / 2, back * along - right * across], 1);
+  /** Right, up and back, on the level. */
+  fly(seconds) {
+    Object.values(axesOf(this.turn, 0)).forEach((axis, way) => this.#step(axis, seconds[way]));
   }
 
   #step(direction, seconds) {

@@ -1,6 +1,6 @@
 // What is at one place: its people, the quests that are given or done there, and its dungeon.
 
-import { h, iconButton, openDialog, postPicture, refill, select } from "../../frame.js";
+import { h, iconButton, openDialog, postPicture, refill, select } from "../kit.js";
 
 /** A ruin is among both the sites and the places. */
 export function placesOf({ settlements, sites, places }) {
@@ -42,6 +42,7 @@ function floorPlan(request, title, { attempt, signal }) {
   const button = h("button.floor-plan", { title });
   attempt(async () => {
     const image = await postPicture("v1/dungeons", request, "png", signal);
+    image.alt = title;
     button.append(image);
     button.onclick = () => {
       openDialog({ title, wide: true }, h("div.floor-plan", image)).addEventListener("close", () => button.append(image));
