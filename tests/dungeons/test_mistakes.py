@@ -83,3 +83,16 @@ def test_a_field_that_is_wrong_or_would_have_no_effect_is_a_422(client, fields, 
 def test_a_grammar_with_no_rooms_says_so():
     with pytest.raises(bocage.InvalidGrammar, match="no rooms"):
         exported("json", grammar="greeting -> hello")
+
+
+@pytest.mark.parametrize(
+    ("grammar", "said"),
+    [
+        (grammar_of(["room(a) secret room(b) exit()"]), r"Line 2, .*`secret\(\)`"),
+        (grammar_of(["room(a) put(enemy, 3) exit()"]), "Line 2, .*`3` stands where a name does"),
+        ("kind: world\nplant -> oak", "This is a world grammar"),
+    ],
+)
+def test_a_slip_that_would_be_misread_is_refused(grammar, said):
+    with pytest.raises(bocage.InvalidGrammar, match=said):
+        dungeon(grammar=grammar)

@@ -131,3 +131,10 @@ def test_the_map_the_mesh_and_the_geojson_show_the_water():
 def test_a_mistake_is_named(fields, words):
     with pytest.raises(bocage.BocageError, match=words):
         land(**fields)
+
+
+def test_blue_is_sea_in_a_sketch_in_colour():
+    sketch = Image.new("RGB", (64, 32), "skyblue")
+    ImageDraw.Draw(sketch).rectangle((0, 0, 31, 31), "forestgreen")
+    heights = exported(land(sketch=png(sketch), size=[3000, 1000], cell_size=50))[0]
+    assert (heights[:, :26] > 0).mean() > 0.95 and (heights[:, 35:] < 0).all()

@@ -20,7 +20,7 @@ WORLD = """kind: world
 include "names"
 let woods = 1 in 0..3
 shape: coast
-shire -> settle(kind = town, name = town_name, size = round(area / 9))
+shire -> settle(kind = town, name = town_name, radius = 100 * round(area / 9))
 cover : slope > 0.6 -> rock
 cover : else -> wood : woods | heath
 plant : cover == "wood" -> oak {age: 150} | nil
@@ -141,7 +141,7 @@ def test_a_world_grammar_has_text_rules_settings_and_placement_rules():
     grammar = world_grammar(bundled_library().gather(WORLD))
     assert (list(grammar.rules), grammar.settings["shape"].value.unquoted()) == (["cover", "plant"], "coast")
     quest = bocage.generate_quests(bocage.QuestsRequest(grammar=WORLD, seed=1, params={"area": 18}))["quests"][0]
-    assert quest["steps"][0]["args"]["size"]["number"] == 2
+    assert quest["steps"][0]["args"]["radius"]["number"] == 200
 
 
 @pytest.mark.parametrize(

@@ -47,6 +47,8 @@ def check_plan(plan):
     for road in plan["roads"]:
         nx.add_path(graph, [(round(x, 2), round(y, 2)) for x, y, _ in road["points"]])
         assert road["bridge"] or not shapely.LineString(road["points"]).crosses(water)
+        runs = np.diff(road["points"], axis=0)
+        assert (np.abs(runs[:, 2]) <= 0.17 * np.hypot(*runs[:, :2].T) + 0.35).all(), road["id"]
     if len(things) > 1:
         points = np.array(graph.nodes)
         assert nx.is_connected(graph)

@@ -139,6 +139,8 @@ IN_THE_GRAMMAR = [
     (["plant -> oak {age: 9000}"], "`oak` cannot have these tags.*`age`"),
     (["all -> settle(roads = lane)"], "Line 2.*no roads grammar `lane`"),
     (["all -> site(dungeon = oak)"], "a dungeon grammar is needed"),
+    (["all -> settle() site"], "`site` has no brackets"),
+    (["plant -> rock {prop: yes}"], "`prop` cannot be `yes`"),
     (["all -> setle()"], "no action `setle`"),
     (["all -> settle(size = 3)"], "no place for `size`"),
     (["all -> settle(near = pub)"], "`near` cannot be `pub`"),
@@ -167,3 +169,27 @@ def test_check_finds_a_mistake_in_the_grammar(lines):
 @pytest.mark.parametrize("name", ["shire", "highlands", "isles"])
 def test_the_library_checks_clean(name):
     assert bocage.check_grammar(bocage.CheckRequest(library=name))["diagnostics"] == []
+
+
+@pytest.mark.parametrize(
+    ("lines", "words"),
+    [
+        (['plant : cover == "woods" -> oak'], "No `cover` of this world is `woods`. Did you mean `wood`?"),
+        (["plants -> oak"], "`plants` puts nothing in the world. Did you mean `plant`?"),
+        (["all -> site(name = town_name)"], "No rule is named `town_name`, so that is the name itself. For the lib"),
+        (
+            ["one -> site()", "all -> one one"],
+            "`all` puts nothing in the world. The world is what its start rule, `one`",
+        ),
+    ],
+)
+def test_a_likely_slip_is_warned_of(lines, words):
+    checked = bocage.check_grammar(bocage.CheckRequest(grammar=world(*lines)["grammar"]))
+    for answer in (ask(world(*lines)), checked):
+        assert any(words in f"{one['message']} {one['hint']}" for one in answer["warnings"])
+
+
+def test_people_have_houses_though_the_rule_builds_none():
+    asked = world("quests: village", "all -> settle(x = 130, y = 130, radius = 120)", "building -> nil")
+    houses = {one["id"] for one in ask(asked, chunk=[0, 0])["buildings"]}
+    assert houses >= {person["building"] for person in ask(asked)["people"]} != set()

@@ -6,9 +6,10 @@ from bocage.core.errors import NothingFits
 from bocage.core.limits import Limits
 from bocage.dungeons.mission.dna import write_dna
 from bocage.dungeons.mission.graph import mission_of
-from bocage.dungeons.mission.steps import Step, steps_of, styled
+from bocage.dungeons.mission.steps import ACTIONS, Step, steps_of, styled
 from bocage.dungeons.proof.guarantees import require_no_trap, require_planar, require_whole
 from bocage.dungeons.proof.states import StateSpace
+from bocage.quests.derive.bare_actions import require_brackets
 from bocage.quests.derive.deriver import Deriver
 from bocage.quests.expand.derivation import Scope
 
@@ -27,6 +28,7 @@ def proved(steps: Sequence[Step], limits: Limits, most_nodes: int | None = None)
 
 
 def steps_from(deriver: Deriver, scope: Scope, style: str | None = None) -> list[Step]:
+    require_brackets(scope, ACTIONS, deriver.variant.program)
     return styled(steps_of(scope), style or deriver.variant.program.style)
 
 

@@ -70,7 +70,8 @@ def _check_world(prepared: PreparedRequest[CheckRequest], answer: CheckAnswer, r
     from bocage.worlds.generate import check  # It loads every generator.
 
     with report.recovering():
-        check(prepared.grammar, world_grammar(prepared.grammar, prepared.request.params), prepared.context())
+        grammar = world_grammar(prepared.grammar, prepared.request.params)
+        report.supersede(check(prepared.grammar, grammar, prepared.context()))
     try:
         _check_text(prepared, answer, report)
     except InvalidGrammar as mistakes:  # Placement rules alone make a world.

@@ -2,7 +2,7 @@
 
 from typing import Any, cast
 
-from bocage.core.diagnostics import excerpt
+from bocage.core.diagnostics import TOP, excerpt
 from bocage.core.errors import InvalidField, InvalidGrammar
 from bocage.core.limits import Limits
 from bocage.core.version import ENGINE
@@ -23,6 +23,7 @@ from bocage.formats.tiled import encode_tmj, encode_tmx
 from bocage.jobs.preparing import Encoded, PreparedRequest, prepare, to_json
 from bocage.jobs.quests import text_fields
 from bocage.jobs.schemas.dungeons import DungeonsAnswer, DungeonsRequest
+from bocage.language.files import declared_kind
 from bocage.language.library import Library
 from bocage.language.source import composed
 from bocage.quests.loading import TextSpec
@@ -64,6 +65,9 @@ def _generated(prepared: PreparedRequest[DungeonsRequest]) -> Dungeon:
     if request.mission is not None:
         prepared.limits.require("max_grammar_bytes", len(request.mission), "The mission's size")
         source: TextSpec | str = request.mission
+    elif declared_kind(prepared.grammar.text) == "world":
+        message = "This is a world grammar, and a dungeon grammar is needed."
+        raise InvalidGrammar.at(TOP, "wrong-kind", message, "Send it to the route for its kind.")
     else:  # A file that is posted as the body may be a mission too.
         source = prepared.grammar.text if is_dna(prepared.grammar.text) else TextSpec(**text_fields(prepared))
     max_size = (request.max_size[0], request.max_size[1]) if request.max_size else None

@@ -10,7 +10,6 @@ PLACEMENT_RULES = ("building", "cover", "plant")
 WORLD_SETTINGS = ("shape", "relief", "rivers", "quests")
 WORLD_KEYWORDS = ("kind", "near", "roads", "dungeon")
 """The arguments of `settle` and `site` that take a plain word."""
-_AREA = syntax.Let("area", syntax.Number(36, TOP), None, TOP, "The map's area, in square kilometres.")
 
 
 def take_placement_rules(documents: Sequence[Document]) -> dict[str, list[syntax.Rule]]:
@@ -26,8 +25,9 @@ def take_placement_rules(documents: Sequence[Document]) -> dict[str, list[syntax
             wanted += (called for rule in taken[name] for called in _names_in(rule))
     for document in documents:
         document.rules = [rule for rule in document.rules if rule.head.name not in taken]
-    if all(let.name != _AREA.name for document in documents for let in document.lets):
-        documents[0].lets.insert(0, _AREA)
+    if all(let.name != "area" for document in documents for let in document.lets):
+        area = syntax.Let("area", syntax.Number(36, TOP), None, TOP, "The map's area, in square kilometres.")
+        documents[0].lets.insert(0, area)
     return taken
 
 

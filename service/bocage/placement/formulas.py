@@ -50,6 +50,7 @@ class FormulaCompiler:
     def __init__(self, readable: Collection[str], constants: Mapping[str, Value], arguments: Mapping[str, int]) -> None:
         self._readable, self._constants, self._arguments = readable, constants, arguments
         self.reads: set[str] = set()
+        self.tests: list[tuple[str, str, Place]] = []
         self.size = 0
         """Operations, as a measure of the work."""
 
@@ -134,6 +135,7 @@ class FormulaCompiler:
             raise expressions.unknown_name(word, other.at, correction(f'Write "{word}".', word, f'"{word}"'))
         self.reads.add(name)
         wanted = self.constant(other)
+        self.tests += ((name, text, other.at) for text in sorted(map(str, members(wanted()))))
         return lambda some: some.passes(name, lambda text: comparable(text) in members(wanted())).astype(float)
 
     def _noise(self, node: syntax.Name | syntax.Call) -> ArrayFormula:

@@ -71,6 +71,8 @@ class PlacementRule:
     outcomes: list[Outcome] = field(default_factory=list)
     reads: set[str] = field(default_factory=set)
     """A caller need work out only these."""
+    tests: list[tuple[str, str, Place]] = field(default_factory=list)
+    """Each name that it compares with a text, that text, and where."""
     size: int = 0
     """Its alternatives and operations."""
 
@@ -176,6 +178,7 @@ class _RuleCompiler:
             with self._report.recovering():
                 options.append(self._option(alternative, formulas, call))
         self.rule.reads |= formulas.reads
+        self.rule.tests += formulas.tests
         self.rule.size += formulas.size
         return Clause(guard, rule.head.otherwise, options)
 

@@ -114,7 +114,9 @@ def _colour(text: str, outcome: Outcome) -> Colour:
 def _species(outcome: Outcome, files: GrammarFiles, first_variant: int, limits: Limits) -> Species:
     word, tags, at = outcome
     params = {name: show(value) if isinstance(value, list) else value for name, value in tags.items() if name != "prop"}
-    if tags.get("prop") is True:
+    if not isinstance(is_prop := tags.get("prop", False), bool):
+        raise InvalidGrammar.at(at, "bad-tag", f"`prop` cannot be `{excerpt(show(is_prop))}`.", "Write `prop: true`.")
+    if is_prop:
         return Species(word, params, None, first_variant)
     grammar = named_grammar(
         files, word, "tree", at, f"For the game's own asset, write `{excerpt(word)} {{prop: true}}`."

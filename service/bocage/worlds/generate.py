@@ -8,6 +8,7 @@ import shapely
 
 from bocage.core.cache import CACHE, SizedCache
 from bocage.core.context import Context
+from bocage.core.diagnostics import Diagnostic
 from bocage.core.errors import InvalidField
 from bocage.geometry.sampling import BoundingBox
 from bocage.land.generate import LandSpec
@@ -37,11 +38,11 @@ def generate(spec: WorldSpec, context: Context, key: Hashable | None = None) -> 
     return world
 
 
-def check(files: GrammarFiles, grammar: WorldGrammar, context: Context) -> None:
-    """Raises what the grammar would, whatever its land turned out to be."""
+def check(files: GrammarFiles, grammar: WorldGrammar, context: Context) -> list[Diagnostic]:
+    """The warnings and the errors that the grammar would give, whatever its land turned out to be."""
     land_of(grammar, LandSpec())
     quest_source_of(files, grammar)
-    contents_of(files, grammar, context)
+    return contents_of(files, grammar, context).warnings
 
 
 def chunks_in(bounds: BoundingBox, size: int) -> Iterator[tuple[int, int]]:

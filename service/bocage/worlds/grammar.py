@@ -16,6 +16,7 @@ from bocage.language.files import GrammarFiles, named_grammar
 from bocage.language.parsing.parser import parse
 from bocage.language.values import parse_number, show
 from bocage.placement.rules import WorldGrammar
+from bocage.quests.derive.bare_actions import require_brackets
 from bocage.quests.expand.derivation import Scope
 from bocage.quests.loading import TextSpec, deriver_for
 from bocage.quests.rules.program import ActOp
@@ -70,7 +71,8 @@ def wanted_by(files: GrammarFiles, grammar: WorldGrammar, context: Context) -> t
     if not grammar.has_text_rules:
         return [], []
     with deriver_for(TextSpec(files, grammar.params, max_steps=context.limits.max_steps), context) as deriver:
-        wanted, taken = [*_wanted_in(deriver.weighted(0), files)], set[str]()
+        require_brackets(whole := deriver.weighted(0), _ARGUMENTS, deriver.variant.program)
+        wanted, taken = [*_wanted_in(whole, files)], set[str]()
         spare: dict[Place, list[str]] = {}
         draws = count(1)
         for number, one in enumerate(wanted):

@@ -176,10 +176,14 @@ class _Turtle:
             if type in ("start", "exit", "key"):
                 hint = "The first room has the start. Write `exit()` for an exit, and `key(name)` for a key."
                 raise InvalidGrammar.at(step.at, "wrong-arguments", f"`put` cannot put a `{type}`.", hint)
+            if "what" in step.arguments and "count" not in step.arguments and named.text.isdecimal():
+                hint = f"Write `count = {named.text}`. For one thing with that name, add `count = 1`."
+                raise InvalidGrammar.at(step.at, "wrong-arguments", f"`{named.text}` stands where a name does.", hint)
         tags = _data(step, named, ("type", "what", "count") if step.action == "put" else ("name",))
         things = self.mission.rooms[self._here].things
         if len(things) + count > _MOST_THINGS:
-            message = f"This makes {len(things) + count:,} things in one room, and {_MOST_THINGS} is the most."
+            made = f"This makes {len(things) + count:,} things in one room, with any start and exit"
+            message = f"{made}, and {_MOST_THINGS} is the most."
             raise InvalidGrammar.at(step.at, "too-many-things", message, "Spread them over more rooms.")
         things += [Thing(type, named.text, self._here, tags, step.at)] * count
 

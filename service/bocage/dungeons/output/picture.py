@@ -30,8 +30,8 @@ _MARGIN = 1
 def picture_of(dungeon: Dungeon, *, solution: bool = False, labels: bool = False, tile: int | None = None) -> Drawing:
     height, width = dungeon.tiles.shape
     tile = tile or max(1, min(USUAL_TILE, isqrt(_MOST_PIXELS // dungeon.tiles.size)))
-    marks = [*_ground(dungeon), *_doors(dungeon), *_route(dungeon) * solution, *(_labels(dungeon) if labels else ())]
-    marks += _things(dungeon)
+    marks = [*_ground(dungeon), *_doors(dungeon), *_route(dungeon) * solution, *_things(dungeon)]
+    marks += _labels(dungeon) if labels else ()
     size = round((width + 2 * _MARGIN) * tile), round((height + 2 * _MARGIN) * tile)
     return Drawing(*size, [_in_pixels(mark, tile) for mark in marks], PAPER, "dungeon")
 
@@ -108,7 +108,7 @@ def _labels(dungeon: Dungeon) -> Iterator[Mark]:
         for row, line in enumerate(lines):
             middle, top, reach = x + shape.width / 2, y + 0.75 * (row - len(lines) + 1.5), len(line) * _A_LETTER / 2
             yield Lines(Paths.of([[(middle - reach, top), (middle + reach, top)]]), _PLATE, 0.85)
-            yield Caption(line, (middle, top + 0.22), INK, 0.65, "middle")
+            yield Caption(line, (middle, top + 0.22), INK, 0.72, "middle", "bold")
 
 
 def _in_pixels(mark: Mark, tile: int) -> Mark:

@@ -1,11 +1,12 @@
 """`land`: from the request to a `LandSpec`, and from the land to each format."""
 
 from base64 import b64encode
+from io import BytesIO
 from typing import cast
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image
+from PIL import Image, ImageOps
 
 from bocage.core.context import Context
 from bocage.core.errors import InvalidField
@@ -35,7 +36,7 @@ _USUAL = LandSpec()
 _SKETCH_SIDE = 256
 _FAINTEST = 0.03
 """A JPEG of one colour differs by less."""
-_LEAST_LAND = 0.005
+_LEAST_LAND, _BLUER = 0.005, 30
 
 
 def generate_land(request: LandRequest, *, limits: Limits | None = None) -> LandAnswer:
@@ -116,8 +117,13 @@ def _sketched(file: bytes, limits: Limits, field: str) -> Shape:
     if not is_picture(file):
         raise InvalidField.named(field, "It must be a PNG, WebP or JPEG picture.")
     values = np.nan_to_num(samples_in(file, RasterFields(encoding="luma"), limits, field).values)  # Clear is sea.
+    red, green, blue = np.moveaxis(
+        np.asarray(ImageOps.exif_transpose(Image.open(BytesIO(file))).convert("RGB"), np.int16), 2, 0
+    )
+    if values.shape == blue.shape:
+        values[(blue > red + _BLUER) & (blue >= green)] = 0
     if np.ptp(values) < _FAINTEST:
-        raise InvalidField.named(field, "It is all one colour. Paint the sea dark, and high ground bright.")
+        raise InvalidField.named(field, "It is all one colour. Paint the sea dark or blue, and high ground bright.")
     if (values > SKETCH_SEA_LEVEL + _FAINTEST).mean() < _LEAST_LAND:
         message = f"It is all sea, or nearly. Paint the land brighter than {SKETCH_SEA_LEVEL:.0%} of white."
         raise InvalidField.named(field, message)

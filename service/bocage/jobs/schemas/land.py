@@ -47,7 +47,7 @@ class LandFields(Schema):
     relief: Annotated[float, Field(ge=1, le=20_000), NUMBER] | None = None
     """Metres from the sea, which is at 0, to the highest point. By default it suits the shape and the size."""
     sketch: Raster | None = Field(default=None, repr=False)
-    """A small picture in base64, in place of `shape`: under 20% of white is sea, and brighter is higher."""
+    """A small picture in base64, in place of `shape`: blue, or under 20% of white, is sea, and brighter is higher."""
     rivers: Annotated[float, Field(ge=0, le=8), NUMBER] | None = None
     """More or fewer rivers than the usual 1."""
 

@@ -30,7 +30,7 @@ class WorldsRequest(GrammarRequest, SeededRequest):
     """A world's plan, or one chunk of it, from a world grammar. Metres, x east, y north, z up."""
 
     size: Annotated[list[_Side], Field(min_length=2, max_length=2), shaped_like("width", "height")] | None = None
-    """`[width, height]`, centred on the origin. By default that of the `land` or `terrain`, or else 6,000 m square."""
+    """`[width, height]`, from 200 m to 32 km. By default that of the `land` or `terrain`, or else 6,000 m square."""
     land: Land | None = None
     """As for `/v1/land`. It wins over the grammar's settings."""
     terrain: TerrainFields | None = None

@@ -25,12 +25,20 @@ class Plane(NamedTuple):
     x: Floats
     y: Floats
     span: float
-    """The map's longer side, in usual maps. A larger map has more hills and bays, and not only larger ones."""
+    """The map's shorter side, in usual maps. A larger map has more hills and bays, and not only larger ones."""
+    aspect: float
+    """Its width over its height. Noise is stretched against this, so that hills stay round."""
     randomness: Randomness
 
     def noise(self, name: bytes, wavelength: float, octaves: int = 4) -> Floats:
         key = self.randomness.below(2**64, name)
-        return fractal_noise(key, self.x, self.y, wavelength / max(self.span, 1) ** 0.5, octaves)
+        return fractal_noise(
+            key,
+            self.x * max(self.aspect, 1),
+            self.y / min(self.aspect, 1),
+            wavelength / max(self.span, 1) ** 0.5,
+            octaves,
+        )
 
     def turned(self) -> tuple[Floats, Floats]:
         angle = self.randomness.uniform(0, math.tau, b"turn")

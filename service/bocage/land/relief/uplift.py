@@ -52,7 +52,9 @@ def relief_of(shape: Shape, size: tuple[float, float], randomness: Randomness) -
     coarsest = _STAGES[0][0]
     columns, rows = (coarsest * int(np.ceil((side + 2 * _MARGIN * longer) / cell / coarsest)) + 1 for side in size)
     x, y = np.meshgrid(np.arange(columns) - (columns - 1) / 2, (rows - 1) / 2 - np.arange(rows))
-    outline = shape.outline(Plane(x * cell * 2 / size[0], y * cell * 2 / size[1], longer / USUAL_SIDE, randomness))
+    outline = shape.outline(
+        Plane(x * cell * 2 / size[0], y * cell * 2 / size[1], min(size) / USUAL_SIDE, size[0] / size[1], randomness)
+    )
     outline /= outline.max()
     # Rough ground to start from, or the first rivers would run straight down the outline.
     rough = fractal_noise(randomness.below(2**64, b"rough"), x, y, 70, 3)

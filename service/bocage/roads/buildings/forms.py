@@ -39,6 +39,8 @@ _RANGES = {"storeys": (1, 200), "width": (4, 500), "depth": (4, 500)}
 
 def form_of(outcome: Outcome) -> Form:
     """A word of the designer's own is built as a house, unless its tag `like` names another."""
+    if "stories" in outcome.tags:  # As it is spelt in America.
+        outcome = outcome._replace(tags={"storeys": outcome.tags["stories"], **outcome.tags})
     like = list(_FORMS)[_chosen(outcome, "like", list(_FORMS))] if "like" in outcome.tags else outcome.word
     changes: dict[str, Any] = {
         tag: _chosen(outcome, tag, names) for tag, names in _CHOICES.items() if tag in outcome.tags

@@ -8,7 +8,7 @@ from bocage.geometry.polylines import resampled
 from bocage.geometry.vectors import Flags, Floats, Whole
 from bocage.growth.tables import Table
 from bocage.roads.buildings.tables import Buildings
-from bocage.worlds.plan.surface import BUILDINGS, REACH, STEEPENING, Surface, bounds_along
+from bocage.worlds.plan.surface import BUILDINGS, REACH, Surface, bounds_along, evened, slack_at
 from bocage.worlds.plan.ways import Way
 
 _BELOW, _ABOVE = 0.24, 0.06
@@ -24,14 +24,7 @@ def floors_for(buildings: Buildings, surface: Surface, ways: list[Way]) -> Float
     wished = 0.7 * surface.at(buildings.doors) + 0.3 * surface.at(middles) + _BELOW / 2
     low, high = _sparing(buildings, ways)
     wished = (np.maximum(np.minimum(wished, high), low) + np.minimum(np.maximum(wished, low), high)) / 2
-    one, other, allowed = _neighbours(buildings, buildings)
-    ends = []
-    for sign in (1, -1):
-        floors = sign * wished
-        while (floors[one] > floors[other] + allowed + 1e-9).any():
-            np.minimum.at(floors, one, floors[other] + allowed)
-        ends.append(sign * floors)
-    return np.asarray((ends[0] + ends[1]) / 2).round(3)
+    return evened(wished, *_neighbours(buildings, buildings)).round(3)
 
 
 def spares(buildings: Buildings, ways: list[Way]) -> Flags:
@@ -74,8 +67,8 @@ def _sparing(buildings: Buildings, ways: list[Way]) -> tuple[Floats, Floats]:
     points, footprints = np.concatenate([np.empty((0, 3)), *lines]), buildings.footprints.as_polygons()
     middles = np.asarray(shapely.points(points[:, :2]))
     building, point = shapely.STRtree(middles).query(footprints, "dwithin", _MARGIN + REACH)
-    beyond = (shapely.distance(footprints[building], middles[point]) - _MARGIN).clip(0)
-    slack, (low, high) = beyond * (_SLOPE + STEEPENING * beyond), np.full((2, len(footprints)), [[-np.inf], [np.inf]])
+    slack = slack_at(shapely.distance(footprints[building], middles[point]) - _MARGIN, _SLOPE)
+    low, high = np.full((2, len(footprints)), [[-np.inf], [np.inf]])
     np.maximum.at(low, building, points[point, 2] - _ABOVE - slack)
     np.minimum.at(high, building, points[point, 2] + _BELOW + slack)
     return low, high

@@ -79,6 +79,10 @@ def settlement_of(
     surface = Surface(plan.land.ground, near)
     spec = _spec(plan, place, surface, world, own)
     town = roads.generate(spec, own)
+    if len(town.buildings.table) < len(people):  # The plan has promised each of them a house.
+        spec = _spec(plan, place, surface, world, own, has_own_rule=False)
+        town = roads.generate(spec, own)
+        town = town._replace(buildings=town.buildings.take(slice(2 * len(people))))
     streets = [part for way in _streets(town, place) for part in ways_along(way, plan.water, surface, is_graded=False)]
     paved = Surface(plan.land.ground, np.concatenate([near, road_bounds(streets)]))
     roads_near = [plan.roads[number] for number in overlapping(plan.road_boxes, box)]
@@ -108,7 +112,9 @@ def settlement_of(
     )
 
 
-def _spec(plan: Plan, place: Locality, surface: Surface, world: Context, own: Context) -> roads.TownSpec:
+def _spec(
+    plan: Plan, place: Locality, surface: Surface, world: Context, own: Context, *, has_own_rule: bool = True
+) -> roads.TownSpec:
     (x, y, _), radius = place.at.tolist(), place.wanted.radius
     boundary = shapely.Point(x, y).buffer(radius - _RIM, quad_segs=12) & shapely.box(*plan.bounds).buffer(-_RIM)
     around = shapely.box(x - radius - 40, y - radius - 40, x + radius + 40, y + radius + 40)
@@ -127,7 +133,7 @@ def _spec(plan: Plan, place: Locality, surface: Surface, world: Context, own: Co
     )
     known = next((one for one in parameters_of(grammar) if one["name"] == "radius"), None)
     params = {"radius": float(np.clip(radius, known.get("min", radius), known.get("max", radius)))} if known else {}
-    rule = plan.grammar.rules.get("building")
+    rule = plan.grammar.rules.get("building") if has_own_rule else None
     rule = rule or world_grammar(named_grammar(plan.files, "buildings", "world")).rules["building"]
     buildings = roads.BuildingSpec(rule, place.wanted.kind, context=world.child("country"))
     names = named_grammar(plan.files, "street_names", "quest")

@@ -108,7 +108,7 @@ def _growth(chunk: Chunk, parcels: list[Parcel], page: MapPage) -> Iterator[Mark
     areas = [
         (one.cover._replace(spacing=spacings[one.cover.name] / page.scale), one.polygon)
         for one in parcels
-        if one.cover.name in spacings
+        if one.cover.name in spacings and (one.cover.name != "wood" or chunk.world.plan.species)
     ]
     for points, ids, cover in spots_in(areas, chunk.box, chunk.world.context.child("map")):
         if cover == "wood":

@@ -28,7 +28,17 @@ from bocage.worlds.plan.parcels import Parcels, hedges_of, parcels_of
 from bocage.worlds.plan.readings import Lie, Surroundings
 from bocage.worlds.plan.siting import Siting
 from bocage.worlds.plan.surface import Surface, boxes_of
-from bocage.worlds.plan.ways import Way, boxes_round, in_banks, on_surface, river_bounds, road_bounds, ways_along
+from bocage.worlds.plan.ways import (
+    Way,
+    boxes_round,
+    in_banks,
+    on_surface,
+    regraded,
+    river_bounds,
+    road_bounds,
+    ways_along,
+)
+from bocage.worlds.slips import slips_in
 
 ROAD_WIDTH, TRACK_WIDTH = 6.0, 3.0
 _VERGE, _BANK = 2.2, 2.0
@@ -111,7 +121,9 @@ def contents_of(files: GrammarFiles, grammar: WorldGrammar, context: Context) ->
         form_of(outcome)
     wanted, warnings = wanted_by(files, grammar, context.child("start"))
     context.limits.require("max_places", len(wanted), "The number of settlements and sites")
-    return Contents(covers_of(grammar), *species_of(grammar, files, context.limits), wanted, warnings)
+    covers = covers_of(grammar)
+    warnings = [*warnings, *slips_in(files, grammar, covers, wanted)]
+    return Contents(covers, *species_of(grammar, files, context.limits), wanted, warnings)
 
 
 def plan_of(spec: WorldSpec, context: Context) -> Plan:
@@ -126,7 +138,7 @@ def plan_of(spec: WorldSpec, context: Context) -> Plan:
     wanted = sorted(wanted, key=lambda one: not one.is_settlement)
     bare = Surface(land.ground, bounds)
     places, routes, of_siting = _settle(wanted, land, lie, water, bare, context)
-    roads = [part for way in routes for part in ways_along(way, water, bare, is_graded=True)]
+    roads = regraded([part for way in routes for part in ways_along(way, water, bare, is_graded=True)])
     bounds = np.concatenate([bounds, road_bounds(roads)])
     surface = Surface(land.ground, bounds)
     settlements, sites = _localities(wanted, np.column_stack([places, surface.at(places)]))

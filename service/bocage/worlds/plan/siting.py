@@ -82,7 +82,7 @@ class Siting:
     def _suitability(self, one: Wanted, wild: Floats) -> Floats:
         lie = self._lie
         steepness = self._around(lie.slopes, one.radius)
-        scores = -steepness / 0.09 if one.is_settlement else -steepness / 0.5
+        scores = -steepness / 0.09 if one.is_settlement and one.near != "hilltop" else -steepness / 0.5
         scores += 2 * self._around(lie.to_water > 0, one.radius) + np.minimum(self._to_edge / 400, 1.5)
         if one.near == "hilltop":
             above = lie.heights[self._every] - self._around(lie.heights, 400)

@@ -6,6 +6,8 @@ points it is worked out with, and chunks agree.
 """
 
 import numpy as np
+from scipy import sparse
+from scipy.sparse import csgraph
 
 from bocage.core.kernels import inlined, kernel
 from bocage.geometry.buckets import BucketGrid
@@ -63,6 +65,23 @@ def overlapping(boxes: Floats, box: BoundingBox) -> Whole:
     return np.flatnonzero(
         (boxes[:, 0] <= east) & (boxes[:, 2] >= west) & (boxes[:, 1] <= north) & (boxes[:, 3] >= south)
     )
+
+
+def slack_at(beyond: Floats, slope: float) -> Floats:
+    """How much further the ground may stray, so many metres beyond a bound's margin."""
+    return np.asarray(beyond.clip(0) * (slope + STEEPENING * beyond.clip(0)))
+
+
+def evened(heights: Floats, one: Whole, other: Whole, allowed: Floats) -> Floats:
+    """Changed so that each pair differs by no more than it is allowed, and half way between cutting and filling."""
+    count, ends = len(heights), []
+    rows, columns = np.append(one, np.full(count, count)), np.append(other, np.arange(count))
+    for sign in (1, -1) if count else ():
+        least = (sign * heights).min()
+        weights = np.append(allowed, sign * heights - least) + 1e-9  # A weight of 0 would be no edge.
+        graph = sparse.csr_array((weights, (rows, columns)), (count + 1, count + 1))
+        ends.append(sign * (csgraph.dijkstra(graph, indices=count)[:-1] + least))
+    return np.asarray(np.mean(ends, axis=0)) if count else heights
 
 
 class Surface:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 import shapely
+from scipy.spatial import KDTree
 
 from bocage.geometry.polygons import enters
 from bocage.geometry.polylines import distances_along, pairs_of
@@ -13,13 +14,16 @@ from bocage.geometry.vectors import Floats
 from bocage.growth.tables import Table
 from bocage.land.landscape import Landscape
 from bocage.land.water.rivers import River
-from bocage.worlds.plan.surface import NO_BOUNDS, RIVERS, ROADS, Surface, bounds_along
+from bocage.worlds.plan.surface import NO_BOUNDS, REACH, RIVERS, ROADS, Surface, bounds_along, evened, slack_at
 
 _SPACING = 5.0
 """Metres between a road's points, at most."""
 _BANK = 0.8
 """Metres from a river up to the land beside it."""
 _CLEARANCE, _UNEVEN = 1.3, 0.12
+_SHOULDER, _SLOPE = 0.7, 0.35
+STEEPEST = 0.15
+"""A route keeps to 12%, and this leaves room for level bends."""
 
 
 class Way(NamedTuple):
@@ -51,6 +55,21 @@ def ways_along(way: Way, water: shapely.Geometry, surface: Surface, *, is_graded
         )
 
 
+def regraded(ways: list[Way]) -> list[Way]:
+    """Where two stretches lie close, as the legs of a hairpin do, they come to one height. The rest climbs for them."""
+    if not ways:
+        return ways
+    points, counts = np.concatenate([way.points for way in ways]), [len(way.points) for way in ways]
+    along = np.concatenate([distances_along(way.points) + 1e6 * number for number, way in enumerate(ways)])
+    margins = np.repeat([way.width / 2 + _SHOULDER for way in ways], counts)
+    one, other = KDTree(points[:, :2]).query_pairs(margins.max() + REACH, output_type="ndarray").T
+    apart, by_road = np.hypot(*(points[one] - points[other])[:, :2].T), np.abs(along[one] - along[other])
+    beside = np.maximum(slack_at(apart - np.maximum(margins[one], margins[other]) - 1, _SLOPE), 0.05 * apart)
+    allowed = np.where(by_road < 1.2 * apart, STEEPEST * by_road, np.minimum(beside, STEEPEST * by_road))
+    points[:, 2] = evened(points[:, 2], np.append(one, other), np.append(other, one), np.tile(allowed, 2))
+    return [way._replace(points=some) for way, some in zip(ways, np.split(points, np.cumsum(counts)), strict=False)]
+
+
 def on_surface(way: Way, surface: Surface) -> Way:
     """It lies on the finest grid of heights, with more points where that is uneven. A bridge stays above it."""
     points = np.column_stack([way.points[:, :2], surface.on_grid(way.points)])
@@ -69,9 +88,9 @@ def boxes_round(ways: list[Way]) -> Floats:
 
 
 def road_bounds(ways: list[Way]) -> Table:
-    columns = {"below": 0.04, "above": 0.04, "slope": 0.35}
+    columns = {"below": 0.04, "above": 0.04, "slope": _SLOPE}
     each = (
-        bounds_along(pairs_of([way.points], 3), ROADS, margin=way.width / 2 + 0.7, **columns)
+        bounds_along(pairs_of([way.points], 3), ROADS, margin=way.width / 2 + _SHOULDER, **columns)
         for way in ways
         if not way.is_bridge
     )

@@ -1,5 +1,6 @@
 """Example levels, from files of one kind."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -7,7 +8,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from bocage.core.diagnostics import TOP, Diagnostic, diagnostic, listing
+from bocage.core.diagnostics import TOP, Diagnostic, diagnostic, did_you_mean, excerpt, listing
 from bocage.core.errors import InvalidField, UnreadableBody
 from bocage.core.limits import Limits
 from bocage.formats.editors.maps import EditorMap
@@ -69,7 +70,11 @@ def read_examples(files: Sequence[str | bytes], least: int, limits: Limits) -> t
     read: list[_File] = []
     cells = 0
     for number, given in enumerate(files):
-        read.append(file := _read(bundled(given), limits, f"examples.{number}"))
+        if isinstance(given := bundled(given), str) and re.fullmatch(r"[a-zA-Z][\w.-]*[a-z]", given):
+            names = sorted({path.stem for path in _BUNDLED.iterdir()})
+            hint = did_you_mean(given, names, f"Send a file's content, or one of these names: {listing(names)}.")
+            raise InvalidField.named(f"examples.{number}", f"`{excerpt(given)}` is no level. {hint}")
+        read.append(file := _read(given, limits, f"examples.{number}"))
         if file.source != read[0].source:
             kinds = f"It is {_CALLED[file.source]}, and `examples.0` is {_CALLED[read[0].source]}."
             raise InvalidField.named(file.field, f"{kinds} All examples must be of one kind.")
