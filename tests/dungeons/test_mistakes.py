@@ -88,7 +88,7 @@ def test_a_grammar_with_no_rooms_says_so():
 @pytest.mark.parametrize(
     ("grammar", "said"),
     [
-        (grammar_of(["room(a) secret room(b) exit()"]), r"Line 2, .*`secret\(\)`"),
+        (grammar_of(["room(a) secret room(b) exit()"]), "Line 2, .*`secret` has no brackets"),
         (grammar_of(["room(a) put(enemy, 3) exit()"]), "Line 2, .*`3` stands where a name does"),
         ("kind: world\nplant -> oak", "This is a world grammar"),
     ],
