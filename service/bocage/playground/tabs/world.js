@@ -88,7 +88,8 @@ function mount(frame) {
 
     async show({ request, warn }, signal) {
       const answer = await postJson(ROUTE, request, signal).catch((error) => {
-        if (error.blames?.("reroll")) error.actions.push({ title: "Forget the re-rolls", apply: () => frame.setOptions({ reroll: {} }) });
+        const forget = { title: "Forget the re-rolls", apply: () => frame.setOptions({ reroll: {} }) };
+        if (error.blames?.("reroll")) error.actions.push(forget);
         throw error;
       });
       // Another quest changes nothing that is drawn.

@@ -55,7 +55,8 @@ export class Camera {
     const { right, up, back } = this.axes;
     const offset = subtract(middleOf(box), this.eye);
     return this.#spreads.every(
-      (spread, way) => Math.abs(dot(offset, way ? up : right)) + spread * dot(offset, back) < radiusOf(box) * Math.hypot(1, spread),
+      (spread, way) =>
+        Math.abs(dot(offset, way ? up : right)) + spread * dot(offset, back) < radiusOf(box) * Math.hypot(1, spread),
     );
   }
 

@@ -12,7 +12,8 @@ const STORED_CELLS = 192;
 let last;
 
 export const sizeOfLand = ({ size, cellSize }) => clamp(size || STORED_CELLS * (cellSize || 10), SIZES.min, SIZES.max);
-export const reliefOf = ({ minHeight, maxHeight }) => clamp(Number((maxHeight - minHeight).toFixed(6)), RELIEFS.min, RELIEFS.max);
+export const reliefOf = ({ minHeight, maxHeight }) =>
+  clamp(Number((maxHeight - minHeight).toFixed(6)), RELIEFS.min, RELIEFS.max);
 
 /** `{request, file, pixels, low, high}`: its heightmap, and the heights of black and white over the sea. */
 export async function landOf(options, signal) {
@@ -31,5 +32,7 @@ export async function landOf(options, signal) {
 /** Its parts, raised to the sea's `level`. Rivers are raised by the mesh's `error` too, or the mesh could hide them. */
 export async function waterOf(land, level, error, signal) {
   land.model ??= await readGlb(await postBlob(LAND_ROUTE, { ...land.request, format: "glb" }, signal));
-  return land.model.parts.slice(1).map((part) => ({ ...part, moves: Float32Array.of(0, level + (part.node === "rivers") * error, 0) }));
+  return land.model.parts
+    .slice(1)
+    .map((part) => ({ ...part, moves: Float32Array.of(0, level + (part.node === "rivers") * error, 0) }));
 }

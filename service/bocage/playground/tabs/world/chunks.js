@@ -95,6 +95,7 @@ export class Chunks {
       this.#coming.delete(key);
       this.#onload();
     };
-    load().catch(() => signal.aborted || this.#attempt(() => load().catch((error) => signal.aborted || Promise.reject(error))));
+    const again = () => load().catch((error) => signal.aborted || Promise.reject(error));
+    load().catch(() => signal.aborted || this.#attempt(again));
   }
 }

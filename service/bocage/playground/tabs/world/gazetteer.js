@@ -13,9 +13,12 @@ export function gazetteer(page, world, place, frame, choose) {
   const places = placesOf(world);
   const people = world.people.filter(({ settlement }) => settlement === id);
   const picksOf = ({ picks }) => [picks.giver?.[0], picks.place?.[0]];
-  const quests = world.quests.filter((quest) => picksOf(quest).some((pick) => [pick?.tags.settlement, pick?.tags.id].includes(id)));
+  const quests = world.quests.filter((quest) =>
+    picksOf(quest).some((pick) => [pick?.tags.settlement, pick?.tags.id].includes(id)),
+  );
   const dice = (thing, label) => iconButton("dice", `Re-roll ${label}`, () => reroll(frame, thing));
-  const link = (pick) => pick && h("button.chip", { onclick: () => choose(pick.tags.settlement ?? pick.tags.id) }, pick.text);
+  const link = (pick) =>
+    pick && h("button.chip", { onclick: () => choose(pick.tags.settlement ?? pick.tags.id) }, pick.text);
   const card = (quest) => {
     const { title = "A quest", offer = quest.text } = quest.fields;
     return h("li", h("header", h("h4", title), dice(quest.slot, title)), h("p", offer), h("div.row", picksOf(quest).map(link)));
