@@ -2,8 +2,11 @@
 
     curl -X POST localhost:8080/players/ann/talk/priest
     curl -X POST localhost:8080/players/ann/level-up
+    curl -X POST localhost:8080/players/ann/story
+    curl -X POST localhost:8080/players/ann/finish
 
-Bocage stores nothing. All that the game keeps is each player's level, and the ids of the quests that they have had.
+Bocage stores nothing. The game keeps each player's level, the ids of the quests that they have had and, for the main
+story, their facts and their cast.
 """
 
 import json
@@ -30,6 +33,11 @@ PLACES = [
 class Player:
     level: int = 1
     had: list[str] = field(default_factory=list)
+    facts: set[str] = field(default_factory=set)
+    cast: dict = field(default_factory=dict)
+    offset: int = 0
+    chapter: dict | None = None
+    """The quest of the main story that they are on."""
 
 
 class Game:
@@ -41,28 +49,55 @@ class Game:
         player = self.players[name]
         request = {
             "library": "village",
-            "seed": WORLD_SEED,
-            "key": name,  # Each player has a shuffle of their own.
             "mode": "unique",  # It ends with an empty list when the player has had them all.
             "unique_ids": True,  # With a `count`, none comes twice in one answer either.
-            "params": {"level": player.level},
-            "rules": {"place": PLACES},  # Our map, in place of the grammar's.
             "pin": {"giver": {"trade": villager}},
             "exclude": player.had,  # A quest keeps its id at every level.
         }
-        with urlopen(Request(f"{self.bocage}/v1/quests", json.dumps(request).encode())) as answer:
-            quests = json.load(answer)["quests"]
+        quests = self.ask(name, request)["quests"]
         if not quests:
             return {"says": "I have nothing more for you.", "quest": None}
         (quest,) = quests
         player.had.append(quest["id"])
-        journal = {"id": quest["id"], "title": quest["fields"]["title"], "text": quest["text"], "steps": quest["steps"]}
-        return {"says": quest["fields"]["offer"], "quest": journal}
+        return {"says": quest["fields"]["offer"], "quest": journal(quest)}
+
+    def story(self, name: str) -> dict:
+        """The next quest of the main story follows from what this player has done."""
+        player = self.players[name]
+        if player.chapter is None:
+            state = {"facts": sorted(player.facts), "cast": player.cast, "offset": player.offset}
+            answer = self.ask(name, {"library": "saga", "mode": "campaign"} | state)
+            if not answer["quests"]:
+                return {"quest": None}
+            (player.chapter,), player.cast, player.offset = answer["quests"], answer["cast"], answer["next_offset"]
+        return {"quest": journal(player.chapter)}
+
+    def finish(self, name: str) -> dict:
+        """A quest changes the facts only once it is done."""
+        player = self.players[name]
+        if player.chapter:
+            changes, player.chapter = player.chapter["facts"], None
+            player.facts = player.facts.difference(changes["revokes"]).union(changes["grants"])
+        return {"facts": sorted(player.facts)}
 
     def level_up(self, name: str) -> dict:
         player = self.players[name]
         player.level = min(player.level + 1, TOP_LEVEL)
         return {"level": player.level}
+
+    def ask(self, name: str, fields: dict) -> dict:
+        request = fields | {
+            "seed": WORLD_SEED,
+            "key": name,  # Each player has quests of their own.
+            "params": {"level": self.players[name].level},
+            "rules": {"place": PLACES},  # Our map, in place of the grammar's.
+        }
+        with urlopen(Request(f"{self.bocage}/v1/quests", json.dumps(request).encode())) as answer:
+            return json.load(answer)
+
+
+def journal(quest: dict) -> dict:
+    return {"id": quest["id"], "title": quest["fields"]["title"], "text": quest["text"], "steps": quest["steps"]}
 
 
 class Routes(BaseHTTPRequestHandler):
@@ -75,8 +110,14 @@ class Routes(BaseHTTPRequestHandler):
                     self.reply(200, self.game.talk(name, villager))
                 case ["players", name, "level-up"]:
                     self.reply(200, self.game.level_up(name))
+                case ["players", name, "story"]:
+                    self.reply(200, self.game.story(name))
+                case ["players", name, "finish"]:
+                    self.reply(200, self.game.finish(name))
                 case _:
-                    self.reply(404, {"error": f"Try /players/NAME/level-up, or /players/NAME/talk/{VILLAGERS[0]}."})
+                    self.reply(
+                        404, {"error": f"Try /players/NAME/ and story, finish, level-up or talk/{VILLAGERS[0]}."}
+                    )
         except HTTPError as refusal:
             self.reply(502, {"error": json.load(refusal)["detail"]})
         except OSError as failure:

@@ -61,6 +61,16 @@ def test_a_player_who_levels_up_has_each_quest_of_the_games_world_once(game, vil
     assert pay == sorted(pay) and pay[0] < pay[-1]
 
 
+def test_the_story_waits_for_the_player_and_comes_to_an_ending(game):
+    facts = []
+    for _ in range(20):
+        quest = game.post("/players/di/story").json()["quest"]
+        assert game.post("/players/di/story").json()["quest"] == quest
+        facts = game.post("/players/di/finish").json()["facts"]
+    assert quest is None
+    assert sum(fact.startswith("ending ") for fact in facts) == 1
+
+
 def test_each_player_has_their_own_order(game):
     first, second = ([talk(game, player, "priest")["id"] for _ in range(4)] for player in ("bo", "cy"))
     assert first != second

@@ -20,6 +20,8 @@ class Choice:
     tag: int | None = None
     guard: tuple | None = None
     """("argument", n) for `n >= ...`, or (kept rule, n) for `rule.t >= ...`."""
+    fact: tuple | None = None
+    """(whether it must be true, its first word, a kept rule or None, and whether its second word is that rule's `t`)"""
 
 
 @dataclass(repr=False)
@@ -33,15 +35,22 @@ class Grammar:
     """(leader, follower, "by" or "where")"""
     pins: dict = field(default_factory=dict)
     max_steps: int = 1000
+    facts: list | None = None
 
     def written(self):
         lines = ["notation: words"]
         for name, choices in self.rules.items():
             for choice in choices:
                 head = name + "(n)" * (name in self.with_parameter)
+                guards = []
                 if choice.guard:
                     subject, least = choice.guard
-                    head += f" : {'n' if subject == 'argument' else subject + '.t'} >= {least}"
+                    guards.append(f"{'n' if subject == 'argument' else subject + '.t'} >= {least}")
+                if choice.fact:
+                    is_true, word, subject, by_tag = choice.fact
+                    second = f", {subject}{'.t' * by_tag}" if subject else ""
+                    guards.append(f'{"" if is_true else "not "}has("{word}"{second})')
+                head += f" : {' and '.join(guards)}" if guards else ""
                 tags = "" if choice.tag is None else f"{{t: {choice.tag}}}"
                 lines.append(f"{head} -> {' '.join(map(_written, choice.pieces)) or 'nil'} {tags} : {choice.weight}")
         for setting, extents in (("keep", self.keep), ("distinct", self.distinct)):
@@ -79,6 +88,7 @@ class Grammar:
         for level in {name} | below - first:
             first |= {leader for leader, follower, _ in self.pairs if follower == level}
             first |= {choice.guard[0] for choice in self.rules[level] if choice.guard} - {"argument"}
+            first |= {choice.fact[2] for choice in self.rules[level] if choice.fact} - {None}
         return sorted(first)
 
 
@@ -191,7 +201,12 @@ class Oracle:
         def holds(guard):
             return not guard or (argument if guard[0] == "argument" else picks[guard[0]][1]) >= guard[1]
 
+        def is_so(is_true, word, subject, by_tag):
+            more = () if not subject else (str(picks[subject][1]),) if by_tag else picks[subject][2] or ()
+            return (" ".join([word, *more]) in self.grammar.facts) == is_true
+
         offered = [(at, one) for at, one in enumerate(self.grammar.rules[name]) if holds(one.guard) and one.weight]
+        offered = [(at, one) for at, one in offered if not one.fact or is_so(*one.fact)]
         for position, choice in offered:
             odds = Fraction(choice.weight) / sum(Fraction(one.weight) for _, one in offered)
             inner = self.grammar.stands_for(name, choice) if descends else None

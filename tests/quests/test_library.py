@@ -34,7 +34,7 @@ def library(name, count, **fields):
 
 @cache
 def village(level=3, season="autumn"):
-    return library("village", 120, params={"level": level, "season": season})
+    return library("village", 200, params={"level": level, "season": season})
 
 
 @cache
@@ -209,9 +209,24 @@ def test_what_a_favour_earns_is_used_next():
     for quest in motives(3):
         steps = quest["steps"]
         earned = [at for at, step in enumerate(steps) if step["action"] == "receive"]
-        assert len(earned) == 3
+        assert len(earned) == sum(link.get("rule") == "favour" for link in links(quest))
         for at in earned:
             assert steps[at + 1] == {"action": "use", "args": {"item": steps[at]["args"]["item"]}}
+
+
+def test_chains_have_many_skeletons():
+    def skeleton(quest):
+        return tuple((part["rule"], skeleton(part)) for part in quest["parts"])
+
+    assert len({skeleton(quest) for quest in motives(1)}) == 3
+    assert len({skeleton(quest) for quest in motives(2)}) >= 8
+    assert any(len(quest["parts"]) == 2 for quest in motives(2))
+
+
+@pytest.mark.sweeps
+def test_thirty_village_quests_hold_twenty_errands():
+    batches = (library("village", 30, seed=seed) for seed in range(100))
+    assert sum(len({pick(quest, "errand")["text"] for quest in batch}) for batch in batches) >= 20 * 100
 
 
 @pytest.mark.parametrize("motive", MOTIVES)

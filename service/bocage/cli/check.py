@@ -11,6 +11,7 @@ from bocage.cli import common, messages, outputs, running
 from bocage.cli.common import Fields, File, Folders, Iterations, Output, Params, Pins, Start, Watch
 from bocage.cli.inputs import Inputs
 from bocage.cli.messages import Grammar
+from bocage.cli.text_options import Facts, Locale, Rules, TranslationFile, text_options
 from bocage.core.diagnostics import listing
 from bocage.growth.check.analysis import GrowthAnalysis
 from bocage.jobs.schemas.check import CheckAnswer
@@ -28,6 +29,10 @@ def check(
     start: Start = None,
     param: Params = None,
     pin: Pins = None,
+    rules: Rules = None,
+    fact: Facts = None,
+    locale: Locale = None,
+    translation: TranslationFile = None,
     iterations: Iterations = None,
     field: Fields = None,
     format: Annotated[str | None, common.formats(_FORMATS)] = None,
@@ -40,7 +45,10 @@ def check(
     chosen = outputs.own_format_of(_FORMATS, "json" if json else format, output)
 
     def work(inputs: Inputs) -> None:
-        options = {"grammar": inputs.read_grammar(file), "start": start, "iterations": iterations}
+        options = text_options(inputs, file, rules, fact, locale, translation) | {
+            "start": start,
+            "iterations": iterations,
+        }
         body = CHECK.respond(inputs.prepare(CHECK, options, common.assignments(field, params=param, pin=pin))).body
         answer: CheckAnswer = orjson.loads(body)
         if chosen == "text":

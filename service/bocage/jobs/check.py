@@ -7,7 +7,7 @@ from bocage.core.errors import InvalidField, InvalidGrammar, LimitExceeded, Noth
 from bocage.core.limits import Limits
 from bocage.core.version import ENGINE
 from bocage.jobs.preparing import Encoded, PreparedRequest, prepare, to_json
-from bocage.jobs.quests import text_fields
+from bocage.jobs.quests import quest_fields
 from bocage.jobs.schemas.check import CheckAnswer, CheckRequest
 from bocage.language.files import declared_kind, kind_of, parameters_of
 from bocage.language.library import Library
@@ -61,6 +61,9 @@ def _check(prepared: PreparedRequest[CheckRequest]) -> CheckAnswer:
 
 
 def _check_growth(prepared: PreparedRequest[CheckRequest], answer: CheckAnswer, report: Report) -> None:
+    for name in ("facts", "locale", "translation"):
+        if getattr(prepared.request, name) is not None:
+            raise InvalidField.named(name, "It is for text grammars, and this is read as a growth grammar.")
     from bocage.jobs.check_growth import check_growth  # Checking a text grammar never loads numba.
 
     check_growth(prepared, answer, report)
@@ -84,7 +87,13 @@ def _check_text(prepared: PreparedRequest[CheckRequest], answer: CheckAnswer, re
     program = text_program(prepared.grammar)
     answer["notation"] = program.notation
     report.supersede(program.warnings)
-    with deriver_for(TextSpec(**text_fields(prepared)), prepared.context()) as deriver:
+    with deriver_for(TextSpec(**quest_fields(prepared)), prepared.context(), checking=True) as deriver:
+        if deriver.translator:
+            from bocage.quests.localisation import translation_diagnostics  # It imports Babel.
+
+            report.supersede(translation_diagnostics(deriver))
+            if report.failed:
+                return
         answer["analysis"] = analyse(deriver, report)
         if answer["kind"] == "dungeon":
             from bocage.dungeons.analysis import analyse_missions  # It needs networkx, which is slow to import.

@@ -1,18 +1,33 @@
-"""`quests`: from the request to a `QuestSpec`, and from its results to each format."""
+"""`quests`: from the request to a `QuestSpec` or a `CampaignSpec`, and from the results to each format."""
 
+import csv
+from collections.abc import Sequence
+from io import StringIO
 from typing import Any, cast
 
 import orjson
 
+from bocage.core.errors import InvalidField
 from bocage.core.limits import Limits
 from bocage.jobs.preparing import Encoded, PreparedRequest, prepare, to_json
-from bocage.jobs.schemas.quests import QuestsAnswer, QuestsRequest, TextRequest
+from bocage.jobs.schemas.quests import (
+    QuestGrammarRequest,
+    QuestsAnswer,
+    QuestsRequest,
+    TextRequest,
+    Thing,
+    require_few_things,
+)
+from bocage.language.cells import as_text
 from bocage.language.library import Library
+from bocage.language.tables import BadTable, read_table
 from bocage.quests.binding.overrides import GivenAlternative
+from bocage.quests.campaigns.generate import CampaignSpec, generate_campaign
 from bocage.quests.derive.deriver import Deriver
-from bocage.quests.derive.results import quest_of
+from bocage.quests.derive.results import Quest, quest_of, wording_of
 from bocage.quests.expand.derivation import Scope
-from bocage.quests.generate import Page, QuestSpec, generate
+from bocage.quests.generate import Describe, Page, QuestSpec, generate
+from bocage.quests.translation.catalogs import Translation, locale_of
 from bocage.quests.wording import english
 
 
@@ -21,18 +36,27 @@ def generate_quests(
 ) -> QuestsAnswer:
     """The answer that `POST /v1/quests` gives as JSON. Raises a `BocageError` where that would give an error."""
     prepared = prepare(request, library, limits)
-    page = generate(_spec(prepared), prepared.context())
-    return cast(QuestsAnswer, _answer(prepared, page.results, page))
+    page, state = _page(prepared, quest_of)
+    return cast(QuestsAnswer, _answer(prepared, page.results, page, state))
+
+
+def export_quests(request: QuestsRequest, *, library: Library | None = None, limits: Limits | None = None) -> bytes:
+    """The quests as a file in the request's `format`."""
+    return respond(prepare(request, library, limits)).body
 
 
 def respond(prepared: PreparedRequest[QuestsRequest]) -> Encoded:
     format = prepared.request.format
-    page = generate(_spec(prepared), prepared.context(), _text if format == "text" else _json)
+    describers: dict[str, Describe[Any]] = {"text": _text, "csv": quest_of}
+    page, state = _page(prepared, describers.get(format, _json))
+    results = page.results
+    if state and format != "csv":  # A campaign's quests are whole only once all of them are known.
+        results = [_line(quest["text"]) if format == "text" else to_json(quest) for quest in results]
     if format == "json":
-        quests = orjson.Fragment(b"[%b]" % b",".join(page.results))
-        return Encoded.of(to_json(_answer(prepared, quests, page)), page.warnings, has_them=True)
+        quests = orjson.Fragment(b"[%b]" % b",".join(results))
+        return Encoded.of(to_json(_answer(prepared, quests, page, state)), page.warnings, has_them=True)
     headers = {} if page.next_offset is None else {"X-Next-Offset": str(page.next_offset)}
-    return Encoded.of(b"\n".join([*page.results, b""]), page.warnings, headers)
+    return Encoded.of(_table(results) if format == "csv" else b"\n".join([*results, b""]), page.warnings, headers)
 
 
 def warm_up() -> None:
@@ -43,34 +67,88 @@ def warm_up() -> None:
 def text_fields(prepared: PreparedRequest[TextRequest]) -> dict[str, Any]:
     """Those of a `TextSpec`."""
     request = prepared.request
-    things = {
-        name: [GivenAlternative(one.text, one.tags, one.weight) for one in listed]
-        for name, listed in request.rules.items()
+    things = {name: _things(name, given, prepared.grammar.text) for name, given in request.rules.items()}
+    require_few_things(things, prepared.limits)
+    return {
+        "grammar": prepared.grammar,
+        "params": request.params,
+        "start": request.start,
+        "max_steps": request.max_steps,
+        "pins": request.pin,
+        "things": things,
     }
-    own = {"params": request.params, "start": request.start, "max_steps": request.max_steps, "pins": request.pin}
-    return own | {"grammar": prepared.grammar, "things": things}
 
 
-def _spec(prepared: PreparedRequest[QuestsRequest]) -> QuestSpec:
-    request = prepared.request
-    return QuestSpec(
-        **text_fields(prepared),
-        with_tree=request.tree,
-        count=request.count,
-        offset=request.offset,
-        mode=request.mode,
-        exclude=request.exclude,
-        unique_ids=request.unique_ids,
-    )
+def quest_fields(prepared: PreparedRequest[QuestGrammarRequest]) -> dict[str, Any]:
+    """Those of a `TextSpec`, with the facts and the translation."""
+    facts = None if prepared.request.facts is None else frozenset(prepared.request.facts)
+    return text_fields(prepared) | {"facts": facts, "translation": _translation(prepared)}
 
 
-def _answer(prepared: PreparedRequest[QuestsRequest], quests: object, page: Page) -> dict[str, Any]:
-    return {"quests": quests, "next_offset": page.next_offset} | prepared.provenance(page.warnings)
+def _things(rule: str, given: list[Thing] | str, grammar: str) -> list[GivenAlternative]:
+    if not isinstance(given, str):
+        return [GivenAlternative(one.text, one.tags, one.weight) for one in given]
+    try:
+        return [GivenAlternative(text, tags, weight, row) for row, text, tags, weight in read_table(given, grammar)]
+    except BadTable as mistake:
+        raise InvalidField.named(f"rules.{rule}", str(mistake)) from None
+
+
+def _translation(prepared: PreparedRequest[QuestGrammarRequest]) -> Translation | None:
+    """English needs none."""
+    locale, own = prepared.request.locale, prepared.request.translation
+    if text := own or (locale and prepared.translation):
+        return Translation(text, locale)
+    if locale and locale_of(locale).language != "en":
+        hint = f"Put `NAME.{locale}.po` beside it in the library, or send the file as `translation`."
+        raise InvalidField.named("locale", f"This grammar has no `{locale}` translation. {hint}")
+    return None
+
+
+def _page(prepared: PreparedRequest[QuestsRequest], describe: Describe[Any]) -> tuple[Page, dict[str, Any]]:
+    """The results and, for a campaign, the state that they leave. A campaign's are always `Quest`s."""
+    request, context = prepared.request, prepared.context()
+    fields = quest_fields(prepared)
+    fields |= {"with_tree": request.tree, "count": request.count, "offset": request.offset, "exclude": request.exclude}
+    if request.mode != "campaign":
+        spec = QuestSpec(**fields, mode=request.mode, unique_ids=request.unique_ids, redraw=request.redraw)
+        return generate(spec, context, describe), {}
+    members = request.model_dump(include={"cast"})["cast"]
+    made = generate_campaign(CampaignSpec(**fields, cast=members, goal=request.goal), context)
+    return Page(made.quests, made.next_offset, made.warnings), {"facts": made.facts, "cast": made.cast}
+
+
+def _answer(
+    prepared: PreparedRequest[QuestsRequest], quests: object, page: Page, state: dict[str, Any]
+) -> dict[str, Any]:
+    return {"quests": quests, "next_offset": page.next_offset} | state | prepared.provenance(page.warnings)
+
+
+def _line(text: str) -> bytes:
+    return text.replace("\n", "\\n").replace("\r", "\\r").encode()
 
 
 def _text(deriver: Deriver, scope: Scope, number: int) -> bytes:
-    return scope.text.replace("\n", "\\n").replace("\r", "\\r").encode()
+    return _line(wording_of(deriver)(scope.text) if deriver.translator else scope.text)
 
 
 def _json(deriver: Deriver, scope: Scope, number: int) -> bytes:
     return to_json(quest_of(deriver, scope, number))
+
+
+def _table(quests: Sequence[Quest]) -> bytes:
+    """For a writer to review. Excel reads UTF-8 only after a byte order mark."""
+    rows = [
+        {"id": quest["id"], "text": quest["text"]}
+        | {f"fields.{name}": text for name, text in quest["fields"].items()}
+        | {f"picks.{rule}": "; ".join(pick["text"] for pick in picks) for rule, picks in quest["picks"].items()}
+        | {f"facts.{name}": "; ".join(cast(list[str], facts)) for name, facts in quest.get("facts", {}).items()}
+        | ({"after": "; ".join(quest["after"])} if "after" in quest else {})
+        for quest in quests
+    ]
+    groups = ["id", "text", "fields", "picks", "facts", "after"]
+    names = dict.fromkeys(["id", "text", *(name for row in rows for name in row)])
+    columns = sorted(names, key=lambda name: groups.index(name.partition(".")[0]))
+    writer = csv.writer(written := StringIO(), quoting=csv.QUOTE_ALL)
+    writer.writerows([columns, *([as_text(row.get(name, "")) for name in columns] for row in rows)])
+    return written.getvalue().encode("utf-8-sig")

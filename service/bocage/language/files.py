@@ -8,6 +8,7 @@ from typing import TypeVar
 
 from bocage.core.diagnostics import TOP, Place, did_you_mean, excerpt
 from bocage.core.errors import InvalidGrammar
+from bocage.language import syntax, tables
 from bocage.language.bounds import DEFAULT_BOUNDS, Bounds
 from bocage.language.dialects.books import respelled
 from bocage.language.document import Document, read_parameters
@@ -66,11 +67,13 @@ def gather(text: str, find: Callable[[str], str | None], names: Callable[[], lis
         for name in _INCLUDE.findall(unread.pop()):
             if name in included or name in missing or len(missing) == _MOST_MISSING:
                 continue
-            if (found := find(name)) is None:
-                missing.add(name)
-            else:
+            if not name.endswith(tables.SUFFIX) and (found := find(name)) is not None:
                 included[name] = found
                 unread.append(found)
+            elif (table := find(name + tables.SUFFIX)) is not None:
+                included[name + tables.SUFFIX] = table
+            else:
+                missing.add(name)
     for name in _named_by_a_world([text, *included.values()], names()) if is_world else ():
         if name not in included and (found := find(name)) not in (None, text):
             included |= {name: found or "", **gather(found or "", find, list).included}
@@ -106,7 +109,11 @@ def read_all(files: GrammarFiles, read: Callable[[Source, Report], Read], report
         document = read(source := unread.pop(0), report)
         for include in document.includes:
             name = composed(include.name)
-            if name not in files.included:
+            if (table := name + tables.SUFFIX) in files.included:
+                if table not in seen:
+                    seen.add(table)
+                    _add_table(document, include, files, report)
+            elif name not in files.included or name.endswith(tables.SUFFIX):
                 hint = did_you_mean(
                     name,
                     files.library_names,
@@ -121,6 +128,23 @@ def read_all(files: GrammarFiles, read: Callable[[Source, Report], Read], report
                 seen.add(name)
                 unread.append(Source(files.included[name], files.bounds, name=name, included_at=Place(*include.at[:2])))
         yield document
+
+
+def _add_table(document: Document, include: syntax.Name, files: GrammarFiles, report: Report) -> None:
+    name = composed(include.name)
+    file = name + tables.SUFFIX
+    try:
+        rows = tables.read_table(files.included[file], files.text)
+    except tables.BadTable as mistake:
+        report.error(include.at, "bad-table", f"`{file}`: {mistake}", "Mend it in the spreadsheet, and save it again.")
+        document.broken.add(name)
+        return
+    alternatives = []
+    for number, text, tags, weight in rows:
+        at = include.at._replace(within=f"`{file}`, row {number}")
+        pieces = (syntax.QuotedText((text,), at),)
+        alternatives.append(syntax.Alternative(pieces, at, text, syntax.Number(float(weight), at), tags))
+    document.rules.append(syntax.Rule(syntax.Head(name, alternatives[0].at), tuple(alternatives)))
 
 
 def declared_kind(text: str) -> Kind | None:

@@ -9,6 +9,7 @@ from typing import Generic, TypeVar
 
 from bocage.core.diagnostics import did_you_mean, excerpt, listing
 from bocage.core.errors import NotFound, UnreadableBody
+from bocage.language import tables
 from bocage.language.files import GrammarFiles, gather
 from bocage.language.source import decode, normalise
 from bocage.language.tracery.files import has_origin
@@ -16,6 +17,8 @@ from bocage.language.tracery.files import has_origin
 Content = TypeVar("Content")
 
 _SUFFIXES = (".grammar", ".json")
+_COMPANIONS = (tables.SUFFIX, ".po")
+"""Files that serve a grammar, and are known by their whole names."""
 _TRACERY = ".tracery"
 _PACKAGE = Path(__file__).parent.parent
 _BUNDLED = next(folder for folder in (_PACKAGE / "grammars", _PACKAGE.parent.parent / "grammars") if folder.is_dir())
@@ -78,6 +81,8 @@ def _list_folder(top: Path) -> tuple[dict[str, list[Path]], list[Path]]:
         for path in (Path(folder, name) for name in sorted(names) if not name.startswith(".")):
             if path.suffix.lower() in _SUFFIXES:
                 files.setdefault(normalise(path.stem).removesuffix(_TRACERY), []).append(path)
+            elif path.name.endswith(_COMPANIONS):
+                files.setdefault(normalise(path.name), []).append(path)
     return files, folders
 
 
@@ -95,7 +100,7 @@ class Library:
 
     def names(self) -> list[str]:
         named = ((name, top) for top, folder in self._folders.items() for name in folder.get())
-        return sorted({name for name, top in named if self._grammars(name, top)})
+        return sorted({name for name, top in named if not name.endswith(_COMPANIONS) and self._grammars(name, top)})
 
     def paths(self, name: str) -> list[Path]:
         """The files that have this name, in any folder."""
@@ -103,6 +108,21 @@ class Library:
 
     def find(self, name: str) -> str | None:
         """The text of a grammar, if there is one of that name."""
+        return None if name.endswith(_COMPANIONS) else self._text(name)
+
+    def translation(self, grammar: str, locale: str, name: str | None = None) -> str | None:
+        """The gettext file of the library's grammar that has this name, or else this text. `de` serves for `de_AT`."""
+        for file in (f".{tag}.po" for tag in (locale, locale.replace("_", "-"), locale.partition("_")[0])):
+            files = (one for folder in self._folders.values() for one in folder.get() if one.endswith(file))
+            for owner in (one.removesuffix(file) for one in files):
+                if owner == name or (name is None and self.find(owner) == grammar):
+                    return self._text(owner + file)
+        return None
+
+    def _included(self, name: str) -> str | None:
+        return self._text(name) if name.endswith(tables.SUFFIX) else self.find(name)
+
+    def _text(self, name: str) -> str | None:
         for top in self._folders:
             found = self._grammars(name.removesuffix(_TRACERY), top)
             if len(found) > 1:
@@ -144,7 +164,7 @@ class Library:
             known
             and known.text == text
             and not known.library_names
-            and all(self.find(other) == own for other, own in known.included.items())
+            and all(self._included(other) == own for other, own in known.included.items())
         ):
             return known
         files = self._gathered[name] = self.gather(text)
@@ -152,7 +172,7 @@ class Library:
 
     def gather(self, text: str) -> GrammarFiles:
         """Any normalised grammar, with all that it includes."""
-        return gather(text, self.find, self.names)
+        return gather(text, self._included, self.names)
 
 
 @cache

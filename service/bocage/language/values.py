@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping
 from math import isfinite
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from bocage.language.syntax import Scalar, TagValue
 
@@ -40,7 +40,9 @@ NO_TAGS = Tags({})
 class Phrase(str):
     """Text that remembers its tags and, if it is more than one terminal, its terminals."""
 
-    __slots__ = ("symbols", "tags")
+    __slots__ = ("origin", "symbols", "tags")
+    origin: Any
+    """How it was put together. It is set only where a translation may have to word it again."""
     symbols: list[str] | None
     tags: Tags
 

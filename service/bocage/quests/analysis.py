@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from decimal import Decimal
 from math import log2
-from typing import Any, Self
+from typing import Any, NotRequired, Self
 
 from typing_extensions import TypedDict
 
@@ -12,6 +12,7 @@ from bocage.core.errors import LimitExceeded
 from bocage.language.report import Report
 from bocage.quests.binding.pools import Option, Pool
 from bocage.quests.binding.variant import Variant
+from bocage.quests.campaigns.reach import Reach
 from bocage.quests.compile.lint import used_rules
 from bocage.quests.derive.deriver import Deriver
 from bocage.quests.derive.results import quest_of
@@ -71,6 +72,7 @@ class TextAnalysis(TypedDict):
     unreachable_alternatives: list[UnreachableAlternative]
     variety: list[Variety]
     pairings: list[PairingAnalysis]
+    ungranted_facts: NotRequired[list[str]]
 
 
 def analyse(deriver: Deriver, report: Report) -> TextAnalysis:
@@ -79,10 +81,11 @@ def analyse(deriver: Deriver, report: Report) -> TextAnalysis:
     variety = _variety(deriver)
     reasons: dict[CompiledAlternative, str] = {}
     pairings = [_pairs(deriver, pairing, reasons, report) for pairing in variant.program.pairings]
+    ungranted = _ungranted_facts(deriver, reasons, report) if variant.program.reads_facts else None
     reached = _reached(deriver, reasons)
     results, exact, endless = _count(deriver, reached, report)
     own = [rule for rule in variant.rules if not rule.at.within and not rule.implied]
-    return TextAnalysis(
+    analysis = TextAnalysis(
         results=results,
         exact=exact,
         endless=endless,
@@ -98,6 +101,26 @@ def analyse(deriver: Deriver, report: Report) -> TextAnalysis:
         variety=variety,
         pairings=pairings,
     )
+    if ungranted is not None:
+        analysis["ungranted_facts"] = ungranted
+    return analysis
+
+
+def _ungranted_facts(deriver: Deriver, reasons: dict[CompiledAlternative, str], report: Report) -> list[str]:
+    """Those that are read, and that no campaign makes true. Adds to `reasons` the alternatives that need one."""
+    variant = deriver.variant
+    reach = Reach(deriver, [*(call.rule for call in deriver.root.leaf.calls()), *variant.program.fields])
+    for clause in reach.shut:
+        needed = next(either for either in clause.facts_needed if not any(map(reach.may_hold, either)))
+        reason = f"No campaign reaches it: it needs `{'` or `'.join(map(reach.spelled, needed))}`."
+        reasons |= dict.fromkeys(clause.alternatives, reason)
+    never = [pattern for rule in variant.rules for pattern in rule.controls.facts if not reach.may_hold(pattern)]
+    for pattern in never:
+        message = f"Nothing that a campaign can reach grants `{reach.spelled(pattern)}`."
+        report.warn(
+            pattern.at, "never-granted", message, "Add a `grant`. If the game sets it, check with it in `facts`."
+        )
+    return sorted(set(map(reach.spelled, never)))
 
 
 def _count(deriver: Deriver, reached: set[int], report: Report) -> tuple[str | None, bool, bool]:

@@ -1,8 +1,8 @@
 """Quests, names and other text, from a text grammar."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 from contextlib import nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeVar
 
 from bocage.core.collector import no_full_collections
@@ -12,6 +12,7 @@ from bocage.core.streams import MAX_SEED
 from bocage.quests.derive.deriver import Deriver
 from bocage.quests.derive.forecast import BLOCK, Forecast
 from bocage.quests.derive.modes import MODES, Mode, results_left
+from bocage.quests.derive.redrawing import Redrawer
 from bocage.quests.derive.results import id_of, quest_of
 from bocage.quests.expand.derivation import Scope
 from bocage.quests.loading import TextSpec, deriver_for
@@ -36,6 +37,7 @@ class QuestSpec(TextSpec):
     mode: Mode = "weighted"
     exclude: Collection[str] = ()
     unique_ids: bool = False
+    redraw: Mapping[str, int] = field(default_factory=dict)
 
 
 class Page(NamedTuple):
@@ -60,6 +62,7 @@ def _derive(spec: QuestSpec, deriver: Deriver, describe: Describe[Result]) -> tu
     limits, excluded, forecast = deriver.budget.limits, set(spec.exclude), Forecast(deriver.budget)
     results: list[Result] = []
     size = passed_over = 0
+    redrawer = Redrawer(deriver, spec.redraw) if spec.redraw else None
     for number, scope, is_last in MODES[spec.mode](deriver, spec.offset):
         identity = id_of(deriver, scope) if scope and (excluded or spec.unique_ids) else ""
         if scope is None or identity in excluded:
@@ -69,7 +72,8 @@ def _derive(spec: QuestSpec, deriver: Deriver, describe: Describe[Result]) -> tu
             continue
         if spec.unique_ids:
             excluded.add(identity)
-        results.append(result := describe(deriver, scope, number))
+        result = redrawer.redrawn(scope, number, describe) if redrawer else describe(deriver, scope, number)
+        results.append(result)
         size += len(result) if isinstance(result, bytes) else len(scope.text)
         if size > limits.max_output_bytes:
             raise limits.refusal("max_output_bytes", f"The answer is too large after {len(results):,} results.")

@@ -16,6 +16,8 @@ from bocage.quests.binding.variant import Variant
 from bocage.quests.compile.compiler import compile_grammar
 from bocage.quests.derive.deriver import Deriver
 from bocage.quests.rules.program import DEFAULT_MAX_STEPS, Program
+from bocage.quests.translation.catalogs import Translation, catalog_of
+from bocage.quests.translation.translator import Translator
 
 _BYTES_A_BYTE = 100
 """What a compiled grammar takes, for each byte of its text."""
@@ -34,6 +36,8 @@ class TextSpec:
     things: Mapping[str, Sequence[GivenAlternative]] = field(default_factory=dict)
     """The caller's own, in place of a rule's alternatives."""
     with_tree: bool = False
+    facts: frozenset[str] | None = None
+    translation: Translation | None = None
 
 
 @dataclass
@@ -52,8 +56,11 @@ def text_program(files: GrammarFiles) -> Program:
 
 
 @contextmanager
-def deriver_for(spec: TextSpec, context: Context) -> Iterator[Deriver]:
-    """The grammar's variant is weighed for the cache afterwards, since use makes it grow."""
+def deriver_for(spec: TextSpec, context: Context, *, checking: bool = False) -> Iterator[Deriver]:
+    """The grammar's variant is weighed for the cache afterwards, since use makes it grow.
+
+    A mistake in the translation is raised at once, unless the caller is `checking` and will list them all.
+    """
     context.limits.require("max_steps", spec.max_steps, "`max_steps`")
     compiled = _compiled(spec.grammar)
     changes = repr((spec.params, spec.pins, spec.things)) if spec.params or spec.pins or spec.things else ""
@@ -62,7 +69,15 @@ def deriver_for(spec: TextSpec, context: Context) -> Iterator[Deriver]:
     before = variant.footprint if variant else 0
     variant = variant or _variant(compiled.program, spec)
     try:
-        yield Deriver(variant, _start(compiled.program, spec.start), context, spec.max_steps, with_tree=spec.with_tree)
+        start = _start(compiled.program, spec.start)
+        facts = frozenset[str]() if spec.facts is None and compiled.program.reads_facts else spec.facts
+        catalog = spec.translation and catalog_of(spec.translation, compiled.program, spec.grammar)
+        if catalog and catalog.mistakes and not checking:
+            raise InvalidField.named("translation", catalog.mistakes[0][1].extra["errors"][0]["message"])
+        translator = Translator(catalog, variant, context.budget) if catalog else None
+        yield Deriver(
+            variant, start, context, spec.max_steps, with_tree=spec.with_tree, facts=facts, translator=translator
+        )
     finally:
         if variant.footprint != before:
             compiled.variants.put(key, variant, variant.footprint + len(changes) * 20)

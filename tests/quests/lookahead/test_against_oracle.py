@@ -47,14 +47,20 @@ def grammars(draw, *, recursive):
         arguments = [0, 1, 2, ("range", 0, 2), *["n - 1"] * 3 * (owner in grammar.with_parameter)]
         return "rule", callee, random.choice(arguments) if callee in grammar.with_parameter else None
 
+    if random.random() < 0.4:
+        grammar.facts = some([f"{word} {of}".strip() for word in ("met", "dead") for of in " 012abcdefgh"], 0.5)
+
     def choice(owner):
         subjects = [name for name in leaders if grammar.kept(name) and name > owner]
+        subject = random.choice([None, *subjects, *subjects])
+        fact = (random.random() < 0.5, random.choice(["met", "dead"]), subject, random.random() < 0.3)
         subjects += ["argument"] * 3 * (owner in grammar.with_parameter)
         return Choice(
             tuple(piece(owner) for _ in range(random.choice([0, 1, 1, 1, 2, 2, 3] if owner != "r0" else [2, 3, 4]))),
             random.choice([1, 1, 1, 2, 3, 0.1, 0]),
             random.randint(0, 2) if owner in tagged else None,
             (random.choice(subjects), random.randint(0, 2)) if subjects and random.random() < 0.4 else None,
+            fact if grammar.facts is not None and random.random() < 0.4 else None,
         )
 
     grammar.rules = {name: [choice(name) for _ in range(random.randint(1, 3))] for name in names}
@@ -70,7 +76,8 @@ def grammars(draw, *, recursive):
 
 
 def fields_of(grammar):
-    return {"max_steps": grammar.max_steps, "pin": {name: {"t": tag} for name, tag in grammar.pins.items()}}
+    pins = {name: {"t": tag} for name, tag in grammar.pins.items()}
+    return {"max_steps": grammar.max_steps, "pin": pins, "facts": grammar.facts}
 
 
 def brute_force(work):

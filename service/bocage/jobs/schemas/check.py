@@ -7,7 +7,7 @@ from typing_extensions import TypedDict
 from bocage.core.diagnostics import Diagnostic
 from bocage.dungeons.metrics import MissionAnalysis
 from bocage.growth.check.analysis import GrowthAnalysis
-from bocage.jobs.schemas.quests import TextRequest
+from bocage.jobs.schemas.quests import QuestGrammarRequest
 from bocage.jobs.schemas.trees import Iterations
 from bocage.language.parameters import ParameterInfo
 from bocage.language.syntax import Kind
@@ -16,7 +16,7 @@ from bocage.quests.analysis import TextAnalysis
 FORMATS = {"json": "application/json"}
 
 
-class CheckRequest(TextRequest):
+class CheckRequest(QuestGrammarRequest):
     """A grammar to check. The analysis is of the grammar under these parameters, pins and rules."""
 
     iterations: Iterations | None = None

@@ -20,6 +20,8 @@ class GivenAlternative(NamedTuple):
     text: str
     tags: Mapping[str, TagValue]
     weight: float = 1
+    row: int | None = None
+    """Where it stands in a table."""
 
 
 @dataclass(frozen=True)
@@ -49,21 +51,24 @@ def named_rule(program: Program, name: str, field: str) -> CompiledRule:
 def with_things(program: Program, things: Mapping[str, Sequence[GivenAlternative]]) -> list[CompiledRule]:
     """The program's rules, with the game's things in place of some rules' alternatives."""
     rules = list(program.rules)
-    given: dict[CompiledAlternative, str] = {}
+    given: dict[CompiledAlternative, tuple[str, int]] = {}
     for name, listed in things.items():
         rule = named_rule(program, name, f"rules.{name}")
         if not any(thing.weight for thing in listed):
             raise InvalidField.named(f"rules.{name}", "It needs one thing or more, with a weight above 0.")
         alternatives = [
             CompiledAlternative(rule.index, rule.at, text, Tags(tags, [text]), constant=text, weight=float(weight))
-            for text, tags, weight in listed
+            for text, tags, weight, _ in listed
         ]
-        given |= {one: f"rules.{name}.{position}" for position, one in enumerate(alternatives)}
+        given |= {one: (name, position) for position, one in enumerate(alternatives)}
         rules[rule.index] = replace(rule, clauses=[Clause(alternatives)], consults=[], controls=Reads())
 
     for pairing in program.pairings if given else ():
         for leaf, mistake in _mistakes(rules, pairing, given):
-            raise InvalidField.named(given[leaf], mistake)
+            name, position = given[leaf]
+            if row := things[name][position].row:
+                raise InvalidField.named(f"rules.{name}", f"Row {row}: {mistake}")
+            raise InvalidField.named(f"rules.{name}.{position}", mistake)
     return rules
 
 

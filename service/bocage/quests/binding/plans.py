@@ -28,6 +28,7 @@ class DrawPlan:
     shapers: tuple[tuple[int, Need], ...]
     """Those of them that shape the pool before it is narrowed."""
     arguments_read: tuple[tuple[int, Need], ...]
+    reads_facts: bool
     entry: Option
     """Draws what is needed, and then the rule."""
 
@@ -56,5 +57,6 @@ def plan_for(rule: CompiledRule, rules: Sequence[CompiledRule], slots: Slots, *,
         leaders=tuple(kept[index] for index in first if index in leaders),
         shapers=tuple((kept[one], slots.consulted.get(kept[one], Need.TAGS)) for one in first if one in shapers),
         arguments_read=tuple(read for read in rule.controls.registers.items() if read[0] < rule.arity),
+        reads_facts=any(level.controls.facts for level in own),
         entry=Option(entry, ()),
     )

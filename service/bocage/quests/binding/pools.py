@@ -29,6 +29,7 @@ class Option:
     __slots__ = (
         "constant",
         "ending",
+        "facts_read",
         "leaf",
         "levels",
         "marks",
@@ -55,6 +56,8 @@ class Option:
         """The slots of the pins that it meets."""
         self.picks: tuple[AliasStep, ...] = ()
         """The levels that are listed in `picks`."""
+        self.facts_read: tuple[tuple[str, bool], ...] = ()
+        """What its guards and weights found true and false."""
         self.ending = False
         """Whether there is anything to do once its text is known."""
         self.constant = leaf.constant
@@ -67,7 +70,7 @@ class Option:
 
 
 class Pool:
-    __slots__ = ("_bounds", "_positions", "even", "groups", "options", "size")
+    __slots__ = ("_bounds", "_positions", "even", "groups", "options", "size", "subjects")
 
     def __init__(self, options: Sequence[Option]) -> None:
         self.options = tuple(options)
@@ -77,12 +80,17 @@ class Pool:
         self._positions: dict[int, dict[CompiledAlternative, list[int]]] | None = None
         self.groups: dict[Any, list[list[int]]] = {}
         """The positions of the options that have the same future, as each kind of outline sees it."""
+        self.subjects: Any = False
+        """For a search under facts, its `Subjects` or None, once that is known."""
 
     def draw(self, word: int, blocked: Sequence[int] = ()) -> Option:
         """The option that a word falls on, when all but the blocked ones are laid end to end by weight."""
         if self.even and not blocked:
             return self.options[word * self.size >> WORD_BITS]
         bounds = self._bounds
+        if self.even:  # The position with that many open ones before it.
+            point = word * (self.size - len(blocked)) >> WORD_BITS
+            return self.options[point + bisect_right(range(len(blocked)), point, key=lambda at: blocked[at] - at)]
         if not blocked:
             point = word * bounds[-1] >> WORD_BITS
         else:
@@ -90,7 +98,7 @@ class Pool:
             for at in blocked:
                 if point >= bounds[at]:
                     point += bounds[at + 1] - bounds[at]
-        return self.options[point if self.even else bisect_right(bounds, point) - 1]
+        return self.options[bisect_right(bounds, point) - 1]
 
     def entropy(self, blocked: Sequence[int]) -> float:
         """The bits of surprise in a draw."""

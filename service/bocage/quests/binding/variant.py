@@ -1,6 +1,7 @@
 """A program under one request's parameters, pins and rules. It builds each pool when it is first needed."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
+from copy import copy
 from fractions import Fraction
 from math import lcm
 from typing import Any
@@ -8,9 +9,10 @@ from typing import Any
 from bocage.core.context import Budget
 from bocage.core.errors import InvalidGrammar
 from bocage.core.trampoline import Recursion, run
-from bocage.language.expressions import Parameters, as_number, holds
-from bocage.language.values import NO_TAGS, Tags, show, tags_of
+from bocage.language.expressions import Parameters
+from bocage.language.values import NO_TAGS, Tags, tags_of
 from bocage.quests.binding.narrowing import PairingFilter
+from bocage.quests.binding.offers import FactsRead, Offer, offer_of
 from bocage.quests.binding.overrides import Pin
 from bocage.quests.binding.plans import DrawPlan, plan_for
 from bocage.quests.binding.pools import AliasStep, Option, Pool
@@ -23,8 +25,7 @@ _MOST_POOLED = 2_000_000
 _BYTES_A_RULE, _BYTES_POOLED, _OPTION_IN_POOLED = 400, 16, 25
 
 _Key = tuple[Any, ...]
-_Offer = list[tuple[CompiledAlternative, float]]
-_Way = tuple[CompiledAlternative, tuple[AliasStep, ...], Fraction]
+_Way = tuple[CompiledAlternative, tuple[AliasStep, ...], Fraction, FactsRead]
 
 
 class Variant:
@@ -39,13 +40,16 @@ class Variant:
         self.plans: list[DrawPlan | None] = [None] * len(rules)
         self.plain: list[Pool | None] = [None] * len(rules)
         """The pool of each rule that has been found to need no bookkeeping at all."""
-        self.surveys: dict[bool, Any] = {}
+        self.surveys: dict[Any, Any] = {}
         self._pools: dict[_Key, Pool] = {}
         self._by_offer: dict[_Key, Pool] = {}
         self._narrowers: dict[_Key, PairingFilter] = {}
         self._merged: dict[tuple[Tags, Tags], Tags] = {}
         self._roots: dict[tuple[int, ...], Option] = {}
         self._pooled = 0
+        self.facts: Container[str] = ()
+        self.without_facts: Variant | None = None
+        """For one that `under` has made, the variant that it shares all else with."""
 
         stands_for: dict[int, list[int]] = {}
         for alternative in (one for rule in rules for one in rule.alternatives() if one.alias is not None):
@@ -65,6 +69,15 @@ class Variant:
         """Roughly, its bytes."""
         return len(self.rules) * _BYTES_A_RULE + (self._pooled + len(self._merged) * _OPTION_IN_POOLED) * _BYTES_POOLED
 
+    def under(self, facts: Container[str]) -> "Variant":
+        """The same, with these facts true. Only the pools that facts bear on are its own."""
+        if not self.program.reads_facts:
+            return self
+        own = copy(self)
+        own.without_facts, own.facts = self.without_facts or self, facts
+        own._pools, own._by_offer, own._narrowers, own._pooled = {}, {}, {}, 0
+        return own
+
     def plan(self, index: int) -> DrawPlan:
         plan = self.plans[index]
         if plan is None:
@@ -81,6 +94,8 @@ class Variant:
 
     def pool(self, plan: DrawPlan, arguments: Sequence[Any], slots: Sequence[Any], budget: Budget) -> Pool:
         """What a rule offers, given its arguments and the picks so far. `distinct` may block some of it."""
+        if self.without_facts and not plan.reads_facts:
+            return self.without_facts.pool(plan, arguments, slots, budget)
         known: list[Any] = [plan]
         for position, need in plan.arguments_read:
             known.append(_essence(arguments[position], need))
@@ -92,23 +107,11 @@ class Variant:
         key = tuple(known)
         return self._pools.get(key) or self._new_pool(key, key[:shaping], arguments, slots, budget)
 
-    def offered(self, rule: CompiledRule, registers: Sequence[Any] = ()) -> _Offer:
-        """The alternatives whose guards hold and whose weights are above zero."""
-        for otherwise in (False, True):
-            clauses = (clause for clause in rule.clauses if clause.otherwise == otherwise)
-            applying = [
-                clause for clause in clauses if not clause.guard or holds(clause.guard(registers, self.parameters))
-            ]
-            if applying:
-                break
-        weighed = ((one, self._weight(one, registers)) for clause in applying for one in clause.alternatives)
-        return [(one, weight) for one, weight in weighed if weight]
-
     def may_offer(self, rule: CompiledRule) -> Iterable[CompiledAlternative]:
         """The alternatives that the parameters alone do not rule out."""
-        if not rule.controls.registers:
+        if not rule.controls.varies:
             try:
-                return [alternative for alternative, _ in self.offered(rule)]
+                return [alternative for alternative, _, _ in offer_of(rule, (), self.parameters, ())]
             except InvalidGrammar:
                 pass  # It is raised again if the rule is ever reached.
         return rule.alternatives()
@@ -144,17 +147,8 @@ class Variant:
         return pool
 
     def _is_plain(self, plan: DrawPlan, pool: Pool) -> bool:
-        untracked = plan.stack is None and not plan.descends
+        untracked = plan.stack is None and not plan.descends and not plan.reads_facts
         return untracked and pool.size > 0 and not any(option.ending for option in pool.options)
-
-    def _weight(self, alternative: CompiledAlternative, registers: Sequence[Any]) -> float:
-        if isinstance(alternative.weight, float):
-            return alternative.weight
-        weight = as_number(alternative.weight(registers, self.parameters), alternative.at)
-        if weight < 0:
-            message = f"The weight of `{alternative.label}` comes to {show(weight)}."
-            raise InvalidGrammar.at(alternative.at, "bad-weight", message, "Keep it from going below 0: `max(0, ...)`.")
-        return weight
 
     def unnarrowed(self, plan: DrawPlan, arguments: Sequence[Any], slots: Sequence[Any], budget: Budget) -> Pool:
         """What a rule would offer if it followed no leader."""
@@ -166,29 +160,30 @@ class Variant:
             self._by_offer[key] = self._pool_of(self._ways(plan, offered, slots, budget))
         return self._by_offer[key]
 
-    def _offered_with(self, rule: CompiledRule, arguments: Sequence[Any], slots: Sequence[Any]) -> _Offer:
-        return self.offered(rule, [*arguments, *(slots[self.slots.kept[index]] for index in rule.consults)])
+    def _offered_with(self, rule: CompiledRule, arguments: Sequence[Any], slots: Sequence[Any]) -> Offer:
+        registers = [*arguments, *(slots[self.slots.kept[index]] for index in rule.consults)]
+        return offer_of(rule, registers, self.parameters, self.facts)
 
-    def _ways(self, plan: DrawPlan, offer: _Offer, slots: Sequence[Any], budget: Budget) -> list[_Way]:
+    def _ways(self, plan: DrawPlan, offer: Offer, slots: Sequence[Any], budget: Budget) -> list[_Way]:
         """Each last alternative that an offer stands for, with the way down to it and its share of the odds."""
         room = budget.limits.max_alternatives
 
-        def ways_down(rule: CompiledRule, offered: _Offer, path: frozenset[int]) -> Recursion[list[_Way]]:
+        def ways_down(rule: CompiledRule, offered: Offer, path: frozenset[int]) -> Recursion[list[_Way]]:
             nonlocal room
             odds = _odds(offered)
             ways: list[_Way] = []
-            for alternative, weight in offered:
+            for alternative, weight, read in offered:
                 inner = inner_rule(self.rules, alternative) if plan.descends else None
                 if inner is None or inner.index in path:
-                    ways.append((alternative, (AliasStep(rule, alternative.tags),), odds[weight]))
+                    ways.append((alternative, (AliasStep(rule, alternative.tags),), odds[weight], read))
                 elif inner.keep:
                     tags = alternative.tags.over(slots[self.slots.kept[inner.index]].tags)
-                    ways.append((alternative, (AliasStep(rule, tags),), odds[weight]))
+                    ways.append((alternative, (AliasStep(rule, tags),), odds[weight], read))
                 else:
                     inner_ways = yield ways_down(inner, self._offered_with(inner, (), slots), path | {inner.index})
-                    for leaf, below, share in inner_ways:
+                    for leaf, below, share, inner_read in inner_ways:
                         top = AliasStep(rule, alternative.tags.over(below[0].tags))
-                        ways.append((leaf, (top, *below), odds[weight] * share))
+                        ways.append((leaf, (top, *below), odds[weight] * share, read + inner_read))
                         room -= 1 + len(below) // 16
                     if room < 0:
                         cause = f"`{plan.rule.name}` stands for too many alternatives."
@@ -199,19 +194,19 @@ class Variant:
         return run(ways_down(plan.rule, offer, frozenset([plan.rule.index])))
 
     def _pool_of(self, ways: list[_Way]) -> Pool:
-        scale = lcm(*{share.denominator for _, _, share in ways})
+        scale = lcm(*{share.denominator for _, _, share, _ in ways})
         allowed = (way for way in ways if not self.pins or all(map(self._meets_pin, way[1])))
-        pool = Pool(
-            [self._option(leaf, down, share.numerator * scale // share.denominator) for leaf, down, share in allowed]
-        )
+        pool = Pool([self._option(way, way[2].numerator * scale // way[2].denominator) for way in allowed])
         self._pooled += pool.size * _OPTION_IN_POOLED
         return pool
 
     def _meets_pin(self, level: AliasStep) -> bool:
         return level.rule.index not in self.pins or self.pins[level.rule.index].matches(level.tags)
 
-    def _option(self, leaf: CompiledAlternative, down: tuple[AliasStep, ...], weight: int) -> Option:
+    def _option(self, way: _Way, weight: int) -> Option:
+        leaf, down, _, facts_read = way
         option = Option(leaf, down, weight)
+        option.facts_read = facts_read
         for level in down:
             index = level.rule.index
             option.marks += (self.slots.distinct[index],) if level.rule.distinct else ()
@@ -221,10 +216,10 @@ class Variant:
         return option
 
 
-def _odds(offered: _Offer) -> dict[float, Fraction]:
+def _odds(offered: Offer) -> dict[float, Fraction]:
     """The exact share that each weight has. Fractions are slow, and most rules have only one weight."""
-    exact = {weight: Fraction(weight) for _, weight in offered}
-    total = sum(exact[weight] for _, weight in offered) if len(exact) > 1 else len(offered) * sum(exact.values())
+    exact = {weight: Fraction(weight) for _, weight, _ in offered}
+    total = sum(exact[weight] for _, weight, _ in offered) if len(exact) > 1 else len(offered) * sum(exact.values())
     return {weight: share / total for weight, share in exact.items()}
 
 

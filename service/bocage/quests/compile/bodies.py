@@ -15,6 +15,7 @@ from bocage.language.functions import CONSTANTS
 from bocage.language.values import LARGEST_WHOLE, Tags, show, tags_of
 from bocage.quests.compile.names import Names
 from bocage.quests.compile.notation import TextSymbolReader
+from bocage.quests.rules.facts import EFFECTS
 from bocage.quests.rules.program import (
     ActOp,
     CallOp,
@@ -28,9 +29,10 @@ from bocage.quests.rules.program import (
     Reads,
     RollOp,
 )
+from bocage.quests.rules.templates import Origin, Placeholder, Template, traced
 from bocage.quests.wording import joining
 from bocage.quests.wording.joining import Part
-from bocage.quests.wording.modifiers import Change
+from bocage.quests.wording.modifiers import COUNTED, Change, counted
 
 
 @dataclass
@@ -54,12 +56,17 @@ class BodyCompiler:
         self._texts: set[int] = set()
         self._drawn_for: dict[str, str] = {}
         self._hidden: set[str] = set()
+        self._template = Template(rule.index, head.at, [], self._bound, style.separator)
+        self._printing: list[str | Placeholder] = []
+        """What the symbol or the quoted argument at hand prints."""
 
     def compile(self, written: syntax.Alternative) -> CompiledAlternative:
         parts: list[Part] = []
         for symbol in self._style.reader.symbols(written, ChainMap[str, Any](self._bound, self._names.parameters)):
+            self._printing = []
             with self._names.report.recovering():
                 parts += self._symbol(symbol)
+            self._template.symbols.append(self._printing)
 
         made = CompiledAlternative(self._rule.index, written.at, written.written, Tags(written.tags))
         if not self._operations and all(isinstance(part, str) for part in parts):
@@ -68,7 +75,8 @@ class BodyCompiler:
             return made
         if not (self._operations and parts == [self._last_register]):
             self._join(joining.sequence(parts, self._style.separator), parts)
-        made.operations = tuple(self._operations)
+        made.operations, made.template = tuple(self._operations), self._template
+        made.template.at = written.at
         match made.operations:
             case [CallOp(rule, arguments=(), tags_only=False)]:
                 made.alias, made.tags = rule, Tags(written.tags, [self._names.rules[rule].name])
@@ -79,9 +87,10 @@ class BodyCompiler:
     def _symbol(self, symbol: syntax.Piece) -> list[Part]:
         match symbol:
             case syntax.Word(text, at) if text in self._bound or text in self._names.by_name:
-                return [self._printed(self._mention(syntax.Name(text, at)))]
+                return [self._printed(self._noted(text, self._mention(syntax.Name(text, at))))]
             case syntax.Word(text):
                 self._style.terminals.append(symbol)
+                self._printing.append(text)
                 return [text]
             case syntax.QuotedText():
                 if not self._names.lenient:
@@ -90,10 +99,18 @@ class BodyCompiler:
             case syntax.Call(name) if name not in self._names.by_name:
                 self._act(symbol)
                 return []
-        return [self._printed(self._value(symbol))]
+        name = symbol.name if isinstance(symbol, syntax.Call) else "number"
+        return [self._printed(self._noted(name, self._value(symbol)))]
+
+    def _noted(self, name: str, register: int) -> int:
+        self._printing.append(Placeholder(name, register))
+        return register
 
     def _act(self, call: syntax.Call) -> None:
         arguments: dict[str, int] = {}
+        template = self._template
+        if call.name in EFFECTS:  # The words of a fact are never translated.
+            self._template = Template(template.rule, call.at, [], {})
         for position, argument in enumerate(call.arguments):
             drawn = argument.value.name if isinstance(argument.value, syntax.Name) else None
             name = argument.name or drawn or str(position + 1)
@@ -105,6 +122,7 @@ class BodyCompiler:
             if name != drawn and name in self._names.by_name:
                 self._hidden.add(name)
             arguments[name] = self._bound[name] = self._value(argument.value)
+        self._template = template
         self._style.actions.append(call)
         named = tuple(argument.name is not None for argument in call.arguments)
         self._emit(ActOp(call.name, tuple(arguments.items()), call.at, named))
@@ -125,6 +143,7 @@ class BodyCompiler:
 
     def _text(self, text: syntax.QuotedText) -> Part:
         if (literal := text.literal) is not None:
+            self._printing.append(literal)
             return literal
         parts: list[Part] = []
         for part in text.parts:
@@ -137,13 +156,14 @@ class BodyCompiler:
     def _text_part(self, part: syntax.TextPart) -> list[Part]:
         match part:
             case str():
+                self._printing.append(part)
                 return [part]
             case syntax.Hole():
                 return [self._hole(part)]
             case syntax.Printed(expression):
-                return [self._printed(self._value(expression, bare_words=False))]
+                return [self._printed(self._noted("value", self._value(expression, bare_words=False)))]
             case syntax.Unprinted(text):
-                self._text(text)
+                self._quoted_value(text)
             case syntax.Push(name, values):
                 self._emit(PushOp(self._names.by_name[name].index, tuple(map(self._value, values))))
             case syntax.Pop(name):
@@ -154,12 +174,17 @@ class BodyCompiler:
         target, written = hole.target, hole.modifiers
         tag = written[0].name if written and self._names.may_be_tag(written[0]) else None
         only_a_tag = tag is not None and tag not in self._names.modifiers
+        tags_only = only_a_tag and isinstance(target, syntax.Name) and self._names.is_kept(target.name)
         if isinstance(target, syntax.Call):
             source = self._value(target)
-        elif only_a_tag and self._names.is_kept(target.name):
+        elif tags_only:
             source = self._named(target, tags_only=True)
         else:
             source = self._mention(target)
+        is_in_a_slot = tags_only and target.name not in self._bound
+        self._printing.append(Placeholder(target.name, None if is_in_a_slot else source, written))
+        if written and written[0].name == COUNTED and written[0].arguments and not self._names.lenient:
+            source, written = self._counted(source, written[0], hole.at), written[1:]
         changes = [self._names.modifier(modifier, hole.at) for modifier in written[only_a_tag:]]
         if tag is None:
             return self._changed(self._printed(source), changes) if changes else self._printed(source)
@@ -176,6 +201,16 @@ class BodyCompiler:
             return show(read_tag(registers, parameters)) if tag in tags_of(value).values else fallback(show(value))
 
         return self._changed(self._emit(ComputeOp(tag_or_modifier, reads), is_text=True), changes[1:])
+
+    def _counted(self, source: int, modifier: syntax.Modifier, at: Place) -> int:
+        reads, written = Reads({source: Need.TEXT}, {"one", "other", "s"}), ",".join(modifier.arguments).strip()
+        is_settled = written in self._bound or written in self._names.parameters or self._names.is_kept(written)
+        if not (is_settled or written.isdecimal()):
+            message = f"`{COUNTED}` takes a number, an argument, a parameter or a kept rule, and not `{written}`."
+            raise InvalidGrammar.at(at, "wrong-arguments", message, "Draw it first: `kill(count = 2..5)`.")
+        number = syntax.Number(float(written), at) if written.isdecimal() else syntax.Name(written, at)
+        formula = counted(source, self._formula(number, reads), self._names.modifiers["s"], at)
+        return self._emit(ComputeOp(formula, reads), is_text=True)
 
     def _changed(self, source: int, changes: list[Change]) -> int:
         for change in changes:
@@ -203,16 +238,36 @@ class BodyCompiler:
                 return self._named(node)
             case syntax.Name(name) if bare_words and name not in CONSTANTS:
                 self._style.terminals.append(syntax.Word(name, node.at))
+                self._template.values.append(syntax.QuotedText((name,), node.at))
                 return self._fixed(name)
             case syntax.Call(name) if name in self._names.by_name:
                 return self._call(self._names.by_name[name], node.arguments, node.at)
             case syntax.NumberRange():
                 return self._roll(node)
             case syntax.QuotedText():
-                text = self._text(node)
-                return text if isinstance(text, int) else self._fixed(text)
+                return self._quoted_value(node)
         reads = Reads()
+        self._template.values.append(node)
         return self._emit(ComputeOp(self._formula(node, reads), reads, makes_text=False))
+
+    def _quoted_value(self, node: syntax.QuotedText) -> int:
+        """Quoted text that is not printed where it stands, and so is translated on its own."""
+        outer, self._printing = self._printing, []
+        text = self._text(node)
+        template, self._printing = Template(self._rule.index, node.at, [self._printing], dict(self._bound)), outer
+        if isinstance(text, str):
+            self._template.values.append(node)
+            return self._fixed(text)
+        last = self._operations[-1] if self._operations and text == self._last_register else None
+        if (
+            isinstance(last, ComputeOp)
+            and last.makes_text
+            and last.reads.registers
+            and self._template.arguments is self._bound
+        ):
+            self._template.inner.append(template)
+            last.formula = _traced(last.formula, template)
+        return text
 
     def _formula(self, node: syntax.Expression, reads: Reads) -> Formula:
         """Whatever the expression draws is drawn first, from left to right, and the formula reads the registers."""
@@ -244,6 +299,7 @@ class BodyCompiler:
         if name.name in self._bound:
             return self._bound[name.name]
         if name.name in self._names.parameters:
+            self._template.values.append(name)
             return self._emit(ComputeOp(expressions.parameter(name.name), Reads()))
         return self._call(self._names.rule(name, also=self._bound), (), name.at, tags_only=tags_only)
 
@@ -299,6 +355,10 @@ class BodyCompiler:
         if is_text:
             self._texts.add(self._last_register)
         return self._last_register
+
+
+def _traced(formula: Formula, template: Template) -> Formula:
+    return lambda registers, parameters: traced(formula(registers, parameters), Origin(template, registers))
 
 
 def _shown(formula: Formula) -> Formula:

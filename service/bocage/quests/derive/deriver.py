@@ -16,8 +16,8 @@ from bocage.quests.lookahead.counting import DerivationCounter
 from bocage.quests.lookahead.guides import CarefulGuide, NumberedGuide
 from bocage.quests.lookahead.outline import Outliner
 from bocage.quests.lookahead.search import Search
-from bocage.quests.lookahead.survey import Dependencies
 from bocage.quests.rules.program import DEFAULT_MAX_STEPS
+from bocage.quests.translation.translator import Translator
 
 # The labels of the random streams. Stored seeds depend on them.
 _FIRST, _SECOND, _FIELDS = b"1", b"2", b"f"
@@ -28,19 +28,56 @@ _CHECKS = (3, 12, inf)
 
 class Deriver:
     def __init__(
-        self, variant: Variant, start: int, context: Context, max_steps: int, *, with_tree: bool = False
+        self,
+        variant: Variant,
+        start: int,
+        context: Context,
+        max_steps: int,
+        *,
+        with_tree: bool = False,
+        facts: frozenset[str] | None = None,
+        translator: Translator | None = None,
     ) -> None:
-        self.variant = variant
+        self.variant = variant = variant.under(facts or ())
+        self.facts = facts
+        """What is true. It is None where facts play no part."""
+        self.translator = translator
+        self.first_slots: list[Any] = [None] * variant.slots.size
+        """What each derivation starts with: in a campaign, the global picks so far."""
+        self.watch: Callable[[Any, int | None], Guide] | None = None
+        """Stands between each guide and the expansion: that of the quest, or of the fields of a part."""
         self.randomness, self.budget = context
         self.max_steps = max_steps
         self.root = variant.root(start)
-        self.expander = Expander(variant, self.budget, max_steps, with_tree=with_tree)
+        self.expander = Expander(variant, self.budget, max_steps, with_tree=with_tree, traces=bool(translator))
+        self._with_tree = with_tree
         self._start = variant.rules[start]
         self._pins = tuple(variant.slots.pin.values())
         self._efforts: list[SearchBudget] = []
 
+    def going_on(self, facts: frozenset[str], global_slots: Sequence[Any]) -> "Deriver":
+        """The deriver of a campaign's next quest."""
+        slots, context = self.variant.slots, Context(self.randomness, self.budget)
+        later = Deriver(
+            self.variant,
+            self._start.index,
+            context,
+            self.max_steps,
+            with_tree=self._with_tree,
+            facts=facts,
+            translator=self.translator,
+        )
+        later.first_slots[slots.scoped :] = global_slots
+        for index, slot in slots.pin.items():  # A pinned member of the cast has met its pin for good.
+            later.first_slots[slot] = (
+                True if index in slots.kept and later.first_slots[slots.kept[index]] is not None else None
+            )
+        return later
+
     def weighted(self, number: int) -> Scope:
         """Result number `number`, with each choice made at its written odds."""
+        if self.watch:
+            return self.watched(number, lambda guide: guide, (inf,))
         return self._attempt(self.randomness.words(_FIRST, number)) or self.watched(
             number, lambda guide: guide, _CHECKS
         )
@@ -63,21 +100,23 @@ class Deriver:
 
     def require_a_result(self) -> None:
         """Raises the error that says why there is none."""
-        self._require(self.root, self.search, [None] * self.variant.slots.size, self.max_steps, with_pins=True)
+        self._require(self.root, self.search, self.first_slots, self.max_steps, with_pins=True)
 
     def fields(self, scope: Scope, number: int, part: int, shared_slots: list[Any]) -> list[str]:
         """The texts of the fields, expanded after a scope with its picks. Raises if they cannot be completed."""
-        root, expander = self.variant.root(*self.variant.program.fields), self._field_expander
+        root, expander = self.variant.root(*self.variant.program.fields), self.field_expander
         label = _FIELDS + part.to_bytes(4, "little")
         slots = scope.own_slots + shared_slots
-        try:
-            return expander.expand(root, slots.copy(), self.randomness.words(label + _FIRST, number))
-        except DeadEnd:
-            search = Search(self.search.outliner, self.search_effort)  # Its dead ends are not the quest's.
+        if not self.watch:
+            try:
+                return expander.expand(root, slots.copy(), self.randomness.words(label + _FIRST, number))
+            except DeadEnd:
+                pass
+        search = Search(self.search.outliner, self.search_effort)  # Its dead ends are not the quest's.
         self._require(root, search, slots, expander.max_steps, with_pins=False)
         first, second = (self.randomness.words(label + stream, number) for stream in (_FIRST, _SECOND))
         guide = CarefulGuide(search, self.search_effort, search.outliner.anyhow, first, second)
-        return expander.expand(root, slots, iter(()), guide)
+        return expander.expand(root, slots, iter(()), self.watch(guide, part) if self.watch else guide)
 
     def renew_effort(self) -> None:
         for effort in self._efforts:
@@ -89,11 +128,11 @@ class Deriver:
 
     @cached_property
     def search(self) -> Search:
-        return Search(Outliner(Dependencies.of(self.variant, counting=False), self.budget), self.search_effort)
+        return Search(Outliner(self.variant, self.budget, counting=False), self.search_effort)
 
     @cached_property
     def counter(self) -> DerivationCounter:
-        outliner = Outliner(Dependencies.of(self.variant, counting=True), self.budget)
+        outliner = Outliner(self.variant, self.budget, counting=True)
         return DerivationCounter(outliner, self._counting_effort, self.max_steps)
 
     @cached_property
@@ -109,11 +148,11 @@ class Deriver:
         return self._effort("max_counting", "The results are too hard to count; the `weighted` mode needs no count.")
 
     @cached_property
-    def _field_expander(self) -> Expander:
-        return Expander(self.variant, self.budget, max(self.max_steps, DEFAULT_MAX_STEPS))
+    def field_expander(self) -> Expander:
+        return Expander(self.variant, self.budget, max(self.max_steps, DEFAULT_MAX_STEPS), traces=bool(self.translator))
 
     def _attempt(self, words: Iterator[int], guide: Guide | None = None) -> Scope | None:
-        slots: list[Any] = [None] * self.variant.slots.size
+        slots, guide = self.first_slots.copy(), self.watch(guide, None) if self.watch else guide
         try:
             texts = self.expander.expand(self.root, slots, words, guide)
         except DeadEnd:

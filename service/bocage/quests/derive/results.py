@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from hashlib import blake2b
 from typing import Any, NotRequired
 
@@ -13,8 +14,11 @@ from bocage.language.values import Phrase, parse_number, plain_number, show, sym
 from bocage.quests.derive.deriver import Deriver
 from bocage.quests.expand.derivation import Expansion, Scope
 from bocage.quests.expand.expander import CHARACTERS_A_STEP
+from bocage.quests.rules.facts import EFFECTS, fact_of
 
 _FEW_STEPS = 8
+
+_Wording = Callable[[Any], str]
 
 
 class Pick(TypedDict):
@@ -43,6 +47,15 @@ class Derivation(TypedDict):
     children: list[Derivation]
 
 
+class QuestFacts(TypedDict):
+    """What must be true and false for a quest to make sense, and what finishing it changes."""
+
+    needs: list[str]
+    forbids: list[str]
+    grants: list[str]
+    revokes: list[str]
+
+
 class Quest(TypedDict):
     """One result, or one of its parts."""
 
@@ -55,24 +68,47 @@ class Quest(TypedDict):
     parts: list[Quest]
     rule: NotRequired[str]
     tree: NotRequired[Derivation]
+    facts: NotRequired[QuestFacts]
+    after: NotRequired[list[str]]
 
 
 def quest_of(deriver: Deriver, outer: Scope, number: int) -> Quest:
     """Call it straight after the derivation, whose slots the fields go on from."""
     variant = deriver.variant
     shared = deriver.expander.slots[variant.slots.scoped :]
-    whole = _described(deriver, outer)
+    word, read = wording_of(deriver), list(deriver.expander.facts_read)
+    whole = _described(deriver, outer, word)
     if outer.node:
-        whole["tree"] = _tree(outer.node)
+        whole["tree"] = _tree(outer.node, word)
     scopes = [(outer, whole)]
     for position, (scope, quest) in enumerate(scopes):  # It grows, as parts may nest deeper than Python's stack.
         if variant.program.fields:
             quest["fields"] = _fields(deriver, scope, number, position, shared)
+            read += deriver.field_expander.facts_read if quest["fields"] else ()
         for part in scope.parts:
-            quest["parts"].append(_described(deriver, part))
+            quest["parts"].append(_described(deriver, part, word))
             quest["parts"][-1]["rule"] = part.rule.name if part.rule else ""
             scopes.append((part, quest["parts"][-1]))
+    if deriver.facts is not None:
+        changes = changes_of(outer).items()
+        whole["facts"] = QuestFacts(
+            needs=sorted({fact for fact, is_true in read if is_true}),
+            forbids=sorted({fact for fact, is_true in read if not is_true}),
+            grants=[fact for fact, is_true in changes if is_true],
+            revokes=[fact for fact, is_true in changes if not is_true],
+        )
     return whole
+
+
+def wording_of(deriver: Deriver) -> _Wording:
+    """Gives any text of the latest derivation as the player reads it."""
+    return deriver.translator.wording(deriver.expander) if deriver.translator else str
+
+
+def changes_of(scope: Scope) -> dict[str, bool]:
+    """What a quest leaves each fact as. Of two steps that change one fact, the later wins."""
+    effects = ((act, values) for act, values in scope.steps if act.action in EFFECTS and act.arguments)
+    return {fact_of(values[at] for _, at in act.arguments): EFFECTS[act.action] for act, values in effects}
 
 
 def id_of(deriver: Deriver, scope: Scope) -> str:
@@ -105,32 +141,37 @@ def _spend_on_steps(deriver: Deriver, scope: Scope) -> None:
         deriver.budget.spend(characters // CHARACTERS_A_STEP)
 
 
-def _described(deriver: Deriver, scope: Scope) -> Quest:
+def _described(deriver: Deriver, scope: Scope, word: _Wording) -> Quest:
     rules, listed = deriver.variant.rules, deriver.variant.listed
     _spend_on_steps(deriver, scope)
     steps: list[Step] = []
     for act, values in scope.steps:
-        steps.append({"action": act.action, "args": {name: _argument(values[at]) for name, at in act.arguments}})
+        steps.append({"action": act.action, "args": {name: _argument(values[at], word) for name, at in act.arguments}})
+    text = word(scope.text)
     return {
         "id": id_of(deriver, scope),
-        "text": str(scope.text),
+        "text": text,
         "fields": {},
-        "symbols": [*symbols_of(scope.text)],
-        "picks": {rules[index].name: [*map(_pick, picks)] for index, picks in scope.picks.items() if index in listed},
+        "symbols": [*symbols_of(text if deriver.translator else scope.text)],
+        "picks": {
+            rules[index].name: [pick_of(pick, word) for pick in picks]
+            for index, picks in scope.picks.items()
+            if index in listed
+        },
         "steps": steps,
         "parts": [],
     }
 
 
-def _pick(text: str) -> Pick:
-    return {"text": str(text), "tags": text.tags.copy() if isinstance(text, Phrase) else {}}
+def pick_of(text: str, word: _Wording = str) -> Pick:
+    return {"text": word(text), "tags": text.tags.copy() if isinstance(text, Phrase) else {}}
 
 
-def _argument(value: Any) -> Pick:
+def _argument(value: Any, word: _Wording) -> Pick:
     if isinstance(value, str):
-        pick, number = _pick(value), parse_number(value)
+        pick, number = pick_of(value, word), parse_number(value)
     else:
-        pick, number = _pick(show(value)), None if isinstance(value, bool | tuple) else value
+        pick, number = pick_of(show(value)), None if isinstance(value, bool | tuple) else value
     if number is not None:
         pick["number"] = plain_number(number)
     return pick
@@ -145,21 +186,22 @@ def _fields(deriver: Deriver, scope: Scope, number: int, position: int, shared: 
         if position:
             return {}
         raise
-    return {variant.rules[index].name: str(text) for index, text in zip(variant.program.fields, texts, strict=True)}
+    word = deriver.translator.wording(deriver.field_expander) if deriver.translator else str
+    return {variant.rules[index].name: word(text) for index, text in zip(variant.program.fields, texts, strict=True)}
 
 
-def _tree(root: Expansion) -> Derivation:
+def _tree(root: Expansion, word: _Wording) -> Derivation:
     tops: list[Derivation] = []
     unvisited = [(child, tops) for child in reversed(root.children)]
     while unvisited:
         node, siblings = unvisited.pop()
         if not isinstance(node, Expansion):
-            siblings.append({"rule": node[0].name, "text": str(node[1]), "repeated": True, "children": []})
+            siblings.append({"rule": node[0].name, "text": word(node[1]), "repeated": True, "children": []})
             continue
         for level in node.option.levels:
             at = node.option.leaf.at if level is node.option.levels[-1] else level.rule.at
             siblings.append(
-                {"rule": level.rule.name, "text": str(node.text), "line": at.line, "column": at.column, "children": []}
+                {"rule": level.rule.name, "text": word(node.text), "line": at.line, "column": at.column, "children": []}
             )
             siblings = siblings[-1]["children"]
         unvisited += ((child, siblings) for child in reversed(node.children))

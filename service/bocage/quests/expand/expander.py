@@ -10,12 +10,13 @@ from typing import Any, Protocol
 from bocage.core.context import Budget
 from bocage.core.errors import BocageError
 from bocage.core.streams import WORD_BITS
-from bocage.language.values import NO_TAGS, Phrase, phrase, symbols_of, tags_of
+from bocage.language.values import NO_TAGS, Phrase, Tags, phrase, symbols_of, tags_of
 from bocage.quests.binding.pools import Option, Pool
 from bocage.quests.binding.slots import OWN_RULE, Unfinished, popped, pushed
 from bocage.quests.binding.variant import Variant
 from bocage.quests.expand.derivation import Expansion, Scope
 from bocage.quests.rules.program import ActOp, CallOp, CompiledRule, ComputeOp, PopOp, PushOp, RollOp
+from bocage.quests.rules.templates import Origin, traced
 from bocage.quests.wording.modifiers import TextTooLong
 
 CHARACTERS_A_STEP = 32
@@ -42,7 +43,9 @@ class Guide(Protocol):
 
 
 class Expander:
-    def __init__(self, variant: Variant, budget: Budget, max_steps: int, *, with_tree: bool = False) -> None:
+    def __init__(
+        self, variant: Variant, budget: Budget, max_steps: int, *, with_tree: bool = False, traces: bool = False
+    ) -> None:
         self.variant = variant
         self.budget = budget
         self.max_steps = max_steps
@@ -51,7 +54,10 @@ class Expander:
         self.slots: list[Any] = []
         self.steps = 0
         self.scope = Scope()
-        self._with_tree = with_tree
+        self.facts_read: list[tuple[str, bool]] = []
+        self.traced: list[Phrase] = []
+        """If it `traces`, every expansion's text with its origin, inner ones first."""
+        self._with_tree, self._traces, self._notes_all = with_tree, traces, with_tree or traces
         self._nodes: list[Expansion] = []
         self._work = 0
         self._words: Iterator[int] = iter(())
@@ -61,6 +67,7 @@ class Expander:
         """The texts of the root's rules. `slots` and `self.scope` are left as the derivation ends. Raises `DeadEnd`."""
         self.slots, self._words, self._guide = slots, words, guide
         self.frames, self.scope, self._work = [], Scope(), 0
+        self.facts_read, self.traced = [], []
         if self._with_tree:
             self.scope.node = Expansion(root)
             self._nodes = [self.scope.node]
@@ -74,9 +81,9 @@ class Expander:
     def _run(self, option: Option) -> list[Any]:
         """The hot loop. A rule that needs no bookkeeping is drawn here, and any other in `_choose`."""
         variant, frames, words, max_steps = self.variant, self.frames, self._words, self.max_steps
-        parameters, slots, with_tree = variant.parameters, self.slots, self._with_tree
-        plain = variant.plain if not (self._guide or with_tree) else [None] * len(variant.plain)
-        repeated = variant.slots.repeated if not with_tree else [None] * len(plain)
+        parameters, slots, notes_all = variant.parameters, self.slots, self._notes_all
+        plain = variant.plain if not (self._guide or notes_all) else [None] * len(variant.plain)
+        repeated = variant.slots.repeated if not self._with_tree else [None] * len(plain)
         operations: Iterator[Any] = iter(option.operations)
         registers: list[Any] = []
         steps = work = 0
@@ -137,8 +144,8 @@ class Expander:
                         raise DeadEnd
                     return registers
                 value = registers[-1]
-                if option.ending or with_tree:
-                    value = self._finish(option, value)
+                if option.ending or notes_all:
+                    value = self._finish(option, value, registers)
                 option, operations, registers, _ = frames.pop()
                 registers.append(value)
 
@@ -169,6 +176,7 @@ class Expander:
         self.steps += chosen.steps
         if chosen.steps > 1:
             arguments.clear()  # They are the outer rule's, and the alternative is an inner one's.
+        self.facts_read += chosen.facts_read
         for slot in chosen.marks:
             slots[slot] = (slots[slot] or frozenset()) | {chosen.leaf}
         for slot in chosen.meets:
@@ -178,7 +186,8 @@ class Expander:
         if chosen.opens_scope or self._with_tree:
             self._open(chosen)
         if chosen.constant is not None:
-            return self._finish(chosen, chosen.constant) if chosen.ending or self._with_tree else chosen.constant
+            has_ending = chosen.ending or self._notes_all
+            return self._finish(chosen, chosen.constant, arguments) if has_ending else chosen.constant
         return chosen
 
     def _repeat(self, rule: CompiledRule, pick: Phrase, call: CallOp) -> Phrase:
@@ -218,10 +227,13 @@ class Expander:
             outer.parts.append(self.scope)
             self._work += scoped // CHARACTERS_A_STEP
 
-    def _finish(self, option: Option, text: str) -> str:
+    def _finish(self, option: Option, text: str, registers: list[Any]) -> str:
         """Gives a pick its tags, ends its scope, and keeps and lists it."""
         if not option.levels:
             return text
+        if self._traces:
+            text = traced(text, Origin(option.leaf.template or option.leaf, registers, self.scope))
+            self.traced.append(text)
         if self._with_tree:
             self._nodes.pop().text = text
             self._work += len(text) // CHARACTERS_A_STEP
@@ -232,14 +244,20 @@ class Expander:
         top, passed_up = option.levels[0], NO_TAGS
         if option.constant is None:
             passed_up = tags_of(text)
-            text = phrase(text, self.variant.merged(top.tags, passed_up), symbols_of(text))
+            text = self._retagged(text, top.tags, passed_up, symbols_of(text))
         for level in option.picks:
-            pick = text if level is top else phrase(text, self.variant.merged(level.tags, passed_up))
+            pick = text if level is top else self._retagged(text, level.tags, passed_up)
             self.scope.picks.setdefault(level.rule.index, []).append(pick)
             self._work += len(text) // CHARACTERS_A_STEP
         if top.rule.keep:
             self.slots[self.variant.slots.kept[top.rule.index]] = text
         return text
+
+    def _retagged(self, text: Any, own: Tags, passed_up: Tags, symbols: list[str] | None = None) -> Phrase:
+        pick = phrase(text, self.variant.merged(own, passed_up), symbols)
+        if self._traces:
+            pick.origin = text.origin
+        return pick
 
     def _close_scope(self, text: str) -> None:
         inner, scoped = self.scope, self.variant.slots.scoped

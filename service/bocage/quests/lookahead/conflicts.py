@@ -110,6 +110,8 @@ def _used_up(search: Search, descent: Descent, fitting: int) -> Diagnostic:
 def _no_alternative(variant: Variant, rule: CompiledRule) -> Diagnostic:
     message = f"`{rule.name}`{_pinned(variant, rule)} has no alternative whose guard holds and whose weight is above 0."
     hint = f"Check the parameters and the arguments, or add `{rule.name} : else -> ...`."
+    if rule.controls.facts:
+        hint = f"Check the request's `facts`, or add `{rule.name} : else -> ...`."
     pin = variant.pins.get(rule.index)
     at = next((one.at for one in rule.alternatives() if pin and pin.matches(one.tags)), rule.at)
     return diagnostic("error", "no-alternative", message, at, hint)

@@ -1,7 +1,7 @@
 """The two ways of making choices that look ahead."""
 
 from bisect import bisect_right
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from itertools import accumulate
 from math import inf
 from typing import Any
@@ -48,37 +48,46 @@ class CarefulGuide:
         drawn, second_word = pool.draw(next(self._first), blocked), next(self._second)
         if self._trusts():
             return drawn
+        if self.can_finish(drawn, arguments, at):
+            return drawn
+        return pool.draw(second_word, sorted(self.ruled_out(pool, blocked, arguments, at)))
+
+    def number(self, low: int, count: int, at: Expander) -> int:
+        drawn, second = scaled(self._first, count), [next(self._second), next(self._second)]
+        if self._trusts() or self.can_go_on(low + drawn, at):
+            return drawn
+        possible = [offset for offset in range(count) if self.can_go_on(low + offset, at)]
+        return possible[scaled(iter(second), len(possible))]
+
+    def can_finish(self, option: Option, arguments: Sequence[Any], at: Expander) -> bool:
+        return self._test(arguments, at)(option)
+
+    def ruled_out(self, pool: Pool, blocked: list[int], arguments: Sequence[Any], at: Expander) -> set[int]:
+        """The positions of the options that are blocked, or cannot be completed."""
+        ruled_out, can_finish = set(blocked), self._test(arguments, at)
+        for group in self._search.outliner.groups(pool):
+            open_ones = [position for position in group if position not in ruled_out] if blocked else group
+            if open_ones and not can_finish(pool.options[open_ones[0]]):
+                ruled_out.update(open_ones)
+        at.budget.spend(pool.size // 4)
+        return ruled_out
+
+    def can_go_on(self, number: int, at: Expander) -> bool:
+        """Whether the derivation can be completed with this number from a range."""
+        then, state, room = self._search.outliner.position_of(at, self._end)
+        if (rest := self._search.outliner.resume(then, number)) is then:
+            return True
+        self._effort.spend()
+        return self._search.steps(rest, state, room) <= room
+
+    def _test(self, arguments: Sequence[Any], at: Expander) -> Callable[[Option], bool]:
         then, state, room = self._search.outliner.position_of(at, self._end)
 
         def can_finish(option: Option) -> bool:
             steps, rest, changed = self._search.into(option, tuple(arguments), state, then)
             return steps + self._search.steps(rest, changed, room - steps) <= room
 
-        if can_finish(drawn):
-            return drawn
-        ruled_out = set(blocked)
-        for group in self._search.outliner.groups(pool):
-            open_ones = [position for position in group if position not in ruled_out]
-            if open_ones and not can_finish(pool.options[open_ones[0]]):
-                ruled_out.update(open_ones)
-        at.budget.spend(pool.size // 4)
-        return pool.draw(second_word, sorted(ruled_out))
-
-    def number(self, low: int, count: int, at: Expander) -> int:
-        drawn, second = scaled(self._first, count), [next(self._second), next(self._second)]
-        if self._trusts():
-            return drawn
-        outliner = self._search.outliner
-        then, state, room = outliner.position_of(at, self._end)
-
-        def can_finish(offset: int) -> bool:
-            self._effort.spend()
-            return self._search.steps(outliner.resume(then, low + offset), state, room) <= room
-
-        if outliner.resume(then, low) is then or can_finish(drawn):
-            return drawn
-        possible = list(filter(can_finish, range(count)))
-        return possible[scaled(iter(second), len(possible))]
+        return can_finish
 
     def entry(self, count: int, at: Expander) -> int:
         next(self._second)

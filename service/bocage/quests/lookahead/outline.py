@@ -11,7 +11,9 @@ from bocage.language.values import NO_TAGS, Tags, tags_of
 from bocage.quests.binding.plans import DrawPlan
 from bocage.quests.binding.pools import Option, Pool
 from bocage.quests.binding.slots import OWN_RULE, Unfinished, popped, pushed
+from bocage.quests.binding.variant import Variant
 from bocage.quests.expand.expander import Expander
+from bocage.quests.lookahead.subjects import Subjects
 from bocage.quests.lookahead.survey import Dependencies
 from bocage.quests.lookahead.tasks import Branches, Descent, Finished, Known, Rest, SelfMention, State, Task
 from bocage.quests.rules.program import NO_RULE, CallOp, ComputeOp, Need, PopOp, PushOp, RollOp
@@ -25,15 +27,16 @@ class _Registers(dict[int, Any]):
 class Outliner:
     """Carries out a derivation in outline, from one choice to the next."""
 
-    def __init__(self, survey: Dependencies, budget: Budget) -> None:
-        self.survey = survey
-        self.variant = survey.variant
+    def __init__(self, variant: Variant, budget: Budget, *, counting: bool) -> None:
+        self.survey = survey = Dependencies.of(variant, counting=counting)
+        self.variant = variant
         self.budget = budget
         self.blank: State = (None,) * self.variant.slots.size
         self.anyhow = Rest(None, None, 0, 0, 0)
         self.with_pins_met = Rest(None, None, 0, 0, survey.pin_mask)
         self._known: dict[Hashable, Known] = {}
         self._rests: dict[tuple[Task, Rest], Rest] = {}
+        self._groups: dict[Pool, list[list[int]]] = {}
         self._projections: dict[int, list[int]] = {}
         self._outlined: list[tuple[Any, Rest, int]] = []
 
@@ -83,6 +86,13 @@ class Outliner:
 
     def groups(self, pool: Pool) -> list[list[int]]:
         """The positions of the options that have the same future."""
+        if self.variant.program.reads_facts and pool.size > 1 and not self.survey.counting:
+            if pool.subjects is False:
+                pool.subjects = Subjects.of(pool, self.survey.variant)
+            if pool.subjects:
+                if pool not in self._groups:
+                    self._groups[pool] = pool.subjects.groups(self.variant.facts)
+                return self._groups[pool]
         if self.survey not in pool.groups:
             by_future: dict[Hashable, list[int]] = {}
             for position, option in enumerate(pool.options):

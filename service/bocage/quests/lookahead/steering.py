@@ -5,7 +5,8 @@ from bocage.quests.rules.program import NO_RULE, CallOp, CompiledAlternative, Co
 
 
 class Steering:
-    def __init__(self, variant: Variant) -> None:
+    def __init__(self, variant: Variant, *, but_facts_of: int | None = None) -> None:
+        """With `but_facts_of`, it leaves out what `has` reads of that rule's pick."""
         rules, pairings = variant.rules, variant.program.pairings
         self._rules = rules
         self.results = [Need.NOTHING] * len(rules)
@@ -13,6 +14,8 @@ class Steering:
         self.arguments = [[rule.controls.registers.get(at, Need.NOTHING) for at in range(rule.arity)] for rule in rules]
         self.tags = set[str]().union(*(rule.controls.tags for rule in rules), *(pairing.tags for pairing in pairings))
         self.tags.update(*(pin.tags for pin in variant.pins.values()))
+        if variant.program.reads_facts and but_facts_of is None:
+            self.tags.add("id")
         self.names = {name for pairing in pairings for name in pairing.names}
         self.names |= {pin.text for pin in variant.pins.values() if pin.text is not None}
 
@@ -24,6 +27,10 @@ class Steering:
         for index, slot in variant.slots.kept.items():
             least = Need.TAGS if rules[index].leads or index in variant.stood_for else Need.NOTHING
             self.results[index] = variant.slots.consulted.get(slot, least)
+        if but_facts_of is not None:
+            readers = (rule for rule in rules if but_facts_of in rule.consults)
+            is_read = any(rule.arity + rule.consults.index(but_facts_of) in rule.controls.texts for rule in readers)
+            self.results[but_facts_of] = Need.TEXT if is_read else Need.TAGS
         while self._unsettled:
             self._spread(self._unsettled.popitem()[0])
 

@@ -77,7 +77,7 @@ class Dependencies:
     @staticmethod
     def of(variant: Variant, *, counting: bool) -> "Dependencies":
         if counting not in variant.surveys:
-            variant.surveys[counting] = Dependencies(variant, counting)
+            variant.surveys[counting] = Dependencies(variant.without_facts or variant, counting)
         survey: Dependencies = variant.surveys[counting]
         return survey
 
@@ -153,7 +153,7 @@ class Dependencies:
         slots, index = self.variant.slots, rule.index
         own = [slots.kept.get(index), slots.pin.get(index), self.stacks.get(index)]
         own.append(None if self.counting else slots.distinct.get(index))
-        steered = self._steered if self.counting or rule.controls.registers else 0
+        steered = self._steered if self.counting or rule.controls.varies else 0
         return mask(slot for slot in own if slot is not None) | steered
 
     def _find_touches(self) -> list[int]:

@@ -15,6 +15,8 @@ from bocage.core.diagnostics import Diagnostic, Place
 from bocage.language.expressions import Formula, Parameters
 from bocage.language.parameters import ParameterSet
 from bocage.language.values import Tags
+from bocage.quests.rules.facts import FactPattern
+from bocage.quests.rules.templates import Template
 
 DEFAULT_MAX_STEPS = 1000
 NO_RULE = -1
@@ -38,6 +40,14 @@ class Reads:
 
     registers: dict[int, Need] = field(default_factory=dict)
     tags: set[str] = field(default_factory=set)
+    facts: list[FactPattern] = field(default_factory=list)
+    texts: set[int] = field(default_factory=set)
+    """The registers whose text is read, other than as the subject of a fact."""
+
+    @property
+    def varies(self) -> bool:
+        """Whether it reads more than the parameters."""
+        return bool(self.registers or self.facts)
 
     def add(self, register: int, need: Need) -> None:
         self.registers[register] = max(need, self.registers.get(register, Need.NOTHING))
@@ -107,6 +117,8 @@ class CompiledAlternative:
     weight: float | Formula = 1.0
     alias: int | None = None
     """The rule whose name is all that it is."""
+    template: Template | None = None
+    """What it prints, unless that is constant."""
 
     @property
     def label(self) -> str:
@@ -124,6 +136,8 @@ class Clause:
     alternatives: list[CompiledAlternative]
     guard: Formula | None = None
     otherwise: bool = False
+    facts_needed: list[list[FactPattern]] = field(default_factory=list)
+    """Its guard cannot hold unless one fact of each list is true."""
 
 
 @dataclass(slots=True, eq=False)
@@ -198,4 +212,5 @@ class Program:
     pairings: list[Pairing] = field(default_factory=list)
     fields: list[int] = field(default_factory=list)
     identity: list[int] = field(default_factory=list)
+    reads_facts: bool = False
     warnings: list[Diagnostic] = field(default_factory=list)

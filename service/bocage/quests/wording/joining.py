@@ -28,7 +28,7 @@ def template(parts: Sequence[Part]) -> Formula:
 
 def sequence(parts: Sequence[Part], separator: str | None) -> Formula:
     """Symbols, with a separator between them or else spaced as words are."""
-    join: Callable[[list[str]], str] = _spaced if separator is None else separator.join
+    join: Callable[[list[str]], str] = spaced if separator is None else separator.join
 
     def joined(values: Any, parameters: Parameters) -> str:
         pieces = [piece for part in parts if (piece := values[part] if isinstance(part, int) else part)]
@@ -42,14 +42,14 @@ def sequence(parts: Sequence[Part], separator: str | None) -> Formula:
     return _bounded(joined, [part for part in parts if isinstance(part, int)])
 
 
-def _spaced(pieces: list[str]) -> str:
-    spaced = pieces[:1]
+def spaced(pieces: list[str]) -> str:
+    joined = pieces[:1]
     for piece in pieces[1:]:
         closes = piece.startswith(_CLOSING) and not (piece[0] in ".'" and piece[1 + (piece[0] == "'") :][:1].isalnum())
-        if not (closes or piece[0].isspace() or spaced[-1][-1].isspace()):
-            spaced.append(" ")
-        spaced.append(piece)
-    return "".join(spaced)
+        if not (closes or piece[0].isspace() or joined[-1][-1].isspace()):
+            joined.append(" ")
+        joined.append(piece)
+    return "".join(joined)
 
 
 def _bounded(formula: Formula, registers: list[int]) -> Formula:

@@ -3,11 +3,18 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import Any
 
+from bocage.core.diagnostics import Place
 from bocage.core.limits import LONGEST_TEXT
+from bocage.language.expressions import Formula, Parameters, as_number
+from bocage.language.values import show, tags_of
 from bocage.quests.wording import english
 
 Change = Callable[[str], str]
+
+COUNTED = "counted"
+ENGLISH_ONLY = ("a", "s", "firstS", "ed")
 
 _MOST_REMEMBERED = 2048
 _LONGEST_REMEMBERED = 80
@@ -54,6 +61,18 @@ def modifiers(own: Irregulars) -> dict[str, Change]:
         "comma": lambda text: str(text) if text.endswith((",", ".", "?", "!")) else text + ",",
         "beeSpeak": lambda text: re.sub("s", "zzz", str(text), count=1),
     }
+
+
+def counted(source: int, count: Formula, plural: Change, at: Place) -> Formula:
+    """The English noun in a register, in the form that goes with a number."""
+
+    def form(registers: Any, parameters: Parameters) -> str:
+        noun, tags = str(show(registers[source])), tags_of(registers[source]).values
+        if abs(as_number(count(registers, parameters), at)) == 1:
+            return show(tags.get("one", noun))
+        return show(tags.get("other") or tags.get("s") or plural(noun))
+
+    return form
 
 
 def replacing(old: str, new: str) -> Change:

@@ -1,0 +1,1 @@
+"""Quests in a row, each drawn with the facts that those before it leave."""

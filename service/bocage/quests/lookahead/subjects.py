@@ -1,0 +1,52 @@
+"""Lets a search treat as one the picks of which the same facts are true.
+
+Under `has("dead", giver)` there are two sorts of giver, however many givers there are.
+"""
+
+from collections.abc import Container, Hashable
+
+from bocage.language.values import phrase
+from bocage.quests.binding.pools import Pool
+from bocage.quests.binding.variant import Variant
+from bocage.quests.lookahead.steering import Steering
+from bocage.quests.rules.facts import fact_of
+from bocage.quests.rules.program import Need
+
+
+class Subjects:
+    """The options of one pool, each with all else that can steer a choice, and the facts that may be asked of it."""
+
+    def __init__(self, pool: Pool, variant: Variant, steering: Steering) -> None:
+        index = pool.options[0].levels[0].rule.index
+        questions = {one.words for rule in variant.rules for one in rule.controls.facts if one.subject == index}
+        sorts: dict[Hashable, int] = {}
+        self._sorts: list[int] = []
+        self._facts: list[list[str]] = [[] for _ in questions]
+        for position, option in enumerate(pool.options):
+            tags = option.levels[0].tags
+            steers = repr([(name, tags.values.get(name)) for name in steering.tags]), tags.names & steering.names
+            is_plain = option.constant is not None and not option.marks and not option.opens_scope
+            self._sorts.append(
+                sorts.setdefault((option.steps, option.meets, steers) if is_plain else position, len(sorts))
+            )
+            pick = phrase(option.constant or "", tags)
+            for facts, words in zip(self._facts, questions, strict=True):
+                facts.append(fact_of(word if isinstance(word, str) else pick for word in words))
+
+    @staticmethod
+    def of(pool: Pool, variant: Variant) -> "Subjects | None":
+        """None if the pool's rule is no subject of facts, or if its text steers in some other way too."""
+        rule = pool.options[0].levels[0].rule
+        if not any(one.subject == rule.index for other in variant.rules for one in other.controls.facts):
+            return None
+        if (key := (Steering, rule.index)) not in variant.surveys:
+            variant.surveys[key] = Steering(variant, but_facts_of=rule.index)
+        steering: Steering = variant.surveys[key]
+        return None if steering.results[rule.index] is Need.TEXT else Subjects(pool, variant, steering)
+
+    def groups(self, true: Container[str]) -> list[list[int]]:
+        answers = (map(true.__contains__, facts) for facts in self._facts)
+        groups: dict[Hashable, list[int]] = {}
+        for position, future in enumerate(zip(self._sorts, *answers, strict=True)):
+            groups.setdefault(future, []).append(position)
+        return list(groups.values())

@@ -1,0 +1,1 @@
+"""Words a finished derivation again, in another language, from a gettext file."""
