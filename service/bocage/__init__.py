@@ -42,6 +42,7 @@ if TYPE_CHECKING:
     from bocage.jobs.maps.roads import export_roads as export_roads
     from bocage.jobs.maps.roads import grow_roads as grow_roads
     from bocage.jobs.maps.terrain import mesh_terrain as mesh_terrain
+    from bocage.jobs.quests import export_quests as export_quests
     from bocage.jobs.quests import generate_quests as generate_quests
     from bocage.jobs.schemas.agents import Examination as Examination
     from bocage.jobs.schemas.check import CheckAnswer as CheckAnswer
@@ -84,6 +85,7 @@ if TYPE_CHECKING:
     from bocage.jobs.schemas.trees import Volume as Volume
     from bocage.jobs.schemas.worlds import WorldsAnswer as WorldsAnswer
     from bocage.jobs.schemas.worlds import WorldsRequest as WorldsRequest
+    from bocage.jobs.translations import export_translation as export_translation
     from bocage.jobs.trees import export_tree as export_tree
     from bocage.jobs.trees import grow_tree as grow_tree
     from bocage.jobs.worlds.baking import bake_world as bake_world
@@ -111,7 +113,8 @@ _EXPORTS = {
     "language.library": "Library read_grammar",
     "jobs.levels.playtest": "export_playtest playtest_level",
     "jobs.levels.problems": "list_problems",
-    "jobs.quests": "generate_quests",
+    "jobs.quests": "export_quests generate_quests",
+    "jobs.translations": "export_translation",
     "jobs.levels.render": "render_level",
     "jobs.maps.land": "export_land generate_land",
     "jobs.schemas.land": "LandAnswer LandRequest",

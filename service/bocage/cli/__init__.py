@@ -4,7 +4,20 @@ from typing import Annotated
 
 import typer
 
-from bocage.cli import check, dungeons, help_pages, land, levels, quests, roads, serve, terrain, trees, worlds
+from bocage.cli import (
+    check,
+    dungeons,
+    help_pages,
+    land,
+    levels,
+    quests,
+    roads,
+    serve,
+    terrain,
+    translations,
+    trees,
+    worlds,
+)
 from bocage.core.version import ENGINE
 
 app = help_pages.group(
@@ -18,6 +31,7 @@ app = help_pages.group(
     terrain.terrain,
     dungeons.dungeons,
     check.check,
+    translations.translations,
     epilog="Try `bocage quests village -n 3`, or `bocage trees oak -o oak.png`.\n\n"
     "The exit code is 0 when all is well, 1 when a job is refused, and 2 when the command is misused.",
 )

@@ -15,7 +15,7 @@ from bocage.core.limits import DEFAULT_LIMITS, Limits
 from bocage.core.streams import Randomness, draw_seed
 from bocage.core.version import ENGINE
 from bocage.jobs.schemas.common import GrammarRequest, Request, SeededRequest
-from bocage.jobs.schemas.quests import TextRequest, require_few_things
+from bocage.jobs.schemas.quests import QuestGrammarRequest, TextRequest, require_few_things
 from bocage.language.bounds import Bounds
 from bocage.language.files import GrammarFiles
 from bocage.language.library import Library, bundled_library
@@ -42,6 +42,8 @@ class PreparedRequest(Generic[Asked]):
     """Is called as work is spent, and may raise to call the job off."""
     others: Mapping[str, GrammarFiles] = field(default_factory=dict)
     """The files of the request's `other_grammars`."""
+    translation: str | None = None
+    """The library's gettext file for the request's grammar and `locale`."""
 
     @property
     def grammar(self) -> GrammarFiles:
@@ -108,7 +110,10 @@ def prepare(request: Given, library: Library | None = None, limits: Limits | Non
     library = library or bundled_library()
     files = _files(request, library, limits) if isinstance(request, GrammarRequest) else None
     others = {use: found for use, one in request.other_grammars().items() if (found := _files(one, library, limits))}
-    return PreparedRequest(request, limits, seed, files, others=others)
+    prepared = PreparedRequest(request, limits, seed, files, others=others)
+    if isinstance(request, QuestGrammarRequest) and request.locale and files and not request.translation:
+        prepared.translation = library.translation(files.text, request.locale.replace("-", "_"), request.library)
+    return prepared
 
 
 def _files(request: GrammarRequest, library: Library, limits: Limits) -> GrammarFiles | None:

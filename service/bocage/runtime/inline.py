@@ -12,7 +12,7 @@ from bocage.core.cache import SizedCache
 from bocage.core.errors import BocageError, LimitExceeded
 from bocage.core.limits import Limits
 from bocage.jobs.preparing import Encoded, PreparedRequest
-from bocage.jobs.schemas.quests import TextRequest
+from bocage.jobs.schemas.quests import QuestsRequest
 from bocage.jobs.table import JOBS, Job, warm_up
 from bocage.language.files import GrammarFiles
 from bocage.quests.loading import is_compiled, text_program
@@ -44,9 +44,11 @@ class InlineRunner:
     def stop(self) -> None:
         self._compiler.shutdown(cancel_futures=True)
 
-    def attempt(self, job: Job, prepared: PreparedRequest[TextRequest]) -> Encoded | None:
+    def attempt(self, job: Job, prepared: PreparedRequest[QuestsRequest]) -> Encoded | None:
         request = prepared.request
         if request.limits or not is_compiled(prepared.grammar) or sum(map(len, request.rules.values())) > _MOST_THINGS:
+            return None
+        if request.locale or request.translation:  # Reading a gettext file is too slow for this process.
             return None
         stop_at = perf_counter() + _MOST_SECONDS
 
