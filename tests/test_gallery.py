@@ -2,19 +2,19 @@ import pytest
 from PIL import Image
 
 from scripts.gallery import FOLDER, read_manifest
-from tests.playground.screenshot import SCREENSHOT
 
 MANIFEST = read_manifest()
+SCREENSHOTS = "playground.jpg", "world-tab.jpg"
 SIGNATURES = {"glb": b"glTF", "png": b"\x89PNG"}
 
 
-def test_the_folder_holds_just_the_pictures_of_the_manifest_and_the_screenshot():
+def test_the_folder_holds_just_the_pictures_of_the_manifest_and_the_screenshots():
     pictures = [picture.file for picture in MANIFEST]
-    assert {path.name for path in FOLDER.iterdir()} == {"manifest.toml", SCREENSHOT.name, *pictures}
+    assert {path.name for path in FOLDER.iterdir()} == {"manifest.toml", *SCREENSHOTS, *pictures}
 
 
-def test_the_screenshot_is_small():
-    assert SCREENSHOT.stat().st_size < 200_000
+def test_the_screenshots_are_small():
+    assert all((FOLDER / name).stat().st_size < 200_000 for name in SCREENSHOTS)
 
 
 def _case(picture):
