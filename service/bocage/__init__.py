@@ -44,37 +44,37 @@ if TYPE_CHECKING:
     from bocage.jobs.maps.terrain import mesh_terrain as mesh_terrain
     from bocage.jobs.quests import export_quests as export_quests
     from bocage.jobs.quests import generate_quests as generate_quests
-    from bocage.jobs.schemas.agents import Examination as Examination
     from bocage.jobs.schemas.check import CheckAnswer as CheckAnswer
     from bocage.jobs.schemas.check import CheckRequest as CheckRequest
     from bocage.jobs.schemas.dungeons import DungeonsAnswer as DungeonsAnswer
     from bocage.jobs.schemas.dungeons import DungeonsRequest as DungeonsRequest
-    from bocage.jobs.schemas.evaluate import EvaluateAnswer as EvaluateAnswer
-    from bocage.jobs.schemas.evaluate import EvaluateRequest as EvaluateRequest
     from bocage.jobs.schemas.land import LandAnswer as LandAnswer
     from bocage.jobs.schemas.land import LandRequest as LandRequest
-    from bocage.jobs.schemas.learnt import GenerateAnswer as GenerateAnswer
-    from bocage.jobs.schemas.learnt import GenerateRequest as GenerateRequest
-    from bocage.jobs.schemas.learnt import LearnAnswer as LearnAnswer
-    from bocage.jobs.schemas.learnt import LearnRequest as LearnRequest
-    from bocage.jobs.schemas.levels import Level as Level
-    from bocage.jobs.schemas.levels import Target as Target
-    from bocage.jobs.schemas.playtest import PlaytestAnswer as PlaytestAnswer
-    from bocage.jobs.schemas.playtest import PlaytestRequest as PlaytestRequest
+    from bocage.jobs.schemas.levels.agents import Examination as Examination
+    from bocage.jobs.schemas.levels.common import Level as Level
+    from bocage.jobs.schemas.levels.common import Target as Target
+    from bocage.jobs.schemas.levels.evaluate import EvaluateAnswer as EvaluateAnswer
+    from bocage.jobs.schemas.levels.evaluate import EvaluateRequest as EvaluateRequest
+    from bocage.jobs.schemas.levels.learnt import GenerateAnswer as GenerateAnswer
+    from bocage.jobs.schemas.levels.learnt import GenerateRequest as GenerateRequest
+    from bocage.jobs.schemas.levels.learnt import LearnAnswer as LearnAnswer
+    from bocage.jobs.schemas.levels.learnt import LearnRequest as LearnRequest
+    from bocage.jobs.schemas.levels.playtest import PlaytestAnswer as PlaytestAnswer
+    from bocage.jobs.schemas.levels.playtest import PlaytestRequest as PlaytestRequest
+    from bocage.jobs.schemas.levels.render import RenderRequest as RenderRequest
+    from bocage.jobs.schemas.levels.runs import Axis as Axis
+    from bocage.jobs.schemas.levels.runs import EvolveRequest as EvolveRequest
+    from bocage.jobs.schemas.levels.runs import Moment as Moment
+    from bocage.jobs.schemas.levels.runs import RunAnswer as RunAnswer
+    from bocage.jobs.schemas.levels.runs import SearchRequest as SearchRequest
+    from bocage.jobs.schemas.levels.solve import SolveAnswer as SolveAnswer
+    from bocage.jobs.schemas.levels.solve import SolveRequest as SolveRequest
     from bocage.jobs.schemas.quests import Quest as Quest
     from bocage.jobs.schemas.quests import QuestsAnswer as QuestsAnswer
     from bocage.jobs.schemas.quests import QuestsRequest as QuestsRequest
     from bocage.jobs.schemas.quests import Thing as Thing
-    from bocage.jobs.schemas.render import RenderRequest as RenderRequest
     from bocage.jobs.schemas.roads import RoadsAnswer as RoadsAnswer
     from bocage.jobs.schemas.roads import RoadsRequest as RoadsRequest
-    from bocage.jobs.schemas.runs import Axis as Axis
-    from bocage.jobs.schemas.runs import EvolveRequest as EvolveRequest
-    from bocage.jobs.schemas.runs import Moment as Moment
-    from bocage.jobs.schemas.runs import RunAnswer as RunAnswer
-    from bocage.jobs.schemas.runs import SearchRequest as SearchRequest
-    from bocage.jobs.schemas.solve import SolveAnswer as SolveAnswer
-    from bocage.jobs.schemas.solve import SolveRequest as SolveRequest
     from bocage.jobs.schemas.terrain import TerrainAnswer as TerrainAnswer
     from bocage.jobs.schemas.terrain import TerrainRequest as TerrainRequest
     from bocage.jobs.schemas.trees import Box as Box
@@ -109,7 +109,7 @@ _EXPORTS = {
     "jobs.levels.evolve": "evolve_levels",
     "jobs.levels.generate": "export_levels generate_levels",
     "jobs.levels.learn": "learn_levels",
-    "jobs.schemas.learnt": "GenerateAnswer GenerateRequest LearnAnswer LearnRequest",
+    "jobs.schemas.levels.learnt": "GenerateAnswer GenerateRequest LearnAnswer LearnRequest",
     "language.library": "Library read_grammar",
     "jobs.levels.playtest": "export_playtest playtest_level",
     "jobs.levels.problems": "list_problems",
@@ -122,16 +122,16 @@ _EXPORTS = {
     "jobs.worlds.worlds": "export_world generate_world",
     "jobs.schemas.worlds": "WorldsAnswer WorldsRequest",
     "jobs.maps.roads": "export_roads grow_roads",
-    "jobs.schemas.agents": "Examination",
+    "jobs.schemas.levels.agents": "Examination",
     "jobs.schemas.check": "CheckAnswer CheckRequest",
-    "jobs.schemas.evaluate": "EvaluateAnswer EvaluateRequest",
-    "jobs.schemas.levels": "Level Target",
-    "jobs.schemas.playtest": "PlaytestAnswer PlaytestRequest",
+    "jobs.schemas.levels.evaluate": "EvaluateAnswer EvaluateRequest",
+    "jobs.schemas.levels.common": "Level Target",
+    "jobs.schemas.levels.playtest": "PlaytestAnswer PlaytestRequest",
     "jobs.schemas.quests": "Quest QuestsAnswer QuestsRequest Thing",
-    "jobs.schemas.render": "RenderRequest",
+    "jobs.schemas.levels.render": "RenderRequest",
     "jobs.schemas.roads": "RoadsAnswer RoadsRequest",
-    "jobs.schemas.runs": "Axis EvolveRequest Moment RunAnswer SearchRequest",
-    "jobs.schemas.solve": "SolveAnswer SolveRequest",
+    "jobs.schemas.levels.runs": "Axis EvolveRequest Moment RunAnswer SearchRequest",
+    "jobs.schemas.levels.solve": "SolveAnswer SolveRequest",
     "jobs.schemas.terrain": "TerrainAnswer TerrainRequest",
     "jobs.schemas.trees": "Box Prism Sphere TreesAnswer TreesRequest Volume",
     "jobs.levels.search": "search_levels",

@@ -6,7 +6,7 @@ from PIL import Image
 from pydantic import TypeAdapter
 
 import bocage
-from bocage.jobs.schemas.playtest import PlaytestAnswer
+from bocage.jobs.schemas.levels.playtest import PlaytestAnswer
 from bocage.levels.agents.table import agents_for
 from bocage.levels.problems import PROBLEMS
 from tests.support.server import problem

@@ -9,8 +9,8 @@ import pytest
 
 import bocage
 from bocage.jobs.preparing import prepare
-from bocage.jobs.schemas.agents import AgentSettings, Examination
 from bocage.jobs.schemas.common import validated
+from bocage.jobs.schemas.levels.agents import AgentSettings, Examination
 from bocage.jobs.table import EVALUATE, EVOLVE, PLAYTEST, RENDER, SEARCH, SOLVE
 from bocage.levels.agents.table import AGENTS, agents_for
 from bocage.levels.problems import PROBLEMS

@@ -9,7 +9,6 @@ from bocage.cli import (
     dungeons,
     help_pages,
     land,
-    levels,
     quests,
     roads,
     serve,
@@ -18,6 +17,7 @@ from bocage.cli import (
     trees,
     worlds,
 )
+from bocage.cli.levels import commands as levels
 from bocage.core.version import ENGINE
 
 app = help_pages.group(

@@ -6,24 +6,9 @@ from importlib import import_module
 from typing import Any, Literal
 
 from bocage.jobs.preparing import Encoded, PreparedRequest
-from bocage.jobs.schemas import (
-    check,
-    dungeons,
-    evaluate,
-    land,
-    learnt,
-    playtest,
-    problems,
-    quests,
-    render,
-    roads,
-    runs,
-    solve,
-    terrain,
-    trees,
-    worlds,
-)
+from bocage.jobs.schemas import check, dungeons, land, quests, roads, terrain, trees, worlds
 from bocage.jobs.schemas.common import Request
+from bocage.jobs.schemas.levels import evaluate, learnt, playtest, problems, render, runs, solve
 from bocage.language.files import kind_of
 
 Lane = Literal["text", "heavy"]

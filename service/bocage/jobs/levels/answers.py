@@ -8,9 +8,9 @@ from bocage.core.errors import BocageError
 from bocage.core.version import ENGINE
 from bocage.jobs.levels.convert import agent_of, entries_of, level_of, spec_of
 from bocage.jobs.preparing import Encoded, PreparedRequest, to_json
-from bocage.jobs.schemas.evaluate import EvaluateRequest
-from bocage.jobs.schemas.playtest import PlaytestRequest
-from bocage.jobs.schemas.solve import SolveRequest
+from bocage.jobs.schemas.levels.evaluate import EvaluateRequest
+from bocage.jobs.schemas.levels.playtest import PlaytestRequest
+from bocage.jobs.schemas.levels.solve import SolveRequest
 from bocage.levels.analysis import Playtest, evaluate, playtest, solve, solver_for
 from bocage.levels.problem import Solution
 from bocage.levels.scoring.playtester import curve_of

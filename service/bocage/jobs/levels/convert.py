@@ -5,8 +5,8 @@ from contextlib import contextmanager
 from typing import Any
 
 from bocage.jobs.preparing import PreparedRequest
-from bocage.jobs.schemas.agents import AgentFields, Examination
-from bocage.jobs.schemas.levels import FileRequest, LevelRequest, ProblemRequest
+from bocage.jobs.schemas.levels.agents import AgentFields, Examination
+from bocage.jobs.schemas.levels.common import FileRequest, LevelRequest, ProblemRequest
 from bocage.levels.files.editor_maps import format_of, legend_of_letters
 from bocage.levels.files.entries import Entry
 from bocage.levels.files.reading import chosen_entries

@@ -4,7 +4,7 @@ from bocage.core.limits import Limits
 from bocage.jobs.levels.answers import answers
 from bocage.jobs.levels.answers import respond as respond
 from bocage.jobs.preparing import prepare
-from bocage.jobs.schemas.evaluate import EvaluateAnswer, EvaluateRequest
+from bocage.jobs.schemas.levels.evaluate import EvaluateAnswer, EvaluateRequest
 from bocage.levels.problems import PROBLEMS
 
 

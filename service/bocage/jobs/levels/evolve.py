@@ -7,7 +7,7 @@ from bocage.core.limits import Limits
 from bocage.jobs.levels.runs import answer_to
 from bocage.jobs.levels.runs import respond as respond
 from bocage.jobs.preparing import prepare
-from bocage.jobs.schemas.runs import EvolveRequest, Moment, RunAnswer
+from bocage.jobs.schemas.levels.runs import EvolveRequest, Moment, RunAnswer
 from bocage.language.library import Library
 from bocage.levels.problems import PROBLEMS
 

@@ -13,7 +13,7 @@ from bocage.jobs.levels.convert import level_of, spec_of
 from bocage.jobs.levels.learn import UNCACHED, found_tiles, learnt_from
 from bocage.jobs.levels.learn import warm_up as warm_up
 from bocage.jobs.preparing import Encoded, PreparedRequest, prepare, to_json
-from bocage.jobs.schemas.learnt import GenerateAnswer, GenerateRequest, NewLevel, Progress
+from bocage.jobs.schemas.levels.learnt import GenerateAnswer, GenerateRequest, NewLevel, Progress
 from bocage.levels.learning.generate import GenerateResult, GenerateSpec, LearntLevel, generate
 from bocage.levels.learning.learn import Learnt
 from bocage.levels.learning.model import Model, decode

@@ -6,7 +6,7 @@ from dataclasses import fields, replace
 from bocage.core.limits import Limits
 from bocage.core.version import ENGINE
 from bocage.jobs.preparing import Encoded, PreparedRequest, prepare, to_json
-from bocage.jobs.schemas.learnt import FoundTile, LearnAnswer, LearningFields, LearnRequest, Progress
+from bocage.jobs.schemas.levels.learnt import FoundTile, LearnAnswer, LearningFields, LearnRequest, Progress
 from bocage.levels.learning.inputs.pictures import name_of
 from bocage.levels.learning.learn import LearnSpec, Learnt, learn
 from bocage.levels.learning.model import Model, encode

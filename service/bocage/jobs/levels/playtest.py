@@ -8,7 +8,7 @@ from bocage.jobs.levels.answers import respond as respond_with_figures
 from bocage.jobs.levels.convert import agent_of, one_level, spec_of
 from bocage.jobs.levels.render import picture_of, require_pixels
 from bocage.jobs.preparing import Encoded, PreparedRequest, prepare
-from bocage.jobs.schemas.playtest import PlaytestAnswer, PlaytestRequest
+from bocage.jobs.schemas.levels.playtest import PlaytestAnswer, PlaytestRequest
 from bocage.levels.agents.table import agents_for
 from bocage.levels.analysis import playtest
 from bocage.levels.problems import PROBLEMS

@@ -2,7 +2,7 @@
 
 from bocage.core.version import ENGINE
 from bocage.jobs.preparing import Encoded, PreparedRequest, to_json
-from bocage.jobs.schemas.problems import OptionSummary, ProblemList, ProblemsRequest, ProblemSummary
+from bocage.jobs.schemas.levels.problems import OptionSummary, ProblemList, ProblemsRequest, ProblemSummary
 from bocage.levels.agents.table import agents_for
 from bocage.levels.problem import Options, Problem, Setup
 from bocage.levels.problems import PROBLEMS

@@ -9,7 +9,7 @@ from bocage.formats.svg import encode_svg
 from bocage.formats.tiled import TiledMap, encode_tmj, encode_tmx
 from bocage.jobs.levels.convert import one_level, spec_of
 from bocage.jobs.preparing import Encoded, PreparedRequest, prepare
-from bocage.jobs.schemas.render import RenderRequest
+from bocage.jobs.schemas.levels.render import RenderRequest
 from bocage.levels.analysis import solve, solver_for
 from bocage.levels.pictures.tile_maps import USUAL_TILE, Trail, as_text, draw_level, draw_tileset, usual_tile
 from bocage.levels.problem import Problem, TileMap

@@ -12,7 +12,7 @@ from bocage.core.version import ENGINE
 from bocage.jobs.levels.convert import entries_of, level_of, spec_of
 from bocage.jobs.preparing import Encoded, PreparedRequest, to_json
 from bocage.jobs.quests import text_fields
-from bocage.jobs.schemas.runs import Archive, EvolveRequest, RunAnswer, RunRequest, SearchRequest
+from bocage.jobs.schemas.levels.runs import Archive, EvolveRequest, RunAnswer, RunRequest, SearchRequest
 from bocage.levels.evolution.spec import AxisSpec, EvolveSpec, SearchSpec
 from bocage.levels.evolution.state import RunState, decode, encode
 from bocage.levels.files.editor_maps import format_of

@@ -7,7 +7,7 @@ from bocage.core.limits import Limits
 from bocage.jobs.levels.runs import answer_to
 from bocage.jobs.levels.runs import respond as respond
 from bocage.jobs.preparing import prepare
-from bocage.jobs.schemas.runs import Moment, RunAnswer, SearchRequest
+from bocage.jobs.schemas.levels.runs import Moment, RunAnswer, SearchRequest
 from bocage.language.library import Library
 
 

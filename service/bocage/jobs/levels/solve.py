@@ -4,7 +4,7 @@ from bocage.core.limits import Limits
 from bocage.jobs.levels.answers import answers
 from bocage.jobs.levels.answers import respond as respond
 from bocage.jobs.preparing import prepare
-from bocage.jobs.schemas.solve import SolveAnswer, SolveRequest
+from bocage.jobs.schemas.levels.solve import SolveAnswer, SolveRequest
 from bocage.levels.problems import PROBLEMS
 
 

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from bocage.core.errors import BocageError, InvalidField
-from bocage.jobs.schemas.levels import Level
+from bocage.jobs.schemas.levels.common import Level
 from bocage.language.source import decode, normalise
 
 _ONE_A_LINE = ("queens", "course", "sticks", "custom")

@@ -11,13 +11,14 @@ from typing import Annotated, Any
 import orjson
 import typer
 
-from bocage.cli import common, help_pages, level_files, level_models, level_runs, messages, outputs, running
+from bocage.cli import common, help_pages, messages, outputs, running
 from bocage.cli.common import Fields, Key, Options, Output, Preset, Problem, Seed, Targets, Watch, choice, number
 from bocage.cli.inputs import Inputs
-from bocage.cli.level_runs import Assignments, Number
+from bocage.cli.levels import level_files, level_models, level_runs
+from bocage.cli.levels.level_runs import Assignments, Number
 from bocage.core.errors import InvalidField
 from bocage.jobs.preparing import Encoded, PreparedRequest, prepare, to_json
-from bocage.jobs.schemas.render import RenderRequest
+from bocage.jobs.schemas.levels.render import RenderRequest
 from bocage.jobs.table import EVALUATE, PLAYTEST, PROBLEMS, RENDER, SOLVE, Job
 
 _ANSWERS = ("jsonl", "json")

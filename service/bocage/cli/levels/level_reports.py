@@ -9,8 +9,8 @@ from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 
 from bocage.cli import messages
 from bocage.core.diagnostics import Diagnostic
-from bocage.jobs.schemas import learnt
-from bocage.jobs.schemas.runs import Moment, RunAnswer
+from bocage.jobs.schemas.levels import learnt
+from bocage.jobs.schemas.levels.runs import Moment, RunAnswer
 
 
 def _bar() -> Progress:

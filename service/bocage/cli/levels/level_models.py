@@ -6,10 +6,11 @@ from typing import Annotated, Any, cast
 import orjson
 import typer
 
-from bocage.cli import common, level_files, level_reports, outputs, running
+from bocage.cli import common, outputs, running
 from bocage.cli.common import Fields, Key, Options, Output, Preset, Seed, Targets, Watch, choice, input_file, number
 from bocage.cli.inputs import Inputs
-from bocage.jobs.schemas.learnt import LearnAnswer
+from bocage.cli.levels import level_files, level_reports
+from bocage.jobs.schemas.levels.learnt import LearnAnswer
 from bocage.jobs.table import GENERATE, LEARN
 
 _FORMATS = ("text", "json", "png", "tmx", "tmj", "ldtk", "csv")

@@ -6,9 +6,9 @@ from pydantic import Field
 from typing_extensions import TypedDict
 
 from bocage.core.diagnostics import Diagnostic
-from bocage.jobs.schemas.agents import Seed
 from bocage.jobs.schemas.common import Whole
-from bocage.jobs.schemas.levels import DnaRequest
+from bocage.jobs.schemas.levels.agents import Seed
+from bocage.jobs.schemas.levels.common import DnaRequest
 
 FORMATS = {"json": "application/json", "jsonl": "application/x-ndjson"}
 

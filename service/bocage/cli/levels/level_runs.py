@@ -8,7 +8,7 @@ from typing import Annotated, Any, NamedTuple
 import orjson
 import typer
 
-from bocage.cli import common, level_files, level_reports, messages, outputs, running
+from bocage.cli import common, messages, outputs, running
 from bocage.cli.common import (
     Fields,
     Folders,
@@ -26,9 +26,10 @@ from bocage.cli.common import (
     number,
 )
 from bocage.cli.inputs import Inputs
+from bocage.cli.levels import level_files, level_reports
 from bocage.core.errors import NothingFits
 from bocage.jobs.preparing import PreparedRequest
-from bocage.jobs.schemas.runs import RunAnswer, SearchRequest
+from bocage.jobs.schemas.levels.runs import RunAnswer, SearchRequest
 from bocage.jobs.table import EVOLVE, JOBS, SEARCH, Job
 from bocage.language.source import decode
 

@@ -6,7 +6,7 @@ from pydantic import Field
 from typing_extensions import TypedDict
 
 from bocage.jobs.schemas.common import Whole
-from bocage.jobs.schemas.solve import SolvingRequest
+from bocage.jobs.schemas.levels.solve import SolvingRequest
 
 FORMATS = {
     "png": "image/png",

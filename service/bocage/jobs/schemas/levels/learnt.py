@@ -9,8 +9,8 @@ from pydantic import BeforeValidator, Field, PlainSerializer, PlainValidator, mo
 from typing_extensions import TypedDict
 
 from bocage.jobs.schemas.common import Answer, SeededRequest, Whole, invalid
-from bocage.jobs.schemas.levels import LevelRequest, Miss, Target
-from bocage.jobs.schemas.runs import MOST_LEVELS
+from bocage.jobs.schemas.levels.common import LevelRequest, Miss, Target
+from bocage.jobs.schemas.levels.runs import MOST_LEVELS
 
 FORMATS = {
     "json": "application/json",

@@ -5,9 +5,9 @@ from typing import Any, Literal, NotRequired, Self
 from pydantic import model_validator
 from typing_extensions import TypedDict
 
-from bocage.jobs.schemas.agents import AgentFields
 from bocage.jobs.schemas.common import Answer, SeededRequest, invalid
-from bocage.jobs.schemas.levels import FileRequest
+from bocage.jobs.schemas.levels.agents import AgentFields
+from bocage.jobs.schemas.levels.common import FileRequest
 
 FORMATS = {
     "json": "application/json",

@@ -5,8 +5,8 @@ from typing import Annotated, Any, NotRequired, Self
 from pydantic import BeforeValidator, Field, model_validator
 from typing_extensions import TypedDict
 
-from bocage.jobs.schemas.agents import Examination
 from bocage.jobs.schemas.common import Real, Request, Schema, Whole, invalid
+from bocage.jobs.schemas.levels.agents import Examination
 
 
 class Target(Schema):

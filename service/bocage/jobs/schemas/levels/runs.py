@@ -6,7 +6,7 @@ from pydantic import Field, field_validator, model_validator
 from typing_extensions import TypedDict
 
 from bocage.jobs.schemas.common import Answer, Real, Schema, SeededRequest, Whole, invalid
-from bocage.jobs.schemas.levels import FileRequest, Level, LevelRequest
+from bocage.jobs.schemas.levels.common import FileRequest, Level, LevelRequest
 from bocage.jobs.schemas.quests import TextRequest
 
 FORMATS = {"json": "application/json", "events": "text/event-stream"}

@@ -3,7 +3,7 @@
 from typing import Literal, NotRequired
 
 from bocage.core.diagnostics import Diagnostic
-from bocage.jobs.schemas.levels import DnaRequest, Level, Miss
+from bocage.jobs.schemas.levels.common import DnaRequest, Level, Miss
 
 FORMATS = {"json": "application/json", "jsonl": "application/x-ndjson"}
 

@@ -1,0 +1,1 @@
+"""`bocage levels`, and its commands."""

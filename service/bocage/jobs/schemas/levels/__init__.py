@@ -1,0 +1,1 @@
+"""The schemas of the routes under `/v1/levels`."""
