@@ -15,6 +15,9 @@ TOWN = f"giver -> {PEOPLE}\nplace -> {PLACES}\nkeep: giver, place\n"
 BODY = 'go(to = place) grant("helped", giver) "{giver} needs you at {place}."'
 FORGETFUL = f"quest -> {BODY}\n{TOWN}"
 REMEMBERING = f'quest : not has("helped", giver) and not has("burnt", place) -> {BODY}\n{TOWN}'
+RECURRING = f"""quest : not has("helped", giver) and not has("burnt", place) -> {BODY}
+quest : has("helped", giver) -> go(to = place) revoke("helped", giver) "{{giver}} repays you at {{place}}."
+{TOWN}"""
 ROWS = 50_000
 
 
@@ -25,8 +28,10 @@ def facts() -> Iterator[Row]:
 
 
 def campaign() -> Iterator[Row]:
-    jobs = [_job(grammar=REMEMBERING, mode="campaign", count=count) for count in (200, 20)]
-    yield _row("A campaign of 200 quests", "of 20", 13, *(_for_seeds(job, 5) for job in jobs), times=5)
+    """In the second, more and more first draws are of a giver who is used up, and each of those needs a search."""
+    for work, grammar in (("whose givers recur", RECURRING), ("that uses up half of its givers", REMEMBERING)):
+        jobs = [_job(grammar=grammar, mode="campaign", count=count) for count in (200, 20)]
+        yield _row(f"A campaign of 200 quests {work}", "of 20", 13, *(_for_seeds(job, 5) for job in jobs), times=5)
 
 
 def german() -> Iterator[Row]:

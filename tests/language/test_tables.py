@@ -26,6 +26,7 @@ def things(table, grammar=GRAMMAR, **fields):
     "table",
     [
         CLEAN,
+        CLEAN + "Total,,2,,1201.5\n",
         "\ufeff" + CLEAN.replace("\n", "\r\n"),
         'sep=;\nName;ID;Weight;Trade;purse;land\nAnn, the Elder;007;2;smith;1,5;"wood; hill"\nBjörn;17;;;1.200;\n',
         "name\tid\tweight\ttrade\tpurse\tland\nAnn, the Elder\t'007\t2\tsmith\t1,5\twood;hill\n"

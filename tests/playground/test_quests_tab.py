@@ -31,8 +31,29 @@ def pin(playground, rule, text):
     return playground.settle()
 
 
+def test_a_table_is_dropped_on_its_rule_and_a_pick_is_drawn_again(fears):
+    fears.drop("givers.csv", b"name;land\nmonk;swamp\nabbot;swamp\n")
+    fears.stage.get_by_text("Table for giver").wait_for()
+    before = texts(fears.settle())
+    assert {text.split()[1] for text in before} == {"monk", "abbot"}
+    fears.stage.get_by_label("Draw giver again").first.click()
+    assert all(old != new for old, new in zip(before, texts(fears.settle()), strict=True))
+
+
+def test_the_language_is_switched(playground):
+    playground.open("quests").enter("Language", "de")
+    assert all("Dafür gibt es" in text for text in texts(playground.settle()))
+
+
+def test_a_campaign_is_shown_as_its_graph(playground):
+    playground.open("quests").open_from_library("saga")
+    quests = json.loads(playground.settle().download("JSON"))["quests"]
+    assert found(playground.stage, ".campaign text") == [quest["fields"]["title"] for quest in quests]
+    assert playground.stage.locator(".campaign path").count() == sum(len(quest["after"]) for quest in quests)
+
+
 def test_the_page_opens_on_cards_that_show_what_the_service_gives(playground):
-    quests = json.loads(playground.open().download("JSON"))["quests"]
+    quests = json.loads(playground.open("quests").download("JSON"))["quests"]
     cards = playground.stage.locator(".quest").all()
     assert len(cards) == 6
     for card, quest in zip(cards, quests, strict=True):

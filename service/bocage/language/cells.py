@@ -13,12 +13,11 @@ _TRUTHS = {word.upper(): word in _TRUE for word in (*_TRUE, *_FALSE)} | {"true":
 _TRUTHS |= {"True": True, "False": False}
 
 _NUMBERS = {
-    mark: re.compile(
-        rf"[-+]?(?:0|[1-9]\d{{0,2}}(?:[{group} '’\xa0\u202f]\d{{3}})+|[1-9]\d*)(?:[{mark}]\d+)?(?:[eE][-+]?\d+)?"
-    )
+    mark: re.compile(rf"[-+]?(?:0|[1-9]\d{{0,2}}(?:[{group} '’]\d{{3}})+|[1-9]\d*)(?:[{mark}]\d+)?(?:[eE][-+]?\d+)?")
     for mark, group in (".,", ",.")
 }
 """By decimal mark. The other mark then groups thousands."""
+_PLAIN = str.maketrans("\xa0\u202f−０１２３４５６７８９", "  -0123456789")
 _FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
 _KEPT_AS_TEXT = re.compile(r"""'(?=[=+\-@]|\d+$)(.*)|="([^"]*)\"""", re.DOTALL)
 
@@ -34,7 +33,7 @@ def as_text(cell: str) -> str:
 
 def text_of(cell: str) -> str:
     """Without the marks that keep a spreadsheet from reading it as a number or a formula."""
-    marked = cell[0] in "'=" and _KEPT_AS_TEXT.fullmatch(cell)
+    marked = cell[:1] in "'=" and _KEPT_AS_TEXT.fullmatch(cell)
     return marked[1] or marked[2] or "" if marked else cell
 
 
@@ -50,7 +49,7 @@ class Column(dict[str, TagValue]):
             number = parse_number(cell)
             is_plain = type(number) is int and str(number) == cell and abs(number) <= LARGEST_WHOLE
             return int(cell) if is_plain else text_of(cell)
-        items = [self._scalar(item) for written in cell.split(";") if (item := written.strip())]
+        items = [self._scalar(item) for written in cell.translate(_PLAIN).split(";") if (item := written.strip())]
         value = self[cell] = items if ";" in cell else items[0]
         return value
 
@@ -76,7 +75,7 @@ class Column(dict[str, TagValue]):
 
 def _readings(cell: str) -> dict[str, int | float]:
     """The number that a cell spells under each decimal mark."""
-    cell, readings = cell.replace("−", "-"), {}
+    cell, readings = cell.translate(_PLAIN), {}
     for mark, pattern in _NUMBERS.items():
         plain = pattern.fullmatch(cell) and re.sub(rf"[^-+\deE{mark}]", "", cell).replace(",", ".")
         if plain and (number := parse_number(plain)) is not None and abs(number) <= LARGEST_WHOLE:

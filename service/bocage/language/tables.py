@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from bocage.core.diagnostics import excerpt
 from bocage.language.cells import AmbiguousNumber, Column, text_of
-from bocage.language.source import composed
+from bocage.language.source import normalise
 from bocage.language.syntax import TagValue
 
 SUFFIX = ".table.csv"
@@ -17,6 +17,7 @@ SUFFIX = ".table.csv"
 _DELIMITERS = ",;\t|"
 _DECLARED = re.compile(r'"?sep=(.)"?[,;]*\r?\n', re.IGNORECASE)
 _TAG_IN_A_GRAMMAR = re.compile(r"(?:\.|\bby +)(\w+)|[{,] *(\w+):")
+_TOTAL = re.compile(r"(grand )?totale?|sum(me|a)?|gesamt|totaal|razem|итого|合計|合计", re.IGNORECASE)
 _ROWS_SAMPLED = 20
 
 
@@ -35,11 +36,13 @@ class BadTable(Exception):
 
 def read_table(text: str, grammar: str) -> list[Row]:
     """A column headed `Max level` is the tag `max_level`, if that is how the grammar spells it."""
-    text = composed(text.lstrip("\ufeff").rstrip("\x1a"))
+    text = normalise(text)
     declared = _DECLARED.match(text)
     text = text[declared.end() :] if declared else text
     delimiter = declared[1] if declared else _delimiter(text)
     (top, header), *records = _without_titles(list(_records(text, delimiter))) or [(1, [])]
+    if records[1:] and _is_total(records[-1][1]):
+        records.pop()
     if not records:
         raise BadTable(top, 1, "A table has a row of column names, and then a row for each thing.")
     first = min(next(at for at, cell in enumerate(cells) if cell) for cells in (header, records[0][1]))
@@ -86,6 +89,11 @@ def _without_titles(records: list[tuple[int, list[str]]]) -> list[tuple[int, lis
     header = next((at for at, (_, cells) in enumerate(sample) if sum(map(bool, cells)) > 1), 0)
     below = [len(cells) > 1 for _, cells in sample[header + 1 :]]
     return records[header:] if 2 * sum(below) > len(below) else records
+
+
+def _is_total(cells: list[str]) -> bool:
+    label, *figures = filter(None, cells)
+    return bool(_TOTAL.fullmatch(label.rstrip(":")) and figures and all(figure[-1].isdigit() for figure in figures))
 
 
 def _spellings(grammar: str) -> dict[str, str]:

@@ -4,13 +4,21 @@ import { ApiError, getJson, postJson } from "../frame/api.js";
 import { watch } from "../frame/binding.js";
 import { number, segments, select, text } from "../frame/controls.js";
 import { fill, h } from "../frame/dom.js";
+import { additionsBar, takeAdditions } from "./quests/additions.js";
 import { analysisOf, totalOf } from "./quests/analysis.js";
 import { card, snippet } from "./quests/cards.js";
+import { campaignGraph } from "./quests/graph.js";
 import { Pins } from "./quests/pins.js";
 
 const ROUTE = "v1/quests";
 const MOST_CARDS = 100;
-const MODES = { weighted: "at their odds", uniform: "at even odds", unique: "with no repeats", ordered: "in order" };
+const MODES = {
+  weighted: "at their odds",
+  uniform: "at even odds",
+  unique: "with no repeats",
+  ordered: "in order",
+  campaign: "as a campaign",
+};
 const VIEWS = [
   { value: "cards", label: "Cards" },
   { value: "analysis", label: "Analysis" },
@@ -40,11 +48,22 @@ fields: title
 
 export default {
   route: ROUTE,
-  help: "Click a text for its derivation, or a pick to pin it.",
+  help: "Click a text for its derivation, or a pick to pin it. Drop a CSV table on a rule.",
   first: "village",
   starter: STARTER,
-  options: { count: 6, mode: "weighted", start: "", pins: {}, view: "cards" },
-  ofGrammar: ["start", "pins"],
+  options: {
+    count: 6,
+    mode: "weighted",
+    start: "",
+    pins: {},
+    view: "cards",
+    tables: {},
+    redraw: {},
+    locale: "",
+    translation: "",
+  },
+  optionsFor: ({ source }) => (source?.includes("mode=campaign") ? { mode: "campaign", count: 20 } : {}),
+  ofGrammar: ["start", "pins", "tables", "redraw", "locale", "translation"],
   summary: ({ pins }) =>
     Object.keys(pins)
       .map((rule) => `${rule} pinned`)
@@ -54,6 +73,7 @@ export default {
     { format: "json", extension: "json", label: "JSON" },
     { format: "jsonl", extension: "jsonl", label: "JSON Lines" },
     { format: "text", extension: "txt", label: "Plain text" },
+    { format: "csv", extension: "csv", label: "Spreadsheet" },
   ],
   mount: (frame) => new Quests(frame),
 };
@@ -78,16 +98,19 @@ class Quests {
         frame.stage.scrollTop = 0;
       },
     );
-    fill(frame.stage, h("div.quests-bar", views, this.#total, drawingControls(frame), this.#pins.element), this.#body);
+    takeAdditions(frame);
+    const bar = h("div.quests-bar", views, this.#total, drawingControls(frame), this.#pins.element, additionsBar(frame));
+    fill(frame.stage, bar, this.#body);
   }
 
-  checkFields({ options: { start, pins } }) {
-    return { ...(start && { start }), ...(Object.keys(pins).length > 0 && { pin: pins }) };
+  checkFields({ options: { start, pins, tables } }) {
+    return given({ start, pin: pins, rules: tables });
   }
 
   fields(state) {
-    const { count, mode } = state.options;
-    return { count, mode, ...this.checkFields(state) };
+    const { count, mode, locale, translation, redraw } = state.options;
+    const more = given({ locale, translation, redraw: mode === "campaign" ? {} : redraw });
+    return { count, mode, ...this.checkFields(state), ...more };
   }
 
   async show({ request, check: { analysis } }, signal) {
@@ -129,12 +152,24 @@ class Quests {
     if (!this.#shown) return;
     const { quests, analysis, ending } = this.#shown;
     const { reveal, options } = this.#frame;
-    fill(this.#total, totalOf(analysis));
+    const isCampaign = Boolean(quests[0]?.after);
+    fill(this.#total, !isCampaign && totalOf(analysis));
     if (options.view === "analysis") return fill(this.#body, analysisOf(analysis, reveal));
-    const shared = { pins: this.#pins, unfolded: this.#unfolded, reveal };
+    const redraw = (rule) => {
+      const { redraw: before } = this.#frame.options;
+      this.#frame.setOptions({ redraw: { ...before, [rule]: (Object.hasOwn(before, rule) ? before[rule] : 0) + 1 } });
+    };
+    const shared = { pins: this.#pins, unfolded: this.#unfolded, reveal, redraw: !isCampaign && redraw };
     const cards = quests.map((quest, number) => card(quest, number, shared));
-    fill(this.#body, h("div.cards", cards), ending && h("p.the-end", ending));
+    const graph = isCampaign && campaignGraph(quests, (number) => cards[number].scrollIntoView({ block: "center" }));
+    fill(this.#body, graph, h("div.cards", cards), ending && h("p.the-end", ending));
   }
+}
+
+/** Without the empty texts and objects. */
+function given(fields) {
+  const isGiven = ([, value]) => (value instanceof Object ? Object.keys(value).length : value);
+  return Object.fromEntries(Object.entries(fields).filter(isGiven));
 }
 
 /** Only the first cards are asked for, so the service would not refuse too many until the export. */
@@ -157,5 +192,6 @@ function drawingControls({ option, setOptions }) {
     }),
     select({ label: "Mode", name: "mode", choices: modes, ...option("mode") }),
     text({ label: "Start rule", name: "start", placeholder: "its own", ...start }),
+    text({ label: "Language", name: "locale", placeholder: "en, de…", ...option("locale") }),
   );
 }

@@ -82,7 +82,9 @@ class Deriver:
             number, lambda guide: guide, _CHECKS
         )
 
-    def watched(self, number: int, watch: Callable[[Guide], Guide], checks: Sequence[float] = (0, *_CHECKS)) -> Scope:
+    def watched(
+        self, number: int, watch: Callable[[CarefulGuide], Guide], checks: Sequence[float] = (0, *_CHECKS)
+    ) -> Scope:
         """The same result, by way of a guide. The choice that leads to a dead end is most often an early one."""
         self.require_a_result()
         end = self.search.outliner.with_pins_met

@@ -12,6 +12,7 @@ from bocage.quests.binding.pools import Option, Pool
 from bocage.quests.derive.deriver import Deriver
 from bocage.quests.expand.derivation import Scope
 from bocage.quests.expand.expander import Expander, Guide
+from bocage.quests.lookahead.guides import CarefulGuide
 from bocage.quests.rules.program import CompiledAlternative
 
 _NUMBER, _ENTRY = -1, -2
@@ -47,8 +48,8 @@ class Recombiner:
         """The result that follows the advice wherever it can. Any advice at all is safe."""
         attempts: list[_Replay] = []
 
-        def replay(draws: Guide) -> Guide:
-            attempts.append(_Replay(advice, draws, self._numbers, self._deriver if attempts else None))
+        def replay(draws: CarefulGuide) -> Guide:
+            attempts.append(_Replay(advice, draws, self._numbers, checks=bool(attempts)))
             return attempts[-1]
 
         self._deriver.renew_effort()
@@ -85,16 +86,16 @@ def _end_of_part(choices: Sequence[Choice], start: int) -> int:
 
 
 class _Replay:
-    """A guide that follows advice, and records what it does. With a `checker`, it takes no advice on trust."""
+    """A guide that follows advice, and records what it does. If it `checks`, it takes no advice on trust."""
 
     def __init__(
-        self, advice: Sequence[Choice], draws: Guide, numbers: dict[CompiledAlternative, int], checker: Deriver | None
+        self, advice: Sequence[Choice], draws: CarefulGuide, numbers: dict[CompiledAlternative, int], *, checks: bool
     ) -> None:
         self.made: list[Choice] = []
         self._unread = list(reversed(advice))
         self._draws = draws
         self._numbers = numbers
-        self._checker = checker
+        self._checks = checks
 
     def option(self, pool: Pool, blocked: list[int], arguments: Sequence[Any], at: Expander) -> Option:
         if not pool.size:
@@ -141,16 +142,7 @@ class _Replay:
         return next((at for at, option in enumerate(options) if number_of(option.leaf) == advised.alternative), None)
 
     def _can_finish(self, option: Option, arguments: Sequence[Any], at: Expander) -> bool:
-        if self._checker is None:
-            return True
-        search = self._checker.search
-        then, state, room = search.outliner.position_of(at, search.outliner.with_pins_met)
-        steps, rest, changed = search.into(option, tuple(arguments), state, then)
-        return steps + search.steps(rest, changed, room - steps) <= room
+        return not self._checks or self._draws.can_finish(option, arguments, at)
 
     def _can_go_on(self, number: int, at: Expander) -> bool:
-        if self._checker is None:
-            return True
-        search = self._checker.search
-        then, state, room = search.outliner.position_of(at, search.outliner.with_pins_met)
-        return search.steps(search.outliner.resume(then, number), state, room) <= room
+        return not self._checks or self._draws.can_go_on(number, at)

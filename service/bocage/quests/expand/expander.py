@@ -58,6 +58,7 @@ class Expander:
         self.traced: list[Phrase] = []
         """If it `traces`, every expansion's text with its origin, inner ones first."""
         self._with_tree, self._traces, self._notes_all = with_tree, traces, with_tree or traces
+        self._constants: dict[Option, Phrase] = {}
         self._nodes: list[Expansion] = []
         self._work = 0
         self._words: Iterator[int] = iter(())
@@ -232,8 +233,8 @@ class Expander:
         if not option.levels:
             return text
         if self._traces:
-            text = traced(text, Origin(option.leaf.template or option.leaf, registers, self.scope))
-            self.traced.append(text)
+            known = self._constants.get(option)
+            text = known if known is not None and known.origin.is_fixed else self._trace(option, text, registers)
         if self._with_tree:
             self._nodes.pop().text = text
             self._work += len(text) // CHARACTERS_A_STEP
@@ -252,6 +253,13 @@ class Expander:
         if top.rule.keep:
             self.slots[self.variant.slots.kept[top.rule.index]] = text
         return text
+
+    def _trace(self, option: Option, text: str, registers: list[Any]) -> Phrase:
+        made = traced(text, Origin(option.leaf.template or option.leaf, registers, self.scope))
+        self.traced.append(made)
+        if option.constant is not None:
+            self._constants[option] = made
+        return made
 
     def _retagged(self, text: Any, own: Tags, passed_up: Tags, symbols: list[str] | None = None) -> Phrase:
         pick = phrase(text, self.variant.merged(own, passed_up), symbols)

@@ -4,6 +4,7 @@ Under `has("dead", giver)` there are two sorts of giver, however many givers the
 """
 
 from collections.abc import Container, Hashable
+from itertools import chain
 
 from bocage.language.values import phrase
 from bocage.quests.binding.pools import Pool
@@ -19,19 +20,19 @@ class Subjects:
     def __init__(self, pool: Pool, variant: Variant, steering: Steering) -> None:
         index = pool.options[0].levels[0].rule.index
         questions = {one.words for rule in variant.rules for one in rule.controls.facts if one.subject == index}
-        sorts: dict[Hashable, int] = {}
-        self._sorts: list[int] = []
-        self._facts: list[list[str]] = [[] for _ in questions]
+        sorts: dict[Hashable, set[int]] = {}
+        self._asked: list[dict[str, list[int]]] = [{} for _ in questions]
+        """For each `has`, the positions of the options by the fact that it asks of them."""
         for position, option in enumerate(pool.options):
             tags = option.levels[0].tags
-            steers = repr([(name, tags.values.get(name)) for name in steering.tags]), tags.names & steering.names
+            steers = repr([tags.values.get(name) for name in steering.tags]), tags.names & steering.names
             is_plain = option.constant is not None and not option.marks and not option.opens_scope
-            self._sorts.append(
-                sorts.setdefault((option.steps, option.meets, steers) if is_plain else position, len(sorts))
-            )
+            sorts.setdefault((option.steps, option.meets, steers) if is_plain else position, set()).add(position)
             pick = phrase(option.constant or "", tags)
-            for facts, words in zip(self._facts, questions, strict=True):
-                facts.append(fact_of(word if isinstance(word, str) else pick for word in words))
+            for asked, words in zip(self._asked, questions, strict=True):
+                fact = fact_of(word if isinstance(word, str) else pick for word in words)
+                asked.setdefault(fact, []).append(position)
+        self._sorts = list(sorts.values())
 
     @staticmethod
     def of(pool: Pool, variant: Variant) -> "Subjects | None":
@@ -45,8 +46,8 @@ class Subjects:
         return None if steering.results[rule.index] is Need.TEXT else Subjects(pool, variant, steering)
 
     def groups(self, true: Container[str]) -> list[list[int]]:
-        answers = (map(true.__contains__, facts) for facts in self._facts)
-        groups: dict[Hashable, list[int]] = {}
-        for position, future in enumerate(zip(self._sorts, *answers, strict=True)):
-            groups.setdefault(future, []).append(position)
-        return list(groups.values())
+        groups = self._sorts
+        for asked in self._asked:
+            holding = set(chain.from_iterable(map(asked.__getitem__, filter(true.__contains__, asked))))
+            groups = [part for group in groups for part in (group & holding, group - holding) if part]
+        return sorted(map(sorted, groups))

@@ -40,10 +40,12 @@ class Origin:
     registers: Any
     scope: Any = None
     translation: str | None = None
+    is_fixed: bool = False
+    """Whether the translation is the same in every derivation."""
 
 
 def traced(text: str, origin: Origin) -> Phrase:
     made = Phrase(text)
     made.origin = origin
-    made.tags, made.symbols = (text.tags, text.symbols) if isinstance(text, Phrase) else (NO_TAGS, None)
+    made.tags, made.symbols = (text.tags, text.symbols) if type(text) is Phrase else (NO_TAGS, None)
     return made

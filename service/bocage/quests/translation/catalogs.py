@@ -72,7 +72,7 @@ class Catalog:
         self.program = program
         self.values = value_messages(program)
         self._file = {(one.context or "", one.id): one for one in file if one.id and isinstance(one.id, str)}
-        self._entries: dict[Written | tuple[str, str], Entry | None] = {}
+        self.entries: dict[Written | tuple[str, str], Entry | None] = {}
 
     @cached_property
     def messages(self) -> dict[Written | tuple[str, str], Message]:
@@ -91,9 +91,9 @@ class Catalog:
         return found
 
     def entry(self, key: Written | tuple[str, str]) -> Entry | None:
-        if key not in self._entries:
-            self._entries[key] = self._compile(self.message(key))
-        return self._entries[key]
+        if key not in self.entries:
+            self.entries[key] = self._compile(self.message(key))
+        return self.entries[key]
 
     def message(self, key: Written | tuple[str, str]) -> Message:
         return self.values[key] if isinstance(key, tuple) else message_of(key, self.program)

@@ -20,6 +20,7 @@ from bocage.quests.wording.modifiers import COUNTED, ENGLISH_ONLY, Irregulars, m
 
 _MARKS = re.compile(r"(\{\{|\}\}|\{[^{}]*\}|[{}])")
 _TAGS = re.compile(r"\{\s*\w+\s*:[^{}]*\}")
+_MOST_PIECES = 200
 _MODIFIERS = modifiers(Irregulars())
 
 
@@ -49,9 +50,10 @@ class Entry(NamedTuple):
     line: int
     """In the gettext file."""
     parts: list[str | Piece]
+    pieces: list[Piece]
+    pattern: str
+    """The parts, with `%s` for each piece."""
     tags: Tags
-    fixed: str | None
-    """Its text, if it has no pieces."""
     forms: list[tuple[str, str]]
     """The names whose tags it prints, each with the tag."""
 
@@ -73,8 +75,11 @@ class EntryCompiler:
             parts = [self._part(one) for one in written]
         except InvalidGrammar as mistake:
             raise Mistranslation("{message} {hint}".format_map(mistake.diagnostics[0])) from None
-        texts = [part for part in parts if isinstance(part, str)]
-        return Entry(self._message, line, parts, tags, "".join(texts) if texts == parts else None, self._forms)
+        pieces = [part for part in parts if not isinstance(part, str)]
+        if len(pieces) > _MOST_PIECES:
+            raise Mistranslation(f"It has more than {_MOST_PIECES} pieces. Split its source into several rules.")
+        pattern = "".join(part.replace("%", "%%") if isinstance(part, str) else "%s" for part in parts)
+        return Entry(self._message, line, parts, pieces, pattern, tags, self._forms)
 
     def _part(self, written: str) -> str | Piece:
         if written in ("{", "}"):

@@ -16,8 +16,7 @@ from bocage.quests.translation.messages import VALUES, escaped, tag_context
 from bocage.quests.wording import english
 from bocage.quests.wording.modifiers import ENGLISH_ONLY, TextTooLong
 
-_CLOSING = ",."
-"""A piece that starts so, or is empty, takes no space before it."""
+_SHORT = 1024
 
 
 class Translator:
@@ -28,16 +27,15 @@ class Translator:
         self._given = {rule.index for rule in variant.rules if rule is not variant.program.rules[rule.index]}
         """The rules whose things are the request's, and bring their own words."""
         self._slots: list[Any] = []
-        self._fixed: dict[Any, str] = {}
+        self._values: dict[tuple[str, str], str] = {}
         self._categories: dict[float, str] = {}
 
     def wording(self, expander: Expander) -> Callable[[Any], str]:
         """Translates what an expander has just made. Inner texts go first, so that no recursion is deep."""
-        self._slots, fixed = expander.slots, self._fixed.get
+        self._slots = expander.slots
         for text in expander.traced:
-            origin = text.origin
-            if origin.translation is None:
-                origin.translation = fixed(origin.written) or self._translate(text)
+            if text.origin.translation is None:
+                self._translate(text)
         return self._plain_words
 
     def _plain_words(self, value: Any) -> str:
@@ -50,7 +48,7 @@ class Translator:
         """A value in the locale's language, with the tags that its translation has."""
         if origin := getattr(value, "origin", None):
             return self._translate(value) if origin.translation is None else origin.translation
-        return self._value(VALUES, value)
+        return str(value) if type(value) is int else self._value(VALUES, value)
 
     def kept(self, rule: int, origin: Origin) -> Any:
         slot, own = self._variant.slots.kept[rule], origin.scope and origin.scope.own_slots
@@ -72,7 +70,7 @@ class Translator:
     def printed_tag(self, value: Any, name: str) -> str | None:
         words = self.words(value)
         if type(words) is Phrase and (found := words.tags.values.get(name)) is not None:
-            return self._value(tag_context(name), found) if self._is_given(value) else show(found)
+            return self._value(tag_context(name), found) if self._given and self._is_given(value) else show(found)
         found = tags_of(value).values.get(name)
         return None if found is None else self._value(tag_context(name), found)
 
@@ -101,28 +99,28 @@ class Translator:
 
     def _translate(self, text: Phrase) -> str:
         origin: Origin = text.origin
-        if (fixed := self._fixed.get(origin.written)) is not None:
-            origin.translation = fixed
-        elif origin.written.rule in self._given:
-            origin.translation = phrase(text, text.tags)
+        if origin.written.rule in self._given:
+            origin.translation, origin.is_fixed = phrase(text, text.tags), True
         else:
-            entry = self._entry(origin.written)
-            origin.translation = (
-                "" if entry.tags is NO_TAGS else phrase("", entry.tags)
-            )  # For a kept pick that reads its own tags.
-            origin.translation = self._worded(entry, origin)
-            if entry.fixed is not None:
-                self._fixed[origin.written] = origin.translation
+            entry = self.catalog.entries.get(origin.written) or self._entry(origin.written)
+            origin.translation = "" if entry.tags is NO_TAGS else phrase("", entry.tags)  # It may read its own tags.
+            origin.translation, origin.is_fixed = self._worded(entry, origin), not entry.pieces
+        origin.scope = origin.registers = None  # They lead back to it, and cycles keep the collector busy.
         return origin.translation
 
     def _value(self, context: str, value: Any) -> str:
         """Numbers, and words that the grammar does not have, stand as they are."""
-        if isinstance(value, (list, tuple)):
+        if (known := self._values.get((context, value)) if type(value) is str else None) is not None:
+            return known
+        if isinstance(value, list | tuple):
             return ", ".join(self._value(context, item) for item in value)
         if not isinstance(value, str) or (key := (context, escaped(value))) not in self.catalog.values:
             return show(value)
         entry = self._entry(key)
-        return self._worded(entry, Origin(None, ())) if entry.fixed is None or entry.tags.values else entry.fixed
+        words = self._worded(entry, Origin(None, ()))
+        if not entry.pieces:
+            self._values[context, value] = words
+        return words
 
     def _entry(self, key: Any) -> Entry:
         if (entry := self.catalog.entry(key)) is None:
@@ -130,31 +128,31 @@ class Translator:
         return entry
 
     def _worded(self, entry: Entry, origin: Origin) -> str:
-        pieces: list[str] = []
-        size, limits = 0, self._budget.limits
         try:
-            for part in entry.parts:
-                if isinstance(part, str):
-                    pieces.append(part)
-                    continue
-                piece = part(origin, self)
-                if piece[:1] in _CLOSING and pieces:
-                    pieces[-1] = pieces[-1].removesuffix(" ")
-                pieces.append(piece)
-                if (size := size + len(piece)) > limits.max_text:
-                    raise TextTooLong
+            pieces = [piece(origin, self) for piece in entry.pieces]
         except Mistranslation as mistake:
             raise refusal(entry.message, entry.line, str(mistake)) from None
         except InvalidGrammar as mistake:
             raise refusal(entry.message, entry.line, mistake.diagnostics[0]["message"]) from None
-        except RecursionError:
-            raise refusal(entry.message, entry.line, "It reads picks whose translations nest too deeply.") from None
-        except TextTooLong:
-            raise limits.refusal("max_text", f"The translation of `{entry.message.context}` grows too long.") from None
-        if size > CHARACTERS_A_STEP * CHARACTERS_A_STEP or len(pieces) > CHARACTERS_A_STEP:
-            self._budget.spend(len(pieces) + size // CHARACTERS_A_STEP)
-        if len(pieces) == 1:  # It stands for its one piece, and has that one's tags too.
-            inner = tags_of(pieces[0])
-            return pieces[0] if entry.tags is NO_TAGS else phrase(pieces[0], inner.over(entry.tags))
-        text = "".join(pieces) if not pieces or pieces[0] else "".join(pieces).removeprefix(" ")
+        except (RecursionError, TextTooLong):
+            raise refusal(entry.message, entry.line, "It nests too deeply, or grows too long.") from None
+        if len(entry.parts) == len(pieces) == 1:  # It stands for its one piece, and has that one's tags too.
+            only: str = pieces[0]
+            return only if entry.tags is NO_TAGS else phrase(only, tags_of(only).over(entry.tags))
+        text = _closed_up(entry, pieces) if pieces and min(pieces) < "/" else entry.pattern % tuple(pieces)
+        if len(text) > _SHORT:
+            self._budget.limits.require("max_text", len(text), f"The length of a translated `{entry.message.context}`")
+            self._budget.spend(len(text) // CHARACTERS_A_STEP)
         return text if entry.tags is NO_TAGS else phrase(text, entry.tags)
+
+
+def _closed_up(entry: Entry, pieces: list[str]) -> str:
+    """A piece that is empty, or starts with a comma or a full stop, takes no space before it. Such sort before `/`."""
+    text, unread = "", iter(pieces)
+    for part in entry.parts:
+        if isinstance(part, str):
+            text += part if text or part is entry.parts[0] else part.removeprefix(" ")
+        else:
+            piece = next(unread)
+            text = (text.removesuffix(" ") if piece[:1] in ",." else text) + piece
+    return text

@@ -1,13 +1,13 @@
 // A result as a card: its title and text, its other fields, its steps, its picks and its derivation.
 
-import { counted, h } from "../../frame/dom.js";
+import { counted, h, iconButton } from "../../frame/dom.js";
 import { derivation, expansionsOf } from "./derivation.js";
 
 const MOST_LISTED = 60;
 const MOST_PICKS = 8;
 const SNIPPET_CHARACTERS = 70;
 
-/** `shared` is `{pins, reveal, unfolded}`. The last has the numbers of the cards whose derivation is open. */
+/** `shared` is `{pins, redraw, reveal, unfolded}`. The last has the numbers of the cards whose derivation is open. */
 export function card(quest, number, shared) {
   const { title, ...others } = quest.fields;
   const expansions = expansionsOf(quest.tree);
@@ -29,7 +29,7 @@ export function card(quest, number, shared) {
     Object.entries(others).map(([name, text]) => h("div.quest-field", h("h3", name), h("p", text))),
     quest.steps.length > 0 && h("ol.steps", { "aria-label": "Steps" }, capped(quest.steps, step)),
     quest.parts.length > 0 && h("ul.parts", { "aria-label": "Parts" }, capped(quest.parts, part)),
-    h("div.picks", picks(quest, expansions, shared.pins)),
+    h("div.picks", picks(quest, expansions, shared)),
   );
 }
 
@@ -51,13 +51,20 @@ function part({ rule, text, fields, steps, parts }) {
 }
 
 /** Those that a pin could hold: with a fixed text, or an `id`. */
-function picks(quest, expansions, pins) {
+function picks(quest, expansions, { pins, redraw }) {
   const fixed = new Set(expansions.filter(({ isFixed }) => isFixed).map(({ rule, text }) => `${rule} ${text}`));
   return Object.entries(quest.picks)
     .map(([rule, [pick]]) => ({ rule, ...pick, isFixed: fixed.has(`${rule} ${pick.text}`) }))
     .filter(({ rule, text, tags, isFixed }) => text && text !== rule && (isFixed || "id" in tags))
     .slice(0, MOST_PICKS)
-    .map((pick) => pins.button(pick.rule, pick, h("small", pick.rule), h("span", pick.text)));
+    .map((pick) =>
+      h(
+        "div.pick",
+        { "data-rule": pick.rule },
+        pins.button(pick.rule, pick, h("small", pick.rule), h("span", pick.text)),
+        redraw && iconButton("dice", `Draw ${pick.rule} again`, () => redraw(pick.rule)),
+      ),
+    );
 }
 
 function capped(items, draw) {

@@ -67,10 +67,10 @@ export class Pins {
     this.#set({ ...this.#all, [rule]: ways[0] });
     const {
       source: grammar,
-      options: { start },
+      options: { start, tables },
     } = this.#frame.state;
     const ask = (way) =>
-      postJson("v1/grammars/check", { grammar, start: start || undefined, pin: { [rule]: way } }, this.#frame.signal);
+      postJson("v1/grammars/check", { grammar, start: start || undefined, rules: tables, pin: { [rule]: way } }, this.#frame.signal);
     if (ways.length < 2) return;
     const checks = await Promise.all(ways.map(ask)).catch(() => []);
     const better = checks.findIndex(({ valid }) => valid);
