@@ -152,7 +152,7 @@ def _described(deriver: Deriver, scope: Scope, word: _Wording) -> Quest:
         "id": id_of(deriver, scope),
         "text": text,
         "fields": {},
-        "symbols": [*symbols_of(text if deriver.translator else scope.text)],
+        "symbols": [text] if deriver.translator else [*symbols_of(scope.text)],
         "picks": {
             rules[index].name: [pick_of(pick, word) for pick in picks]
             for index, picks in scope.picks.items()

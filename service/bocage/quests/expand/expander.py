@@ -245,7 +245,10 @@ class Expander:
         top, passed_up = option.levels[0], NO_TAGS
         if option.constant is None:
             passed_up = tags_of(text)
-            text = self._retagged(text, top.tags, passed_up, symbols_of(text))
+            if self._traces and isinstance(text, Phrase):  # `_trace` has just made it, so nothing else holds it.
+                text.tags = self.variant.merged(top.tags, passed_up)
+            else:
+                text = phrase(text, self.variant.merged(top.tags, passed_up), symbols_of(text))
         for level in option.picks:
             pick = text if level is top else self._retagged(text, level.tags, passed_up)
             self.scope.picks.setdefault(level.rule.index, []).append(pick)
@@ -261,8 +264,8 @@ class Expander:
             self._constants[option] = made
         return made
 
-    def _retagged(self, text: Any, own: Tags, passed_up: Tags, symbols: list[str] | None = None) -> Phrase:
-        pick = phrase(text, self.variant.merged(own, passed_up), symbols)
+    def _retagged(self, text: Any, own: Tags, passed_up: Tags) -> Phrase:
+        pick = phrase(text, self.variant.merged(own, passed_up))
         if self._traces:
             pick.origin = text.origin
         return pick

@@ -70,7 +70,9 @@ class Translator:
     def printed_tag(self, value: Any, name: str) -> str | None:
         words = self.words(value)
         if type(words) is Phrase and (found := words.tags.values.get(name)) is not None:
-            return self._value(tag_context(name), found) if self._given and self._is_given(value) else show(found)
+            if type(found) is str and not self._given:
+                return found
+            return self._value(tag_context(name), found) if self._is_given(value) else show(found)
         found = tags_of(value).values.get(name)
         return None if found is None else self._value(tag_context(name), found)
 
