@@ -1,5 +1,7 @@
 """The gettext file that a translator works in."""
 
+from dataclasses import replace
+
 from bocage.core.errors import InvalidField
 from bocage.core.limits import Limits
 from bocage.jobs.preparing import PreparedRequest, prepare
@@ -23,4 +25,5 @@ def updated_file(prepared: PreparedRequest[QuestGrammarRequest], name: str) -> b
     if not (request.locale or request.translation):
         raise InvalidField.named("locale", "Name the language to translate into, such as `de`.")
     earlier = Translation(request.translation or prepared.translation or "", request.locale)
-    return translation_file(TextSpec(**text_fields(prepared)), earlier, name, prepared.context())
+    context = replace(prepared, seed=0).context()  # So that the examples stay the same from run to run.
+    return translation_file(TextSpec(**text_fields(prepared)), earlier, name, context)

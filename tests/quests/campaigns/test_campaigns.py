@@ -154,6 +154,18 @@ def test_a_goal_is_reached_just_when_a_plain_search_reaches_it(seeds):
     assert outcomes == {True, False}
 
 
+@pytest.mark.parametrize("pin", [{}, {"side": "red"}])
+def test_the_search_for_a_goal_goes_on_from_the_cast(pin):
+    grammar = """quest : not has("joined") -> join grant("joined")\nquest : has("joined") -> deed
+join -> side\nside -> red | blue | green\nkeep: global side
+deed : side == "red" -> win grant("won") : 0.000001 | lose\ndeed : else -> lose | flee | hide"""
+    assert [quest["text"] for quest in campaign(grammar, goal=["won"], count=2, pin=pin)["quests"]] == ["red", "win"]
+
+
+def test_a_member_of_the_cast_is_pinned_before_a_quest_has_them():
+    assert campaign(pin={"rival": {"id": "corvin"}})["cast"]["rival"][0]["text"] == "Corvin Dace"
+
+
 def test_a_goal_that_nothing_grants_is_refused_with_its_place(client):
     answer = client.get("/v1/quests/saga?mode=campaign&count=20&goal=ending dawn,dead lich")
     assert (answer.status_code, answer.json()["errors"][0]["field"]) == (422, "goal.1")

@@ -51,7 +51,7 @@ def generate_campaign(spec: CampaignSpec, context: Context) -> Campaign:
 
 def _in_a_row(spec: CampaignSpec, deriver: Deriver, start: State) -> list[Turn]:
     if not (spec.facts or spec.cast):  # For a player who has not begun, having no quest is a mistake.
-        deriver.require_a_result()
+        deriver.going_on(*start).require_a_result()
     turns: list[Turn] = []
     size = 0
     for turn in islice(play(deriver, start, spec.offset, spec.exclude), spec.count):

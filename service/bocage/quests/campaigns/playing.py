@@ -39,7 +39,7 @@ def play(first: Deriver, state: State, number: int, excluded: Collection[str]) -
 
 
 def _next_turn(deriver: Deriver, first: int, had: Collection[str]) -> Turn | None:
-    for number, scope in _candidates(deriver, first, f"After {len(had):,} quests, no new one was found."):
+    for number, scope in _candidates(deriver, first, f"No quest was found besides the {len(had):,} so far."):
         if id_of(deriver, scope) not in had:
             return Turn(quest_of(deriver, scope, number), number, state_after(deriver, scope))
     return None

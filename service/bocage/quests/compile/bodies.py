@@ -1,7 +1,6 @@
 """Compiles one alternative to its operations."""
 
 from collections import ChainMap
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from itertools import count
 from math import ceil, floor
@@ -15,6 +14,7 @@ from bocage.language.functions import CONSTANTS
 from bocage.language.values import LARGEST_WHOLE, Tags, show, tags_of
 from bocage.quests.compile.names import Names
 from bocage.quests.compile.notation import TextSymbolReader
+from bocage.quests.compile.operations import OperationList
 from bocage.quests.rules.facts import EFFECTS
 from bocage.quests.rules.program import (
     ActOp,
@@ -23,7 +23,6 @@ from bocage.quests.rules.program import (
     CompiledRule,
     ComputeOp,
     Need,
-    Operation,
     PopOp,
     PushOp,
     Reads,
@@ -32,7 +31,7 @@ from bocage.quests.rules.program import (
 from bocage.quests.rules.templates import Origin, Placeholder, Template, traced
 from bocage.quests.wording import joining
 from bocage.quests.wording.joining import Part
-from bocage.quests.wording.modifiers import COUNTED, Change, counted
+from bocage.quests.wording.modifiers import COUNTED, counted
 
 
 @dataclass
@@ -46,14 +45,13 @@ class Style:
     actions: list[syntax.Call] = field(default_factory=list)
 
 
-class BodyCompiler:
+class BodyCompiler(OperationList):
     def __init__(self, rule: CompiledRule, head: syntax.Head, names: Names, style: Style) -> None:
+        super().__init__(rule.arity)
         self._rule = rule
         self._names = names
         self._style = style
-        self._operations: list[Operation] = []
         self._bound = {name: position for position, name in enumerate(head.parameters)}
-        self._texts: set[int] = set()
         self._drawn_for: dict[str, str] = {}
         self._hidden: set[str] = set()
         self._template = Template(rule.index, head.at, [], self._bound, style.separator)
@@ -212,23 +210,6 @@ class BodyCompiler:
         formula = counted(source, self._formula(number, reads), self._names.modifiers["s"], at)
         return self._emit(ComputeOp(formula, reads), is_text=True)
 
-    def _changed(self, source: int, changes: list[Change]) -> int:
-        for change in changes:
-            source = self._emit(ComputeOp(_applied(change, source), Reads({source: Need.TEXT})), is_text=True)
-        return source
-
-    def _printed(self, source: int) -> int:
-        if source in self._texts:
-            return source
-        return self._emit(ComputeOp(_applied(show, source), Reads({source: Need.TEXT}), makes_text=False), is_text=True)
-
-    def _fixed(self, text: str) -> int:
-        return self._emit(ComputeOp(expressions.constant(text), Reads()), is_text=True)
-
-    def _join(self, formula: Formula, parts: list[Part]) -> int:
-        reads = Reads({part: Need.TEXT for part in parts if isinstance(part, int)})
-        return self._emit(ComputeOp(formula, reads), is_text=True)
-
     # ---- Values
 
     def _value(self, node: syntax.Expression, *, bare_words: bool = True) -> int:
@@ -346,16 +327,6 @@ class BodyCompiler:
             return self._emit(RollOp(expressions.constant(span((), {})), reads))
         return self._emit(RollOp(span, reads))
 
-    @property
-    def _last_register(self) -> int:
-        return self._rule.arity + len(self._operations) - 1
-
-    def _emit(self, operation: Operation, *, is_text: bool = False) -> int:
-        self._operations.append(operation)
-        if is_text:
-            self._texts.add(self._last_register)
-        return self._last_register
-
 
 def _traced(formula: Formula, template: Template) -> Formula:
     return lambda registers, parameters: traced(formula(registers, parameters), Origin(template, registers))
@@ -363,7 +334,3 @@ def _traced(formula: Formula, template: Template) -> Formula:
 
 def _shown(formula: Formula) -> Formula:
     return lambda registers, parameters: value if type(value := formula(registers, parameters)) is str else show(value)
-
-
-def _applied(change: Callable[[Any], str], source: int) -> Formula:
-    return lambda registers, parameters: change(registers[source])

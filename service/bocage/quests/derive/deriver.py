@@ -68,10 +68,8 @@ class Deriver:
             translator=self.translator,
         )
         later.first_slots[slots.scoped :] = global_slots
-        for index, slot in slots.pin.items():  # A pinned member of the cast has met its pin for good.
-            later.first_slots[slot] = (
-                True if index in slots.kept and later.first_slots[slots.kept[index]] is not None else None
-            )
+        for index, slot in slots.pin.items():  # A member of the cast need not be in every quest.
+            later.first_slots[slot] = True if self.variant.rules[index].keep == "global" else None
         return later
 
     def weighted(self, number: int) -> Scope:
@@ -135,7 +133,7 @@ class Deriver:
     @cached_property
     def counter(self) -> DerivationCounter:
         outliner = Outliner(self.variant, self.budget, counting=True)
-        return DerivationCounter(outliner, self._counting_effort, self.max_steps)
+        return DerivationCounter(outliner, self._counting_effort, self.max_steps, outliner.state_of(self.first_slots))
 
     @cached_property
     def total(self) -> int | None:

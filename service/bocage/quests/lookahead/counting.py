@@ -34,8 +34,9 @@ class _Counted(NamedTuple):
 
 
 class DerivationCounter:
-    def __init__(self, outliner: Outliner, effort: SearchBudget, max_steps: int) -> None:
+    def __init__(self, outliner: Outliner, effort: SearchBudget, max_steps: int, start: State) -> None:
         self.outliner = outliner
+        self._start = start
         self.longest = 0
         """After `total`: no derivation takes more steps than this."""
         self._survey = outliner.survey
@@ -77,7 +78,7 @@ class DerivationCounter:
 
     def _of_root(self, root: Option, room: int | None) -> Tally:
         pins = self._survey.pin_mask
-        task, state = self.outliner.begin(root, (), self.outliner.blank, pins)
+        task, state = self.outliner.begin(root, (), self._start, pins)
         outcomes, self.longest, _ = run(self._of_task(task, state, pins, room))
         total: Tally = {}
         for (after, _), tally in outcomes.items():

@@ -1,0 +1,55 @@
+"""An alternative's operations, as they are emitted. Each gives the register that will hold its value."""
+
+from collections.abc import Callable
+from typing import Any
+
+from bocage.language import expressions
+from bocage.language.expressions import Formula
+from bocage.language.values import show
+from bocage.quests.rules.program import (
+    ComputeOp,
+    Need,
+    Operation,
+    Reads,
+)
+from bocage.quests.wording.joining import Part
+from bocage.quests.wording.modifiers import Change
+
+
+class OperationList:
+    def __init__(self, arity: int) -> None:
+        self._arity = arity
+        self._operations: list[Operation] = []
+        self._texts: set[int] = set()
+        """The registers that are known to hold text."""
+
+    @property
+    def _last_register(self) -> int:
+        return self._arity + len(self._operations) - 1
+
+    def _emit(self, operation: Operation, *, is_text: bool = False) -> int:
+        self._operations.append(operation)
+        if is_text:
+            self._texts.add(self._last_register)
+        return self._last_register
+
+    def _printed(self, source: int) -> int:
+        if source in self._texts:
+            return source
+        return self._emit(ComputeOp(_applied(show, source), Reads({source: Need.TEXT}), makes_text=False), is_text=True)
+
+    def _fixed(self, text: str) -> int:
+        return self._emit(ComputeOp(expressions.constant(text), Reads()), is_text=True)
+
+    def _join(self, formula: Formula, parts: list[Part]) -> int:
+        reads = Reads({part: Need.TEXT for part in parts if isinstance(part, int)})
+        return self._emit(ComputeOp(formula, reads), is_text=True)
+
+    def _changed(self, source: int, changes: list[Change]) -> int:
+        for change in changes:
+            source = self._emit(ComputeOp(_applied(change, source), Reads({source: Need.TEXT})), is_text=True)
+        return source
+
+
+def _applied(change: Callable[[Any], str], source: int) -> Formula:
+    return lambda registers, parameters: change(registers[source])
