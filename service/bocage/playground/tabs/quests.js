@@ -1,9 +1,6 @@
 // The Quests tab: results as cards, and what the check has learnt of the grammar.
 
-import { ApiError, getJson, postJson } from "../frame/api.js";
-import { watch } from "../frame/binding.js";
-import { number, segments, select, text } from "../frame/controls.js";
-import { fill, h } from "../frame/dom.js";
+import { ApiError, fill, getJson, h, number, postJson, segments, select, text, watch } from "./kit.js";
 import { additionsBar, takeAdditions } from "./quests/additions.js";
 import { analysisOf, totalOf } from "./quests/analysis.js";
 import { card, snippet } from "./quests/cards.js";
@@ -70,10 +67,10 @@ export default {
       .join(", "),
   style: new URL("quests.css", import.meta.url),
   formats: [
-    { format: "json", extension: "json", label: "JSON" },
-    { format: "jsonl", extension: "jsonl", label: "JSON Lines" },
+    { format: "json", label: "JSON" },
+    { format: "jsonl", label: "JSON Lines" },
     { format: "text", extension: "txt", label: "Plain text" },
-    { format: "csv", extension: "csv", label: "Spreadsheet" },
+    { format: "csv", label: "Spreadsheet" },
   ],
   mount: (frame) => new Quests(frame),
 };

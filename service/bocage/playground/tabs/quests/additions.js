@@ -1,9 +1,6 @@
 // What a request adds to its grammar: dropped tables, a dropped translation, and the picks that are drawn again.
 
-import { keyed } from "../../frame/binding.js";
-import { h, icon } from "../../frame/dom.js";
-import { named } from "../../frame/fields.js";
-import { stemOf, textOf } from "../../frame/uploads.js";
+import { h, icon, keyed, named, stemOf, textOf } from "../kit.js";
 
 /** Takes .csv and .po files before the page opens them as grammars. */
 export function takeAdditions(frame) {

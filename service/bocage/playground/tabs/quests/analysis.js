@@ -1,6 +1,6 @@
 // What the check says of a grammar: how many results, where their variety comes from, and what each pairing allows.
 
-import { counted, h, withCode } from "../../frame/dom.js";
+import { counted, h, withCode } from "../kit.js";
 import { pairingGrid } from "./pairing.js";
 
 const MOST_DIGITS = 9;

@@ -1,6 +1,6 @@
 // A result as a card: its title and text, its other fields, its steps, its picks and its derivation.
 
-import { counted, h, iconButton } from "../../frame/dom.js";
+import { counted, h, iconButton } from "../kit.js";
 import { derivation, expansionsOf } from "./derivation.js";
 
 const MOST_LISTED = 60;

@@ -1,6 +1,6 @@
 // How a result came about: a row for each expansion, which leads to its line.
 
-import { counted, fill, h } from "../../frame/dom.js";
+import { counted, fill, h } from "../kit.js";
 
 const MOST_ROWS = 400;
 const DEEPEST_INDENT = 9;

@@ -1,6 +1,6 @@
 // A campaign as its graph. Each quest stands a row below the last that it follows, so a row can be offered at once.
 
-import { svg } from "../../frame/dom.js";
+import { svg } from "../kit.js";
 
 const [WIDTH, HEIGHT, COLUMN, ROW] = [190, 24, 204, 40];
 const MOST_CHARACTERS = 28;

@@ -1,6 +1,6 @@
 // A pairing as a grid: a row for each of the leader's alternatives, and a column for each of the follower's.
 
-import { counted, h, iconButton, refill } from "../../frame/dom.js";
+import { counted, h, iconButton, refill } from "../kit.js";
 
 const PAGE = 100;
 

@@ -1,12 +1,7 @@
 // Pins hold a rule to one pick. The bar that lists them does not wait for a result, so one that an edit has broken can
 // always be taken out.
 
-import { ApiError, postJson } from "../../frame/api.js";
-import { bind, keyed } from "../../frame/binding.js";
-import { h, icon } from "../../frame/dom.js";
-import { isSame } from "../../frame/drafts.js";
-import { named } from "../../frame/fields.js";
-import { notify } from "../../frame/notices.js";
+import { ApiError, bind, h, icon, isSame, keyed, named, notify, postJson } from "../kit.js";
 
 export class Pins {
   #frame;
