@@ -32,7 +32,9 @@ def blocks(page, sort):
 
 def write_files(folder):
     Image.radial_gradient("L").resize((64, 64)).save(folder / "hills.png")
-    for block in (block for page in PAGES for block in blocks(page, "grammar") if block["name"]):
+    for block in (
+        block for page in PAGES for block in (*blocks(page, "grammar"), *blocks(page, "csv")) if block["name"]
+    ):
         (folder / block["name"]).write_text(block["body"], encoding="utf-8")
 
 
