@@ -23,7 +23,7 @@ def _case(picture):
     return pytest.param(picture, id=picture.file, marks=[pytest.mark.sweeps] * is_slow)
 
 
-@pytest.mark.parametrize("picture", map(_case, MANIFEST))
+@pytest.mark.parametrize("picture", [*map(_case, MANIFEST)])
 def test_each_request_runs_and_each_picture_is_small(picture):
     for panel in picture.panels:
         assert "seed" in panel.request

@@ -71,6 +71,13 @@ def test_quests_are_those_of_a_plain_request(call, models, client):
     assert answer.quests[0].picks["place"][0].text == "Old Mill"
 
 
+def test_a_campaign_goes_on_with_its_cast(call, models):
+    first = call("generate_quests", body=models.QuestsRequest.from_dict({"library": "saga", "mode": "campaign"}))
+    request = models.QuestsRequest.from_dict({"library": "saga", "mode": "campaign", "facts": first.facts})
+    request["cast"] = first["cast"]
+    assert first["cast"] and call("generate_quests", body=request)["cast"].keys() >= first["cast"].keys()
+
+
 def test_a_request_sends_no_default_to_clash_with_the_query(call, models):
     assert len(call("generate_quests", body=models.QuestsRequest(library="names"), count=4).quests) == 4
 

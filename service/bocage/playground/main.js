@@ -71,11 +71,8 @@ async function showTab(id, draft) {
 
 async function loadTab({ load, ...listed }) {
   const tab = { ...listed, ...(await load()).default };
-  if (tab.style) {
-    await new Promise((onload, onerror) => {
-      document.head.append(h("link", { rel: "stylesheet", href: tab.style, onload, onerror }));
-    });
-  }
+  const href = new URL(`tabs/${tab.id}.css`, import.meta.url);
+  await new Promise((onload, onerror) => document.head.append(h("link", { rel: "stylesheet", href, onload, onerror })));
   return tab;
 }
 

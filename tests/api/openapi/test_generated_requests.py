@@ -46,7 +46,7 @@ def subjects(client):
         "terrain": [{"heightmap": b64encode(png_of([[0, 900, 70], [65535, 4, 30_000]])).decode()}],
         "land": [{"size": [800, 200]}],
         "dungeons": [{"library": "crypt"}],
-        "worlds": [{"grammar": "kind: world\nplant -> fern", "size": [1600, 200]}],
+        "worlds": [{"library": "isles", "size": [1200, 1200]}],
         "levels": [{"problem": one["name"], "dna": one["example"]} for one in problems],
     }
 
@@ -103,6 +103,7 @@ def test_nor_does_a_request_that_is_mended_until_it_is_answered(api, path):
     @given(bodies, st.sampled_from(api.subjects[path.split("/")[2]]))
     def holds(body, subject):
         subject = {"problem": subject["problem"]} if path.endswith("evolve") else subject
+        subject = {"examples": ["meadows"]} if path.split("/")[-1] == "learn" or "/generate" in path else subject
         fields = {name: value for name, value in body.items() if name not in ("grammar", "limits")} | subject
         statuses[mended(send, fields, kept=subject)] += 1
 
@@ -120,7 +121,8 @@ def test_nor_does_one_that_names_a_grammar_of_the_library(api, path):
         def send(query):
             return answer_to(operation.Case(path_parameters={"name": subject["library"]}, query=query))
 
-        statuses[mended(send, case.query or {}, kept={})] += 1
+        size = {"size": "{},{}".format(*subject["size"])} if "worlds" in path else {}
+        statuses[mended(send, (case.query or {}) | size, kept=size)] += 1
 
     holds()
     assert statuses[200], statuses

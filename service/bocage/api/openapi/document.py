@@ -39,6 +39,8 @@ def document(app: FastAPI) -> dict[str, Any]:
         # The empty requirement makes keys optional. On each operation, it would still make clients demand one.
         written["security"] = [{}, *({name: []} for name in _KEYS)]
         schemas = dict(sorted((_request_schemas() | written["components"]["schemas"]).items()))
+        for schema in schemas.values():
+            _set_cast_apart(schema)
         written["components"] = {"schemas": schemas, "headers": HEADERS, "securitySchemes": _KEYS}
         for path, operations in written["paths"].items():
             for operation in operations.values():
@@ -58,6 +60,14 @@ def _request_schemas() -> dict[str, Any]:
         if (default := field.pop("default", None)) not in (None, ""):
             field["description"] = f"{field.get('description', '')} Default: `{json.dumps(default)}`.".lstrip()
     return schemas
+
+
+def _set_cast_apart(schema: dict[str, Any]) -> None:
+    """The same rule in other words. As a property, it would hide `typing.cast` in openapi-python-client's code."""
+    if cast := schema.get("properties", {}).pop("cast", None):
+        schema["dependentSchemas"] = {"cast": {"properties": {"cast": cast}}}
+        if "additionalProperties" in schema:
+            schema["unevaluatedProperties"] = schema.pop("additionalProperties")
 
 
 def _complete(operation: dict[str, Any], path: str) -> None:

@@ -1,9 +1,6 @@
 // The Dungeons tab: the map beside the mission's graph, and the solution step by step.
 
-import { postBlob, postJson } from "../frame/api.js";
-import { field, toggle } from "../frame/controls.js";
-import { fill, h, picture, svg } from "../frame/dom.js";
-import { fillReadings } from "../views/readings.js";
+import { field, fill, fillReadings, h, picture, postBlob, postJson, svg, toggle } from "./kit.js";
 
 const ROUTE = "v1/dungeons";
 const STEPS = { u: [0, -1], d: [0, 1], l: [-1, 0], r: [1, 0] };
@@ -26,15 +23,14 @@ export default {
   first: "crypt",
   starter: STARTER,
   options: { labels: false },
-  style: new URL("dungeons.css", import.meta.url),
   formats: [
-    { format: "json", extension: "json", label: "JSON" },
-    { format: "png", extension: "png", label: "PNG map" },
-    { format: "svg", extension: "svg", label: "SVG map" },
-    { format: "tmx", extension: "tmx", label: "Tiled map" },
+    { format: "json", label: "JSON" },
+    { format: "png", label: "PNG map" },
+    { format: "svg", label: "SVG map" },
+    { format: "tmx", label: "Tiled map" },
     { format: "tileset", extension: "png", label: "Its tileset, floor-tiles.png" },
-    { format: "ldtk", extension: "ldtk", label: "LDtk project" },
-    { format: "graphml", extension: "graphml", label: "GraphML" },
+    { format: "ldtk", label: "LDtk project" },
+    { format: "graphml", label: "GraphML" },
   ],
   mount,
 };

@@ -1,4 +1,5 @@
 // The tabs, and the contract between a tab and the frame. A tab is a module here, loaded when it is first shown.
+// Its style sheet has the same name. What has the class `output` is dimmed while it is out of date.
 // `kind` is the kind of grammar that it edits. Without one, there is no editor and no library.
 //
 // A tab keeps all of the user's work in its options, builds its controls with what kit.js gives it, and shows whichever
@@ -35,7 +36,6 @@ export const TABS = [
  * @property {(grammar: object) => boolean} [lists]  Whether a library grammar is for it, if `kind` does not tell.
  * @property {false} [seeded]  False if it takes no seed.
  * @property {true} [takesSeveral]  Its `takeFile` takes all the files that are dropped together.
- * @property {URL} [style]  Its style sheet. What has the class `output` is dimmed while it is out of date.
  * @property {{format: string, extension?: string, label: string}[]} formats  The downloads. Each is also a curl command.
  *   The extension is by default the format's name.
  * @property {(frame: Frame) => View} mount  Builds the tab. It is mounted afresh for each draft that is opened.

@@ -56,7 +56,6 @@ export default {
   takesSeveral: true,
   lists: ({ problem }) => problem,
   revise,
-  style: new URL("levels.css", import.meta.url),
   formats: FORMATS,
   summary: summaryOf,
   mount: (frame) => new Levels(frame),

@@ -65,7 +65,6 @@ export default {
     Object.keys(pins)
       .map((rule) => `${rule} pinned`)
       .join(", "),
-  style: new URL("quests.css", import.meta.url),
   formats: [
     { format: "json", label: "JSON" },
     { format: "jsonl", label: "JSON Lines" },

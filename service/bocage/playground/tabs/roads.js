@@ -57,7 +57,6 @@ export default {
   ofGrammar: ["size", "water", "hills", "houses"],
   summary: ({ size, water, hills, land }) =>
     [`${size} m`, ...(land === "none" ? [water !== "none" && water, hills && "hills"] : [land])].filter(Boolean).join(", "),
-  style: new URL("roads.css", import.meta.url),
   formats: [
     { format: "geojson", label: "GeoJSON" },
     { format: "glb", label: "glTF mesh" },

@@ -41,7 +41,6 @@ export default {
   summary: ({ file, shape, sample, minHeight, maxHeight }) =>
     (file || `${shape}, seed ${sample}`) +
     (minHeight === 0 && maxHeight === USUAL_WHITE ? "" : `, ${minHeight} to ${maxHeight} m`),
-  style: new URL("terrain.css", import.meta.url),
   formats: [
     { format: "glb", label: "glTF mesh" },
     { format: "obj", label: "OBJ mesh" },

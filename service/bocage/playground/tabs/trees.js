@@ -40,7 +40,6 @@ export default {
   revise: (before, after) => iterationsOf(before.source) !== iterationsOf(after.source) && { generation: null },
   summary: ({ generation, wall }) =>
     [generation !== null && `generation ${generation}`, wall && "a wall"].filter(Boolean).join(", "),
-  style: new URL("trees.css", import.meta.url),
   formats: [
     { format: "glb", label: "glTF mesh" },
     { format: "obj", label: "OBJ mesh" },

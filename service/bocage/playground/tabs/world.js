@@ -44,7 +44,6 @@ export default {
   ofGrammar: ["reroll", "place"],
   revise: (before, after) => (before.seed !== after.seed || before.options.size !== after.options.size) && { reroll: {} },
   summary: ({ size }) => `${size} m`,
-  style: new URL("world.css", import.meta.url),
   formats: [
     { format: "json", label: "JSON plan" },
     { format: "png", label: "PNG map" },

@@ -1,6 +1,6 @@
 // The ground on which the Roads tab builds: its water and its hills, for a square map of any size.
 
-import { base64Of } from "../kit.js";
+import { base64Of, h } from "../kit.js";
 import { heightsOfHills } from "./hills.js";
 
 const POINTS = 48;
@@ -83,7 +83,7 @@ export function reliefOfHills() {
     const light = (east + south) * side * 0.035 - 0.16 * line;
     wash.data.set(light > 0 ? [255, 252, 235, 200 * light] : [40, 40, 20, -255 * light], at * 4);
   }
-  relief = Object.assign(document.createElement("canvas"), { width: side, height: side });
+  relief = h("canvas", { width: side, height: side });
   relief.getContext("2d").putImageData(wash, 0, 0);
   return relief;
 }

@@ -1,6 +1,6 @@
 // The wall that a tree grows around: `{distance, height, length}` in metres, across the x axis, east of the root.
 
-import { add, dot, entryOf, roundBelow, scale, sizeOf, subtract } from "../kit.js";
+import { add, dot, entryOf, h, roundBelow, scale, sizeOf, subtract } from "../kit.js";
 
 const THICKNESS = 1 / 40;
 const COURSES = 8;
@@ -94,7 +94,7 @@ export function wallPart(wall) {
 
 function paintStones() {
   const side = 256;
-  const canvas = Object.assign(document.createElement("canvas"), { width: side, height: side });
+  const canvas = h("canvas", { width: side, height: side });
   const pen = canvas.getContext("2d");
   const [high, long] = [side / COURSES, (2 * side) / COURSES];
   pen.fillStyle = "#8f826d";
