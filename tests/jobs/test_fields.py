@@ -6,18 +6,20 @@ import bocage
 from bocage.jobs.preparing import prepare
 from bocage.jobs.table import CHECK, QUESTS, TREES
 
-TEXT = "let n = 1\nq -> w 1..(3 * n) | w w w\nw -> a | b | c\nother -> z"
+TEXT = 'let n = 1\nq -> w 1..(3 * n) | w w w\nw -> a | b | c\nw : has("met") -> e\nother -> z'
 PLANT = "let n = 1\nn = 3\nA -> F(n * random(1, 2)) [+A] -A"
 BALL = [{"sphere": {"center": [0, 0, 0], "radius": 2.5}}]
 OF_ANY_GRAMMAR = {"params": {"n": 2}, "grammar_sha256": "0" * 64}
 OF_TEXT = {"start": "other", "max_steps": 2, "pin": {"w": "a"}, "rules": {"w": ["d"]}}
+OF_TEXT |= {"facts": ["met"], "locale": "de", "translation": 'msgid "a"\nmsgstr "ein"'}
+STORIED = {"redraw": {"w": 1}, "goal": ["met"], "cast": {"w": [{"text": "a", "tags": {}}]}}
 SEEDED = {"seed": 2, "key": "k"}
 PAGED = {"count": 3, "offset": 1, "mode": "ordered", "exclude": None, "unique_ids": True, "tree": True}
 GROWN = {"iterations": 0, "at": [0, 1, 0], "obstacles": [{"box": {"min": [-9, 1, -9], "max": [9, 2, 9]}}], "inside": []}
 CHECKED = OF_ANY_GRAMMAR | OF_TEXT | {"iterations": 1, "source": True}
 
 CASES = [
-    (QUESTS, {"grammar": TEXT, "seed": 1, "count": 20}, OF_ANY_GRAMMAR | OF_TEXT | SEEDED | PAGED),
+    (QUESTS, {"grammar": TEXT, "seed": 1, "count": 20}, OF_ANY_GRAMMAR | OF_TEXT | SEEDED | PAGED | STORIED),
     (
         TREES,
         {"grammar": PLANT, "seed": 1, "inside": BALL, "format": "glb"},

@@ -58,8 +58,9 @@ def test_in_firefox_a_designer_changes_undoes_downloads_and_shares(fox, proxied,
     name, usual = box.get_attribute("aria-label"), box.get_property("value")
     first = fox.download(label)
 
-    second = fox.enter(name, int(usual) - 2).download(label)
-    assert (fox.value(name), second != first) == (str(int(usual) - 2), True)
+    other = int(usual) - 2 if int(usual) > 2 else int(usual) + 1
+    second = fox.enter(name, other).download(label)
+    assert (fox.value(name), second != first) == (str(other), True)
     link = fox.link()
     assert link.startswith(f"{proxied}#v1.")
     assert (fox.reload().press("Undo").settle().value(name), fox.download(label)) == (usual, first)

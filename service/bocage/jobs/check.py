@@ -61,9 +61,6 @@ def _check(prepared: PreparedRequest[CheckRequest]) -> CheckAnswer:
 
 
 def _check_growth(prepared: PreparedRequest[CheckRequest], answer: CheckAnswer, report: Report) -> None:
-    for name in ("facts", "locale", "translation"):
-        if getattr(prepared.request, name) is not None:
-            raise InvalidField.named(name, "It is for text grammars, and this is read as a growth grammar.")
     from bocage.jobs.check_growth import check_growth  # Checking a text grammar never loads numba.
 
     check_growth(prepared, answer, report)

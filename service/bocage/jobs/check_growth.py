@@ -31,6 +31,7 @@ _KINDS: dict[Kind, tuple[Vocabulary, EmptyWorld]] = {"tree": (TREES, _open_space
 def check_growth(prepared: PreparedRequest[CheckRequest], answer: CheckAnswer, report: Report) -> None:
     request = prepared.request
     of_text: dict[str, object] = {"start": None, "pin": {}, "rules": {}, "max_steps": DEFAULT_MAX_STEPS}
+    of_text |= dict.fromkeys(("facts", "locale", "translation"))
     if given := next((name for name, default in of_text.items() if getattr(request, name) != default), None):
         raise InvalidField.named(given, f"It is for text grammars, and this is read as a {answer['kind']} grammar.")
     vocabulary, empty_world = _KINDS[answer["kind"]]

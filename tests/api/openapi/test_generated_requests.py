@@ -46,7 +46,7 @@ def subjects(client):
         "terrain": [{"heightmap": b64encode(png_of([[0, 900, 70], [65535, 4, 30_000]])).decode()}],
         "land": [{"size": [800, 200]}],
         "dungeons": [{"library": "crypt"}],
-        "worlds": [{"library": "isles", "size": [1200, 1200]}],
+        "worlds": [{"library": "shire", "size": [1500, 1500]}],
         "levels": [{"problem": one["name"], "dna": one["example"]} for one in problems],
     }
 
