@@ -1,6 +1,7 @@
 """Every field of the text and tree requests that shapes content changes the answer, or is refused."""
 
 import pytest
+from pydantic import ValidationError
 
 import bocage
 from bocage.jobs.preparing import prepare
@@ -35,6 +36,8 @@ def answer(job, fields):
         return job.respond(prepare(job.request(**fields))).body
     except bocage.BocageError as refusal:
         return refusal.slug
+    except ValidationError as refusal:
+        return str(refusal)
 
 
 @pytest.mark.parametrize(("job", "usual", "others"), CASES, ids=["quests", "trees", "check text", "check growth"])
