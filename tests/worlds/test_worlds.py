@@ -36,6 +36,11 @@ def test_the_library_runs(name, seed):
 
 
 @pytest.mark.sweeps
+def test_a_place_that_no_road_can_reach_is_moved():
+    assert check_all({"library": "highlands", "seed": 7, "size": [3000, 3000]})["sites"]
+
+
+@pytest.mark.sweeps
 def test_the_example_runs_on_real_land():
     ground = {"heightmap": png_of(jacksboro()), "max_height": 65535, "cell_size": 80}
     grammar = example("shire.grammar")

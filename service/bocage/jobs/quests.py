@@ -108,6 +108,7 @@ def _translation(prepared: PreparedRequest[QuestGrammarRequest]) -> Translation 
 def _page(prepared: PreparedRequest[QuestsRequest], describe: Describe[Any]) -> tuple[Page, dict[str, Any]]:
     """The results and, for a campaign, the state that they leave. A campaign's are always `Quest`s."""
     request, context = prepared.request, prepared.context()
+    context.limits.require("max_count", request.count, "`count`")
     fields = quest_fields(prepared)
     fields |= {"with_tree": request.tree, "count": request.count, "offset": request.offset, "exclude": request.exclude}
     if request.mode != "campaign":

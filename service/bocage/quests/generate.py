@@ -48,7 +48,6 @@ class Page(NamedTuple):
 
 def generate(spec: QuestSpec, context: Context, describe: Describe[Any] = quest_of) -> Page:
     """Each result is a `Quest`, unless `describe` makes something else of its derivation, such as a line of a file."""
-    context.limits.require("max_count", spec.count, "`count`")
     with no_full_collections() if spec.count > _MANY else nullcontext(), deriver_for(spec, context) as deriver:
         results, last = _derive(spec, deriver, describe)
     warnings = deriver.variant.program.warnings

@@ -46,7 +46,7 @@ def subjects(client):
         "terrain": [{"heightmap": b64encode(png_of([[0, 900, 70], [65535, 4, 30_000]])).decode()}],
         "land": [{"size": [800, 200]}],
         "dungeons": [{"library": "crypt"}],
-        "worlds": [{"library": "shire", "size": [1500, 1500]}],
+        "worlds": [{"grammar": "kind: world\nplant -> fern", "size": [1600, 200]}],
         "levels": [{"problem": one["name"], "dna": one["example"]} for one in problems],
     }
 
@@ -103,7 +103,9 @@ def test_nor_does_a_request_that_is_mended_until_it_is_answered(api, path):
     @given(bodies, st.sampled_from(api.subjects[path.split("/")[2]]))
     def holds(body, subject):
         subject = {"problem": subject["problem"]} if path.endswith("evolve") else subject
-        subject = {"examples": ["meadows"]} if path.split("/")[-1] == "learn" or "/generate" in path else subject
+        if path.endswith("/learn") or "/generate" in path:  # A GAN would train for as long as it is asked to.
+            subject = {"examples": ["meadows"]} | ({"steps": 2} if body.get("method") == "gan" else {})
+            subject |= {"method": "gan"} if "steps" in subject else {}
         fields = {name: value for name, value in body.items() if name not in ("grammar", "limits")} | subject
         statuses[mended(send, fields, kept=subject)] += 1
 
@@ -119,9 +121,9 @@ def test_nor_does_one_that_names_a_grammar_of_the_library(api, path):
     @given(operation.as_strategy(), st.sampled_from(api.subjects[path.split("/")[2]]))
     def holds(case, subject):
         def send(query):
-            return answer_to(operation.Case(path_parameters={"name": subject["library"]}, query=query))
+            return answer_to(operation.Case(path_parameters={"name": subject.get("library", "shire")}, query=query))
 
-        size = {"size": "{},{}".format(*subject["size"])} if "worlds" in path else {}
+        size = {"size": "1200,1200"} if "worlds" in path else {}
         statuses[mended(send, (case.query or {}) | size, kept=size)] += 1
 
     holds()

@@ -37,7 +37,6 @@ class Campaign(NamedTuple):
 
 
 def generate_campaign(spec: CampaignSpec, context: Context) -> Campaign:
-    context.limits.require("max_count", spec.count, "`count`")
     with deriver_for(replace(spec, facts=spec.facts or frozenset()), context) as deriver:
         start = State(deriver.facts or frozenset(), slots_of(deriver, spec.cast))
         turns = _to_the_goal(spec, deriver, start) if spec.goal else _in_a_row(spec, deriver, start)

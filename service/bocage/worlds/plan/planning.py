@@ -44,6 +44,7 @@ ROAD_WIDTH, TRACK_WIDTH = 6.0, 3.0
 _VERGE, _BANK = 2.2, 2.0
 """Metres from a parcel to a road, and to water."""
 _LEAST_DRY_SHARE = 0.001
+_MOST_MOVES = 6
 
 
 @dataclass(frozen=True)
@@ -172,15 +173,20 @@ def _settle(
     if not wanted:
         return np.empty((0, 2)), [], []
     country = Countryside(shapely.box(*lie.bounds), surface.at, water, width=ROAD_WIDTH)
-    router = Router(country, context.child("roads").randomness)
-    siting = Siting(land, lie, router, context.child("siting").randomness)
-    places = siting.places_for(wanted)
-    try:
-        roads = connect(router, places, tracks_from=sum(one.is_settlement for one in wanted))
-    except Unreachable as failure:
-        one, (x, y) = wanted[failure.place], places[failure.place]
-        message = f"`{excerpt(one.name)}`, at ({x:.0f}, {y:.0f}), {failure.reason}."
-        raise NothingFits.at(one.at, "unreachable", message, "Move it, or try another seed.") from None
+    shunned: list[Floats] = []
+    while True:
+        router = Router(country, context.child("roads").randomness)
+        siting = Siting(land, lie, router, context.child("siting").randomness)
+        places = siting.places_for(wanted, shunned)
+        try:
+            roads = connect(router, places, tracks_from=sum(one.is_settlement for one in wanted))
+            break
+        except Unreachable as failure:  # Siting knows reach only roughly, and not what the other roads will block.
+            one, (x, y) = wanted[failure.place], places[failure.place]
+            if one.fixed or len(shunned) == _MOST_MOVES:
+                message = f"`{excerpt(one.name)}`, at ({x:.0f}, {y:.0f}), {failure.reason}."
+                raise NothingFits.at(one.at, "unreachable", message, "Move it, or try another seed.") from None
+            shunned.append(places[failure.place])
     kinds = [("track", TRACK_WIDTH) if road.is_track else ("road", ROAD_WIDTH) for road in roads]
     return places, [Way(f"road/{n}", *kinds[n], road.points) for n, road in enumerate(roads)], siting.warnings
 

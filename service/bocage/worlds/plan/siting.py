@@ -34,11 +34,13 @@ class Siting:
         self._cell = lie.cell * stride
         self.warnings: list[Diagnostic] = []
 
-    def places_for(self, wanted: list[Wanted]) -> Floats:
-        """Those that are fixed come first, and then settlements, the largest first."""
+    def places_for(self, wanted: list[Wanted], shunned: list[Floats]) -> Floats:
+        """Those that are fixed come first, and then settlements, the largest first. None is near a `shunned` point."""
         places = np.zeros((len(wanted), 2))
         room, to_settlement = np.full((2, *self._points.shape[:2]), np.inf)
         is_free = self._mainland(wanted) & (self._lie.to_water[self._every] > _DRY_RADIUS)
+        for point in shunned:
+            is_free &= np.linalg.norm(self._points - point, axis=2) > 2 * _GAP
         count = max(sum(one.is_settlement for one in wanted), 1)
         usual_distance = np.sqrt(is_free.sum() / count) * self._cell
         order = sorted(range(len(wanted)), key=lambda at: (not wanted[at].fixed, -wanted[at].radius))
