@@ -100,7 +100,9 @@ def test_it_serves_the_reference(client):
 def test_it_serves_the_whole_library(install, client):
     listed = [grammar["name"] for grammar in client.get("/v1/grammars").json()["grammars"]]
     served = {name: client.get(f"/v1/grammars/{name}").json()["source"] for name in listed}
-    assert served == {path.stem: path.read_text(encoding="utf-8") for path in install.source.glob("grammars/*/*")}
+    grammars = [path for path in install.source.glob("grammars/*/*") if path.suffix != ".po"]
+    assert served == {path.stem: path.read_text(encoding="utf-8") for path in grammars}
+    assert client.get("/v1/quests/village?locale=de").status_code == 200
 
 
 def test_it_gives_the_quests_that_were_stored(client):
