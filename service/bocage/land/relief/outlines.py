@@ -71,9 +71,9 @@ def _archipelago(plane: Plane) -> Floats:
     """An island that winding sounds have parted."""
     reach = np.hypot(plane.x, plane.y) + 0.16 * plane.noise(b"reach", 0.8, 3)
     shelf = 0.62 + 0.3 * plane.noise(b"shore", 0.5, 4) - 1.1 * np.exp(7 * (reach.clip(0, 1.2) - 0.95))
-    sounds = [np.abs(plane.noise(name, 1.3, 3)) for name in (b"sound", b"strait")]
+    sounds = [np.abs(plane.noise(name, 1.45, 3)) for name in (b"sound", b"strait")]
     ragged = 0.07 * plane.noise(b"bays", 0.25, 3)
-    return _uplands(np.minimum(shelf, 2.6 * np.minimum(*sounds) - 0.17 + ragged), plane)
+    return _uplands(np.minimum(shelf, 4 * np.minimum(*sounds) - 0.17 + ragged), plane)
 
 
 def _coast(plane: Plane) -> Floats:
@@ -104,7 +104,7 @@ def _uplands(inland: Floats, plane: Plane) -> Floats:
 
 SHAPES: dict[ShapeName, Shape] = {
     "island": Shape(_island, 260),
-    "archipelago": Shape(_archipelago, 130),
+    "archipelago": Shape(_archipelago, 130, hillslope=3.5),
     "coast": Shape(_coast, 220, 0.85),
     "valley": Shape(_valley, 400, 1.1, hillslope=8, outlet_band=0),
     "hills": Shape(_hills, 170, 0.85),

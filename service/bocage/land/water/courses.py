@@ -15,8 +15,8 @@ X, Y, WIDTH = range(3)
 
 _CELLS_A_SOURCE = 550
 """The cells of the erosion's grid that must drain to a place, for a river to rise there."""
-_OF_THE_LARGEST = 0.25
-"""Where every basin is small, as on islets, this share of the largest is enough."""
+_LOWERED = 1, 2.5, 6
+"""Where no basin is large enough for a river, as on islets, a source needs this many times fewer."""
 _FEWEST_CELLS = 12
 _WIDTH = 0.0046
 """A river's width, over the square root of the area that it drains (after Leopold and Maddock, 1953)."""
@@ -25,9 +25,12 @@ _WIDTHS_A_MEANDER, _CELLS_A_MEANDER = 14, 5
 
 def valley_lines(relief: Relief, abundance: float) -> list[Floats]:
     """From source to mouth, the largest river first. A tributary's last point is on a river before it."""
+    return next(filter(None, (_lines(relief, abundance * times) for times in _LOWERED)), [])
+
+
+def _lines(relief: Relief, abundance: float) -> list[Floats]:
     receivers, _, order, areas = relief.drainage
-    source = min(_CELLS_A_SOURCE, max(areas.max() * _OF_THE_LARGEST, _CELLS_A_SOURCE / 8))
-    is_river = (areas * abundance >= source) & (receivers != np.arange(areas.size))
+    is_river = (areas * abundance >= _CELLS_A_SOURCE) & (receivers != np.arange(areas.size))
     main_donor: dict[int, int] = {}
     for cell in order[is_river[order]].tolist():
         if areas[cell] > areas[main_donor.setdefault(receivers[cell], cell)]:
