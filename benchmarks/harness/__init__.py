@@ -3,7 +3,7 @@
 from benchmarks.harness.measuring import Timing, peak_memory, timed, timed_in_turn
 from benchmarks.harness.server import Server, serving
 from benchmarks.harness.table import HEADER, Row, Target, at_least, at_most, duration, megabytes, rate
-from benchmarks.harness.tools import Unavailable, corpus_file, run_node, run_wrk
+from benchmarks.harness.tools import Unavailable, corpus_file, released_python, run_node, run_wrk
 
 __all__ = [
     "HEADER",
@@ -19,6 +19,7 @@ __all__ = [
     "megabytes",
     "peak_memory",
     "rate",
+    "released_python",
     "run_node",
     "run_wrk",
     "serving",

@@ -32,7 +32,7 @@ class Server:
 
 
 @contextmanager
-def serving(module: str = "bocage", **settings: object) -> Iterator[Server]:
+def serving(module: str = "bocage", *, python: str | None = None, **settings: object) -> Iterator[Server]:
     """Runs `python -m MODULE serve` with these `BOCAGE_*` settings, and waits until it is ready."""
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
@@ -41,8 +41,8 @@ def serving(module: str = "bocage", **settings: object) -> Iterator[Server]:
         f"BOCAGE_{name.upper()}": str(value) for name, value in (settings | {"host": host, "port": port}).items()
     }
     process = psutil.Popen(
-        [sys.executable, "-m", module, "serve"],
-        env=os.environ | variables,
+        [python or sys.executable, "-m", module, "serve"],
+        env=os.environ | variables | ({"PYTHONPATH": ""} if python else {}),
         cwd=Path(__file__).parents[2],
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,

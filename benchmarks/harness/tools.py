@@ -1,9 +1,10 @@
-"""What comes from outside the project: Node, wrk and the corpus."""
+"""What comes from outside this checkout: Node, wrk, the corpus and the last release."""
 
 import json
 import os
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,7 @@ from benchmarks.harness.server import Server
 
 _NODE_FOLDER = Path(__file__).parent.parent / "node"
 _WRK_SCRIPT = Path(__file__).with_name("seeds.lua")
+_RELEASE, _RELEASE_COMMIT = "0.2.0", "1806ddd"
 
 
 class Unavailable(Exception):
@@ -21,6 +23,26 @@ def corpus_file(*parts: str) -> Path | None:
     """A file in the folder that BOCAGE_TEST_CORPUS names, if it is there."""
     folder = os.environ.get("BOCAGE_TEST_CORPUS")
     return path if folder and (path := Path(folder, *parts)).is_file() else None
+
+
+def released_python() -> str:
+    """An interpreter that has the last release, installed from its commit. Run it with `-I`, to keep this code out."""
+    folder = Path(sys.prefix, f"bocage-{_RELEASE}")
+    python, source = folder / "bin" / "python", folder / "source"
+    if not (folder / "bin" / "bocage").exists():
+        uv = [sys.executable, "-m", "uv", "-q"]
+        try:
+            for command in (
+                [*uv, "venv", "--clear", "--python", sys.executable, folder],
+                ["git", "clone", "-q", "--no-checkout", Path(__file__).parents[2], source],
+                ["git", "-C", source, "checkout", "-q", _RELEASE_COMMIT],
+                [*uv, "pip", "install", "--python", python, "-r", source / "requirements.txt"],
+                [*uv, "pip", "install", "--python", python, "--no-deps", source],
+            ):
+                subprocess.run(command, check=True)
+        except subprocess.CalledProcessError as failure:
+            raise Unavailable(f"{_RELEASE} could not be installed from its commit: {failure}") from None
+    return str(python)
 
 
 def run_node(script: str, given: object) -> Any:
