@@ -12,7 +12,7 @@ import shutil
 import sys
 import tempfile
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -23,7 +23,9 @@ SETTING = "BOCAGE_KERNEL_CACHE"
 
 _SOURCE_ROOT = Path(__file__).parent.parent.parent
 _IMPORT = re.compile(r"\b(?:from +[\w.]+ +)?import +(?:\([^)]*\)|(?:[^\n\\;]|\\\n)*)")
-NEVER_COMPILED = tuple(f"bocage.{name}" for name in ("core.diagnostics", "core.errors", "core.limits", "formats."))
+NEVER_COMPILED = tuple(
+    f"bocage.{name}" for name in ("core.diagnostics", "core.errors", "core.kernel_cache", "core.limits", "formats.")
+)
 """No machine code comes from these, as a test holds, so an edit to them compiles nothing again."""
 _QUIET_WAIT_SECONDS = 3
 _POLL_SECONDS = 0.02
@@ -32,6 +34,10 @@ _POLL_SECONDS = 0.02
 @dataclass
 class CompileProgress:
     say: Callable[[str], None] = lambda line: print(f"bocage: {line}", file=sys.stderr, flush=True)
+    on_compile: Callable[[], None] = lambda: None
+    """Is called as each kernel begins to compile."""
+    fetching: Callable[[], AbstractContextManager[object]] = nullcontext
+    """Is entered while a kernel is loaded, compiled or waited for. Uses may nest."""
     has_compiled: bool = False
 
 
@@ -51,7 +57,7 @@ def folder_for(module: str, variety: str) -> Path:
     # numba will not even read a cache that it cannot write, such as one baked into a read-only image.
     spare = _spare_root() / name
     spare.mkdir(exist_ok=True)
-    with held(spare):
+    with held(spare / "lock"):
         for path in wanted.glob("*/*.nb?"):
             if not (copy := spare / path.relative_to(wanted)).exists():
                 copy.parent.mkdir(exist_ok=True)
@@ -88,9 +94,9 @@ def _imported_by(file: Path) -> set[Path]:
 
 
 @contextmanager
-def held(folder: Path) -> Iterator[None]:
-    """One process at a time has a folder, so that one compiles and the others then load what it made."""
-    lock = FileLock(folder / "lock", is_singleton=True)  # A kernel may call another of its folder.
+def held(file: Path) -> Iterator[None]:
+    """One process at a time has a lock, so that one compiles and the others then load what it made."""
+    lock = FileLock(file, is_singleton=True)  # A kernel may call itself with other types.
     try:
         lock.acquire(timeout=_QUIET_WAIT_SECONDS, poll_interval=_POLL_SECONDS)
     except Timeout:

@@ -31,6 +31,7 @@ class _Announcer(event.Listener):
     def on_start(self, compiling: Any) -> None:
         if name := getattr(compiling.data["dispatcher"], "announced_as", None):
             PROGRESS.has_compiled = True
+            PROGRESS.on_compile()
             PROGRESS.say(f"compiling {name}, for this first start only")
 
     def on_end(self, compiling: Any) -> None:
@@ -51,7 +52,7 @@ def kernel(function: Function, *, owner: str | None = None) -> Function:
         dispatcher.enable_caching()
     finally:
         vars(config)["CACHE_DIR"] = usual
-    _take_turns(dispatcher, folder)
+    _take_turns(dispatcher, folder / f"{function.__name__}.lock")
     dispatcher.announced_as = f"{function.__module__.removeprefix('bocage.')}.{function.__name__}"
     return cast(Function, dispatcher)
 
@@ -89,14 +90,15 @@ def _dispatcher(function: Callable[..., Any], **options: bool) -> Any:
     return dispatcher
 
 
-def _take_turns(dispatcher: Any, folder: Path) -> None:
+def _take_turns(dispatcher: Any, lock: Path) -> None:
+    """Each kernel has a lock of its own, so that no process waits for one that it does not need."""
     load_or_compile = dispatcher.compile
 
     def in_turn(signature: Any) -> Any:
         if dispatcher.overloads.get(signature):
             return load_or_compile(signature)
         # numba's lock comes first, or two threads could each hold one and wait for the other.
-        with compiler_lock.global_compiler_lock, held(folder), no_full_collections():
+        with PROGRESS.fetching(), compiler_lock.global_compiler_lock, held(lock), no_full_collections():
             return load_or_compile(signature)
 
     dispatcher.compile = in_turn
