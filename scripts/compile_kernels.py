@@ -2,9 +2,8 @@
 
 from concurrent.futures import ProcessPoolExecutor
 
-from bocage.jobs.table import JOBS, warm_up
+from bocage.jobs.table import WARM_UPS, warm_up
 
 if __name__ == "__main__":
-    names = [job.name for job in JOBS]
     with ProcessPoolExecutor(2) as pool:
-        list(pool.map(warm_up, [names, names[::-1]]))
+        list(pool.map(warm_up, [WARM_UPS, WARM_UPS[::-1]]))

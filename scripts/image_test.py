@@ -22,7 +22,7 @@ IMPORTS = (
     "pydelatin, pymunk, scipy.sparse.csgraph, shapely, typer, uvicorn"
 )
 MOST_TIMES_THE_IMPORTS = 5
-MOST_IDLE_BYTES = 300e6
+MOST_IDLE_BYTES = 350e6
 
 _MOST_SECONDS_TO_START = 300
 _IS_CONFINED = "import os, sys; sys.exit(os.geteuid() == 0 or not os.statvfs('/').f_flag & os.ST_RDONLY)"
@@ -63,7 +63,9 @@ def check(engine: Engine, log: Path) -> None:
     _require(process.returncode == 0, "SIGTERM ends it with code 0.")
     messages = [json.loads(line)["message"] for line in log.read_text().splitlines() if line.startswith("{")]
     _require("request" in messages and "compiling" not in log.read_text(), "It logs JSON, and compiles nothing.")
-    _require(0 < idle < MOST_IDLE_BYTES, f"A warm worker idles at {idle / 1e6:.0f} MB, under 300.")
+    _require(
+        0 < idle < MOST_IDLE_BYTES, f"A warm worker idles at {idle / 1e6:.0f} MB, under {MOST_IDLE_BYTES / 1e6:.0f}."
+    )
     # A busy machine can miss this, so it is reported and fails nothing.
     print(
         f"{'ok' if starting <= MOST_TIMES_THE_IMPORTS * importing else 'MISSED'}: It is ready in {starting:.1f} s, "

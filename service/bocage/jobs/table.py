@@ -1,8 +1,10 @@
 """Every job, described without importing it, so that the front process stays light."""
 
+import sys
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from importlib import import_module
+from types import ModuleType
 from typing import Any, Literal
 
 from bocage.jobs.preparing import Encoded, PreparedRequest
@@ -36,16 +38,23 @@ class Job:
     def name(self) -> str:
         return self.module.rpartition(".")[2]
 
+    @property
+    def is_imported(self) -> bool:
+        return f"bocage.jobs.{self.module}" in sys.modules
+
+    def imported(self) -> ModuleType:
+        return import_module(f"bocage.jobs.{self.module}")
+
     def lane_of(self, prepared: PreparedRequest[Any]) -> Lane:
         return self.lane(prepared) if callable(self.lane) else self.lane
 
     def respond(self, prepared: PreparedRequest[Any]) -> Encoded:
-        encoded: Encoded = import_module(f"bocage.jobs.{self.module}").respond(prepared)
+        encoded: Encoded = self.imported().respond(prepared)
         prepared.limits.require("max_output_bytes", len(encoded.body), "The answer's size")
         return encoded
 
-    def warm_up(self) -> None:
-        getattr(import_module(f"bocage.jobs.{self.module}"), "warm_up", lambda: None)()
+    def warm_up(self, step: str = "warm_up") -> None:
+        getattr(self.imported(), step, lambda: None)()
 
 
 def _by_kind(prepared: PreparedRequest[Any]) -> Lane:
@@ -96,8 +105,14 @@ JOBS = [
 ]
 """Roads take the longest to compile, and so come first."""
 JOB_NAMES = tuple(job.name for job in JOBS)
+BATCHES = "batches"
+"""The kernel for large batches of text. It is warmed apart from `quests`, as the front process never loads numba."""
+WARM_UPS = (*JOB_NAMES, BATCHES)
 
 
-def warm_up(names: Iterable[str] = JOB_NAMES) -> None:
+def warm_up(names: Iterable[str] = WARM_UPS) -> None:
     for name in names:
-        JOBS[JOB_NAMES.index(name)].warm_up()
+        if name == BATCHES:
+            QUESTS.warm_up("warm_up_batches")
+        else:
+            JOBS[JOB_NAMES.index(name)].warm_up()

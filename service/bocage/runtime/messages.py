@@ -20,8 +20,14 @@ class Progress(NamedTuple):
     json: bytes
 
 
+class Loading(NamedTuple):
+    """A worker has begun to import or compile what its job needs, or has finished."""
+
+    has_begun: bool
+
+
 class Reply(NamedTuple):
-    """A job's answer or its refusal. A worker's first has neither, and says that it is warm."""
+    """A job's answer or its refusal. A worker's first has neither, and says that it takes jobs."""
 
     outcome: Any
     cache: CacheUse

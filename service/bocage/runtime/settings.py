@@ -60,7 +60,7 @@ class Settings(BaseSettings, ServiceLimits):
     warm_up: Annotated[list[str], NoDecode] = Field(
         default_factory=lambda: list(JOB_NAMES),
         description="The jobs that a worker loads before it is ready, such as `quests,trees`. By default all. "
-        "Any other loads within the deadline of its first request.",
+        "Any other loads with its first request.",
     )
     log_format: Format = Field(
         default_factory=lambda: "plain" if sys.stderr.isatty() else "json",

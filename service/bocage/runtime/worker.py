@@ -11,9 +11,10 @@ from typing import Any, Self
 from bocage.core.cache import CacheUse
 from bocage.core.errors import BocageError, WorkerDied
 from bocage.jobs.preparing import Encoded, PreparedRequest
-from bocage.jobs.table import JOBS, Job, Lane
+from bocage.jobs.table import BATCHES, JOBS, QUESTS, Job, Lane
+from bocage.runtime.deadline import Deadline
 from bocage.runtime.logs import REQUEST_ID
-from bocage.runtime.messages import HEADER, STOP, Listener, Progress, Reply, pack, unpack
+from bocage.runtime.messages import HEADER, STOP, Listener, Loading, Progress, Reply, pack, unpack
 from bocage.runtime.settings import Settings
 
 _MEMORY_CHECK_SECONDS = 0.05
@@ -30,14 +31,28 @@ class Worker:
         self.cache = CacheUse()
         self._settings = settings
         self._over_memory = False
+        self._bytes_before_loading: int | None = None
+        self._loaded_bytes = 0
+        """What importing and compiling have added during jobs, which is not held against them."""
 
     @classmethod
     async def start(cls, lane: Lane, number: int, settings: Settings) -> Self:
         jobs = [job.name for job in JOBS if job.name in settings.warm_up and lane in ("heavy", job.lane)]
         if number % 2:  # Workers start at opposite ends, so that they share the compiling of a first start.
             jobs.reverse()
+        if QUESTS.name in jobs:
+            jobs.append(BATCHES)
+        return await cls._launch(lane, lane, jobs, settings)
+
+    @classmethod
+    async def start_interim(cls, lane: Lane, settings: Settings) -> Self:
+        """It warms nothing up, and so loads or compiles just what its jobs turn out to need."""
+        return await cls._launch(lane, "interim", [], settings)
+
+    @classmethod
+    async def _launch(cls, lane: Lane, role: str, jobs: list[str], settings: Settings) -> Self:
         # -P keeps the working folder off the import path.
-        command = [sys.executable, "-P", "-m", "bocage.runtime.worker_main", lane]
+        command = [sys.executable, "-P", "-m", "bocage.runtime.worker_main", role]
         command += [str(settings.max_cache_bytes), settings.log_format, settings.log_level, *jobs]
         pipe = asyncio.subprocess.PIPE
         process = await asyncio.create_subprocess_exec(
@@ -46,18 +61,24 @@ class Worker:
         return cls(lane, process, settings)
 
     async def run(
-        self, job: Job, prepared: PreparedRequest[Any], stop: asyncio.Event, listener: Listener | None = None
+        self,
+        job: Job,
+        prepared: PreparedRequest[Any],
+        stop: asyncio.Event,
+        deadline: Deadline,
+        listener: Listener | None,
     ) -> Encoded:
         """`stop` asks a job that can to end early. If this is cancelled, the worker is killed."""
         self._send(pack((job, prepared, listener is not None, REQUEST_ID.get())))
         watch = asyncio.create_task(self._watch_memory())
         stopping = asyncio.create_task(self._pass_on(stop)) if job.can_stop else None
         try:
-            reply: Reply | Progress = await self.receive()
-            while isinstance(reply, Progress):
-                assert listener
-                listener(reply.json)
-                reply = await self.receive()
+            reply: Reply | Progress | Loading
+            while not isinstance(reply := await self.receive(), Reply):
+                if isinstance(reply, Loading):
+                    self._note(reply, deadline)
+                elif listener:
+                    listener(reply.json)
         except BaseException:
             self.kill()
             raise
@@ -97,6 +118,15 @@ class Worker:
         with suppress(OSError, RuntimeError):  # A dead worker shows when its answer is read.
             self.process.stdin.write(message)
 
+    def _note(self, loading: Loading, deadline: Deadline) -> None:
+        if loading.has_begun:
+            deadline.pause()
+            self._bytes_before_loading = self.resident_bytes()
+        else:
+            deadline.resume()
+            self._loaded_bytes += max(self.resident_bytes() - (self._bytes_before_loading or 0), 0)
+            self._bytes_before_loading = None
+
     async def _pass_on(self, stop: asyncio.Event) -> None:
         await stop.wait()
         self._send(STOP)
@@ -104,5 +134,6 @@ class Worker:
     async def _watch_memory(self) -> None:
         while not self._over_memory:
             await asyncio.sleep(_MEMORY_CHECK_SECONDS)
-            self._over_memory = self.resident_bytes() > self._settings.max_worker_bytes
+            if self._bytes_before_loading is None:
+                self._over_memory = self.resident_bytes() - self._loaded_bytes > self._settings.max_worker_bytes
         self.kill()

@@ -1,14 +1,14 @@
-"""The worker process: `python -m bocage.runtime.worker_main LANE CACHE_BYTES LOG_FORMAT LOG_LEVEL JOB...`.
+"""The worker process: `python -m bocage.runtime.worker_main ROLE CACHE_BYTES LOG_FORMAT LOG_LEVEL JOB...`.
 
-It warms those jobs up, and ends when its input does.
+ROLE is a lane, or `interim`. It warms those jobs up, and ends when its input does.
 """
 
 import gc
 import os
 import signal
 import sys
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from functools import partial
 from threading import Thread
 from typing import Any, BinaryIO, cast
@@ -20,13 +20,15 @@ from bocage.core.kernel_cache import PROGRESS
 from bocage.jobs.preparing import Encoded, PreparedRequest, to_json
 from bocage.jobs.table import Job, warm_up
 from bocage.runtime.logs import LOGGER, REQUEST_ID, Format, Level, Log
-from bocage.runtime.messages import HEADER, STOP, Progress, Reply, pack, unpack
+from bocage.runtime.messages import HEADER, STOP, Loading, Progress, Reply, pack, unpack
 
 _HEAVY_NICENESS = 10
+_COMPILING_NICENESS = 5
+"""A warm-up gives way to an interim worker, for which a request is waiting."""
 _STARTED_AFRESH = "_BOCAGE_STARTED_AFRESH"
 
 
-def main(lane: str, cache_bytes: int, log: Log, jobs: Sequence[str]) -> None:
+def main(role: str, cache_bytes: int, log: Log, jobs: Sequence[str]) -> None:
     # The front process decides when a worker stops, so that a signal to the whole group lets running jobs finish.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_IGN)
@@ -36,14 +38,17 @@ def main(lane: str, cache_bytes: int, log: Log, jobs: Sequence[str]) -> None:
     os.dup2(2, 1)
     CACHE.capacity = cache_bytes
     PROGRESS.say = partial(LOGGER.info, "%s")
+    if role == "heavy":
+        PROGRESS.on_compile = partial(_lower_priority, _COMPILING_NICENESS)
     _warm_up(jobs)
     if PROGRESS.has_compiled:
         _start_afresh(answers)
     gc.collect()
     gc.freeze()
     # Only now, or on a busy machine a dead worker's queue would wait many times as long for its successor.
-    if lane == "heavy" and hasattr(os, "nice"):
-        os.nice(_HEAVY_NICENESS)
+    if role == "heavy":
+        _lower_priority(_HEAVY_NICENESS)
+    PROGRESS.fetching = _LoadingNotices(answers).around
 
     with suppress(BrokenPipeError):
         _send(answers, Reply(None, CACHE.use))
@@ -60,6 +65,31 @@ def _warm_up(jobs: Sequence[str]) -> None:
         sys.exit(1)
 
 
+def _lower_priority(niceness: int) -> None:
+    """To so much below the front process's, unless it is lower already."""
+    if hasattr(os, "nice"):
+        os.nice(max(os.getpriority(os.PRIO_PROCESS, os.getppid()) + niceness - os.nice(0), 0))
+
+
+class _LoadingNotices:
+    """Tells the front process when the time that passes is not the job's own."""
+
+    def __init__(self, answers: BinaryIO) -> None:
+        self._answers, self._depth = answers, 0
+
+    @contextmanager
+    def around(self) -> Iterator[None]:
+        if not self._depth:
+            _send(self._answers, Loading(has_begun=True))
+        self._depth += 1
+        try:
+            yield
+        finally:
+            self._depth -= 1
+            if not self._depth:
+                _send(self._answers, Loading(has_begun=False))
+
+
 def _start_afresh(answers: BinaryIO) -> None:
     """Compiling doubles a process's memory for good. This is done only once, in case the kernels cannot be kept."""
     if os.name == "posix" and _STARTED_AFRESH not in os.environ:
@@ -67,7 +97,7 @@ def _start_afresh(answers: BinaryIO) -> None:
         os.execve(sys.executable, sys.orig_argv, os.environ | {_STARTED_AFRESH: "1"})
 
 
-def _send(answers: BinaryIO, message: Reply | Progress) -> None:
+def _send(answers: BinaryIO, message: Reply | Progress | Loading) -> None:
     answers.write(pack(message))
     answers.flush()
 
@@ -89,6 +119,9 @@ def _run(
 
 def _outcome(job: Job, prepared: PreparedRequest[Any]) -> Encoded | BocageError:
     try:
+        if not job.is_imported:
+            with PROGRESS.fetching():
+                job.imported()
         return job.respond(prepared)
     except BocageError as refusal:
         return refusal.with_traceback(None)
