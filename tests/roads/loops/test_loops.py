@@ -3,8 +3,9 @@
 import networkx as nx
 import pytest
 import shapely
+from networkx import astar_path
 
-from bocage import LimitExceeded
+from bocage import LimitExceeded, RoadsRequest, export_roads
 from tests.support.corpus import example
 from tests.support.heightmaps import png_of
 from tests.support.roads import NO_LOOPS, assert_sound, box, graph_of, laid, lines, roads
@@ -63,3 +64,18 @@ def test_delayed_branches_grow_a_tree_which_loops_make_a_town(seed):
     added = [edge["length"] for edge in town["edges"] if edge["made_by"] == "loops"]
     assert max(added) <= 150
     assert shapely.length(lines(town)).sum() - sum(added) == pytest.approx(shapely.length(lines(tree)).sum(), abs=0.5)
+
+
+@pytest.mark.parametrize(("library", "detour"), [("grid", 2), ("suburb", 3), ("organic", 1.5)])
+def test_the_witness_search_spares_networkx_the_needless_links_and_changes_none(monkeypatch, library, detour):
+    def town():
+        ways_round = []
+        monkeypatch.setattr(nx, "astar_path", lambda *given, **named: ways_round.append(astar_path(*given, **named)))
+        fields = {"library": library, "seed": 1, "size": [1000, 1000], "loops": {"detour": detour}, "format": "graphml"}
+        return export_roads(RoadsRequest(**fields)), len(ways_round)
+
+    quick, few = town()
+    monkeypatch.setattr("bocage.roads.loops.closing.MOST_REACHED", 1)
+    slow, many = town()
+    assert quick == slow
+    assert few < many / 10

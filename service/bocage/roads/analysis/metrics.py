@@ -81,8 +81,9 @@ def _route_factor(graph: csr_array, places: Floats, randomness: Randomness) -> f
     """The mean of the way by road over the straight distance, from some nodes to all that are a short trip away."""
     drawn = {word % len(places) for word in islice(randomness.words(b"route factor"), _ORIGINS)}
     total, trips = 0.0, 0
+    east, north = places.T.copy()
     for origin in range(len(places)) if len(places) <= _ORIGINS else sorted(drawn):
-        straight = np.sqrt(np.square(places[:, 0] - places[origin, 0]) + np.square(places[:, 1] - places[origin, 1]))
+        straight = np.sqrt(np.square(east - east[origin]) + np.square(north - north[origin]))
         goals = np.flatnonzero((straight >= _SHORTEST_TRIP) & (straight <= _LONGEST_TRIP))
         by_road = dijkstra(graph, indices=origin, limit=2.5 * _LONGEST_TRIP)[goals]
         if np.isinf(by_road).any():

@@ -1,6 +1,7 @@
 """The compiled side of closing loops, and of entering what is on the map before growth."""
 
 import math
+from typing import NamedTuple
 
 from bocage.core.kernels import inlined, kernel
 from bocage.geometry.plane import crossing, nearest, norm, times, unit
@@ -9,6 +10,7 @@ from bocage.roads.grow.constraints import EPSILON, is_allowed, search_margin
 from bocage.roads.grow.index import add_road, enter, mark, search, undo
 from bocage.roads.grow.placing import node_at
 from bocage.roads.grow.tables import MapArrays
+from bocage.roads.grow.witness import has_witness
 from bocage.roads.network import BY_LOOPS
 
 LINK = row_type(to=complex, length=float, source=int)
@@ -17,6 +19,17 @@ SECTORS = 8
 
 _COSINE = math.cos(math.radians(50))
 """Nobody chose a link's direction, so it must meet the roads more squarely than a grown road need."""
+
+
+class LinkRules(NamedTuple):
+    """A shortcut's way by road is over `detour` times its length, and `saving` metres more."""
+
+    kind: int
+    longest: float
+    detour: float
+    saving: float
+    reached: Table
+    """Room for the search for a witness."""
 
 
 @kernel
@@ -44,6 +57,8 @@ def find_links(arrays: MapArrays, links: Table, longest: float) -> None:
                 onward = line.end - line.start
             else:
                 offset = nearest(here, line.start, line.end) - here
+                if norm(offset) > longest:
+                    continue
                 sector = int(math.atan2(offset.imag, offset.real) / math.tau * SECTORS + SECTORS + 0.5) % SECTORS
                 if EPSILON < norm(offset) < links[node, sector].length:
                     links[node, sector].to, links[node, sector].length = here + offset, norm(offset)
@@ -53,8 +68,8 @@ def find_links(arrays: MapArrays, links: Table, longest: float) -> None:
 
 
 @kernel
-def lay_next_link(arrays: MapArrays, links: Table, first: int, longest: float, kind: int, keep_last: bool) -> int:
-    """Lays the first link from `first` on that the rules allow, as the last line, and gives its number.
+def lay_next_link(arrays: MapArrays, links: Table, first: int, rules: LinkRules, keep_last: bool) -> int:
+    """Lays the first link from `first` on that is allowed and has no witness, as the last line, and gives its number.
 
     The link that the last call laid is taken back, unless it is to be kept.
     """
@@ -67,13 +82,23 @@ def lay_next_link(arrays: MapArrays, links: Table, first: int, longest: float, k
             break
         source = links[number].source
         target = node_at(arrays, links[number].to, EPSILON, max(state.snap, state.clearance))
-        if target != NONE and norm(arrays.nodes[target].at - arrays.nodes[source].at) <= longest:
-            search(arrays, arrays.nodes[source].at, arrays.nodes[target].at, search_margin(state))
-            if is_allowed(arrays, source, target, kind, _COSINE):
-                add_road(arrays, source, target, kind, BY_LOOPS, NONE)
-                return number
+        if target != NONE and _may_link(arrays, source, target, rules):
+            add_road(arrays, source, target, rules.kind, BY_LOOPS, NONE)
+            return number
         undo(arrays)
     return len(links)
+
+
+@inlined
+def _may_link(arrays: MapArrays, source: int, target: int, rules: LinkRules) -> bool:
+    start, end = arrays.nodes[source].at, arrays.nodes[target].at
+    if norm(end - start) > rules.longest:
+        return False
+    # With half of the saving, so that rounding cannot make this disagree with the full search.
+    if has_witness(arrays, source, target, rules.detour * norm(end - start) + rules.saving / 2, rules.reached):
+        return False
+    search(arrays, start, end, search_margin(arrays.maps[0]))
+    return is_allowed(arrays, source, target, rules.kind, _COSINE)
 
 
 @inlined

@@ -18,6 +18,8 @@ _MARGIN = 0.01
 """Metres behind the kerb, so that rounding cannot put a block on a road."""
 _LEAST_AREA = 25
 _EDGES_A_TILE = 1500
+_WORTH_AN_INDEX = 64
+"""Corners. For fewer, GEOS tries every side sooner than it builds an index of them."""
 
 
 class Blocks(NamedTuple):
@@ -99,11 +101,11 @@ def _set_back(faces: Geometries, lines: Geometries, network: RoadNetwork) -> Geo
     reach = network.widths / 2 + _MARGIN
     blocks = inset(faces, reach.min())
     block, edge = tree_around(lines, reach).query(blocks)
-    shapely.prepare(blocks)
+    shapely.prepare(blocks[shapely.get_num_coordinates(blocks) > _WORTH_AN_INDEX])
     is_near = shapely.dwithin(blocks[block], lines[edge], reach[edge] - _MARGIN / 2)
     shapely.destroy_prepared(blocks)
-    edge = edge[is_near]
-    return without(blocks, block[is_near], _roadways(network.segments[edge], reach[edge]))
+    edges, edge = np.unique(edge[is_near], return_inverse=True)
+    return without(blocks, block[is_near], _roadways(network.segments[edges], reach[edges])[edge])
 
 
 def _roadways(segments: Floats, reach: Floats) -> Geometries:
