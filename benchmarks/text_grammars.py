@@ -1,6 +1,7 @@
 """The grammars that the quest benchmarks run."""
 
 import json
+from itertools import product
 from random import Random
 
 from benchmarks.harness import corpus_file
@@ -43,6 +44,18 @@ def givers_and_rewards(givers: int, rewards: int) -> str:
             *(f'reward -> "reward {n}" {{value: {value}, guild: g{n % 20}}}' for n, value in enumerate(values)),
         ]
     )
+
+
+def words(count: int) -> list[str]:
+    """All different, of six letters each."""
+    syllables = [*map("".join, product("bdfgklmnprst", "aeiou"))]
+    return Random(1).sample([*map("".join, product(syllables, repeat=3))], count)
+
+
+def short_rules(alternatives: list[str], each: int) -> str:
+    lists = [" | ".join(alternatives[start : start + each]) for start in range(0, len(alternatives), each)]
+    start = "quest -> " + " | ".join(f"w{n}" for n in range(0, len(lists), 10))
+    return "\n".join([start, *(f"w{n} -> {written}" for n, written in enumerate(lists))])
 
 
 def wide_grammar(topics: int) -> str:

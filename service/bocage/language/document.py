@@ -4,16 +4,15 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import partial
 
 from bocage.core.diagnostics import Place, excerpt
 from bocage.core.errors import InvalidGrammar
 from bocage.language import syntax
 from bocage.language.dialects.bnf import respell
 from bocage.language.parsing.alternatives import cut_at_bars, parse_each
-from bocage.language.parsing.parser import Fragment, parse
+from bocage.language.parsing.parser import Fragment, parse, parse_alternative, parse_head
 from bocage.language.parsing.scanner import Scanned, scan
-from bocage.language.parsing.statements import ARROW, SETTING, Statement, is_damaged, split_statements
+from bocage.language.parsing.statements import ARROW, SETTING, Statement, is_damaged, rule_name, split_statements
 from bocage.language.report import Report
 from bocage.language.source import Source
 
@@ -128,20 +127,21 @@ def _with_rows_ended(fragment: Fragment) -> Fragment:
 
 def _read_rule(fragment: Fragment, scanned: Scanned, document: Document, report: Report) -> None:
     arrow, *more_arrows = ARROW.finditer(fragment.masked)
-    name = re.findall(r"[^\s(:]*", fragment.masked[: arrow.start()])[0]
     try:
-        head = parse("head", fragment.cut(0, arrow.start()))
+        head = parse_head(fragment.cut(0, arrow.start()))
         if more_arrows:
             hint = "Give each rule its own line, or quote the arrow. curl's `-d` joins lines: use `--data-binary`."
             raise InvalidGrammar.at(fragment.place(more_arrows[0].start()), "syntax", "A rule has one arrow.", hint)
     except InvalidGrammar:
-        document.broken.add(name)
+        document.broken.add(rule_name(fragment.masked, 0, arrow.start()))
         raise
 
     alternatives = []
     written = list(cut_at_bars(fragment, arrow.end(), _bars(fragment.masked, arrow.end())))
-    whole = (part for part in written if not is_damaged(scanned, part.start, part.start + len(part.masked)))
-    for part, alternative in parse_each(whole, partial(parse, "alternative"), report):
+    whole = written
+    if scanned.unclosed:
+        whole = [part for part in written if not is_damaged(scanned, part.start, part.start + len(part.masked))]
+    for part, alternative in parse_each(whole, parse_alternative, report):
         alternatives.append(alternative)
         if not part.masked and _comment_after(scanned, part.start) is not None:
             hint = 'If the `#` is text, write "#". For an empty alternative, write `nil`.'
@@ -150,12 +150,15 @@ def _read_rule(fragment: Fragment, scanned: Scanned, document: Document, report:
             hint = "Take out one of the two. For an empty alternative, write `nil`."
             report.warn(part.place(), "stray-bar", "Two bars together leave an empty alternative.", hint)
     if len(alternatives) < len(written):
-        document.broken.add(name)
+        document.broken.add(rule_name(fragment.masked, 0, arrow.start()))
     document.rules.append(syntax.Rule(head, tuple(alternatives)))
 
 
 def _bars(masked: str, start: int) -> Iterator[tuple[int, int]]:
     """In a weight or an argument, `||` is the operator. Elsewhere it is two bars."""
+    if "||" not in masked:
+        yield from map(re.Match.span, _BAR.finditer(masked, start))
+        return
     has_weight, depth = False, 0
     for bar in _BAR.finditer(masked, start):
         passed, start = masked[start : bar.start()], bar.end()

@@ -1,10 +1,9 @@
 """Gathers the diagnostics of one pass over a grammar."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Collection, Iterable
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 from bocage.core.diagnostics import Correction, Diagnostic, Place, Remedy, Severity, diagnostic, did_you_mean, replacing
 from bocage.core.errors import InvalidGrammar
@@ -65,15 +64,23 @@ class Report:
         self._names_compared += len(known)
         return did_you_mean(name, known, otherwise) if self._names_compared < _MOST_NAMES_COMPARED else otherwise
 
-    @contextmanager
-    def recovering(self) -> Iterator[None]:
+    def recovering(self) -> Self:
         """Notes a mistake raised inside the block, so that the pass can go on to the next statement."""
-        try:
-            yield
-        except InvalidGrammar as mistake:
-            self._limit_passed |= mistake.extra
-            for found in mistake.diagnostics:
-                self.add(found)
+        return self
+
+    def __enter__(self) -> None:
+        """A `contextmanager` would cost as much as reading a plain alternative does."""
+
+    def __exit__(self, kind: object, raised: BaseException | None, traceback: object) -> bool:
+        if isinstance(raised, InvalidGrammar):
+            self.note(raised)
+            return True
+        return False
+
+    def note(self, mistake: InvalidGrammar) -> None:
+        self._limit_passed |= mistake.extra
+        for found in mistake.diagnostics:
+            self.add(found)
 
     def raise_errors(self) -> None:
         if self.failed:

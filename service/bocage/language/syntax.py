@@ -1,4 +1,7 @@
-"""The parsed form of a grammar: what was written, and where, before any name is looked up."""
+"""The parsed form of a grammar: what was written, and where, before any name is looked up.
+
+Nothing changes a node once it is made. They are not `frozen` only because that makes them four times as slow to make.
+"""
 
 from __future__ import annotations
 
@@ -13,19 +16,19 @@ Scalar: TypeAlias = str | int | float | bool
 TagValue: TypeAlias = Scalar | list[Scalar]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Number:
     value: float
     at: Place
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Name:
     name: str
     at: Place
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class TagOf:
     """`giver.purse`"""
 
@@ -34,7 +37,7 @@ class TagOf:
     at: Place
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Operation:
     """An operator has one spelling: `and`, `==`, `neg`, `list` for `[a, b]`, and `within` for `x in a..b`."""
 
@@ -44,13 +47,13 @@ class Operation:
     depth: int = 1
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Argument:
     name: str | None
     value: Expression
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Call:
     name: str
     arguments: tuple[Argument, ...]
@@ -58,7 +61,7 @@ class Call:
     depth: int = 1
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class NumberRange:
     low: Expression
     high: Expression
@@ -66,7 +69,7 @@ class NumberRange:
     depth: int = 1
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class QuotedText:
     """Quoted text, or an alternative in Tracery."""
 
@@ -77,6 +80,8 @@ class QuotedText:
     @property
     def literal(self) -> str | None:
         """The text itself, if there is nothing in it to expand."""
+        if len(self.parts) == 1:
+            return self.parts[0] if isinstance(self.parts[0], str) else None
         fixed = [part for part in self.parts if isinstance(part, str)]
         return "".join(fixed) if len(fixed) == len(self.parts) else None
 
@@ -84,13 +89,13 @@ class QuotedText:
 Expression: TypeAlias = Number | Name | TagOf | Operation | Call | NumberRange | QuotedText
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Modifier:
     name: str
     arguments: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Hole:
     """`{name.modifier}`, or Tracery's `#name.modifier#`."""
 
@@ -99,14 +104,14 @@ class Hole:
     at: Place
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Printed:
     """`{= expression}`"""
 
     expression: Expression
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Push:
     """Tracery's `[name:a,b]`."""
 
@@ -114,14 +119,14 @@ class Push:
     values: tuple[QuotedText, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Pop:
     """Tracery's `[name:POP]`."""
 
     name: str
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Unprinted:
     """Tracery's `[#setter#]`."""
 
@@ -131,7 +136,7 @@ class Unprinted:
 TextPart: TypeAlias = str | Hole | Printed | Push | Pop | Unprinted
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Word:
     """A run of characters, which the file's notation reads as one symbol or as several."""
 
@@ -142,7 +147,7 @@ class Word:
 Piece: TypeAlias = Word | QuotedText | Call | NumberRange
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Alternative:
     pieces: tuple[Piece, ...]
     at: Place
@@ -154,7 +159,7 @@ class Alternative:
     """Whether a space separates any two of its pieces."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Head:
     """A rule's left side. Guards written among the parameters are part of `guard`."""
 
@@ -165,13 +170,13 @@ class Head:
     otherwise: bool = False
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Rule:
     head: Head
     alternatives: tuple[Alternative, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Let:
     name: str
     default: Expression
@@ -181,7 +186,7 @@ class Let:
     whole: bool = False
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Label:
     """An alternative or a rule, as a pairing's table names it."""
 
@@ -189,7 +194,7 @@ class Label:
     at: Place
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Pair:
     """A pairing, with one of `by`, `where` and `table`."""
 

@@ -12,10 +12,9 @@ from typing import NamedTuple
 
 from bocage.core.diagnostics import excerpt, replacing
 from bocage.language.parsing.scanner import MASK, Scanned
-from bocage.language.parsing.statements import ARROW, Statement
+from bocage.language.parsing.statements import ARROW, Statement, rule_name
 from bocage.language.report import Report
 
-_NAME = re.compile(r"[^\s(:]*")
 _SINGLE_QUOTED = re.compile(r"""(?<![\w'’"])['‘](?:(?! \| )[^'‘’"\n]|(?<=\w)['’](?=\w))++['’](?!\w)""")
 _STANDS_ALONE = re.compile(r"(?:\A|[|:=(\[])\s*+'+\s*+(?:\Z|[|:,(){}\[\]])")
 _NO_TERMINAL = re.compile(r"""'++|"[^"]*+"|\{[^{}]*+\}|\([^()]*+\)|:[^|]*+|\[[\d. ]++\]|\b(?i:nil|ε)\b""")
@@ -49,7 +48,7 @@ def respell(scanned: Scanned, statements: Sequence[Statement], report: Report) -
     names = {rule.name for rule in rules}
     _read_single_quotes(scanned, rules, names, report)
     _read_odds(scanned, rules, report)
-    for rule in rules:
+    for rule in _showing(r"[:,]\d|//", scanned, rules):
         _refuse_split_numbers(scanned, rule, report)
         for found in _SLASHES.finditer(scanned.masked, rule.start, rule.end):
             hint = 'A comment starts with `#`. For text, write "//".'
@@ -62,8 +61,13 @@ def respell(scanned: Scanned, statements: Sequence[Statement], report: Report) -
 def _rules(masked: str, statements: Sequence[Statement]) -> Iterator[_Rule]:
     for one in statements:
         if one.sort == "rule" and (arrow := ARROW.search(masked, one.start, one.end)):
-            name = _NAME.findall(masked[one.start : arrow.start()])[0]
-            yield _Rule(name, arrow.end(), one.end, arrow[0] == "::=")
+            yield _Rule(rule_name(masked, one.start, arrow.start()), arrow.end(), one.end, arrow[0] == "::=")
+
+
+def _showing(sign: str, scanned: Scanned, rules: list[_Rule]) -> list[_Rule]:
+    """The rules that have a sign of some habit. It is far quicker to look for than the habit itself."""
+    search = re.compile(sign).search
+    return [rule for rule in rules if search(scanned.masked, rule.start, rule.end)]
 
 
 def _overwrite(scanned: Scanned, edits: Sequence[tuple[int, str]]) -> None:
@@ -104,12 +108,13 @@ def _read_single_quotes(scanned: Scanned, rules: list[_Rule], names: set[str], r
 def _read_odds(scanned: Scanned, rules: list[_Rule], report: Report) -> None:
     """NLTK's `[0.9]` is a weight if each rule's add up to 1, as they must there."""
     marks: dict[str, list[re.Match[str]]] = {}
-    counts = Counter[str]()
-    for rule in rules:
-        counts[rule.name] += 1 + scanned.masked.count("|", rule.start, rule.end)
+    for rule in _showing(r"[\[<^*.%]", scanned, rules):
         for found in _ODDS.finditer(scanned.masked, rule.start, rule.end):
             if scanned.masked[max(rule.start, found.start() - 200) : found.start()].rpartition("|")[2].strip():
                 marks.setdefault(rule.name, []).append(found)
+    counts = Counter[str]()
+    for rule in rules if marks else ():
+        counts[rule.name] += 1 + scanned.masked.count("|", rule.start, rule.end)
     is_pcfg = any("." in (found["bracketed"] or "") for own in marks.values() for found in own)
     edits = []
     for name, own in marks.items():
@@ -159,8 +164,8 @@ def _is_bracketed(masked: str, rule: _Rule, offset: int) -> bool:
 
 def _refuse_ebnf(scanned: Scanned, rules: list[_Rule], names: set[str], report: Report) -> None:
     masked, place = scanned.masked, scanned.source.place
-    is_spaced = not re.search(r"(?im)^ *+join *+[:=]", masked)
-    for rule in rules:
+    is_spaced = not re.search(r"(?i)\n *+join *+[:=]", f"\n{masked}")
+    for rule in _showing(r"[*+\[<.>]", scanned, rules):
         for found in _REPEATED.finditer(masked, rule.start, rule.end):
             if found[0] in names and len(found[0]) > 1 and not _is_weighted(masked, found.start()):
                 name, sign = found[0], masked[found.end()]

@@ -13,7 +13,7 @@ from bocage.language.document import Setting, fragment_of, read_shared_statement
 from bocage.language.growth.parser import ODDS_HINT, parse_left_side, parse_right_side
 from bocage.language.growth.syntax import GrowthDocument, Production
 from bocage.language.parsing.alternatives import cut_at_bars, parse_each
-from bocage.language.parsing.parser import Fragment
+from bocage.language.parsing.fragments import Fragment
 from bocage.language.parsing.scanner import Scanned, scan
 from bocage.language.parsing.statements import ARROW, SETTING, Statement, is_damaged, split_statements
 from bocage.language.report import Report

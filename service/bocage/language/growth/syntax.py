@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from bocage.core.diagnostics import Place
 from bocage.language.dialects.lsystems import Dialect
 from bocage.language.document import Document
-from bocage.language.parsing.parser import Fragment
+from bocage.language.parsing.fragments import Fragment
 from bocage.language.syntax import Argument, Expression
 
 

@@ -3,7 +3,8 @@
 from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
 
-from bocage.language.parsing.parser import Fragment
+from bocage.core.errors import InvalidGrammar
+from bocage.language.parsing.fragments import Fragment
 from bocage.language.report import Report
 
 Parsed = TypeVar("Parsed")
@@ -13,9 +14,8 @@ def cut_at_bars(rule: Fragment, first: int, bars: Iterable[tuple[int, int]]) -> 
     """`first` is where the right side starts, and `bars` has the start and the end of each bar."""
     start = first
     for bar_start, bar_end in bars:
-        before = rule.masked[start:bar_start]
         # A bar at the start of a line does not end an empty alternative on the line above, as in `name ->` alone.
-        if before.strip() or "\n" not in before or start != first:
+        if start != first or (before := rule.masked[start:bar_start]).strip() or "\n" not in before:
             yield rule.cut(start, bar_start)
         start = bar_end
     yield rule.cut(start)
@@ -29,10 +29,10 @@ def parse_each(
     for part in parts:
         if spoiled_line and part.place()[::2] == spoiled_line:
             continue
-        parsed = None
-        with report.recovering():
+        try:
             parsed = parse(part)
-        if parsed is None:
+        except InvalidGrammar as mistake:
+            report.note(mistake)
             spoiled_line = part.place(len(part.masked))[::2]
         else:
             spoiled_line = None

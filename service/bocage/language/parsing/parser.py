@@ -1,9 +1,7 @@
 """Runs the Lark grammar over one part of a statement, and builds its parsed form."""
 
 import re
-from collections.abc import Iterator
 from contextvars import ContextVar
-from dataclasses import dataclass
 from functools import cache, reduce
 from importlib.resources import files
 from math import isfinite
@@ -14,48 +12,36 @@ from lark import Lark, Token, Transformer, UnexpectedInput, v_args
 from bocage.core.diagnostics import Place
 from bocage.core.errors import InvalidGrammar
 from bocage.language import syntax
-from bocage.language.parsing.scanner import mask
+from bocage.language.parsing import shortcuts
+from bocage.language.parsing.fragments import Fragment
+from bocage.language.parsing.quoted import datum, quoted_text, unescaped
 from bocage.language.parsing.syntax_errors import explain
-from bocage.language.source import Source
 from bocage.language.syntax import Expression, Scalar, TagValue
-from bocage.language.values import parse_number
+
+__all__ = ["Fragment", "parse", "parse_alternative", "parse_head"]
 
 _STARTS = ["head", "alternative", "let", "pair", "hole", "expression"]
 _SPELLINGS = {"&&": "and", "||": "or", "!": "not", "=": "==", "<>": "!=", "≠": "!=", "≤": "<=", "≥": ">="}
 _SPELLINGS |= {"**": "^", "×": "*"}
 _COMPARISONS = {"==", "!=", "<", "<=", ">", ">=", "in", "within"}
-_ESCAPES = {"n": "\n", "t": "\t", '"': '"', "“": "“", "”": "”", "\\": "\\", "{": "{", "}": "}"}
-_TEXT_MARK = re.compile(r'\\(?P<escaped>.)|(?P<doubled>\{\{|\}\})|\{(?P<hole>(?:"[^"]*+"|[^{}"])*+)\}|\{')
-
-
-@dataclass(frozen=True, slots=True)
-class Fragment:
-    """A stretch of masked text, and where it starts in its file."""
-
-    source: Source
-    start: int
-    masked: str
-
-    def place(self, offset: int = 0) -> Place:
-        return self.source.place(self.start + offset)
-
-    def written(self, start: int, end: int) -> str:
-        return self.source.text[self.start + start : self.start + end]
-
-    def unquoted(self, start: int = 0, end: int | None = None) -> str:
-        """A setting's value, or a word of it, may be written in quotes."""
-        return self.written(start, len(self.masked) if end is None else end).strip('"“”')
-
-    def cut(self, start: int, end: int | None = None) -> "Fragment":
-        """A part of this one, without the spaces at its ends."""
-        part = self.masked[start:end]
-        trimmed = part.lstrip()
-        skipped = len(part) - len(trimmed) if trimmed else 0
-        return Fragment(self.source, self.start + start + skipped, trimmed.rstrip())
-
 
 # The builder runs inside the parser, which is shared, so the fragment in hand cannot be an attribute of it.
 _fragment: ContextVar[Fragment] = ContextVar("fragment")
+
+
+def parse_head(fragment: Fragment) -> syntax.Head:
+    head: syntax.Head = shortcuts.head(fragment) or parse("head", fragment)
+    return head
+
+
+def parse_alternative(fragment: Fragment) -> syntax.Alternative:
+    alternative: syntax.Alternative = shortcuts.alternative(fragment, _parse_hole) or parse("alternative", fragment)
+    return alternative
+
+
+def _parse_hole(fragment: Fragment) -> syntax.TextPart:
+    hole: syntax.TextPart = shortcuts.hole(fragment) or parse("hole", fragment)
+    return hole
 
 
 def parse(start: str, fragment: Fragment) -> Any:
@@ -109,40 +95,9 @@ def _call(name: str, arguments: tuple[syntax.Argument, ...] | None, at: Place) -
     return syntax.Call(name, arguments or (), at, _depth(at, *(argument.value for argument in arguments or ())))
 
 
-def _inside(quoted: Token) -> tuple[str, int]:
-    start = (quoted.start_pos or 0) + 1
-    return _fragment.get().written(start, start + len(quoted) - 2), start
-
-
-def _unescaped(token: Token) -> str:
-    """A label or a tag's value, in which braces are only text."""
-    if token.type != "STRING":
-        start = token.start_pos or 0
-        return " ".join(token.split()) if token.type == "LABEL" else _fragment.get().written(start, start + len(token))
-    return re.sub(r"\\(.)", lambda found: _ESCAPES.get(found[1], found[0]), _inside(token)[0])
-
-
-def _text_parts(quoted: Token) -> Iterator[syntax.TextPart]:
-    fragment = _fragment.get()
-    inside, start = _inside(quoted)
-    done = 0
-    for mark in _TEXT_MARK.finditer(inside):
-        yield inside[done : mark.start()]
-        done = mark.end()
-        if mark["escaped"]:
-            yield _ESCAPES.get(mark["escaped"], mark[0])
-        elif mark["doubled"]:
-            yield mark[0][0]
-        elif mark["hole"] is not None:
-            yield parse(
-                "hole", Fragment(fragment.source, fragment.start + start + mark.start("hole"), mask(mark["hole"]))
-            )
-        else:
-            at = fragment.place(start + mark.start())
-            raise InvalidGrammar.at(
-                at, "unclosed-bracket", "This `{` is never closed.", "Add `}`, or write `{{` for a brace."
-            )
-    yield inside[done:]
+def _span(token: Token) -> tuple[int, int]:
+    start = token.start_pos or 0
+    return start, start + len(token)
 
 
 def _parameter(written: Expression, position: int) -> tuple[str, Expression | None]:
@@ -193,7 +148,7 @@ class _Builder(Transformer[Token, Any]):
         return syntax.Word(str(token), _at(token))
 
     def text(self, quoted: Token) -> syntax.QuotedText:
-        return syntax.QuotedText(tuple(part for part in _text_parts(quoted) if part), _at(quoted))
+        return quoted_text(_fragment.get(), *_span(quoted), _parse_hole)
 
     def symbol_call(self, callee: Token, arguments: tuple[syntax.Argument, ...] | None) -> syntax.Call:
         return _call(callee[:-1], arguments, _at(callee))
@@ -220,15 +175,11 @@ class _Builder(Transformer[Token, Any]):
         return [value for value in values if value is not None]
 
     def datum(self, token: Token) -> Scalar:
-        if token.type == "STRING":
-            return _unescaped(token)
-        if token in ("true", "false"):
-            return str(token) == "true"
-        number = parse_number(token)
-        return _unescaped(token) if number is None else number
+        return datum(_fragment.get(), *_span(token))
 
     def label(self, token: Token) -> syntax.Label:
-        return syntax.Label(_unescaped(token), _at(token))
+        text = unescaped(_fragment.get(), *_span(token)) if token.type == "STRING" else " ".join(token.split())
+        return syntax.Label(text, _at(token))
 
     def let(
         self, name: Token, _equals: Token, default: Expression, _in: Token, allowed: Expression | None, whole: Token
@@ -254,7 +205,8 @@ class _Builder(Transformer[Token, Any]):
     def modifier(self, name: Token, arguments: Token | None) -> syntax.Modifier:
         if arguments is None:
             return syntax.Modifier(str(name))
-        written = re.findall(r'(?:^|,)(?:\s*["“]([^"”]*)["”]\s*|([^,]*))', _inside(arguments)[0])
+        start, end = _span(arguments)
+        written = re.findall(r'(?:^|,)(?:\s*["“]([^"”]*)["”]\s*|([^,]*))', _fragment.get().written(start + 1, end - 1))
         return syntax.Modifier(str(name), tuple(quoted or bare for quoted, bare in written))
 
     def binary(self, left: Expression, operator: Token, right: Expression) -> syntax.Operation:

@@ -13,8 +13,11 @@ _SPACES = "\t\f\v\xa0\u2002\u2003\u2007\u2009\u200a\u200b\u202f\u3000\ufeff"
 _PLAIN = str.maketrans(
     dict.fromkeys(_SPACES, " ") | dict.fromkeys("−–‐‑", "-") | dict.fromkeys("“”„", '"') | {"⟶": "→", "⇒": "→"}
 )
-_QUOTE_OR_COMMENT = re.compile(r'"|^ *#|(?<= )#(?= |$)')
+_QUOTE_OR_COMMENT = re.compile(r'"|#(?<= #)(?= |$)')
+_COMMENT_LINE = re.compile(" *+#")
 _INSIDE_QUOTES = re.compile(r'\\.|\{\{|[{}"“”]')
+_SIMPLE_QUOTES = re.compile(r'"(?:[^"“”{}\\]++|\{[\w.]++\})*+"')
+_DOTTED_NAME = re.compile(r"[\w.]++")
 MASK = "x"
 
 
@@ -43,13 +46,15 @@ def scan(source: Source, report: Report) -> Scanned:
 
 def mask(fragment: str) -> str:
     """The masked form of what stands between braces in quoted text."""
-    return _mask_line(fragment, 0, Scanned(Source(""), ""))
+    return fragment if _DOTTED_NAME.fullmatch(fragment) else _mask_line(fragment, 0, Scanned(Source(""), ""))
 
 
 def _mask_line(line: str, start: int, scanned: Scanned) -> str:
-    plain = line.translate(_PLAIN)
+    plain = line if line.isascii() and line.isprintable() else line.translate(_PLAIN)
+    if "#" not in plain and '"' not in plain:
+        return plain
     kept, done = [], 0
-    while found := _QUOTE_OR_COMMENT.search(plain, done):
+    while found := (not done and _COMMENT_LINE.match(plain)) or _QUOTE_OR_COMMENT.search(plain, done):
         opening = found.end() - 1
         kept.append(plain[done:opening])
         closing = _closing_quote(line, opening) if plain[opening] == '"' else None
@@ -67,6 +72,8 @@ def _mask_line(line: str, start: int, scanned: Scanned) -> str:
 def _closing_quote(line: str, opening: int) -> int | None:
     """A quote inside braces belongs to the expression there, and curly quotes inside straight ones are just text."""
     curly = line[opening] != '"'
+    if simple := _SIMPLE_QUOTES.match(line, opening):
+        return simple.end() - 1
     in_braces, inner_quotes = False, 0
     fallback = None  # For a brace that is never closed, or a word processor that curled only one quote.
     for found in _INSIDE_QUOTES.finditer(line, opening + 1):

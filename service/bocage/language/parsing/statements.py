@@ -15,6 +15,7 @@ SETTING = re.compile(r"(?P<name>[^\W\d][\w ]*+)[:=]")
 
 _PAIR = re.compile(r"pair +\S+ +with\b", re.IGNORECASE)
 _KEYWORD = re.compile(r"(?P<let>let +(?![ :=]))|(?P<pair>pair +(?![ :=]))|(?P<include>include\b)", re.IGNORECASE)
+_NAME = re.compile(r"[^\s(:]+")
 _LINE = re.compile(r"^(?P<indent> *+)(?P<content>.*\S)", re.MULTILINE)
 
 
@@ -58,6 +59,12 @@ def _sort_of(content: str) -> Sort:
     if keyword := _KEYWORD.match(content):
         return "let" if keyword["let"] else "pair" if keyword["pair"] else "include"
     return "setting" if SETTING.match(content) else "unknown"
+
+
+def rule_name(masked: str, start: int, arrow: int) -> str:
+    """What a left side starts with, even one that has a mistake."""
+    found = _NAME.match(masked, start, arrow)
+    return found[0] if found else ""
 
 
 def is_damaged(scanned: Scanned, start: int, end: int) -> bool:

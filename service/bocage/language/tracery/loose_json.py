@@ -24,7 +24,10 @@ object: OPEN_OBJECT members "}"
 members: (member ("," member)* ","?)?
 member: (STRING | KEY) ":" value
 array: OPEN_ARRAY (value ("," value)* ","?)? "]"
+     | STRINGS -> strings
 
+// The usual array, as one token. It means what it would as many, and is read far faster.
+STRINGS.2: /\[(?:\s*+"(?:[^"\\\n]++|\\.)*+"\s*+(?:,|(?=\])))++\s*+\](?=\s*+[,}\]])/
 OPEN_OBJECT: "{"
 OPEN_ARRAY: "["
 STRING: /"(?:[^"\\\n]++|\\.)*+"|“(?:[^”\\\n]++|\\.)*+”|'(?:[^'\\\n]++|\\.)*+'|`(?:[^`\\$]++|\\.|\$(?!\{))*+`/
@@ -36,10 +39,11 @@ REST: /(?!\/[\/*])\S[\s\S]*/
 _TOKEN = re.compile(
     r"""//.*|/\*(?s:.*?)(?:\*/|\Z)|[][{}]|(?P<key>"(?:[^"\\\n]|\\.)*+"?|[“'\w$][\w$]*+[”']?)(?P<colon>\s*+:)?"""
 )
+_STRING = re.compile(r'"((?:[^"\\]++|\\.)*+)"')
 _ESCAPE = re.compile(r"\\u[dD][89abAB][0-9a-fA-F]{2}\\u[dD][c-fC-F][0-9a-fA-F]{2}|\\u[0-9a-fA-F]{4}|\\.")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class JsonValue:
     sort: Literal["object", "array", "string", "literal"]
     offset: int
@@ -131,6 +135,11 @@ class _JsonBuilder(Transformer[Token, Any]):
 
     def array(self, bracket: Token, *values: JsonValue) -> JsonValue:
         return JsonValue("array", bracket.start_pos or 0, children=values)
+
+    def strings(self, array: Token) -> JsonValue:
+        start = array.start_pos or 0
+        values = [JsonValue("string", start + found.start(), found[1]) for found in _STRING.finditer(array)]
+        return JsonValue("array", start, children=tuple(values))
 
     def object(self, brace: Token, members: tuple[JsonValue, ...]) -> JsonValue:
         return JsonValue("object", brace.start_pos or 0, children=members)

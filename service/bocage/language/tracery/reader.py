@@ -14,6 +14,7 @@ from bocage.language.tracery.files import read_rules
 from bocage.language.tracery.loose_json import JsonValue
 
 _MARK = re.compile(r"\\.|[\[\]#]", re.DOTALL)
+_ANY_MARK = re.compile(r"[\\\[\]#]")
 _MARK_OR_COMMA = re.compile(r"\\.|[\[\]#,]", re.DOTALL)
 _COLON = re.compile(r"\\.|:", re.DOTALL)
 _PROTECTED = re.compile(r"\\(.?)", re.DOTALL)
@@ -42,6 +43,10 @@ def _alternatives(
         at = source.place(node.offset)
         if node.sort in ("object", "array") or (node.sort, node.written) == ("literal", "null"):
             report.warn(at, "not-text", f"This alternative of `{head.name}` is not text, and is left out.", "Quote it.")
+            continue
+        if node.written and not _ANY_MARK.search(node.written):
+            text = syntax.QuotedText((composed(node.written),), source.place(node.offset + (node.sort == "string")))
+            alternatives.append(syntax.Alternative((text,), at, node.written))
             continue
         with report.recovering():
             reader = _Reader(node, source, report)

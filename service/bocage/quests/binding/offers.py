@@ -22,22 +22,22 @@ def offer_of(rule: CompiledRule, registers: Sequence[Any], parameters: Parameter
     failed: list[tuple[str, bool]] = []
     for clause in (clause for clause in rule.clauses if not clause.otherwise):
         if not clause.guard or holds(clause.guard(registers, parameters)):
-            applying.append((clause, log.take()))
+            applying.append((clause, log.take() if log else ()))
         else:
             failed += log.take()
     applying = applying or [(clause, tuple(failed)) for clause in rule.clauses if clause.otherwise]
-    weighed = (
-        (one, _weight(one, registers, parameters), read + log.take() if log else read)
-        for clause, read in applying
-        for one in clause.alternatives
-    )
-    return [offered for offered in weighed if offered[1]]
+    offer: Offer = []
+    for clause, read in applying:
+        for one in clause.alternatives:
+            if isinstance(one.weight, float):
+                offer.append((one, one.weight, read))
+            else:
+                offer.append((one, _weight(one, one.weight(registers, parameters)), read + log.take()))
+    return [offered for offered in offer if offered[1]]
 
 
-def _weight(alternative: CompiledAlternative, registers: Sequence[Any], parameters: Parameters) -> float:
-    if isinstance(alternative.weight, float):
-        return alternative.weight
-    weight = as_number(alternative.weight(registers, parameters), alternative.at)
+def _weight(alternative: CompiledAlternative, value: Any) -> float:
+    weight = as_number(value, alternative.at)
     if weight < 0:
         message = f"The weight of `{alternative.label}` comes to {show(weight)}."
         raise InvalidGrammar.at(alternative.at, "bad-weight", message, "Keep it from going below 0: `max(0, ...)`.")

@@ -13,6 +13,7 @@ from bocage.language.tracery.reader import read_tracery
 from bocage.language.worlds import WORLD_KEYWORDS, take_placement_rules
 from bocage.quests.compile import lint
 from bocage.quests.compile.bodies import BodyCompiler, Style
+from bocage.quests.compile.constants import compile_constant
 from bocage.quests.compile.controls import ControlCompiler
 from bocage.quests.compile.lint_context import warn_of_context
 from bocage.quests.compile.names import Names
@@ -99,8 +100,14 @@ def _compile_rules(document: Document, settings: FileSettings, names: Names) -> 
             with names.report.recovering():
                 clause.guard = controls.formula(head.guard)
                 clause.facts_needed = list(controls.facts_needed(head.guard))
+        values = {*head.parameters, *names.parameters} if head.parameters else names.parameters
         for alternative in written.alternatives:
-            with names.report.recovering():
-                clause.alternatives.append(BodyCompiler(rule, head, names, style).compile(alternative))
-                clause.alternatives[-1].weight = controls.weight(alternative.weight)
+            try:
+                made = compile_constant(alternative, rule.index, values, style, lenient=names.lenient)
+                made = made or BodyCompiler(rule, head, names, style).compile(alternative)
+                clause.alternatives.append(made)
+                if alternative.weight:
+                    made.weight = controls.weight(alternative.weight)
+            except InvalidGrammar as mistake:
+                names.report.note(mistake)
     return style

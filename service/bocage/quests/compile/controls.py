@@ -19,10 +19,8 @@ class ControlCompiler:
     def formula(self, written: syntax.Expression) -> Formula:
         return compile_expression(written, self._resolve)
 
-    def weight(self, written: syntax.Expression | None) -> float | Formula:
+    def weight(self, written: syntax.Expression) -> float | Formula:
         match written:
-            case None:
-                return 1.0
             case syntax.Number(value):
                 return value
             case syntax.Operation("neg", (syntax.Number(),)):

@@ -8,7 +8,7 @@ from bocage.language import syntax
 from bocage.language.report import Report
 from bocage.quests.compile.bodies import Style
 from bocage.quests.compile.names import Names
-from bocage.quests.rules.graphs import components, reachable
+from bocage.quests.rules.graphs import components, cycles, reachable
 from bocage.quests.rules.program import DEFAULT_MAX_STEPS, CompiledRule, Program
 from bocage.quests.rules.sizes import endless_loops
 
@@ -55,7 +55,11 @@ def warn_of_slips(program: Program, style: Style, report: Report, keywords: Coll
     values = (argument.value for action in style.actions for argument in action.arguments)
     arguments = {syntax.Word(value.name, value.at) for value in values if isinstance(value, syntax.Name)}
     plain = {one.value.at for action in style.actions for one in action.arguments if one.name in keywords}
-    for word in (word for word in words if word.at not in plain):
+    compared = unused if len(unused) * len(words) < _MOST_UNUSED_COMPARED else []
+    if len(arguments) * len(by_letters) >= _MOST_UNUSED_COMPARED:
+        arguments.clear()
+    shapes = {(letters[0], len(letters)) for letters in by_letters}
+    for word in [word for word in words if word.at not in plain] if plain else words:
         text = word.text
         if text in ("...", "…", "args"):
             report.warn(
@@ -66,9 +70,10 @@ def warn_of_slips(program: Program, style: Style, report: Report, keywords: Coll
             hint = correction(f'For its value, write "{{{text}}}"; for the word, "{text}".', text, f'"{{{text}}}"')
             report.warn(word.at, "likely-slip", message, hint)
         elif len(text) > 2:
-            compared = unused if len(unused) * len(words) < _MOST_UNUSED_COMPARED else []
-            meant = by_letters.get(_letters(text)) or by_deletion.get(text) or _nearly(text, compared)
-            if not meant and word in arguments and len(arguments) * len(by_letters) < _MOST_UNUSED_COMPARED:
+            folded = text.casefold()
+            meant = by_letters.get(_letters(text)) if (folded[0], len(folded)) in shapes else None
+            meant = meant or by_deletion.get(text) or (_nearly(text, compared) if compared else None)
+            if not meant and arguments and word in arguments:
                 meant = nearest(text, by_letters.values(), cutoff=0.8)
             if meant:
                 message = f"`{text}` has no rule, and looks like a slip for `{meant}`."
@@ -92,9 +97,9 @@ def _nearly(text: str, unused: list[str]) -> str | None:
 
 def warn_of_formulas_in_tags(program: Program, report: Report) -> None:
     parameters = program.parameters.names
-    for alternative in (one for rule in program.rules for one in rule.alternatives()):
+    for alternative in (one for rule in program.rules for one in rule.alternatives() if one.tags.values):
         for tag, value in alternative.tags.values.items():
-            if not isinstance(value, str) or value.isalpha():
+            if not isinstance(value, str) or value.isalnum():
                 continue
             calculates = _OPERATOR.search(value) and not parameters.isdisjoint(re.findall(r"\w+", value))
             if calculates or any(name in parameters or name in program.by_name for name in _HOLE.findall(value)):
@@ -107,11 +112,11 @@ def warn_of_formulas_in_tags(program: Program, report: Report) -> None:
 def warn_of_other_habits(program: Program, style: Style, report: Report) -> None:
     """What other tools would read as more than text."""
     for word in style.terminals:
-        if _FOREIGN_MARK.search(word.text):
+        if not word.text.isalnum() and _FOREIGN_MARK.search(word.text):
             hint = 'Text goes in "double quotes", choices in a rule of their own, and a comment after ` # `.'
             report.warn(word.at, "likely-slip", f"`{excerpt(word.text)}` is printed as it stands.", hint)
-    for text in style.texts:
-        for found in (one for part in text.parts if isinstance(part, str) for one in _FOREIGN_HOLE.finditer(part)):
+    for text, part in ((one, part) for one in style.texts for part in one.parts):
+        for found in _FOREIGN_HOLE.finditer(part) if isinstance(part, str) and ("#" in part or "<" in part) else ():
             if (found[1] or found[2]) in program.by_name:
                 ours = f"{{{found[0][1:-1]}}}"
                 hint = correction(f"Write `{ours}`.", found[0], ours)
@@ -132,6 +137,8 @@ def never_finishes(group: list[CompiledRule], severity: Severity, consequence: s
 
 
 def warn_of_recursion(program: Program, report: Report) -> None:
+    if not cycles({rule.index: {call.rule for call in rule.calls()} for rule in program.rules}):
+        return
     endless = endless_loops(program.rules)
     for group in endless:
         report.add(never_finishes(group, "warning"))
@@ -164,13 +171,13 @@ def _runaways(rules: Sequence[CompiledRule], blamed: set[int]) -> Iterable[Compi
 
 def _expected_calls(rule: CompiledRule) -> dict[int, float]:
     """How often one expansion calls each rule. Where guards or picks decide that, nothing is assumed."""
-    weights = {one: one.weight for one in rule.alternatives() if isinstance(one.weight, float) and one.weight}
     calls: dict[int, float] = {}
     if rule.keep or rule.distinct or any(clause.guard for clause in rule.clauses):
         return calls
-    if all(isinstance(one.weight, float) for one in rule.alternatives()):
-        total = sum(weights.values())
-        for alternative, weight in weights.items():
-            for call in alternative.calls():
+    weights = [one.weight for one in rule.alternatives() if isinstance(one.weight, float)]
+    if len(weights) == sum(len(clause.alternatives) for clause in rule.clauses):
+        total = sum(weights)
+        for alternative, weight in zip(rule.alternatives(), weights, strict=True):
+            for call in alternative.calls() if weight and alternative.operations else ():
                 calls[call.rule] = calls.get(call.rule, 0) + weight / total
     return calls

@@ -111,7 +111,7 @@ class Names:
 
     def _declare_stacks(self, written: Iterable[syntax.Rule]) -> None:
         for alternative in (alternative for rule in written for alternative in rule.alternatives):
-            for piece in alternative.pieces:
+            for piece in alternative.pieces if "[" in alternative.written else ():
                 for name, size in _stack_uses(piece) if isinstance(piece, syntax.QuotedText) else ():
                     rule = self.by_name.get(name) or self._imply(name, alternative.at)
                     rule.pushed = max(rule.pushed, size)

@@ -1,7 +1,7 @@
 """Reads symbols that are written together: `xAy` in letter notation, `PCCCR` in word notation."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from itertools import accumulate
 
@@ -14,6 +14,7 @@ from bocage.language.syntax import Piece, Word
 from bocage.quests.rules.program import Notation
 
 _LOOKS_LIKE_A_WORD = re.compile(r"[A-Z]?[a-z]{3,}|[A-Z][a-z]*[aeiou][a-z]+|[A-Z][aeiou][a-z]")
+_FIRST_NAME = re.compile(r"\w+")
 _BRACKETED = re.compile(r"<([\w-]++)>")
 _NAME_AMID_PUNCTUATION = re.compile(r"(?P<name>\w+(?:\.\w+)*)(?P<ending>[.!?;…]*|['’]s[.!?;]?)")
 
@@ -21,22 +22,24 @@ _NAME_AMID_PUNCTUATION = re.compile(r"(?P<name>\w+(?:\.\w+)*)(?P<ending>[.!?;…
 def guess_notation(document: Document) -> Notation:
     if document.tracery:
         return "tracery"
-    short_names = all(len(rule.head.name) == 1 for rule in document.rules)
+    if document.includes or any(len(rule.head.name) != 1 for rule in document.rules):
+        return "words"
     alternatives = (alternative for rule in document.rules for alternative in rule.alternatives)
     worded = any(
         one.spaced or any(isinstance(piece, syntax.QuotedText) for piece in one.pieces) for one in alternatives
     )
-    return "letters" if short_names and not worded and not document.includes else "words"
+    return "words" if worded else "letters"
 
 
 class TextSymbolReader:
     """Cuts the words of one file into symbols."""
 
     def __init__(self, notation: Notation, guessed: bool, names: Collection[str], report: Report) -> None:
-        self._letters = notation == "letters"
+        self.reads_letters = notation == "letters"
         self._guessed = guessed
         self._names = names
         self._splitter = SymbolSplitter(names)
+        self._initials = {name[:1] for name in names}
         self._are_all_letters = {len(name) for name in names if name} == {1}
         self._is_bnf = any(map(_BRACKETED.fullmatch, names))
         self._report = report
@@ -44,25 +47,41 @@ class TextSymbolReader:
 
     def symbols(self, alternative: syntax.Alternative, values: Collection[str]) -> Iterator[Piece]:
         """`values` names the arguments and parameters. It may grow meanwhile, as an action binds its own."""
-        self._doubt_parentheses(alternative)
+        if self.reads_letters and self._guessed:
+            self._doubt_parentheses(alternative)
         for piece in alternative.pieces:
             if isinstance(piece, Word):
                 yield from self._word(piece, values)
             elif isinstance(piece, syntax.Call) and piece.name not in self._names:
                 yield from self._call(piece)
-            elif self._letters and (dotted := _dots_between_letters(piece, values)):
+            elif self.reads_letters and (dotted := _dots_between_letters(piece, values)):
                 yield from self._letter_run(dotted)
             else:
                 yield piece
+
+    def terminals(self, word: str, values: Collection[str]) -> Sequence[str]:
+        """Those of a word in which there is plainly no name, and nothing to doubt; or else none."""
+        if word in self._names or word in values or word in EMPTY_WORDS:
+            return ()
+        if self.reads_letters:
+            return word if word.isalnum() and self._initials.isdisjoint(word) and "ε" not in word else ()
+        if self._guessed and self._are_all_letters and not word.islower() and not self._initials.isdisjoint(word):
+            return ()
+        if word.isalnum():
+            return () if word[0] in self._initials and word == word.upper() else (word,)
+        first = _FIRST_NAME.match(word)
+        return (word,) if first and "<" not in word and first[0] not in self._names and first[0] not in values else ()
 
     def _word(self, word: Word, values: Collection[str]) -> list[Piece]:
         if word.text in self._names or word.text in values:
             return [word]
         if word.text in EMPTY_WORDS:
             return []
-        if self._letters:
+        if self.reads_letters:
             self._doubt_letters(word)
             return self._letter_run(word)
+        if word.text.isalnum() and self.terminals(word.text, ()):
+            return [word]
         if word.text in ("(", ")"):
             hint = 'To group choices, give them a rule. A call has no space before its `(`. For text, write "(".'
             if word.text == "(" or not self._report.failed:
@@ -76,7 +95,7 @@ class TextSymbolReader:
     def _call(self, call: syntax.Call) -> list[Piece]:
         """In `xA(3)` only the last symbol takes the arguments."""
         word = Word(call.name, call.at)
-        run = self._letter_run(word) if self._letters else self._spelled_run(word)
+        run = self._letter_run(word) if self.reads_letters else self._spelled_run(word)
         if run and isinstance(last := run[-1], Word) and last.text in self._names:
             return [*run[:-1], replace(call, name=last.text, at=last.at)]
         return [call]
@@ -125,7 +144,7 @@ class TextSymbolReader:
     def _doubt_parentheses(self, alternative: syntax.Alternative) -> None:
         """In letter notation a parenthesis is a letter, but one without its partner is more likely a slip."""
         marks = [piece for piece in alternative.pieces if isinstance(piece, Word) and piece.text in ("(", ")")]
-        if self._letters and self._guessed and len(marks) % 2 and marks[0].at.line != self._doubted_line:
+        if len(marks) % 2 and marks[0].at.line != self._doubted_line:
             self._doubted_line = marks[0].at.line
             hint = "Give it its partner. If it is a letter of its own, add `notation: letters`."
             self._report.error(marks[0].at, "unclosed-bracket", f"This `{marks[0].text}` has no partner.", hint)
