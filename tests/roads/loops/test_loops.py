@@ -66,7 +66,7 @@ def test_delayed_branches_grow_a_tree_which_loops_make_a_town(seed):
     assert shapely.length(lines(town)).sum() - sum(added) == pytest.approx(shapely.length(lines(tree)).sum(), abs=0.5)
 
 
-@pytest.mark.parametrize(("library", "detour"), [("grid", 2), ("suburb", 3), ("organic", 1.5)])
+@pytest.mark.parametrize(("library", "detour"), [("metropolis", 8), ("suburb", 3), ("organic", 1.5)])
 def test_the_witness_search_spares_networkx_the_needless_links_and_changes_none(monkeypatch, library, detour):
     def town():
         ways_round = []
