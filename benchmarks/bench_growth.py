@@ -19,9 +19,6 @@ from benchmarks.harness import (
     timed,
     timed_in_turn,
 )
-from bocage.core.context import Context
-from bocage.jobs.preparing import prepare
-from bocage.trees.generate import TreeSpec, generate
 
 # Figures 1.24f and 2.6a of The Algorithmic Beauty of Plants, with more iterations.
 PLANT = "X -> F-[[X]+X]+F[+FX]-X\nF -> FF"
@@ -47,7 +44,7 @@ def plain() -> Iterator[Row]:
     assert len(bocage.export_tree(request)) == modules
     yield _beside(f"1.24f as a string, {modules:,} symbols", timed(partial(bocage.export_tree, request)), theirs, 3)
 
-    with serving() as server:
+    with serving(workers=1, warm_up="trees") as server:
 
         def fetch() -> None:
             answer = server.client.post("/v1/trees?iterations=9&format=string", content=PLANT)
@@ -59,13 +56,9 @@ def plain() -> Iterator[Row]:
 def parametric() -> Iterator[Row]:
     theirs, modules = _lindenmayer("monopodial", 14)
     request = bocage.TreesRequest(grammar=MONOPODIAL, iterations=14, format="string")
-    spec = TreeSpec(prepare(request).grammar, iterations=14, drawn=False)
     assert len(re.sub(rb"\(.*?\)", b"", bocage.export_tree(request))) == modules
-    rewriting, writing = timed_in_turn(
-        lambda: generate(spec, Context.root(1)), partial(bocage.export_tree, request), repeats=20
-    )
-    yield _beside(f"2.6a as an array of {modules:,} modules, which is where the peer stops", rewriting, theirs, 10)
-    yield _beside("The same, and then written as a string", writing, theirs, 10)
+    ours = timed(partial(bocage.export_tree, request), repeats=20)
+    yield _beside(f"2.6a as a string of {modules:,} modules, which the peer leaves as an array", ours, theirs, 10)
 
 
 def million() -> Iterator[Row]:

@@ -1,48 +1,39 @@
-"""Tree meshes: triangles a second, from the request on."""
+"""Tree meshes: triangles a second, from the request to the file."""
 
+import json
 from collections.abc import Iterator
 
 import bocage
-from benchmarks.harness import Row, Timing, at_least, duration, rate, run_node, timed_in_turn
-from bocage.core.context import Context
-from bocage.language.library import bundled_library
-from bocage.trees.generate import TreeSpec, generate
+from benchmarks.harness import Row, Target, Timing, at_least, duration, rate, run_node, timed
 
 SEEDS = 20
-PRESETS = {"oak": "Oak Medium", "pine": "Pine Medium"}
 
 
 def triangles() -> Iterator[Row]:
-    for species, preset in PRESETS.items():
-        yield from _beside(species, preset)
+    yield _beside("oak", "Oak Medium", at_least(4))
+    yield _beside("pine", "Pine Medium", None)
 
 
-def _beside(species: str, preset: str) -> Iterator[Row]:
-    def to_arrays() -> int:
-        return sum(_mesh(species, seed) for seed in range(SEEDS))
+def _beside(species: str, preset: str, target: Target | None) -> Row:
+    def files() -> Iterator[bytes]:
+        return (bocage.export_tree(bocage.TreesRequest(library=species, seed=n, format="glb")) for n in range(SEEDS))
 
-    def to_files() -> None:
-        for seed in range(SEEDS):
-            bocage.export_tree(bocage.TreesRequest(library=species, seed=seed, format="glb"))
-
-    count = to_arrays()
-    arrays, files = timed_in_turn(to_arrays, to_files)
+    count, ours = sum(map(_triangles_in, files())), timed(lambda: sum(map(len, files())))
     peer = run_node("ez_tree.mjs", {"preset": preset, "seeds": SEEDS})
     their_count, theirs = peer.pop("triangles"), Timing(**peer)
-    for result, ours, target in (("mesh arrays", arrays, at_least(2)), ("GLB", files, None)):
-        yield Row(
-            f"Triangles of `{species}`, from request to {result}",
-            _described(count, ours),
-            f"`@dgreenheck/ez-tree`, {preset}, to arrays: {_described(their_count, theirs)}",
-            (count / ours.wall) / (their_count / theirs.wall),
-            target,
-        )
+    return Row(
+        f"Triangles of `{species}`, from request to GLB",
+        _described(count, ours),
+        f"`@dgreenheck/ez-tree`, {preset}, to arrays: {_described(their_count, theirs)}",
+        (count / ours.wall) / (their_count / theirs.wall),
+        target,
+    )
 
 
-def _mesh(species: str, seed: int) -> int:
-    context = Context.root(seed)
-    scene = generate(TreeSpec(bundled_library().files(species)), context).scene(context.limits)
-    return sum(len(mesh.triangles) for _, meshes in scene.flattened() for mesh in meshes)
+def _triangles_in(glb: bytes) -> int:
+    document = json.loads(glb[20 : 20 + int.from_bytes(glb[12:16], "little")])
+    primitives = (one for mesh in document["meshes"] for one in mesh["primitives"])
+    return sum(document["accessors"][one["indices"]]["count"] // 3 for one in primitives)
 
 
 def _described(triangles: int, timing: Timing) -> str:

@@ -13,7 +13,7 @@ from bocage.geometry.colour import to_linear
 from bocage.geometry.mesh import Material, Mesh
 from bocage.geometry.scene import Copies, Node
 
-_COMPONENT_TYPES = {"uint8": 5121, "uint16": 5123, "uint32": 5125, "float32": 5126}
+_COMPONENT_TYPES = {np.dtype("u1"): 5121, np.dtype("<u2"): 5123, np.dtype("<u4"): 5125, np.dtype("<f4"): 5126}
 _VERTICES, _INDICES = 34962, 34963
 _LINEAR, _TRILINEAR = 9729, 9987
 _REPEAT, _CLAMP = 10497, 33071
@@ -104,10 +104,8 @@ class _Document:
 
     def _primitive(self, mesh: Mesh) -> Json:
         positions = np.ascontiguousarray(mesh.positions, "<f4")
-        bounds = {
-            "min": [float(axis.min()) for axis in positions.T],
-            "max": [float(axis.max()) for axis in positions.T],
-        }
+        axes = positions.T.copy()  # numpy is slow over rows of three.
+        bounds = {"min": axes.min(axis=1).tolist(), "max": axes.max(axis=1).tolist()}
         attributes = {"POSITION": self._accessor(positions, _VERTICES, **bounds)}
         uvs = [values for values in (mesh.uvs, mesh.second_uvs) if values is not None]
         for name, values in [("NORMAL", mesh.normals), *zip(("TEXCOORD_0", "TEXCOORD_1"), uvs, strict=False)]:
@@ -115,7 +113,8 @@ class _Document:
                 attributes[name] = self._accessor(np.ascontiguousarray(values, "<f4"), _VERTICES)
         if mesh.tints is not None:
             tints = np.full((len(positions), 4), 255, np.uint8)
-            tints[:, :3] = np.clip(mesh.tints, 0, 1) * 255 + 0.5
+            for channel, levels in enumerate((mesh.tints.clip(0, 1) * 255 + 0.5).astype(np.uint8).T):
+                tints[:, channel] = levels
             attributes["COLOR_0"] = self._accessor(tints, _VERTICES, normalized=True)
         indices = np.ascontiguousarray(mesh.triangles, "<u2" if len(positions) <= _MOST_SHORT_VERTICES else "<u4")
         return {
@@ -127,7 +126,7 @@ class _Document:
     def _accessor(self, values: NDArray[Any], target: int | None = None, **more: Any) -> int:
         entry = {
             "bufferView": self._view(values.data.cast("B"), **({"target": target} if target else {})),
-            "componentType": _COMPONENT_TYPES[values.dtype.name],
+            "componentType": _COMPONENT_TYPES[values.dtype],
             "count": len(values),
             "type": "SCALAR" if values.ndim == 1 else f"VEC{values.shape[1]}",
         }

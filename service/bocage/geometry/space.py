@@ -1,5 +1,6 @@
-"""Three-dimensional vectors in compiled code. They are tuples, and are stored as records of x, y and z."""
+"""Three-dimensional vectors in compiled code. They are tuples, and are stored as records of x, y and z, or as rows."""
 
+import math
 from typing import Any, TypeAlias
 
 from bocage.core.kernels import inlined
@@ -41,3 +42,26 @@ def dot(a: Vector, b: Vector) -> float:
 @inlined
 def cross(a: Vector, b: Vector) -> Vector:
     return a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]
+
+
+@inlined
+def length_of(a: Vector) -> float:
+    return math.sqrt(dot(a, a))
+
+
+@inlined
+def unit(a: Vector) -> Vector:
+    """A vector of no length stays so."""
+    length = max(length_of(a), 1e-300)
+    return a[0] / length, a[1] / length, a[2] / length
+
+
+@inlined
+def row(vectors: Any, index: int) -> Vector:
+    """Of an (n, 3) array."""
+    return vectors[index, 0], vectors[index, 1], vectors[index, 2]
+
+
+@inlined
+def set_row(vectors: Any, index: int, a: Vector) -> None:
+    vectors[index, 0], vectors[index, 1], vectors[index, 2] = a[0], a[1], a[2]

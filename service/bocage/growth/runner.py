@@ -8,6 +8,7 @@ import numpy as np
 
 from bocage.core.context import Context
 from bocage.core.errors import BocageError, InvalidGrammar
+from bocage.core.kernel_calls import for_same_types
 from bocage.growth import tables
 from bocage.growth.compile.program import BoundProgram, GrowthProgram
 from bocage.growth.kernels.world import World
@@ -28,10 +29,12 @@ class Runner:
         self.state: Record = self.machine.states[0]
         self.state["noise_key"] = self._randomness.below(2**64, b"growth noise")
         self.state["work_left"] = self.budget.growth_work_left
+        self._last_call: tuple[object, object, Callable[..., None]] | None = None
 
     def begin(self, generation: int) -> None:
         self.state["generation"] = generation
-        self.state["generation_key"] = self._randomness.below(2**64, b"growth", generation)
+        if generation <= 0 or not self.program.functional:  # A later tip has its key from its parent.
+            self.state["generation_key"] = self._randomness.below(2**64, b"growth", generation)
 
     def first_turtle(self) -> Record:
         turtle = np.zeros(1, tables.TURTLE)[0]
@@ -41,9 +44,17 @@ class Runner:
         return turtle
 
     def call(self, kernel: Callable[..., None], *arguments: Any) -> bool | None:
-        """True when the kernel is done, None when it needs calling again, and False when the world has ended growth."""
+        """True when the kernel is done, None when it needs calling again, and False when the world has ended growth.
+
+        A kernel's `arguments` must have the same types every time.
+        """
+        arrays, last = self.world.arrays, self._last_call
         try:
-            kernel(self.machine, self.world.arrays, *arguments)
+            if last and last[0] is kernel and last[1] is arrays:
+                last[2](self.machine, arrays, *arguments)
+            else:
+                kernel(self.machine, arrays, *arguments)
+                self._last_call = kernel, arrays, for_same_types(kernel)
         except tables.NoRoom:
             return None if self.world.make_room() else False
         except tables.TooManyBrackets:

@@ -3,10 +3,10 @@
 import numpy as np
 
 from bocage.core.limits import Limits
-from bocage.geometry.vectors import Floats
 from bocage.growth.tables import NONE, Record, Table, enlarged
 from bocage.trees.grow import placing
 from bocage.trees.grow.placing import NOW, Placed, SpaceArrays
+from bocage.trees.grow.unpacking import unpack_leaves, unpack_segments
 from bocage.trees.grow.volumes import Volumes
 from bocage.trees.skeleton import Leaves, Polygons, Segments, Skeleton
 
@@ -14,7 +14,6 @@ _FIRST_ROWS = 1 << 12
 _GROWTH = 8
 """Rows that are never written take no memory, so it costs little to add many."""
 _MOST_INDEXED = 2**31 - 1
-_SHARPEST_TIP = 0.5
 _SAME_CORNER = 1e-9
 
 
@@ -32,7 +31,7 @@ class Space:
 
     @property
     def size(self) -> int:
-        return int(self.arrays.tallies[NOW]["segments"])
+        return int(self.arrays.tallies["segments"][NOW])
 
     def stand(self, turtle: Record) -> None:
         """The root is the origin."""
@@ -62,19 +61,18 @@ class Space:
 
 
 def _segments(rows: Table) -> Segments:
-    """A segment narrows to its thickest child. One that has none goes on narrowing as its parent did."""
-    radius, parent, continues = rows["radius"].copy(), rows["parent"].copy(), rows["continues"].copy()
-    thickest_child = np.full(len(rows), -1.0)
-    np.maximum.at(thickest_child, parent[continues], radius[continues])
-    before = np.where(continues, radius[parent], radius)
-    taper = np.divide(radius, before, out=np.ones(len(rows)), where=before > radius).clip(_SHARPEST_TIP)
-    end_radius = np.where(thickest_child < 0, radius * taper, np.minimum(radius, thickest_child))
-    return Segments(_points(rows["start"]), _points(rows["end"]), radius, end_radius, parent, rows["colour"].copy())
+    count = len(rows)
+    segments = Segments(*np.empty((2, count, 3)), *np.empty((2, count)), *np.empty((2, count), np.int32))
+    unpack_segments(rows, segments)
+    return segments
 
 
 def _leaves(rows: Table) -> Leaves:
-    position, direction, normal = (_points(rows[name]) for name in ("position", "direction", "normal"))
-    return Leaves(position, direction, normal, rows["size"].copy(), rows["segment"].copy(), rows["colour"].copy())
+    count = len(rows)
+    position, direction, normal = np.empty((3, count, 3))
+    leaves = Leaves(position, direction, normal, np.empty(count), *np.empty((2, count), np.int32))
+    unpack_leaves(rows, leaves)
+    return leaves
 
 
 def _polygons(rows: Table, corners: Table) -> Polygons:
@@ -82,7 +80,7 @@ def _polygons(rows: Table, corners: Table) -> Polygons:
     if not len(rows):
         return Polygons(np.empty((0, 3)), np.zeros(1, np.int32), rows["segment"].copy(), rows["colour"].copy())
     corners = corners[corners["polygon"].argsort(kind="stable")]
-    owner, points = corners["polygon"], _points(corners["position"])
+    owner, points = corners["polygon"], np.ascontiguousarray(corners["position"].view((np.float64, 3)))
     following = np.arange(1, len(owner) + 1)
     is_last = np.diff(owner, append=len(rows)) != 0
     following[is_last] = np.searchsorted(owner, owner[is_last])
@@ -91,7 +89,3 @@ def _polygons(rows: Table, corners: Table) -> Polygons:
     kept = (counts >= 3) & ~rows["dropped"]
     first_corner = np.concatenate([[0], np.cumsum(counts[kept])]).astype(np.int32)
     return Polygons(points[differs & kept[owner]], first_corner, rows["segment"][kept], rows["colour"][kept])
-
-
-def _points(vectors: Table) -> Floats:
-    return np.ascontiguousarray(vectors.view((np.float64, 3)))

@@ -5,13 +5,14 @@ from typing import NamedTuple
 import numpy as np
 
 from bocage.geometry.mesh import Material, Mesh
-from bocage.geometry.vectors import UP, Flags, Floats, Whole, cross, dot, extent, norm, scattered, unit
+from bocage.geometry.vectors import Flags, Floats, Whole, cross, norm, scattered
 from bocage.trees.appearance import Appearance, Foliage
+from bocage.trees.mesh.bounds import box_of
+from bocage.trees.mesh.foliage import QUAD, CardArrays, write_cards, write_tints
 from bocage.trees.mesh.leaf_shapes import figure_of
 
 _MOST_ENLARGEMENT = 2.5
 _RECTANGLE = np.array([(-0.5, 0), (0.5, 0), (0.5, 1), (-0.5, 1)])
-_QUAD = np.array([0, 1, 2, 0, 2, 3], np.uint32)
 _KITE = np.array([(0, 0), (0.5, 0.45), (0, 1), (-0.5, 0.45)])
 """For a card with no texture to cut a leaf out of it."""
 
@@ -47,14 +48,10 @@ class Crown(NamedTuple):
 def crown_of(position: Floats, direction: Floats, normal: Floats, size: Floats, foliage: Whole, reach: Floats) -> Crown:
     if not len(size):
         return Crown(position, direction, normal, size, foliage, reach, position, position)
-    middles = position + direction * (size / 2)[:, None]
-    low, high = extent(middles)
-    outward = (middles - (low + high) / 2) / np.maximum((high - low) / 2, max(size.max(), (high - low).max() / 4))
-    depth = norm(outward)
-    exposure = np.clip(0.3 + 0.6 * depth / depth.max() + 0.2 * outward[:, 1], 0.3, 0.9) if depth.max() > 0.5 else 0.9
-    light = exposure + 0.2 * scattered(len(size), 0.7548776662466927) - 0.1
-    warmth = 0.16 * scattered(len(size), 0.5698402909980532)
-    tint = np.stack([light * (0.84 + warmth), light, light * (1 - warmth)], axis=1)
+    outward, tint = direction * (size / 2).repeat(3).reshape(-1, 3) + position, np.empty_like(position)
+    low, high = box_of(outward)
+    radii = np.maximum((high - low) / 2, max(size.max(), (high - low).max() / 4))
+    write_tints(outward, (low + high) / 2, radii, tint)
     return Crown(position, direction, normal, size, foliage, reach, outward, tint)
 
 
@@ -74,32 +71,16 @@ def card_triangles(position: Floats, length: Floats, normal: Floats, foliage: Wh
     is_crossed = np.array([one.cards == "crossed" for one in appearance.foliages])[foliage, None]
     width = cross(length, normal) * breadth
     widths = np.stack([width, np.where(is_crossed, normal * norm(width)[:, None], width)], axis=1)[:, :, None]
-    x, y = _RECTANGLE[_QUAD].T[..., None]
+    x, y = _RECTANGLE[QUAD].T[..., None]
     corners: Floats = position[:, None, None] + x * widths + y * length[:, None, None]
     return corners.reshape(-1, 4, 3, 3)
 
 
 def cards(crown: Crown, foliage: Foliage, material: Material, longest_reach: float) -> Mesh:
     crown = crossed(crown) if foliage.cards == "crossed" else crown
-    count = len(crown.size)
-    # Engines reverse the normal on the back of a card, so each is turned to face out of the crown.
-    skyward = unit(crown.outward + 0.7 * UP)
-    facing = crown.normal * np.copysign(1, dot(crown.normal, skyward))[:, None]
-    length = crown.direction * crown.size[:, None]
-    width = cross(length, facing) * figure_of(foliage.shape, foliage.spray).width
-
-    corners = (_RECTANGLE if material.texture else _KITE).astype(np.float32)
-    x, y = corners.T[:, :, None, None]
-    positions = crown.position.astype(np.float32) + x * width.astype(np.float32) + y * length.astype(np.float32)
-    wind = np.empty((4, count, 2), np.float32)
-    wind[..., 0], wind[..., 1] = crown.reach / longest_reach, y[..., 0]
-    quad = _QUAD * count
-    return Mesh(
-        positions.reshape(-1, 3),
-        (np.arange(count, dtype=np.uint32)[:, None] + quad).reshape(-1, 3),
-        material,
-        normals=np.tile(unit(0.55 * facing + skyward).astype(np.float32), (4, 1)),
-        uvs=np.repeat(np.column_stack([0.5 + x.ravel(), 1 - y.ravel()]), count, axis=0),
-        second_uvs=wind.reshape(-1, 2),
-        tints=np.tile(crown.tint.astype(np.float32), (4, 1)),
-    )
+    count, corners = len(crown.size), (_RECTANGLE if material.texture else _KITE).astype(np.float32)
+    positions, normals, tints = np.empty((3, 4 * count, 3), np.float32)
+    uvs, wind = np.empty((2, 4 * count, 2), np.float32)
+    out = CardArrays(positions, normals, tints, uvs, wind, np.empty((count, 6), np.uint32))
+    write_cards(crown, longest_reach, corners, float(figure_of(foliage.shape, foliage.spray).width), out)
+    return Mesh(positions, out.triangles.reshape(-1, 3), material, normals, uvs, wind, tints)

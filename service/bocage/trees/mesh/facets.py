@@ -47,7 +47,7 @@ class Facets(NamedTuple):
 def facets_of(polygons: Polygons, foliages: int, reach: Floats) -> Facets:
     counts = np.diff(polygons.first_corner).astype(np.intp)
     facets = Facets(polygons.corners, counts, np.minimum(polygons.colour, foliages - 1).astype(np.intp), reach)
-    return facets.only(counts >= 3)
+    return facets.only(counts >= 3) if len(counts) else facets
 
 
 def facet_mesh(facets: Facets, material: Material, longest_reach: float) -> Mesh:

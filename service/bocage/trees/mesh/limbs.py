@@ -1,24 +1,12 @@
-"""Joins a skeleton's segments, end to end, into limbs: polylines with a radius at each point.
+"""Limbs: polylines with a radius at each point, which are a skeleton's segments joined end to end."""
 
-Walks up the tree go by pointer doubling, so that a chain of a million segments takes twenty passes over arrays.
-"""
-
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
-from bocage.geometry.vectors import Flags, Floats, Whole, dot, firsts, norm
-from bocage.trees.skeleton import Segments
-
-_PRECISION = 2e-6
-"""Of the plant's size. Shorter lengths are lost in the 32-bit numbers of a mesh."""
-_THINNEST = 2e-5
-_THINNEST_SUCCESSOR = 0.25
-"""A branch that is thinner, beside the one that bears it, is a side shoot and never its continuation."""
-_SHARPEST_MITRE = -0.2
-"""The cosine of a turn of about 100 degrees."""
+from bocage.geometry.vectors import Flags, Floats, Whole, firsts, norm
+from bocage.trees.mesh.joining import mark_folds
 
 
 @dataclass(frozen=True)
@@ -47,26 +35,6 @@ class Limbs:
         inner = np.ones(len(self.points), bool)
         inner[self.first[:-1]] = inner[self.first[1:] - 1] = False
         return inner
-
-    @cached_property
-    def previous(self) -> Whole:
-        """The point before each inner one. At either end of a limb, it is the point itself."""
-        return np.arange(len(self.points)) - self.inner
-
-    @cached_property
-    def steps(self) -> tuple[Floats, Floats]:
-        """The direction and length of the step from each point. A limb's last has those of the step to it."""
-        steps = np.empty_like(self.points)
-        steps[:-1] = self.points[1:] - self.points[:-1]
-        steps[self.first[1:] - 1] = steps[self.first[1:] - 2]
-        lengths = norm(steps)
-        return steps / np.maximum(lengths, 1e-300)[:, None], lengths
-
-    @cached_property
-    def turns(self) -> Floats:
-        """The cosine of the turn at each point."""
-        directions, _ = self.steps
-        return dot(directions, directions.take(self.previous, axis=0))
 
     @cached_property
     def thickest(self) -> Floats:
@@ -103,32 +71,6 @@ class Limbs:
         return replace(self, points=points, radii=self.radii[index], reach=self.reach[index], counts=counts)
 
 
-def join_segments(segments: Segments, size: float, barks: int) -> tuple[Limbs, Floats, Whole]:
-    """The limbs; and for each segment, the reach at its end and a number that those of one limb share.
-
-    `size` is that of the whole plant.
-    """
-    lengths = norm(segments.end - segments.start)
-    parent = segments.parent.astype(np.intp)
-    reach = _sum_to_root(lengths, parent)
-    real = lengths > size * _PRECISION
-    real_reach = reach[real]
-    if not real.all():
-        parent = _real_parents(parent, real)
-        segments, lengths = Segments._make(column[real] for column in segments), lengths[real]
-    start_radius, end_radius = (
-        np.maximum(np.abs(radii), size * _THINNEST) for radii in (segments.start_radius, segments.end_radius)
-    )
-    segments = segments._replace(
-        start_radius=start_radius, end_radius=end_radius, colour=np.minimum(segments.colour, barks - 1)
-    )
-    borne = _sum_to_tips(lengths, parent)
-    head = _follow(_predecessors(segments, parent, lengths, borne, size))
-    limb = np.full(len(real), -1)
-    limb[real] = head
-    return _without_straight_joints(_chained(segments, head, real_reach, lengths, borne)), reach, limb
-
-
 def simplified(limbs: Limbs, tolerance: float) -> Limbs:
     """Drops the points that lie within about `tolerance` of a chord.
 
@@ -149,97 +91,14 @@ def simplified(limbs: Limbs, tolerance: float) -> Limbs:
     dropped[inner] = error < tolerance
     fewer = limbs.without(dropped)
     # A loop that is cut short comes back to the point where it began.
-    returned = np.roll(fewer.steps[1] < fewer.radii * 0.01, 1)
+    returned = np.zeros(len(fewer.points), bool)
+    returned[1:] = norm(np.diff(fewer.points, axis=0)) < fewer.radii[:-1] * 0.01
     returned[fewer.first[:-1]] = False
     return fewer.without(returned)
 
 
 def cut_at_corners(limbs: Limbs) -> Limbs:
     """Ends a limb where a tube could not turn without folding through itself."""
-    lengths, turns = limbs.steps[1], np.clip(limbs.turns, _SHARPEST_MITRE, 1)
-    overhang = limbs.radii * np.sqrt((1 - turns) / (1 + turns))
-    folds = (overhang > 0.45 * np.minimum(lengths, lengths[limbs.previous])) | (turns == _SHARPEST_MITRE)
-    return limbs.cut_at(folds & limbs.inner)
-
-
-def _predecessors(segments: Segments, parent: Whole, lengths: Floats, borne: Floats, size: float) -> Whole:
-    """For each segment, the one that it continues, or else itself. The thickest, straightest child continues."""
-    child = np.flatnonzero(parent >= 0)
-    bearer = parent[child]
-    fits = norm(segments.start.take(child, axis=0) - segments.end.take(bearer, axis=0)) <= size * _PRECISION
-    fits &= segments.colour[child] == segments.colour[bearer]
-    fits &= segments.start_radius[child] >= _THINNEST_SUCCESSOR * segments.end_radius[bearer]
-    child, bearer = child[fits], bearer[fits]
-    directions = (segments.end - segments.start) / lengths[:, None]
-    straightness = dot(directions.take(child, axis=0), directions.take(bearer, axis=0))
-    claim = segments.start_radius[child] * (2 + straightness) * (1 + 0.1 * borne[child] / borne[bearer])
-
-    strongest = np.zeros(len(parent))
-    np.maximum.at(strongest, bearer, claim)
-    wins = claim == strongest[bearer]
-    successor = np.full(len(parent), -1)
-    np.maximum.at(successor, bearer[wins], child[wins])
-    predecessor = np.arange(len(parent))
-    predecessor[successor[successor >= 0]] = np.flatnonzero(successor >= 0)
-    return predecessor
-
-
-def _chained(segments: Segments, head: Whole, reach: Floats, lengths: Floats, borne: Floats) -> Limbs:
-    # Parents come before their children, so a stable sort leaves each limb in order.
-    order = np.argsort(head, kind="stable")
-    starts = head[order] == order
-    heads, first_segment = order[starts], np.flatnonzero(starts)
-    counts = np.diff(first_segment, append=len(order)) + 1
-    first, ends = firsts(counts)[:-1], np.arange(len(order)) + np.cumsum(starts)
-
-    total = len(order) + len(heads)
-    points, radii, reaches = np.empty((total, 3)), np.empty(total), np.empty(total)
-    points[first], points[ends] = segments.start.take(heads, axis=0), segments.end.take(order, axis=0)
-    reaches[first], reaches[ends] = (reach - lengths)[heads], reach[order]
-    radii[first], radii[ends] = segments.start_radius[heads], segments.end_radius[order]
-    radii[ends - 1] = (radii[ends - 1] + segments.start_radius[order]) / 2
-    return Limbs(points, radii, reaches, counts, segments.colour[heads].astype(np.intp), borne[heads])
-
-
-def _without_straight_joints(limbs: Limbs) -> Limbs:
-    taper = np.diff(limbs.radii, append=0) / limbs.steps[1]
-    return limbs.without(limbs.inner & (limbs.turns > 1 - 1e-12) & (np.abs(taper - taper[limbs.previous]) < 1e-9))
-
-
-def _real_parents(parent: Whole, real: Flags) -> Whole:
-    """The parents of the real segments, numbered among themselves."""
-    nearest = _follow(np.where(real | (parent < 0), np.arange(len(parent)), parent))
-    number = np.append(np.where(real, np.cumsum(real) - 1, -1)[nearest], -1)
-    renumbered: Whole = number[parent[real]]
-    return renumbered
-
-
-def _follow(links: Whole) -> Whole:
-    """Where each chain of links ends, at one that points to itself."""
-    while not np.array_equal(further := links[links], links):
-        links = further
-    return links
-
-
-def _leaps(parent: Whole) -> Iterator[tuple[Whole, Whole]]:
-    """The segments that have an ancestor 1, 2, 4... generations back, and those ancestors."""
-    ancestor, having = parent.copy(), np.flatnonzero(parent >= 0)
-    while len(having):
-        above = ancestor[having]
-        yield having, above
-        ancestor[having] = above = ancestor[above]
-        having = having[above >= 0]
-
-
-def _sum_to_root(values: Floats, parent: Whole) -> Floats:
-    sums = values.copy()
-    for having, ancestors in _leaps(parent):
-        sums[having] += sums[ancestors]
-    return sums
-
-
-def _sum_to_tips(values: Floats, parent: Whole) -> Floats:
-    sums = values.copy()
-    for having, ancestors in _leaps(parent):
-        sums += np.bincount(ancestors, sums[having], len(sums))
-    return sums
+    folds = np.zeros(len(limbs.points), bool)
+    mark_folds(limbs.points, limbs.radii, limbs.first, folds)
+    return limbs.cut_at(folds)

@@ -5,11 +5,13 @@ from typing import NamedTuple
 import numpy as np
 
 from bocage.core.errors import InvalidField
-from bocage.geometry.vectors import Flags, Whole, extent
+from bocage.geometry.vectors import Flags, Whole
 from bocage.trees.appearance import Appearance
+from bocage.trees.mesh.bounds import box_of
 from bocage.trees.mesh.cards import Crown, crown_of, triangles_a_leaf
 from bocage.trees.mesh.facets import Facets, facets_of
-from bocage.trees.mesh.limbs import Limbs, cut_at_corners, join_segments, simplified
+from bocage.trees.mesh.joining import chains_of
+from bocage.trees.mesh.limbs import Limbs, cut_at_corners, simplified
 from bocage.trees.mesh.tubes import sides_of, triangles_of
 from bocage.trees.skeleton import Skeleton
 
@@ -48,8 +50,7 @@ class LevelOfDetail(NamedTuple):
 def plant_of(skeleton: Skeleton, appearance: Appearance) -> Plant:
     segments, leaves, polygons = skeleton
     size = _size_of(skeleton)
-    limbs, reach, limb = join_segments(segments, size, len(appearance.barks))
-    reach, limb = np.append(reach, 0), np.append(limb, -1)  # For the index -1: what grows from no segment.
+    chains, reach, limb = chains_of(segments, size, len(appearance.barks))
     foliages = len(appearance.foliages)
     foliage = np.minimum(leaves.colour, foliages - 1).astype(np.intp)
     columns = leaves.position, leaves.direction, leaves.normal, leaves.size, foliage, reach[leaves.segment]
@@ -58,7 +59,7 @@ def plant_of(skeleton: Skeleton, appearance: Appearance) -> Plant:
     seen = seen[np.argsort(limb[leaves.segment[seen]], kind="stable")]
     crown = crown_of(*(column.take(seen, axis=0) for column in columns))  # type: ignore[arg-type]
     facets = facets_of(polygons, foliages, reach[polygons.segment])
-    return Plant(limbs, crown, facets, appearance, size, max(float(reach.max()), _SMALLEST))
+    return Plant(Limbs(*chains), crown, facets, appearance, size, max(float(reach.max()), _SMALLEST))
 
 
 def without_pen_widths(skeleton: Skeleton) -> Skeleton | None:
@@ -66,7 +67,7 @@ def without_pen_widths(skeleton: Skeleton) -> Skeleton | None:
     segments = skeleton.segments
     if len(segments.start) < _FEWEST_FOR_PEN_WIDTHS:
         return None
-    low, high = extent(segments.end)
+    low, high = box_of(segments.end)
     if not 0 < (high - low).max() < 4 * segments.start_radius.max():
         return None
     factor = _size_of(skeleton) * _TRUNK_FOR_PEN_WIDTHS / (2 * segments.start_radius.max())
@@ -129,11 +130,10 @@ def _leaf_triangles(plant: Plant, crown: Crown) -> int:
 def _size_of(skeleton: Skeleton) -> float:
     """The longest side of the box round the plant and its root."""
     segments, leaves, polygons = skeleton
-    places = [points for points in (segments.start, segments.end, leaves.position, polygons.corners) if len(points)]
-    corners = np.array([np.zeros(3), *(corner for points in places for corner in extent(points))])
-    size = float(np.ptp(corners, axis=0).max())
+    low, high = box_of(np.zeros((1, 3)), segments.start, segments.end, leaves.position, polygons.corners)
+    size = float((high - low).max())
     widths = (np.abs(each).max(initial=0) for each in (segments.start_radius, segments.end_radius, leaves.size))
-    if not (largest := np.max([size, *widths])) <= _LARGEST:
+    if not (largest := max(size, *widths)) <= _LARGEST:
         message = f"The plant is {largest:.3g} m across, and a mesh or a picture holds {_LARGEST:.0e} m at most."
         raise InvalidField.named("format", f"{message} Shorten its steps or widths, or ask for `json`.")
     return max(size, _SMALLEST)
