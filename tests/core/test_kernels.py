@@ -14,6 +14,7 @@ import pytest
 import bocage
 from bocage.core import kernel_cache
 from bocage.core.kernel_cache import NEVER_COMPILED, sources_of
+from bocage.core.kernel_calls import for_same_types
 from bocage.core.kernels import helper
 from bocage.jobs import trees
 from bocage.trees.grow import placing
@@ -101,6 +102,9 @@ for grammar in ("A : y < 9 -> F(1) [+A] {f+f} B\\nB ~> leaf", "A -> branch(1) A\
     bocage.grow_tree(bocage.TreesRequest(grammar=grammar, iterations=2, inside=ball))
 for grammar in ("axiom: F", "axiom: F(1, 2)\\nF(a, b) ~> F", "stem -> F"):
     bocage.export_tree(bocage.TreesRequest(grammar=grammar, format="string"))
+for name in ("pine", "fern"):
+    for fields in ({"format": "svg"}, {"format": "obj", "inside": ball}, {"format": "glb", "lods": 2}):
+        bocage.export_tree(bocage.TreesRequest(library=name, **fields))
 """
     assert finish(start(code)) == ("", 0)
 
@@ -146,3 +150,11 @@ def test_numba_still_has_the_undocumented_parts_that_kernels_use():
     assert len(twice.signatures) == 1, "a constant argument compiles no copy of its own"
     with pytest.raises(Exception, match="NRT"):
         helper(lambda: np.empty(3)).compile(())
+
+
+def test_a_kernel_is_called_unchecked_only_while_it_has_one_signature():
+    twice = numba.njit(lambda number: 2 * number)
+    twice(1)
+    assert for_same_types(twice) is not twice and for_same_types(twice)(4) == 8
+    twice(0.5)
+    assert for_same_types(twice)(0.25) == 0.5

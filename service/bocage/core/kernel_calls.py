@@ -1,4 +1,4 @@
-"""A cheaper way to call a kernel again."""
+"""A cheaper way to call a kernel again. numba does not document `entry_point`, so a test holds what it does."""
 
 from collections.abc import Callable
 from typing import Any

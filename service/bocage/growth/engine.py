@@ -183,10 +183,15 @@ class _TipDriver:
         self._tips = Tips(np.zeros(1, TIP), np.empty((1, self._arity)))
         self._tips.tips[0] = (runner.first_turtle(), runner.state["generation_key"], AXIOM, False)
         runner.state["modules"] = 1
+        # A column is read eight times as fast as a record's field, and a small tree has many generations.
+        self._cursor, self._kept, self._rewritten, self._modules = (
+            runner.machine.states[name] for name in ("cursor", "kept", "rewritten", "modules")
+        )
+        self._room = self._spare = _NO_TIPS
 
     @property
     def size(self) -> Size:
-        return Size(int(self._runner.state["modules"]), self._runner.world.size)
+        return Size(self._modules.item(), self._runner.world.size)
 
     @property
     def may_wake(self) -> bool:
@@ -194,11 +199,13 @@ class _TipDriver:
 
     def advance(self) -> bool:
         rows = min(len(self._tips.tips) * self._most_sprouts, self._most_tips)
-        new = Tips(np.empty(rows, TIP), np.empty((rows, self._arity)))
-        self._run(new, finishing=False)
-        kept = self._runner.state["kept"]
-        self._tips = Tips(new.tips[:kept], new.numbers[:kept])
-        return bool(self._runner.state["rewritten"])
+        self._room, self._spare = self._spare, self._room
+        if len(self._room.tips) < rows:
+            self._room = Tips(np.empty(rows, TIP), np.empty((rows, self._arity)))
+        self._run(self._room, finishing=False)
+        kept = self._kept.item()
+        self._tips = Tips(self._room.tips[:kept], self._room.numbers[:kept])
+        return bool(self._rewritten.item())
 
     def finish(self) -> None:
         drawings = self._runner.program.tables.symbols["drawings"]
@@ -207,7 +214,7 @@ class _TipDriver:
 
     def _run(self, new: Tips, *, finishing: bool) -> None:
         runner, state, done = self._runner, self._runner.state, None
-        state["cursor"] = state["kept"] = state["rewritten"] = 0
+        self._cursor[0] = self._kept[0] = self._rewritten[0] = 0
         try:
             while done is None:
                 done = runner.call(runner.world.drivers.grow_tips, self._tips, new, finishing)

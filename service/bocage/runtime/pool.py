@@ -135,8 +135,9 @@ class WorkerPool:
         """Until the job has a worker, or its lane is warm. That is no part of its deadline."""
         self._add_interim(lane)
         ended = asyncio.create_task(self._first_start_ended[lane].wait())
+        either: list[asyncio.Future[Any]] = [turn, ended]
         try:
-            await asyncio.wait([turn, ended], return_when=asyncio.FIRST_COMPLETED)
+            await asyncio.wait(either, return_when=asyncio.FIRST_COMPLETED)
         finally:
             ended.cancel()
         if not turn.done() and lane not in self._warm:

@@ -25,13 +25,14 @@ class Space:
         self._most_rows = min(limits.max_segments, _MOST_INDEXED)
         tallies = np.zeros(2, placing.TALLY)
         tallies["open_polygon"] = NONE
+        self._segment_tallies = tallies["segments"]
         rows = min(_FIRST_ROWS, self._most_rows)
         row_types = (placing.SEGMENT, placing.LEAF, placing.POLYGON, placing.CORNER)
         self.arrays = SpaceArrays(Placed(*(np.empty(rows, one) for one in row_types)), tallies, obstacles, inside)
 
     @property
     def size(self) -> int:
-        return int(self.arrays.tallies["segments"][NOW])
+        return int(self._segment_tallies.item(NOW))
 
     def stand(self, turtle: Record) -> None:
         """The root is the origin."""

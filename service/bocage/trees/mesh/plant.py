@@ -52,11 +52,12 @@ def plant_of(skeleton: Skeleton, appearance: Appearance) -> Plant:
     size = _size_of(skeleton)
     chains, reach, limb = chains_of(segments, size, len(appearance.barks))
     foliages = len(appearance.foliages)
-    foliage = np.minimum(leaves.colour, foliages - 1).astype(np.intp)
-    columns = leaves.position, leaves.direction, leaves.normal, leaves.size, foliage, reach[leaves.segment]
+    foliage = np.minimum(leaves.colour, foliages - 1, dtype=np.intp)
+    columns = leaves.position, leaves.direction, leaves.normal, leaves.size, foliage, reach.take(leaves.segment)
     seen = np.flatnonzero(leaves.size > size * 1e-5)
     # Limb by limb, so that thinning takes leaves evenly from along each one.
-    seen = seen[np.argsort(limb[leaves.segment[seen]], kind="stable")]
+    narrow = limb.astype(np.min_scalar_type(-len(limb)))  # numpy sorts 16 bits by radix.
+    seen = seen[narrow.take(leaves.segment[seen]).argsort(kind="stable")]
     crown = crown_of(*(column.take(seen, axis=0) for column in columns))  # type: ignore[arg-type]
     facets = facets_of(polygons, foliages, reach[polygons.segment])
     return Plant(Limbs(*chains), crown, facets, appearance, size, max(float(reach.max()), _SMALLEST))
