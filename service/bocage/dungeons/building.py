@@ -11,6 +11,7 @@ from bocage.dungeons.furnish.things import place_things
 from bocage.dungeons.layout.arranging import Arranger, Choices, FloorPlan, Size, Stuck
 from bocage.dungeons.mission.dna import read_dna
 from bocage.dungeons.mission.graph import Mission, mission_of
+from bocage.dungeons.proof.states import StateSpace
 from bocage.dungeons.rooms.choosing import Templates, choose_footprints
 from bocage.dungeons.rooms.footprint import Integers
 
@@ -39,11 +40,12 @@ def build(
 
 
 def compile_fallback() -> None:
-    """Few missions need it, so the first that did would wait for its kernels."""
+    """Few missions need the loose layout or the count of a proof, so the first that did would wait for the kernels."""
     context = Context.root(0)
     mission = mission_of(read_dna("room(a) room(b)"), context.limits)
     choices = choose_footprints(mission, {}, context.randomness.words(b"rooms"), 1, {})
     Arranger(mission, context.limits).spread_out(choices, ArrayRng(0))
+    StateSpace(mission, context.limits).nodes_to_visit(0, 1)
 
 
 class _Builder:

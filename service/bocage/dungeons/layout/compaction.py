@@ -41,7 +41,7 @@ def compacted(layout: LooseLayout, ends: Sequence[tuple[int, int]], axis: int) -
     for corridor, (source, target) in zip(layout.corridors, ends, strict=True):
         is_elastic = np.zeros(len(corridor), np.bool_)
         is_elastic[1:-1] = np.abs(corridor[2:, axis] - corridor[:-2, axis]) == 2
-        pieces = count + np.cumsum(is_elastic & ~np.roll(is_elastic, 1))[~is_elastic]
+        pieces = count + np.cumsum(is_elastic & ~np.append(False, is_elastic[:-1]))[~is_elastic]
         for welded in ((source, count), (target, int(pieces[-1]))):
             slack.add_edges_from([welded, welded[::-1]], weight=0)
         joints.append(corridor[~is_elastic])
@@ -50,7 +50,7 @@ def compacted(layout: LooseLayout, ends: Sequence[tuple[int, int]], axis: int) -
 
     tiles, body_of = layout._replace(corridors=joints).tiles(), np.concatenate(bodies)
     for before, after, gap in _gaps(tiles[:, axis], tiles[:, 1 - axis], body_of):
-        if not slack.has_edge(before, after):  # The narrowest comes first.
+        if not slack.has_edge(before, after):
             slack.add_edge(before, after, weight=max(gap - _APART, 0))
     first = np.full(count, np.iinfo(np.int32).max)
     np.minimum.at(first, body_of, tiles[:, axis])
@@ -65,10 +65,12 @@ def compacted(layout: LooseLayout, ends: Sequence[tuple[int, int]], axis: int) -
 
 
 def _gaps(along: Integers, across: Integers, body_of: Integers) -> list[list[int]]:
-    """Between tiles of two bodies that follow each other in a pair of rows: (body, body, gap), the narrowest first."""
+    """Between tiles of two bodies that follow each other in a pair of rows: (body, body, narrowest gap)."""
     band, along, body_of = np.concatenate([across, across + 1]), np.tile(along, 2), np.tile(body_of, 2)
     order = np.lexsort((along, band))
     band, along, body_of = band[order], along[order], body_of[order]
     pairs = np.column_stack([np.diff(along), body_of[:-1], body_of[1:]])[(np.diff(band) == 0) & (np.diff(body_of) != 0)]
-    gaps: list[list[int]] = np.unique(pairs, axis=0)[:, [1, 2, 0]].tolist()
+    pairs = pairs[np.lexsort(pairs.T[::-1])]
+    _, narrowest = np.unique(pairs[:, 1] << 32 | pairs[:, 2], return_index=True)
+    gaps: list[list[int]] = pairs[np.sort(narrowest)][:, [1, 2, 0]].tolist()
     return gaps

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import networkx as nx
 
-from bocage.core.errors import SearchExhausted
+from bocage.core.errors import BocageError, SearchExhausted
 from bocage.core.limits import Limits
 from bocage.dungeons.mission.graph import SMALL, Mission
 
@@ -75,6 +75,22 @@ class StateSpace:
     def allow(self, nodes: int) -> None:
         """So many more, in place of what is left."""
         self._most_nodes = self.nodes + nodes
+
+    def require_room_for_visits(self, shunned: int, since: int) -> None:
+        """Refuses now a search of every state, begun when `nodes` was `since`, that would be refused in the end."""
+        if since + self.nodes_to_visit(shunned, self._most_nodes - since) > self._most_nodes:
+            raise self._exhausted()
+
+    def nodes_to_visit(self, shunned: int, most: int) -> int:
+        from bocage.dungeons.proof.counting import count_nodes, zone_graph  # `check` seldom needs to load numba.
+
+        keys = [
+            (self.zone_of[key.room], self._named[key.name])
+            for number, key in enumerate(self.mission.keys)
+            if not shunned >> number & 1
+        ]
+        graph = zone_graph(self._onward, self._backward, keys, self._named.get(SMALL), bool(self.beyond_one_way))
+        return count_nodes(graph, most)
 
     def passage(self, door: int, beyond: int) -> Passage:
         lock = self.mission.doors[door].lock
@@ -145,11 +161,14 @@ class StateSpace:
                     zones.append(beyond)
         self.nodes += len(zones)
         if self.nodes > self._most_nodes:
-            doors = self.mission.doors
-            at = next((door.lock_at for door in reversed(doors) if door.lock == SMALL), self.mission.rooms[0].at)
-            cause = "There are too many ways to play the mission to prove it. Offer fewer small locks at one time."
-            raise self._limits.refusal("max_nodes", cause, at, SearchExhausted)
+            raise self._exhausted()
         return reached
+
+    def _exhausted(self) -> BocageError:
+        doors = self.mission.doors
+        at = next((door.lock_at for door in reversed(doors) if door.lock == SMALL), self.mission.rooms[0].at)
+        cause = "There are too many ways to play the mission to prove it. Offer fewer small locks at one time."
+        return self._limits.refusal("max_nodes", cause, at, SearchExhausted)
 
 
 def _zones(mission: Mission) -> list[int]:

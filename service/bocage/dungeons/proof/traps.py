@@ -5,6 +5,9 @@ from typing import NamedTuple
 
 from bocage.dungeons.proof.states import START, State, StateSpace, bits_of
 
+_WORTH_COUNTING = 100_000
+"""Steps, a tenth of a second's worth, after which a search finds out whether it can end within its limit."""
+
 
 class Visit(NamedTuple):
     state: State
@@ -28,10 +31,15 @@ class Trap(NamedTuple):
 
 def visits(space: StateSpace, shunned: int = 0) -> Iterator[Visit]:
     """Every state of a player who takes each key but the shunned, the nearest first."""
+    since = space.nodes
     found = [Visit(*space.settled(START, shunned), None, None)]
     arrivals, seen = set(), {found[0].state}
+    is_counted = False
     for visit in found:
         yield visit
+        if not is_counted and space.nodes > since + _WORTH_COUNTING:
+            space.require_room_for_visits(shunned, since)
+            is_counted = True
         for door, arrival in space.moves(visit.state, visit.free):
             if arrival not in arrivals:
                 arrivals.add(arrival)
