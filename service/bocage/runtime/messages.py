@@ -31,6 +31,8 @@ class Reply(NamedTuple):
 
     outcome: Any
     cache: CacheUse
+    body_bytes: int = 0
+    """An answer's body follows as it is, since a pickle of it would be copied twice more at each end."""
 
 
 def pack(message: Any) -> bytes:

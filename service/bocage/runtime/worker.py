@@ -5,6 +5,7 @@ import mmap
 import os
 import sys
 from contextlib import suppress
+from io import BytesIO
 from pathlib import Path
 from typing import Any, Self
 
@@ -18,7 +19,7 @@ from bocage.runtime.messages import HEADER, STOP, Listener, Loading, Progress, R
 from bocage.runtime.settings import Settings
 
 _MEMORY_CHECK_SECONDS = 0.05
-_READ_BUFFER_BYTES = 1 << 24
+_READ_BUFFER_BYTES = 1 << 18
 _ONE_CORE = {"OPENBLAS_NUM_THREADS": "1"}
 """numpy and scipy would each start a thread for every core of the host, whatever the container's share is."""
 
@@ -79,6 +80,8 @@ class Worker:
                     self._note(reply, deadline)
                 elif listener:
                     listener(reply.json)
+            if reply.body_bytes:
+                reply.outcome.body = await self._read(reply.body_bytes)
         except BaseException:
             self.kill()
             raise
@@ -93,14 +96,7 @@ class Worker:
         return outcome
 
     async def receive(self) -> Any:
-        assert self.process.stdout
-        try:
-            header = await self.process.stdout.readexactly(HEADER.size)
-            return unpack(await self.process.stdout.readexactly(*HEADER.unpack(header)))
-        except (asyncio.IncompleteReadError, OSError):
-            if self._over_memory:
-                raise self._settings.refusal("max_worker_bytes", "The job needs too much memory.") from None
-            raise WorkerDied("The worker died during this request. Another is starting; try again.") from None
+        return unpack(await self._read(*HEADER.unpack(await self._read(HEADER.size))))
 
     def kill(self) -> None:
         self.alive = False
@@ -117,6 +113,19 @@ class Worker:
         assert self.process.stdin
         with suppress(OSError, RuntimeError):  # A dead worker shows when its answer is read.
             self.process.stdin.write(message)
+
+    async def _read(self, size: int) -> bytes:
+        """In pieces, into one buffer. `readexactly` would hold a large answer twice."""
+        assert self.process.stdout
+        whole = BytesIO()
+        with suppress(OSError):
+            while (left := size - whole.tell()) and (piece := await self.process.stdout.read(left)):
+                whole.write(piece)
+        if whole.tell() == size:
+            return whole.getvalue()
+        if self._over_memory:
+            raise self._settings.refusal("max_worker_bytes", "The job needs too much memory.")
+        raise WorkerDied("The worker died during this request. Another is starting; try again.")
 
     def _note(self, loading: Loading, deadline: Deadline) -> None:
         if loading.has_begun:

@@ -9,6 +9,7 @@ import signal
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from functools import partial
 from threading import Thread
 from typing import Any, BinaryIO, cast
@@ -97,8 +98,9 @@ def _start_afresh(answers: BinaryIO) -> None:
         os.execve(sys.executable, sys.orig_argv, os.environ | {_STARTED_AFRESH: "1"})
 
 
-def _send(answers: BinaryIO, message: Reply | Progress | Loading) -> None:
+def _send(answers: BinaryIO, message: Reply | Progress | Loading, body: bytes = b"") -> None:
     answers.write(pack(message))
+    answers.write(body)
     answers.flush()
 
 
@@ -112,7 +114,10 @@ def _run(
         waiting = Thread(target=sys.stdin.buffer.read, args=[len(STOP)])
         waiting.start()
         prepared.should_stop = lambda: not waiting.is_alive()
-    _send(answers, Reply(_outcome(job, prepared), CACHE.use))
+    outcome, body = _outcome(job, prepared), b""
+    if isinstance(outcome, Encoded):
+        outcome, body = replace(outcome, body=b""), outcome.body
+    _send(answers, Reply(outcome, CACHE.use, len(body)), body)
     if job.can_stop:
         waiting.join()
 
