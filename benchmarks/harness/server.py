@@ -32,8 +32,10 @@ class Server:
 
 
 @contextmanager
-def serving(module: str = "bocage", *, python: str | None = None, **settings: object) -> Iterator[Server]:
-    """Runs `python -m MODULE serve` with these `BOCAGE_*` settings, and waits until it is ready."""
+def serving(
+    module: str = "bocage", *, python: str | None = None, until: str = "/readyz", **settings: object
+) -> Iterator[Server]:
+    """Runs `python -m MODULE serve` with these `BOCAGE_*` settings, and waits until a route answers."""
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         host, port = probe.getsockname()
@@ -51,7 +53,7 @@ def serving(module: str = "bocage", *, python: str | None = None, **settings: ob
     try:
         with httpx.Client(base_url=url, timeout=120, trust_env=False) as client:
             stop_at = time.monotonic() + _MOST_SECONDS_TO_START
-            while not _is_ready(client):
+            while not _answers(client, until):
                 if process.poll() is not None or time.monotonic() > stop_at:
                     raise RuntimeError(f"`python -m {module} serve` did not start. Run it by hand to see why.")
                 time.sleep(0.05)
@@ -62,7 +64,7 @@ def serving(module: str = "bocage", *, python: str | None = None, **settings: ob
             process.wait(30)
 
 
-def _is_ready(client: httpx.Client) -> bool:
+def _answers(client: httpx.Client, route: str) -> bool:
     with suppress(httpx.TransportError):
-        return client.get("/readyz").is_success
+        return client.get(route).is_success
     return False
