@@ -49,6 +49,10 @@ class Randomness:
         """An endless stream of 32-bit words."""
         return chain.from_iterable(self._blocks(self._root + label, number))
 
+    def prefix(self, label: bytes) -> bytes:
+        """What is hashed ahead of the number and the block, for a kernel that works out `words` itself."""
+        return self._root + label
+
     def below(self, bound: int, label: bytes, number: int = 0) -> int:
         """A whole number under a bound of any size. The 128 spare bits leave no bias that could be measured."""
         return _hashed(self._root + label + _POSITION.pack(number, 0), bound.bit_length() + 128) % bound

@@ -6,11 +6,10 @@ from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from typing import Any, Generic, TypeVar
 
-import orjson
-
 from bocage.core.context import Budget, Context
 from bocage.core.diagnostics import Diagnostic, excerpt
 from bocage.core.errors import GrammarChanged, InvalidField
+from bocage.core.json import to_json as to_json
 from bocage.core.limits import DEFAULT_LIMITS, Limits
 from bocage.core.streams import Randomness, draw_seed
 from bocage.core.version import ENGINE
@@ -129,31 +128,3 @@ def _files(request: GrammarRequest, library: Library, limits: Limits) -> Grammar
         raise GrammarChanged(f"The grammar's hash is now {files.sha256}.", grammar_sha256=files.sha256)
     bounds = Bounds.of(limits)
     return files if bounds == files.bounds else replace(files, bounds=bounds)
-
-
-def to_json(answer: Any) -> bytes:
-    try:
-        return orjson.dumps(answer, option=orjson.OPT_SERIALIZE_NUMPY)
-    except orjson.JSONEncodeError:
-        return _deep_json(answer)
-
-
-def _deep_json(answer: Any) -> bytes:
-    """orjson stops at 255 levels, and a derivation can be deeper."""
-    written = bytearray()
-    unwritten: list[Any] = [answer]
-    while unwritten:
-        item = unwritten.pop()
-        if isinstance(item, bytes):
-            written += item
-        elif isinstance(item, dict) and item:
-            unwritten.append(b"}")
-            for position, (name, value) in reversed(list(enumerate(item.items()))):
-                unwritten += (value, (b"," if position else b"{") + orjson.dumps(name) + b":")
-        elif isinstance(item, list) and item:
-            unwritten.append(b"]")
-            for position in reversed(range(len(item))):
-                unwritten += (item[position], b"," if position else b"[")
-        else:
-            written += orjson.dumps(item)
-    return bytes(written)

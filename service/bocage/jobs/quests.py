@@ -2,11 +2,11 @@
 
 import csv
 from collections.abc import Sequence
-from io import StringIO
+from io import BytesIO, StringIO
+from threading import Event
 from typing import Any, cast
 
-import orjson
-
+from bocage.core.context import Context
 from bocage.core.errors import InvalidField
 from bocage.core.limits import Limits
 from bocage.jobs.preparing import Encoded, PreparedRequest, prepare, to_json
@@ -19,16 +19,21 @@ from bocage.jobs.schemas.quests import (
     require_few_things,
 )
 from bocage.language.cells import as_text
-from bocage.language.library import Library
+from bocage.language.library import Library, bundled_library
 from bocage.language.tables import BadTable, read_table
 from bocage.quests.binding.overrides import GivenAlternative
 from bocage.quests.campaigns.generate import CampaignSpec, generate_campaign
-from bocage.quests.derive.deriver import Deriver
-from bocage.quests.derive.results import Quest, quest_of, wording_of
-from bocage.quests.expand.derivation import Scope
-from bocage.quests.generate import Describe, Page, QuestSpec, generate
+from bocage.quests.derive.results import Quest, line_of
+from bocage.quests.generate import Page, QuestSpec, generate, write
 from bocage.quests.translation.catalogs import Translation, locale_of
 from bocage.quests.wording import english
+
+_A_BATCH = 256
+"""Fewer results are quicker in Python than in the kernel, whose tables must first be filled."""
+_WORTH_LOADING = 50_000
+"""So many repay the second that numba takes to load, in a process that has not been warmed up."""
+_KERNEL_IS_LOADED = Event()
+_OPENING = b'{"quests":['
 
 
 def generate_quests(
@@ -36,8 +41,7 @@ def generate_quests(
 ) -> QuestsAnswer:
     """The answer that `POST /v1/quests` gives as JSON. Raises a `BocageError` where that would give an error."""
     prepared = prepare(request, library, limits)
-    page, state = _page(prepared, quest_of)
-    return cast(QuestsAnswer, _answer(prepared, page.results, page, state))
+    return cast(QuestsAnswer, _answer(prepared, *_page(prepared)))
 
 
 def export_quests(request: QuestsRequest, *, library: Library | None = None, limits: Limits | None = None) -> bytes:
@@ -46,22 +50,32 @@ def export_quests(request: QuestsRequest, *, library: Library | None = None, lim
 
 
 def respond(prepared: PreparedRequest[QuestsRequest]) -> Encoded:
-    format = prepared.request.format
-    describers: dict[str, Describe[Any]] = {"text": _text, "csv": quest_of}
-    page, state = _page(prepared, describers.get(format, _json))
-    results = page.results
-    if state and format != "csv":  # A campaign's quests are whole only once all of them are known.
-        results = [_line(quest["text"]) if format == "text" else to_json(quest) for quest in results]
-    if format == "json":
-        quests = orjson.Fragment(b"[%b]" % b",".join(results))
-        return Encoded.of(to_json(_answer(prepared, quests, page, state)), page.warnings, has_them=True)
+    format, file = prepared.request.format, BytesIO()
+    if format == "csv":
+        page, _ = _page(prepared)
+        file.write(_table(page.results))
+    elif format == "json":
+        file.write(_OPENING)
+        page, state = _write(prepared, file, b",")
+        file.seek(max(file.tell() - len(b","), len(_OPENING)))
+        file.write(to_json(_answer(prepared, page._replace(results=[]), state)).removeprefix(_OPENING))
+        return Encoded(file.getvalue(), warnings=page.warnings)
+    else:
+        page, _ = _write(prepared, file, b"\n")
     headers = {} if page.next_offset is None else {"X-Next-Offset": str(page.next_offset)}
-    return Encoded.of(_table(results) if format == "csv" else b"\n".join([*results, b""]), page.warnings, headers)
+    return Encoded.of(file.getvalue(), page.warnings, headers)
 
 
 def warm_up() -> None:
     english.warm_up()
     generate_quests(QuestsRequest(grammar="ready -> yes"))
+
+
+def warm_up_batches() -> None:
+    """Until a process has done this, it makes batches in Python, with the same results."""
+    spec = QuestSpec(bundled_library().gather("ready -> yes"))
+    write(spec, Context.root(0), len, as_json=True, with_kernel=True)
+    _KERNEL_IS_LOADED.set()
 
 
 def text_fields(prepared: PreparedRequest[TextRequest]) -> dict[str, Any]:
@@ -105,36 +119,43 @@ def _translation(prepared: PreparedRequest[QuestGrammarRequest]) -> Translation 
     return None
 
 
-def _page(prepared: PreparedRequest[QuestsRequest], describe: Describe[Any]) -> tuple[Page, dict[str, Any]]:
-    """The results and, for a campaign, the state that they leave. A campaign's are always `Quest`s."""
-    request, context = prepared.request, prepared.context()
-    context.limits.require("max_count", request.count, "`count`")
+def _spec(prepared: PreparedRequest[QuestsRequest]) -> QuestSpec | CampaignSpec:
+    request = prepared.request
+    prepared.limits.require("max_count", request.count, "`count`")
     fields = quest_fields(prepared)
     fields |= {"with_tree": request.tree, "count": request.count, "offset": request.offset, "exclude": request.exclude}
-    if request.mode != "campaign":
-        spec = QuestSpec(**fields, mode=request.mode, unique_ids=request.unique_ids, redraw=request.redraw)
-        return generate(spec, context, describe), {}
-    members = request.model_dump(include={"cast"})["cast"]
-    made = generate_campaign(CampaignSpec(**fields, cast=members, goal=request.goal), context)
+    if request.mode == "campaign":
+        return CampaignSpec(**fields, cast=request.model_dump(include={"cast"})["cast"], goal=request.goal)
+    return QuestSpec(**fields, mode=request.mode, unique_ids=request.unique_ids, redraw=request.redraw)
+
+
+def _page(prepared: PreparedRequest[QuestsRequest]) -> tuple[Page, dict[str, Any]]:
+    """The quests and, for a campaign, the state that they leave."""
+    spec = _spec(prepared)
+    if not isinstance(spec, CampaignSpec):
+        return generate(spec, prepared.context()), {}
+    made = generate_campaign(spec, prepared.context())
     return Page(made.quests, made.next_offset, made.warnings), {"facts": made.facts, "cast": made.cast}
 
 
-def _answer(
-    prepared: PreparedRequest[QuestsRequest], quests: object, page: Page, state: dict[str, Any]
-) -> dict[str, Any]:
-    return {"quests": quests, "next_offset": page.next_offset} | state | prepared.provenance(page.warnings)
+def _write(prepared: PreparedRequest[QuestsRequest], file: BytesIO, ending: bytes) -> tuple[Page, dict[str, Any]]:
+    """Like `_page`, but each result goes straight to the file, so that a large answer is in memory only once."""
+    request, as_json = prepared.request, prepared.request.format != "text"
+
+    def keep(results: list[bytes]) -> None:
+        file.write(ending.join([*results, b""]))
+
+    if request.mode == "campaign":  # Its quests are whole only once all of them are known.
+        page, state = _page(prepared)
+        keep([to_json(quest) if as_json else line_of(quest["text"]) for quest in page.results])
+        return page, state
+    spec = cast(QuestSpec, _spec(prepared))
+    with_kernel = request.count >= (_A_BATCH if _KERNEL_IS_LOADED.is_set() else _WORTH_LOADING)
+    return write(spec, prepared.context(), keep, as_json=as_json, with_kernel=with_kernel), {}
 
 
-def _line(text: str) -> bytes:
-    return text.replace("\n", "\\n").replace("\r", "\\r").encode()
-
-
-def _text(deriver: Deriver, scope: Scope, number: int) -> bytes:
-    return _line(wording_of(deriver)(scope.text) if deriver.translator else scope.text)
-
-
-def _json(deriver: Deriver, scope: Scope, number: int) -> bytes:
-    return to_json(quest_of(deriver, scope, number))
+def _answer(prepared: PreparedRequest[QuestsRequest], page: Page, state: dict[str, Any]) -> dict[str, Any]:
+    return {"quests": page.results, "next_offset": page.next_offset} | state | prepared.provenance(page.warnings)
 
 
 def _table(quests: Sequence[Quest]) -> bytes:

@@ -41,6 +41,8 @@ class Variant:
         self.plain: list[Pool | None] = [None] * len(rules)
         """The pool of each rule that has been found to need no bookkeeping at all."""
         self.surveys: dict[Any, Any] = {}
+        self.batch_tables: list[Any] = []
+        """The kernel's, while no request has them."""
         self._pools: dict[_Key, Pool] = {}
         self._by_offer: dict[_Key, Pool] = {}
         self._narrowers: dict[_Key, PairingFilter] = {}
@@ -67,7 +69,8 @@ class Variant:
     @property
     def footprint(self) -> int:
         """Roughly, its bytes."""
-        return len(self.rules) * _BYTES_A_RULE + (self._pooled + len(self._merged) * _OPTION_IN_POOLED) * _BYTES_POOLED
+        pooled = (self._pooled + len(self._merged) * _OPTION_IN_POOLED) * _BYTES_POOLED
+        return len(self.rules) * _BYTES_A_RULE + pooled + sum(tables.footprint for tables in self.batch_tables)
 
     def under(self, facts: Container[str]) -> "Variant":
         """The same, with these facts true. Only the pools that facts bear on are its own."""

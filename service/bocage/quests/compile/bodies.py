@@ -22,6 +22,7 @@ from bocage.quests.rules.program import (
     CompiledAlternative,
     CompiledRule,
     ComputeOp,
+    Join,
     Need,
     PopOp,
     PushOp,
@@ -72,7 +73,7 @@ class BodyCompiler(OperationList):
             made.tags = Tags(written.tags, [str(made.constant)])
             return made
         if not (self._operations and parts == [self._last_register]):
-            self._join(joining.sequence(parts, self._style.separator), parts)
+            self._join(Join(parts, self._style.separator))
         made.operations, made.template = tuple(self._operations), self._template
         made.template.at = written.at
         match made.operations:
@@ -149,7 +150,7 @@ class BodyCompiler(OperationList):
                 parts += self._text_part(part)
         if len(parts) == 1 and isinstance(parts[0], int):
             return parts[0]
-        return self._join(joining.template(parts), parts)
+        return self._join(Join(parts, "", is_quoted=True))
 
     def _text_part(self, part: syntax.TextPart) -> list[Part]:
         match part:

@@ -4,15 +4,9 @@ from collections.abc import Callable
 from typing import Any
 
 from bocage.language import expressions
-from bocage.language.expressions import Formula
 from bocage.language.values import show
-from bocage.quests.rules.program import (
-    ComputeOp,
-    Need,
-    Operation,
-    Reads,
-)
-from bocage.quests.wording.joining import Part
+from bocage.quests.rules.program import ComputeOp, Join, Need, Operation, Reads
+from bocage.quests.wording import joining
 from bocage.quests.wording.modifiers import Change
 
 
@@ -36,20 +30,22 @@ class OperationList:
     def _printed(self, source: int) -> int:
         if source in self._texts:
             return source
-        return self._emit(ComputeOp(_applied(show, source), Reads({source: Need.TEXT}), makes_text=False), is_text=True)
+        return self._emit(_applied(show, source, makes_text=False), is_text=True)
 
     def _fixed(self, text: str) -> int:
         return self._emit(ComputeOp(expressions.constant(text), Reads()), is_text=True)
 
-    def _join(self, formula: Formula, parts: list[Part]) -> int:
-        reads = Reads({part: Need.TEXT for part in parts if isinstance(part, int)})
-        return self._emit(ComputeOp(formula, reads), is_text=True)
+    def _join(self, join: Join) -> int:
+        reads = Reads({part: Need.TEXT for part in join.parts if isinstance(part, int)})
+        formula = joining.template(join.parts) if join.is_quoted else joining.sequence(join.parts, join.separator)
+        return self._emit(ComputeOp(formula, reads, source=join), is_text=True)
 
     def _changed(self, source: int, changes: list[Change]) -> int:
         for change in changes:
-            source = self._emit(ComputeOp(_applied(change, source), Reads({source: Need.TEXT})), is_text=True)
+            source = self._emit(_applied(change, source), is_text=True)
         return source
 
 
-def _applied(change: Callable[[Any], str], source: int) -> Formula:
-    return lambda registers, parameters: change(registers[source])
+def _applied(change: Callable[[Any], str], source: int, *, makes_text: bool = True) -> ComputeOp:
+    reads = Reads({source: Need.TEXT})
+    return ComputeOp(lambda registers, parameters: change(registers[source]), reads, makes_text, change)

@@ -21,6 +21,8 @@ from bocage.quests.translation.translator import Translator
 
 # The labels of the random streams. Stored seeds depend on them.
 _FIRST, _SECOND, _FIELDS = b"1", b"2", b"f"
+FIRST_STREAMS = _FIRST, _FIELDS + bytes(4) + _FIRST
+"""Of a quest, and of its fields."""
 
 _CHECKS = (3, 12, inf)
 """How many choices are checked in each attempt after the first."""

@@ -10,13 +10,12 @@ import orjson
 from typing_extensions import TypedDict
 
 from bocage.core.errors import InvalidGrammar, NothingFits
+from bocage.core.json import to_json
 from bocage.language.values import Phrase, parse_number, plain_number, show, symbols_of
 from bocage.quests.derive.deriver import Deriver
 from bocage.quests.expand.derivation import Expansion, Scope
-from bocage.quests.expand.expander import CHARACTERS_A_STEP
 from bocage.quests.rules.facts import EFFECTS, fact_of
-
-_FEW_STEPS = 8
+from bocage.quests.rules.work import CHARACTERS_A_STEP, FEW_STEPS
 
 _Wording = Callable[[Any], str]
 
@@ -125,7 +124,23 @@ def id_of(deriver: Deriver, scope: Scope) -> str:
         essence = [
             (act.action, {name: _essence(values[at]) for name, at in act.arguments}) for act, values in scope.steps
         ]
-    return blake2b(orjson.dumps(essence or scope.text, option=orjson.OPT_SORT_KEYS), digest_size=8).hexdigest()
+    return digest_of(orjson.dumps(essence or scope.text, option=orjson.OPT_SORT_KEYS))
+
+
+def digest_of(essence: bytes) -> str:
+    return blake2b(essence, digest_size=8).hexdigest()
+
+
+def json_of(deriver: Deriver, scope: Scope, number: int) -> bytes:
+    return to_json(quest_of(deriver, scope, number))
+
+
+def text_of(deriver: Deriver, scope: Scope, number: int) -> bytes:
+    return line_of(wording_of(deriver)(scope.text) if deriver.translator else scope.text)
+
+
+def line_of(text: str) -> bytes:
+    return text.replace("\n", "\\n").replace("\r", "\\r").encode()
 
 
 def _essence(value: Any) -> tuple[str, Any]:
@@ -135,7 +150,7 @@ def _essence(value: Any) -> tuple[str, Any]:
 
 def _spend_on_steps(deriver: Deriver, scope: Scope) -> None:
     """Many steps can each repeat one long text, which costs nothing until it is written out."""
-    if len(scope.steps) > _FEW_STEPS and not scope.steps_paid_for:
+    if len(scope.steps) > FEW_STEPS and not scope.steps_paid_for:
         scope.steps_paid_for = True
         characters = sum(len(show(values[at])) for act, values in scope.steps for _, at in act.arguments)
         deriver.budget.spend(characters // CHARACTERS_A_STEP)
@@ -146,7 +161,9 @@ def _described(deriver: Deriver, scope: Scope, word: _Wording) -> Quest:
     _spend_on_steps(deriver, scope)
     steps: list[Step] = []
     for act, values in scope.steps:
-        steps.append({"action": act.action, "args": {name: _argument(values[at], word) for name, at in act.arguments}})
+        steps.append(
+            {"action": act.action, "args": {name: argument_of(values[at], word) for name, at in act.arguments}}
+        )
     text = word(scope.text)
     return {
         "id": id_of(deriver, scope),
@@ -167,7 +184,7 @@ def pick_of(text: str, word: _Wording = str) -> Pick:
     return {"text": word(text), "tags": text.tags.copy() if isinstance(text, Phrase) else {}}
 
 
-def _argument(value: Any, word: _Wording) -> Pick:
+def argument_of(value: Any, word: _Wording = str) -> Pick:
     if isinstance(value, str):
         pick, number = pick_of(value, word), parse_number(value)
     else:

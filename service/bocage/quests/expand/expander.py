@@ -17,12 +17,8 @@ from bocage.quests.binding.variant import Variant
 from bocage.quests.expand.derivation import Expansion, Scope
 from bocage.quests.rules.program import ActOp, CallOp, CompiledRule, ComputeOp, PopOp, PushOp, RollOp
 from bocage.quests.rules.templates import Origin, traced
+from bocage.quests.rules.work import CHARACTERS_A_STEP, SHORT_TEXT
 from bocage.quests.wording.modifiers import TextTooLong
-
-CHARACTERS_A_STEP = 32
-"""Building this much text counts as a step of work."""
-_SHORT = 1024
-"""Shorter texts are not worth measuring, one by one."""
 
 
 class DeadEnd(Exception):
@@ -126,7 +122,7 @@ class Expander:
                     break
                 if kind is ComputeOp:
                     value = operation.formula(registers, parameters)
-                    if isinstance(value, str) and len(value) > _SHORT:
+                    if isinstance(value, str) and len(value) > SHORT_TEXT:
                         self._measure(value, option)
                     registers.append(value)
                 elif kind is ActOp:

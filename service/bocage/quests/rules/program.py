@@ -6,10 +6,10 @@ more, and the last is the alternative's text.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 from bocage.core.diagnostics import Diagnostic, Place
 from bocage.language.expressions import Formula, Parameters
@@ -64,12 +64,26 @@ class CallOp:
     """The tags of a kept rule can be read as soon as it is picked, even from inside its own text."""
 
 
+class Join(NamedTuple):
+    """Fixed texts, and the registers that hold others, put together."""
+
+    parts: Sequence[str | int]
+    separator: str | None = None
+    """With none, they are spaced as words are."""
+    is_quoted: bool = False
+    """They make one terminal, with nothing between them."""
+
+
 @dataclass(slots=True, eq=False)
 class ComputeOp:
+    """Its formula depends on nothing but the parameters and what it `reads`."""
+
     formula: Formula
     reads: Reads
     makes_text: bool = True
     """Its value is new text, and so has no tags."""
+    source: Join | Callable[[Any], str] | None = None
+    """What the formula was made from, if that is a join, or a function of the one register that it reads."""
 
 
 @dataclass(slots=True, eq=False)

@@ -8,8 +8,9 @@ from bocage.core.diagnostics import excerpt
 from bocage.core.errors import InvalidField, InvalidGrammar
 from bocage.language.values import NO_TAGS, Phrase, phrase, show, tags_of
 from bocage.quests.binding.variant import Variant
-from bocage.quests.expand.expander import CHARACTERS_A_STEP, Expander
+from bocage.quests.expand.expander import Expander
 from bocage.quests.rules.templates import Origin
+from bocage.quests.rules.work import CHARACTERS_A_STEP
 from bocage.quests.translation.catalogs import Catalog, refusal
 from bocage.quests.translation.entries import Entry, Mistranslation
 from bocage.quests.translation.messages import VALUES, escaped, tag_context

@@ -12,6 +12,9 @@ from bocage.quests.wording.modifiers import TextTooLong
 Part = str | int
 """Fixed text, or the register that holds some."""
 
+UNDECIDED = (".", "'", "'s")
+"""Whether a text that starts so `takes_a_space` depends on how it goes on."""
+
 _CLOSING = (*".,;:!?)]}’”»…%", "'s")
 _FEW_REGISTERS = 8
 
@@ -45,11 +48,16 @@ def sequence(parts: Sequence[Part], separator: str | None) -> Formula:
 def spaced(pieces: list[str]) -> str:
     joined = pieces[:1]
     for piece in pieces[1:]:
-        closes = piece.startswith(_CLOSING) and not (piece[0] in ".'" and piece[1 + (piece[0] == "'") :][:1].isalnum())
-        if not (closes or piece[0].isspace() or joined[-1][-1].isspace()):
+        if takes_a_space(piece) and not joined[-1][-1].isspace():
             joined.append(" ")
         joined.append(piece)
     return "".join(joined)
+
+
+def takes_a_space(piece: str) -> bool:
+    """Whether one goes before it. Closing marks take none, though `.5` and `'silly'` do."""
+    closes = piece.startswith(_CLOSING) and not (piece[0] in ".'" and piece[1 + (piece[0] == "'") :][:1].isalnum())
+    return not (closes or piece[0].isspace())
 
 
 def _bounded(formula: Formula, registers: list[int]) -> Formula:
