@@ -8,7 +8,8 @@ from bocage.quests.batch.layout import NotForKernel
 from bocage.quests.batch.memory import Bytes, Cells, allocate, append, cells_of, end_list
 
 _OF_THE_START = at.TAKES_A_SPACE | at.UNDECIDED | at.UNKNOWN_START
-_TO_UPPER_CASE = ord("a") - ord("A")
+_A, _Z = b"az"
+_LOWER_CASE = ord("a") - ord("A")
 
 
 @inlined
@@ -67,11 +68,11 @@ def join(cells: Cells, text: Bytes, operation: int, registers: int) -> int:
 def capitalized(cells: Cells, text: Bytes, value: int) -> int:
     """None, unless the text starts with an ASCII letter."""
     first = text[cells[value + at.START]] if cells[value + at.CHARACTERS] else 0
-    if not ord("a") <= first | _TO_UPPER_CASE <= ord("z"):
+    if not _A <= first | _LOWER_CASE <= _Z:
         return 0
     start = cells[at.TEXT_TOP]
     cells[at.TEXT_TOP] = copy_text(cells, text, value, text, start)
-    text[start] = first & ~_TO_UPPER_CASE
+    text[start] = first & ~_LOWER_CASE
     return _new_text(cells, start, cells[value + at.CHARACTERS], 0, cells[value + at.FLAGS])
 
 
