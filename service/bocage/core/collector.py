@@ -8,6 +8,19 @@ _NEVER = 2**30
 
 
 @contextmanager
+def no_collections() -> Iterator[None]:
+    """For work that makes very many objects, and next to no cycles. Overlapping uses are as below."""
+    if not gc.isenabled():
+        yield
+        return
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
+
+
+@contextmanager
 def no_full_collections() -> Iterator[None]:
     """Young garbage is still collected. Where uses overlap, even in threads, the first one's end restores the usual."""
     usual = gc.get_threshold()

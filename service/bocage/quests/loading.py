@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from bocage.core.cache import CACHE, SizedCache
-from bocage.core.collector import no_full_collections
+from bocage.core.collector import no_collections
 from bocage.core.context import Context
 from bocage.core.diagnostics import listing
 from bocage.core.errors import InvalidField
@@ -100,7 +100,7 @@ def _key(files: GrammarFiles) -> Hashable:
 def _compiled(files: GrammarFiles) -> _Compiled:
     compiled: _Compiled | None = CACHE.get(_key(files))
     if compiled is None:
-        with no_full_collections():
+        with no_collections():
             compiled = _Compiled(compile_grammar(files), _LEAST_BYTES + files.size * _BYTES_A_BYTE)
         CACHE.put(_key(files), compiled, compiled.size)
     return compiled

@@ -1,11 +1,13 @@
 """A program under one request's parameters, pins and rules. It builds each pool when it is first needed."""
 
+from collections import Counter
 from collections.abc import Container, Iterable, Mapping, Sequence
 from copy import copy
 from fractions import Fraction
 from math import lcm
 from typing import Any
 
+from bocage.core.collector import no_collections
 from bocage.core.context import Budget
 from bocage.core.errors import InvalidGrammar
 from bocage.core.trampoline import Recursion, run
@@ -136,7 +138,8 @@ class Variant:
         plan: DrawPlan = key[0]
         narrower = self._narrowers.get(shaping)
         if narrower is None:
-            pool = self.unnarrowed(plan, arguments, slots, budget)
+            with no_collections():
+                pool = self.unnarrowed(plan, arguments, slots, budget)
             if plan.leaders:
                 narrower = self._narrowers[shaping] = PairingFilter(pool, self.slots.kept, self.parameters)
                 self._pooled += pool.size * _OPTION_IN_POOLED
@@ -197,9 +200,11 @@ class Variant:
         return run(ways_down(plan.rule, offer, frozenset([plan.rule.index])))
 
     def _pool_of(self, ways: list[_Way]) -> Pool:
-        scale = lcm(*{share.denominator for _, _, share, _ in ways})
-        allowed = (way for way in ways if not self.pins or all(map(self._meets_pin, way[1])))
-        pool = Pool([self._option(way, way[2].numerator * scale // way[2].denominator) for way in allowed])
+        shares = {id(share): share for _, _, share, _ in ways}  # Most are one object, and a fraction is slow to hash.
+        scale = lcm(*{share.denominator for share in shares.values()})
+        weights = {key: share.numerator * scale // share.denominator for key, share in shares.items()}
+        allowed = [way for way in ways if all(map(self._meets_pin, way[1]))] if self.pins else ways
+        pool = Pool([self._option(way, weights[id(way[2])]) for way in allowed])
         self._pooled += pool.size * _OPTION_IN_POOLED
         return pool
 
@@ -221,8 +226,9 @@ class Variant:
 
 def _odds(offered: Offer) -> dict[float, Fraction]:
     """The exact share that each weight has. Fractions are slow, and most rules have only one weight."""
-    exact = {weight: Fraction(weight) for _, weight, _ in offered}
-    total = sum(exact[weight] for _, weight, _ in offered) if len(exact) > 1 else len(offered) * sum(exact.values())
+    counts = Counter(weight for _, weight, _ in offered)
+    exact = {weight: Fraction(weight) for weight in counts}
+    total = sum(share * counts[weight] for weight, share in exact.items())
     return {weight: share / total for weight, share in exact.items()}
 
 

@@ -183,7 +183,8 @@ class CompiledRule:
         return (alternative for clause in self.clauses for alternative in clause.alternatives)
 
     def calls(self) -> Iterator[CallOp]:
-        return (call for alternative in self.alternatives() for call in alternative.calls())
+        operations = (step for clause in self.clauses for one in clause.alternatives for step in one.operations)
+        return (operation for operation in operations if isinstance(operation, CallOp))
 
     def depends_on(self) -> list[int]:
         """The kept rules that its own guards, weights and pairings read."""
