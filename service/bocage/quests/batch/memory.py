@@ -99,4 +99,4 @@ def _spell(cells: Cells, text: Bytes, value: int) -> None:
         piece = cells[symbols + position] if position else value
         append(cells, cells[piece + at.END] - cells[piece + at.START])
         for byte in range(cells[piece + at.START], cells[piece + at.END]):
-            append(cells, np.int64(text[byte]))
+            append(cells, int(np.int64(text[byte])))

@@ -9,7 +9,6 @@ import orjson
 
 from bocage.language.values import NO_TAGS, Tags, phrase, show, tags_of
 from bocage.quests.batch import layout as at
-from bocage.quests.batch.layout import NotForKernel
 from bocage.quests.binding.slots import Unfinished
 from bocage.quests.wording.joining import UNDECIDED, takes_a_space
 
@@ -75,8 +74,8 @@ class Store:
             self.cells[bucket] = entry
 
     def value(self, value: Any) -> int:
-        symbols = getattr(value, "symbols", None)
-        key = (type(value), repr(value), tags_of(value), symbols and tuple(symbols))
+        symbols = tuple(getattr(value, "symbols", None) or ())
+        key = (type(value), repr(value), tags_of(value), symbols)
         if key not in self._addresses:
             shown = show(value)
             fields = (len(shown), self.tags(tags_of(value)), self.list(map(self.value, symbols)) if symbols else 0)
@@ -105,7 +104,7 @@ class Store:
             return self._objects[address]
         start, end, _, tags, symbols, _ = self.cells[address : address + at.VALUE_SIZE].tolist()
         terminals = [str(self._value_at(symbol)) for symbol in self._items(symbols)] if symbols else None
-        return phrase(str(self.text[start:end], "utf-8"), self._objects.get(tags, NO_TAGS), terminals)
+        return phrase(self.text[start:end].tobytes().decode(), self._objects.get(tags, NO_TAGS), terminals)
 
     def _items(self, address: int) -> Sequence[int]:
         items: Sequence[int] = self.cells[address + 1 : address + 1 + self.cells.item(address)].tolist()
@@ -115,8 +114,6 @@ class Store:
         return self.tags(self._merge(outer, tags_of(self.read(register))))
 
     def _written(self, encoded: bytes) -> tuple[int, int]:
-        if len(encoded) > _ROOM:
-            raise NotForKernel
         start, self._text_top = self._text_top, self._text_top + len(encoded)
         if self._text_top + _ROOM > len(self.text):
             self.text = np.pad(self.text, (0, self._text_top))

@@ -110,7 +110,7 @@ def _form(cells: Cells, text: Bytes, out: Bytes, form: int, registers: int, styl
 def _value(cells: Cells, text: Bytes, out: Bytes, value: int, tags: int, style: int) -> None:
     if style == at.AS_PICK:
         for byte in _OPENS_A_PICK:
-            _put(cells, out, np.int64(byte))
+            _put(cells, out, int(np.int64(byte)))
     elif style == at.AS_ESSENCE:
         _put(cells, out, _OPEN)
     _put(cells, out, _QUOTE)
