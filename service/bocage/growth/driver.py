@@ -6,7 +6,8 @@ from bocage.core.diagnostics import TOP, Remedy, adding, diagnostic
 from bocage.core.errors import LimitExceeded
 from bocage.growth.compile.compiler import compile_grammar
 from bocage.growth.compile.program import BoundProgram, GrowthProgram
-from bocage.growth.engine import Growth, run
+from bocage.growth.engine.generations import run
+from bocage.growth.engine.outcome import Growth
 from bocage.growth.kernels.world import World
 from bocage.growth.runner import Runner
 from bocage.growth.vocabulary import Vocabulary

@@ -11,7 +11,7 @@ from bocage.core.limits import Limits
 from bocage.geometry.scene import Node
 from bocage.growth.compile.program import GrowthProgram
 from bocage.growth.driver import grow, growth_program
-from bocage.growth.engine import Growth
+from bocage.growth.engine.outcome import Growth
 from bocage.language.files import GrammarFiles
 from bocage.language.syntax import Scalar
 from bocage.trees.grow.space import Space

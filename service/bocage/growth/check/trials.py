@@ -9,7 +9,8 @@ from bocage.core.limits import Limits
 from bocage.growth.check.analysis import GenerationSize, GrowthAnalysis
 from bocage.growth.check.forecast import TOO_MANY, expected_sizes, is_random
 from bocage.growth.compile.program import BoundProgram, GrowthProgram
-from bocage.growth.engine import Growth, run
+from bocage.growth.engine.generations import run
+from bocage.growth.engine.outcome import Growth
 from bocage.growth.kernels.world import World
 from bocage.growth.runner import Runner
 from bocage.language.values import plain_number

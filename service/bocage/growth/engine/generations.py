@@ -1,46 +1,24 @@
 """Grows a program in a world, a generation at a time."""
 
-from dataclasses import dataclass, field
-from typing import NamedTuple, Protocol
+import math
+from typing import Protocol
 
 import numpy as np
 
 from bocage.core.errors import InvalidGrammar, LimitExceeded
+from bocage.growth.engine.census import Census, Unforeseeable
+from bocage.growth.engine.outcome import Growth, Size
+from bocage.growth.engine.tip_driver import NO_TIPS, TipDriver
 from bocage.growth.kernels.contexts import link
 from bocage.growth.kernels.substitution import Substitution, measure, substituted, substitution_of
 from bocage.growth.runner import Runner
-from bocage.growth.tables import AXIOM, TIP, TURTLE, Links, String, Table, Tips, TooManyTips
+from bocage.growth.tables import AXIOM, TURTLE, Links, String, Table
 
 _NO_LINKS = Links(np.empty(0, np.int64), np.empty(0, np.int64))
-_NO_TIPS = Tips(np.empty(0, TIP), np.empty((0, 0)))
 _NOWHERE = np.empty(0, TURTLE)
-
-
-class Size(NamedTuple):
-    modules: int
-    segments: int
-
-
-@dataclass
-class Growth:
-    """What became of a grammar. What it built is in its world."""
-
-    sizes: list[Size] = field(default_factory=list)
-    """Of each generation up to the last in which a rule applied, from the axiom's on."""
-    string: String | None = None
-    failed: int = 0
-    blocked: int = 0
-    cut_short: bool = False
-    """Whether the world ended it."""
-
-    def with_advice(self, refusal: LimitExceeded, most_segments: int, *, last_fits: bool) -> LimitExceeded:
-        """The same refusal, with the number of iterations that would fit."""
-        sizes = self.sizes if last_fits else self.sizes[:-1]
-        fitting = next((number for number, size in enumerate(sizes) if size.segments > most_segments), len(sizes)) - 1
-        if fitting < 0:
-            return refusal
-        advice = f"{fitting:,} iteration{'s' * (fitting != 1)} would fit."
-        return LimitExceeded(f"{refusal.detail} {advice}", **refusal.extra, iterations_that_fit=fitting)
+_FEWEST_TO_LOOK_AHEAD = 50_000
+"""Modules. A shorter string is rewritten nearly as quickly as its counts are."""
+_WORK_BEFORE_LOOKING_AHEAD = 5_000_000
 
 
 class _Driver(Protocol):
@@ -54,8 +32,6 @@ class _Driver(Protocol):
     def may_wake(self) -> bool:
         """Whether a rule could apply later, though none does now."""
 
-    def finish(self) -> None: ...
-
 
 def run(runner: Runner, growth: Growth, *, most_segments: int, drawn: bool = True) -> None:
     """Fills in `growth`, which holds the sizes so far even if a limit is passed.
@@ -65,10 +41,10 @@ def run(runner: Runner, growth: Growth, *, most_segments: int, drawn: bool = Tru
     """
     if drawn and runner.program.undrawable:
         raise InvalidGrammar.of(runner.program.undrawable)
-    driver: _Driver = _TipDriver(runner, growth) if runner.program.functional else _StringDriver(runner, growth)
+    driver = (TipDriver if runner.program.functional else _StringDriver)(runner, growth)
     finishing = False
     try:
-        _advance(runner, driver, runner.bound.iterations, growth)
+        _advance(runner, driver, growth)
         finishing = True
         if drawn and not growth.cut_short:
             driver.finish()
@@ -79,8 +55,8 @@ def run(runner: Runner, growth: Growth, *, most_segments: int, drawn: bool = Tru
     growth.failed = int(runner.state["failed"]) if runner.program.functional else growth.blocked
 
 
-def _advance(runner: Runner, driver: _Driver, iterations: int | None, growth: Growth) -> None:
-    limits, generation = runner.limits, 0
+def _advance(runner: Runner, driver: _Driver, growth: Growth, generation: int = 0) -> None:
+    limits, iterations = runner.limits, runner.bound.iterations
     while (iterations is None or generation <= iterations) and not growth.cut_short:
         runner.begin(generation)
         changed = driver.advance()
@@ -102,18 +78,38 @@ class _StringDriver:
         self._senses = bool(self._symbols["senses"].any())
         self._string = String(np.array([AXIOM], np.uint16), np.empty(0))
         self._substitution = substitution_of(runner.program.tables)
+        self._next_look: float = _WORK_BEFORE_LOOKING_AHEAD
         self.size = Size(0, 0)
         self.may_wake = bool((self._symbols["restless"] | self._symbols["senses"]).any())
 
     def advance(self) -> bool:
+        runner = self._runner
+        if self.size.modules >= max(_FEWEST_TO_LOOK_AHEAD, len(runner.program.tables.items)):
+            spent = runner.budget.growth_work_left - int(runner.state["work_left"])
+            if spent >= self._next_look:
+                self._next_look = math.inf if self._look_ahead() else 1.5 * spent
         return self._substitute(self._substitution) if self._substitution else self._rewrite()
+
+    def _look_ahead(self) -> bool:
+        """Raises the refusal that rewriting is bound to meet. False if it cannot tell yet."""
+        runner, sizes = self._runner, self._growth.sizes
+        generation, work_left, known = int(runner.state["generation"]), int(runner.state["work_left"]), len(sizes)
+        try:
+            _advance(runner, _CensusDriver(runner, self._string, may_wake=self.may_wake), self._growth, generation)
+            fits = True
+        except Unforeseeable:
+            fits = False
+        del sizes[known:]
+        runner.state["work_left"] = work_left
+        runner.begin(generation)
+        return fits
 
     def _substitute(self, rules: Substitution) -> bool:
         old = self._string.symbols
         self._runner.spend(len(old))
         made, segments, rewritten = measure(rules, old)
         if rewritten:
-            self._grow_to(Size(made, segments), 0)
+            self.size = _fitting(self._runner, Size(made, segments), 0)
             self._runner.spend(made)
             self._string = self._growth.string = self._string._replace(symbols=substituted(rules, old, made))
         return bool(rewritten)
@@ -125,16 +121,10 @@ class _StringDriver:
         if not state["rewritten"]:
             return False
         numbers = int(state["numbers"])
-        self._grow_to(Size(int(state["made"]), int(state["segments"])), numbers)
+        self.size = _fitting(runner, Size(int(state["made"]), int(state["segments"])), numbers)
         self._string = self._growth.string = String(np.empty(self.size.modules, np.uint16), np.empty(numbers))
         runner.call(runner.world.drivers.emit, *given, self._string)
         return True
-
-    def _grow_to(self, size: Size, numbers: int) -> None:
-        self.size, runner = size, self._runner
-        if max(size.modules, numbers) > runner.limits.max_modules:
-            amount = f"{numbers:,} arguments" if numbers > size.modules else f"{size.modules:,} symbols"
-            raise runner.limits.refusal("max_modules", f"Generation {runner.state['generation']} would have {amount}.")
 
     def finish(self) -> None:
         self._runner.world.reserve(self._growth.sizes[-1].segments)
@@ -166,61 +156,28 @@ class _StringDriver:
         while done is None:
             runner.machine.turtles[0] = runner.first_turtle()
             runner.machine.turtles[0]["severed"] = not placing
-            done = runner.call(runner.world.drivers.draw, self._string, stood, _NO_TIPS)
+            done = runner.call(runner.world.drivers.draw, self._string, stood, NO_TIPS)
         return done
 
 
-class _TipDriver:
-    def __init__(self, runner: Runner, growth: Growth) -> None:
-        self._runner, self._growth = runner, growth
-        tables = runner.program.tables
-        sprouts = np.concatenate([[0], np.cumsum(tables.items["sprouts"])])
-        spans = tables.alternatives["items"]
-        self._most_sprouts = max(1, int((sprouts[spans["end"]] - sprouts[spans["first"]]).max()))
-        self._arity = int(tables.symbols["arity"][tables.items["symbol"][tables.items["sprouts"]]].max(initial=0))
-        self._most_tips = max(1, min(runner.limits.max_segments, runner.limits.max_modules // max(1, self._arity)))
-        runner.begin(0)
-        self._tips = Tips(np.zeros(1, TIP), np.empty((1, self._arity)))
-        self._tips.tips[0] = (runner.first_turtle(), runner.state["generation_key"], AXIOM, False)
-        runner.state["modules"] = 1
-        # A column is read eight times as fast as a record's field, and a small tree has many generations.
-        self._cursor, self._kept, self._rewritten, self._modules = (
-            runner.machine.states[name] for name in ("cursor", "kept", "rewritten", "modules")
-        )
-        self._room = self._spare = _NO_TIPS
+class _CensusDriver:
+    """Counts the same work as `_StringDriver`, in the same order, and makes no string."""
 
-    @property
-    def size(self) -> Size:
-        return Size(self._modules.item(), self._runner.world.size)
-
-    @property
-    def may_wake(self) -> bool:
-        return bool(self._runner.program.tables.symbols["restless"][self._tips.tips["symbol"]].any())
+    def __init__(self, runner: Runner, string: String, *, may_wake: bool) -> None:
+        self._runner, self._census = runner, Census(runner.program.tables, string.symbols)
+        self.size, self.may_wake = Size(0, 0), may_wake
 
     def advance(self) -> bool:
-        rows = min(len(self._tips.tips) * self._most_sprouts, self._most_tips)
-        self._room, self._spare = self._spare, self._room
-        if len(self._room.tips) < rows:
-            self._room = Tips(np.empty(rows, TIP), np.empty((rows, self._arity)))
-        self._run(self._room, finishing=False)
-        kept = self._kept.item()
-        self._tips = Tips(self._room.tips[:kept], self._room.numbers[:kept])
-        return bool(self._rewritten.item())
+        step = self._census.rewrite()
+        self._runner.spend(step.old_modules)
+        if step.applies:
+            self.size = _fitting(self._runner, Size(step.modules, step.segments), step.numbers)
+            self._runner.spend(step.modules + step.instructions)
+        return step.applies
 
-    def finish(self) -> None:
-        drawings = self._runner.program.tables.symbols["drawings"]
-        if (drawings["first"] < drawings["end"]).any():
-            self._run(_NO_TIPS, finishing=True)
 
-    def _run(self, new: Tips, *, finishing: bool) -> None:
-        runner, state, done = self._runner, self._runner.state, None
-        self._cursor[0] = self._kept[0] = self._rewritten[0] = 0
-        try:
-            while done is None:
-                done = runner.call(runner.world.drivers.grow_tips, self._tips, new, finishing)
-        except TooManyTips:
-            name = "max_segments" if self._most_tips == runner.limits.max_segments else "max_modules"
-            raise runner.limits.refusal(name, f"Generation {state['generation']} has too many tips.") from None
-        if not done:  # With no tips to rewrite, the kernel only undoes the one that was under way.
-            runner.call(runner.world.drivers.grow_tips, _NO_TIPS, new, finishing)
-            self._growth.cut_short = True
+def _fitting(runner: Runner, size: Size, numbers: int) -> Size:
+    if max(size.modules, numbers) > runner.limits.max_modules:
+        amount = f"{numbers:,} arguments" if numbers > size.modules else f"{size.modules:,} symbols"
+        raise runner.limits.refusal("max_modules", f"Generation {runner.state['generation']} would have {amount}.")
+    return size

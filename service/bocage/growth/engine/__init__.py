@@ -1,0 +1,1 @@
+"""The loop over generations, and the drivers that make each from the last."""
