@@ -67,4 +67,4 @@ def _to_the_goal(spec: CampaignSpec, deriver: Deriver, start: State) -> list[Tur
     for position, fact in enumerate(spec.goal):
         if not reach.may_be_true(fact):
             raise InvalidField.named(f"goal.{position}", f"Nothing that a campaign can reach grants `{excerpt(fact)}`.")
-    return GoalSearch(deriver, spec.goal, spec.count, spec.exclude).run(start, spec.offset)
+    return GoalSearch(deriver, reach, spec.goal, spec.count, spec.exclude).run(start, spec.offset)

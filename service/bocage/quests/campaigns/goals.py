@@ -2,15 +2,18 @@
 
 Campaigns are first played at the written odds, since those read as the writer meant. If none of them will do, a
 breadth-first search goes through every quest in every state, so a goal that can be reached within the budget is.
+Both are slow to give up, so on the way the facts alone are searched, which shows most impossible goals to be so.
 """
 
 from collections.abc import Collection, Hashable, Sequence
 from itertools import islice
 
 from bocage.core.diagnostics import listing
-from bocage.core.errors import NothingFits
+from bocage.core.errors import BocageError, NothingFits
 from bocage.language.values import tags_of
+from bocage.quests.campaigns.planning import is_out_of_reach
 from bocage.quests.campaigns.playing import State, Turn, every_quest, play, state_after
+from bocage.quests.campaigns.reach import Reach
 from bocage.quests.derive.deriver import Deriver
 from bocage.quests.derive.results import id_of, quest_of
 
@@ -18,25 +21,41 @@ _PLAYS, _NUMBERS_A_PLAY = 200, 10_000
 _SHORTEST_PLAY = 40
 """A play may run past `count`, since the quests that the goal does not need can be left out."""
 _MOST_PLAYED, _MOST_REPLAYS = 2500, 4
+_PLAYED_BEFORE_PLANNING = 200
+"""Most goals are met before this, and need not pay for it."""
 
 
 class GoalSearch:
-    def __init__(self, deriver: Deriver, goal: Collection[str], most: int, excluded: Collection[str]) -> None:
+    def __init__(
+        self, deriver: Deriver, reach: Reach, goal: Collection[str], most: int, excluded: Collection[str]
+    ) -> None:
         self._deriver, self._goal, self._most, self._excluded = deriver, frozenset(goal), most, frozenset(excluded)
         self._cause = f"No campaign to {listing(sorted(goal))} was found; there may still be one."
-        self._met_a_repeat = False
+        self._reach = reach
+        self._met_a_repeat = self._has_planned = False
 
     def run(self, start: State, number: int) -> list[Turn]:
         if self._goal <= start.facts:
             return []
-        found = self._by_playing(start, number) or self._breadth_first(start, number, by_ids=False)
+        if found := self._by_playing(start, number):
+            return found
+        self._require_a_plan(start)
+        found = self._breadth_first(start, number, by_ids=False)
         if not found and self._met_a_repeat:
             found = self._breadth_first(start, number, by_ids=True)
         if not found:
-            message = f"No campaign of at most {self._most:,} quests ends with {listing(sorted(self._goal))}."
-            at = self._deriver.root.leaf.at
-            raise NothingFits.at(at, "goal-unreachable", message, "Raise `count`, or check the `facts` and the guards.")
+            raise self._unreachable()
         return found
+
+    def _require_a_plan(self, start: State) -> None:
+        if not self._has_planned and is_out_of_reach(self._deriver, self._reach, start.facts, self._goal, self._most):
+            raise self._unreachable()
+        self._has_planned = True
+
+    def _unreachable(self) -> BocageError:
+        message = f"No campaign of at most {self._most:,} quests ends with {listing(sorted(self._goal))}."
+        at = self._deriver.root.leaf.at
+        return NothingFits.at(at, "goal-unreachable", message, "Raise `count`, or check the `facts` and the guards.")
 
     def _by_playing(self, start: State, number: int) -> list[Turn]:
         played, stories = 0, set[tuple[str, ...]]()
@@ -53,6 +72,8 @@ class GoalSearch:
             stories.add(tuple(turn.quest["id"] for turn in turns))
             if (played := played + len(turns)) > _MOST_PLAYED or attempt - len(stories) >= _MOST_REPLAYS:
                 break
+            if played > _PLAYED_BEFORE_PLANNING:
+                self._require_a_plan(start)
         return []
 
     def _needed(self, start: State, turns: Sequence[Turn]) -> list[Turn]:

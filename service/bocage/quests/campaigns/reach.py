@@ -10,11 +10,11 @@ from itertools import islice, product
 from bocage.core.errors import InvalidGrammar
 from bocage.language.values import phrase
 from bocage.quests.derive.deriver import Deriver
-from bocage.quests.rules.aliases import leaves
+from bocage.quests.rules.aliases import kept_below, leaves
 from bocage.quests.rules.facts import FactPattern, fact_of
 from bocage.quests.rules.program import ActOp, CallOp, Clause, CompiledAlternative, ComputeOp
 
-_Words = frozenset[str] | None
+Words = frozenset[str] | None
 """What one argument of a fact can be. None is anything."""
 
 _MOST_SPELLED, _MOST_WORDS = 200, 24
@@ -24,8 +24,9 @@ class Reach:
     def __init__(self, deriver: Deriver, starts: list[int], *, recast: frozenset[str] = frozenset()) -> None:
         """`recast` names the rules whose picks the request brings, which may be anything."""
         self._variant, self._budget, self._facts = deriver.variant, deriver.budget, deriver.facts or frozenset()
-        self._words: dict[int, _Words] = {rule.index: None for rule in self._variant.rules if rule.name in recast}
-        self._grants: set[tuple[_Words, ...]] = set()
+        self._recast = {rule.index for rule in self._variant.rules if rule.name in recast}
+        self._words: dict[int, Words] = {}
+        self._grants: set[tuple[Words, ...]] = set()
         self.shut: list[Clause] = []
         """The clauses whose guards need a fact that no campaign makes true."""
         reached, unvisited = set(), list(starts)
@@ -38,7 +39,7 @@ class Reach:
     def may_be_true(self, fact: str) -> bool:
         words = fact.split()
         self._budget.spend(len(self._grants) * len(words))
-        return fact in self._facts or len(words) > _MOST_WORDS or any(_spells(one, words) for one in self._grants)
+        return fact in self._facts or len(words) > _MOST_WORDS or any(spells(one, words) for one in self._grants)
 
     def may_hold(self, pattern: FactPattern) -> bool:
         choices = [self._of_rule(word) if isinstance(word, int) else word and [word] for word in pattern.words]
@@ -62,12 +63,12 @@ class Reach:
                 self.shut.append(clause)
         return len(self.shut) < len(waiting)
 
-    def _granted(self, alternative: CompiledAlternative) -> Iterator[tuple[_Words, ...]]:
+    def _granted(self, alternative: CompiledAlternative) -> Iterator[tuple[Words, ...]]:
         for operation in alternative.operations:
             if isinstance(operation, ActOp) and operation.action == "grant":
-                yield tuple(self._of_register(alternative, register) for _, register in operation.arguments)
+                yield tuple(self.words_in(alternative, register) for _, register in operation.arguments)
 
-    def _of_register(self, alternative: CompiledAlternative, register: int) -> _Words:
+    def words_in(self, alternative: CompiledAlternative, register: int) -> Words:
         position = register - self._variant.rules[alternative.rule].arity
         operation = alternative.operations[position] if position >= 0 else None
         if isinstance(operation, CallOp):
@@ -77,12 +78,13 @@ class Reach:
                 return frozenset([fact_of([operation.formula((), self._variant.parameters)])])
         return None
 
-    def _of_rule(self, index: int) -> _Words:
+    def _of_rule(self, index: int) -> Words:
         if index not in self._words:
             picks = list(leaves(self._variant.rules, index))
             known = all(
                 leaf.constant is not None or ("id" in tags.values and not _passes_up(leaf)) for leaf, tags in picks
             )
+            known = known and not (self._recast and self._recast & {index, *kept_below(self._variant.rules, [index])})
             self._words[index] = frozenset(fact_of([phrase(one.label, tags)]) for one, tags in picks) if known else None
         return self._words[index]
 
@@ -93,7 +95,7 @@ def _passes_up(alternative: CompiledAlternative) -> bool:
     return not (isinstance(last, ComputeOp) and last.makes_text)
 
 
-def _spells(grant: tuple[_Words, ...], words: list[str]) -> bool:
+def spells(grant: tuple[Words, ...], words: list[str]) -> bool:
     ends = {0}
     for choices in grant:
         spans = ((start, end) for start in ends for end in range(start, len(words) + 1))
