@@ -2,7 +2,7 @@
 
 from bocage.core.context import Budget
 from bocage.core.diagnostics import Place
-from bocage.core.errors import SearchExhausted
+from bocage.core.errors import BocageError, SearchExhausted
 
 _WORK_A_STEP = 10
 
@@ -24,5 +24,13 @@ class SearchBudget:
     def spend(self, steps: int = 1, cause: str | None = None) -> None:
         self._left -= steps
         if self._left < 0:
-            raise self._budget.limits.refusal(self._limit, cause or self._cause, self._at, SearchExhausted)
+            raise self._exhausted(cause)
         self._budget.spend(steps * _WORK_A_STEP)
+
+    def foresee(self, steps: int) -> None:
+        """Refuses now if these steps, which are certain to be spent, are more than are left."""
+        if steps > self._left:
+            raise self._exhausted()
+
+    def _exhausted(self, cause: str | None = None) -> BocageError:
+        return self._budget.limits.refusal(self._limit, cause or self._cause, self._at, SearchExhausted)

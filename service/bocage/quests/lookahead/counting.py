@@ -10,6 +10,7 @@ A `room` is the most steps to count up to, size by size. With None, all derivati
 from collections.abc import Hashable, Iterator
 from typing import Any, NamedTuple, TypeAlias
 
+from bocage.core.collector import no_full_collections
 from bocage.core.trampoline import Recursion, run
 from bocage.quests.binding.pools import Option
 from bocage.quests.lookahead.budget import SearchBudget
@@ -79,7 +80,8 @@ class DerivationCounter:
     def _of_root(self, root: Option, room: int | None) -> Tally:
         pins = self._survey.pin_mask
         task, state = self.outliner.begin(root, (), self._start, pins)
-        outcomes, self.longest, _ = run(self._of_task(task, state, pins, room))
+        with no_full_collections():
+            outcomes, self.longest, _ = run(self._of_task(task, state, pins, room))
         total: Tally = {}
         for (after, _), tally in outcomes.items():
             if self._pins_met(after):
@@ -123,9 +125,12 @@ class DerivationCounter:
                     add(outcomes.setdefault((self.outliner.project(step.state, live), step.value), {}), tally)
                 elif isinstance(step, Branches):
                     deepest = max(deepest, step.steps)
+                    if step.size > 1:  # A step to make each task, and another to carry it on.
+                        self._effort.foresee(2 * step.size)
+                    alike = _alike(step.ways, step.steps, room)
                     for branch in step.tasks:
                         self._effort.spend()
-                        self._extend(following, (branch, step.state), tally, _alike(step.ways, step.steps, room), room)
+                        self._extend(following, (branch, step.state), tally, alike, room)
                 elif isinstance(step, Descent):
                     shape, position = step.waiting.shape, step.waiting.position
                     left = None if room is None else room - min(tally) - shape.floor[position]
@@ -133,15 +138,24 @@ class DerivationCounter:
                     deepest = max(deepest, called.longest)
                     for key, more in self._returns(step, inside | shape.touches[position], called.outcomes):
                         self._extend(following, key, tally, more, room)
+                    if room is None:  # Then none of them is passed over.
+                        self._effort.foresee(len(following))
             layer, longest = following, longest + deepest
         return _Counted(outcomes, longest, room)
 
+    def _of_constant(self, task: Task, state: State, live: int, room: int | None) -> _Counted:
+        """What `_of_task` would give for an alternative with no operations, as most are."""
+        self._effort.spend(1 + len(state) // 64)
+        value, state = self.outliner.finish(task, task.option.constant, state)
+        return _Counted({(self.outliner.project(state, live), value): {0: 1}}, 0, room)
+
     def _of_call(self, descent: Descent, matters_after: int, room: int | None) -> Recursion[_Counted]:
         touched = self._survey.touches[descent.call.rule]
-        descent, live = descent._replace(state=self.outliner.project(descent.state, touched)), touched & matters_after
-        key = (descent.call.rule, descent.arguments, descent.state, live, room is None)
+        state, live = self.outliner.project(descent.state, touched), touched & matters_after
+        key = (descent.call.rule, descent.arguments, state, live, room is None)
         if (known := self._calls.get(key)) and (room or 0) <= (known.room or 0):
             return known
+        descent = Descent(*descent[:-1], state)
         if room is None:
             if key in self._open:
                 return _Counted(self._assumed.setdefault(key, {}), 0, None)
@@ -155,7 +169,11 @@ class DerivationCounter:
         longest = 0
         for option, alike in self.outliner.choices(descent):
             task, state = self.outliner.begin(option, descent.arguments, descent.state, live)
-            inner: _Counted = yield self._of_task(task, state, live, None if room is None else room - option.steps)
+            left = None if room is None else room - option.steps
+            if option.operations or (left or 0) < 0:
+                inner: _Counted = yield self._of_task(task, state, live, left)
+            else:
+                inner = self._of_constant(task, state, live, left)
             longest = max(longest, option.steps + inner.longest)
             for outcome, tally in inner.outcomes.items():
                 self._extend(outcomes, outcome, tally, _alike(alike, option.steps, room), room)
@@ -174,17 +192,20 @@ class DerivationCounter:
     def _returns(self, descent: Descent, live: int, outcomes: _Outcomes) -> Iterator[tuple[tuple[Task, State], Tally]]:
         """Where the waiting task stands after each of a call's outcomes."""
         untouched = self.outliner.project(descent.state, live & ~self._survey.touches[descent.call.rule])
-        self._effort.spend(len(outcomes) // 4)
+        if len(outcomes) >= 4:
+            self._effort.spend(len(outcomes) // 4)
         for (changed, value), tally in outcomes.items():
-            state = tuple([ours if theirs is None else theirs for ours, theirs in zip(untouched, changed, strict=True)])
+            state = changed
+            if untouched is not self.outliner.blank:
+                state = tuple([ours if new is None else new for ours, new in zip(untouched, changed, strict=True)])
             yield (self.outliner.given(descent.waiting, value), state), tally
 
     def _extend(self, tallies: dict[Any, Tally], key: Hashable, before: Tally, more: Tally, room: int | None) -> None:
-        digits = 1 + max(before.values()).bit_length() // _BITS_A_PRODUCT
+        digits = 1 + (before[0] if room is None else max(before.values())).bit_length() // _BITS_A_PRODUCT
         if (products := len(before) * len(more) * digits * digits) >= _PRODUCTS_A_STEP:
             self._effort.spend(products // _PRODUCTS_A_STEP)
-        if product := times(before, more, room):
-            add(tallies.setdefault(key, {}), product)
+        if (product := times(before, more, room)) and (total := tallies.setdefault(key, product)) is not product:
+            add(total, product)
 
     def _revise_assumptions(self, passes: int) -> bool:
         """Takes each recursion's latest count for its next pass. Whether any has changed."""

@@ -6,6 +6,7 @@ from itertools import accumulate
 from math import inf
 from typing import Any
 
+from bocage.core.collector import no_full_collections
 from bocage.core.streams import WORD_BITS
 from bocage.quests.binding.pools import Option, Pool
 from bocage.quests.expand.expander import DeadEnd, Expander, scaled
@@ -48,14 +49,17 @@ class CarefulGuide:
         drawn, second_word = pool.draw(next(self._first), blocked), next(self._second)
         if self._trusts():
             return drawn
-        if self.can_finish(drawn, arguments, at):
-            return drawn
-        return pool.draw(second_word, sorted(self.ruled_out(pool, blocked, arguments, at)))
+        outliner, can_finish = self._search.outliner, self._test(arguments, at)
+        if not can_finish(outliner.stand_in(pool, drawn)):
+            drawn = pool.draw(second_word, sorted(self._ruled_out(pool, blocked, can_finish, at)))
+            outliner.stand_in(pool, drawn)
+        return drawn
 
     def number(self, low: int, count: int, at: Expander) -> int:
         drawn, second = scaled(self._first, count), [next(self._second), next(self._second)]
         if self._trusts() or self.can_go_on(low + drawn, at):
             return drawn
+        self._effort.foresee(count)
         possible = [offset for offset in range(count) if self.can_go_on(low + offset, at)]
         return possible[scaled(iter(second), len(possible))]
 
@@ -64,7 +68,12 @@ class CarefulGuide:
 
     def ruled_out(self, pool: Pool, blocked: list[int], arguments: Sequence[Any], at: Expander) -> set[int]:
         """The positions of the options that are blocked, or cannot be completed."""
-        ruled_out, can_finish = set(blocked), self._test(arguments, at)
+        return self._ruled_out(pool, blocked, self._test(arguments, at), at)
+
+    def _ruled_out(
+        self, pool: Pool, blocked: list[int], can_finish: Callable[[Option], bool], at: Expander
+    ) -> set[int]:
+        ruled_out = set(blocked)
         for group in self._search.outliner.groups(pool):
             open_ones = [position for position in group if position not in ruled_out] if blocked else group
             if open_ones and not can_finish(pool.options[open_ones[0]]):
@@ -127,7 +136,8 @@ class NumberedGuide:
         key = (low, count, then, state, steps)
         if key not in self._bounds:
             ways = (self._counter.ways(outliner.resume(then, low + offset), state, steps) for offset in range(count))
-            self._bounds[key] = [0, *accumulate(ways)]
+            with no_full_collections():
+                self._bounds[key] = [0, *accumulate(ways)]
         return self._pick(self._bounds[key])
 
     def entry(self, count: int, at: Expander) -> int:

@@ -13,10 +13,13 @@ from bocage.quests.binding.pools import Option, Pool
 from bocage.quests.binding.slots import OWN_RULE, Unfinished, popped, pushed
 from bocage.quests.binding.variant import Variant
 from bocage.quests.expand.expander import Expander
-from bocage.quests.lookahead.subjects import Subjects
+from bocage.quests.lookahead.grouping import Grouping
 from bocage.quests.lookahead.survey import Dependencies
 from bocage.quests.lookahead.tasks import Branches, Descent, Finished, Known, Rest, SelfMention, State, Task
 from bocage.quests.rules.program import NO_RULE, CallOp, ComputeOp, Need, PopOp, PushOp, RollOp
+
+_TEXT = Need.TEXT
+"""An enum's member is slow to look up."""
 
 
 class _Registers(dict[int, Any]):
@@ -35,8 +38,11 @@ class Outliner:
         self.anyhow = Rest(None, None, 0, 0, 0)
         self.with_pins_met = Rest(None, None, 0, 0, survey.pin_mask)
         self._known: dict[Hashable, Known] = {}
+        self._nothing = self._intern("", NO_TAGS)
         self._rests: dict[tuple[Task, Rest], Rest] = {}
-        self._groups: dict[Pool, list[list[int]]] = {}
+        self._grouping = Grouping(variant, survey)
+        self.groups = self._grouping.groups
+        self._stand_ins: dict[tuple[int, Any], Known] = {}
         self._projections: dict[int, list[int]] = {}
         self._outlined: list[tuple[Any, Rest, int]] = []
 
@@ -63,8 +69,8 @@ class Outliner:
                 low, count = operation.span(registers, self.variant.parameters)
                 after = self._after(task, position, registers)
                 if not need:
-                    return Branches([after], count, 0, state)
-                return Branches((self.given(after, number) for number in range(low, low + count)), 1, 0, state)
+                    return Branches([after], 1, count, 0, state)
+                return Branches((self.given(after, number) for number in range(low, low + count)), count, 1, 0, state)
             elif isinstance(operation, PushOp | PopOp) and (slot := self.survey.stacks.get(operation.rule)) is not None:
                 stack = (
                     popped(state[slot])
@@ -72,33 +78,28 @@ class Outliner:
                     else pushed(state[slot], self._length(operation.values))
                 )
                 state = _with(state, slot, stack)
-        return self._finish(task, registers[len(shape.needs) - 1] if operations else task.option.constant, state)
+        return self.finish(task, registers[len(shape.needs) - 1] if operations else task.option.constant, state)
 
     def choices(self, descent: Descent) -> list[tuple[Option, int]]:
         """One option for each future that the call has, and how many options have that future."""
         plan, state = descent.plan, descent.state
-        if any(state[slot] is None for slot in plan.needs):
-            return [(plan.entry, 1)]
+        for slot in plan.needs:
+            if state[slot] is None:
+                return [(plan.entry, 1)]
         pool = self.variant.pool(plan, descent.arguments, state, self.budget)
-        blocked = set(pool.blocked(state)) if plan.blocks and not self.survey.counting else set()
+        if not plan.blocks or self.survey.counting:
+            return [(pool.options[group[0]], len(group)) for group in self.groups(pool)]
+        blocked = set(pool.blocked(state))
         firsts = ((next((at for at in group if at not in blocked), None), len(group)) for group in self.groups(pool))
         return [(pool.options[first], size) for first, size in firsts if first is not None]
 
-    def groups(self, pool: Pool) -> list[list[int]]:
-        """The positions of the options that have the same future."""
-        if self.variant.program.reads_facts and pool.size > 1 and not self.survey.counting:
-            if pool.subjects is False:
-                pool.subjects = Subjects.of(pool, self.survey.variant)
-            if pool.subjects:
-                if pool not in self._groups:
-                    self._groups[pool] = pool.subjects.groups(self.variant.facts)
-                return self._groups[pool]
-        if self.survey not in pool.groups:
-            by_future: dict[Hashable, list[int]] = {}
-            for position, option in enumerate(pool.options):
-                by_future.setdefault(self.survey.future(option), []).append(position)
-            pool.groups[self.survey] = list(by_future.values())
-        return pool.groups[self.survey]
+    def stand_in(self, pool: Pool, option: Option) -> Option:
+        """The option that a search has tried in this one's place. From now on, its pick stands in for this one's."""
+        first = self._grouping.first_alike(pool, option)
+        if first is not option and (slot := self.variant.slots.kept.get(option.levels[0].rule.index)) is not None:
+            own, other = (self._intern(one.constant or "", one.levels[0].tags) for one in (option, first))
+            self._stand_ins[slot, own] = other
+        return first
 
     def begin(self, option: Option, arguments: Sequence[Any], state: State, live: int) -> tuple[Task, State]:
         """Goes into an option. `live` has the slots that matter after it."""
@@ -115,35 +116,35 @@ class Outliner:
             scoped = self.variant.slots.scoped
             outer, slots[:scoped] = self.project(slots, live)[:scoped], self.blank[:scoped]
         needs = shape.needs
-        registers = tuple(
+        registers = [
             (at, self.known(value, needs[at])) for at, value in enumerate(arguments[: shape.arity]) if needs[at]
-        )
-        return Task(option, shape, 0, registers, outer), tuple(slots)
+        ]
+        return Task(option, shape, 0, tuple(registers), outer), tuple(slots)
 
     def given(self, waiting: Task, value: Any) -> Task:
         """A waiting task, with the value that it waited for."""
-        register = waiting.shape.arity + waiting.position - 1
-        need = waiting.shape.needs[register]
-        return (
-            waiting._replace(registers=(*waiting.registers, (register, self.known(value, need)))) if need else waiting
-        )
+        option, shape, position, registers, outer_slots = waiting
+        register = shape.arity + position - 1
+        if not (need := shape.needs[register]):
+            return waiting
+        return Task(option, shape, position, (*registers, (register, self.known(value, need))), outer_slots)
 
     def _descend(
         self, call: CallOp, plan: DrawPlan, waiting: Task, registers: _Registers, state: State
     ) -> Branches | Descent:
         slot = self.survey.stacks.get(call.rule)
         if slot is not None and (stack := state[slot]) is not None and stack[-1:] != (OWN_RULE,):
-            return Branches([waiting], stack[-1] if stack else 1, 1, state)
+            return Branches([waiting], 1, stack[-1] if stack else 1, 1, state)
         needs = self.survey.steering.arguments[call.rule]
-        arguments = tuple(self.known(registers[at], need) for at, need in zip(call.arguments, needs, strict=True))
+        arguments = tuple(map(self.known, map(registers.__getitem__, call.arguments), needs)) if needs else ()
         return Descent(call, plan, arguments, waiting, state)
 
     def _after(self, task: Task, position: int, registers: dict[int, Any]) -> Task:
         last_read = task.shape.last_read
-        live = tuple(sorted(item for item in registers.items() if last_read[item[0]] > position))
+        live = tuple(sorted([item for item in registers.items() if last_read[item[0]] > position]))
         return Task(task.option, task.shape, position + 1, live, task.outer_slots)
 
-    def _finish(self, task: Task, value: Any, state: State) -> Finished:
+    def finish(self, task: Task, value: Any, state: State) -> Finished:
         option = task.option
         if not option.levels:
             return Finished(value, state)
@@ -152,7 +153,7 @@ class Outliner:
         tags = tags_of(value)
         if option.ending and option.constant is None:
             tags = self.variant.merged(top.tags, tags)
-        value = self._intern(value if need is Need.TEXT else "", tags if need else NO_TAGS)
+        value = self._intern(value if need is _TEXT else "", tags) if need else self._nothing
         if option.opens_scope:
             state = task.outer_slots + state[len(task.outer_slots) :]
         if top.rule.keep:
@@ -165,9 +166,9 @@ class Outliner:
     # ---- Values and states
 
     def known(self, value: Any, need: Need) -> Any:
-        if need is Need.TEXT and not isinstance(value, str):
-            return value
-        return self._intern(value if need is Need.TEXT else "", tags_of(value) if need else NO_TAGS)
+        if need is _TEXT:
+            return self._intern(value, tags_of(value)) if isinstance(value, str) else value
+        return self._intern("", tags_of(value)) if need else self._nothing
 
     def _intern(self, text: str, tags: Tags, finished: bool = True) -> Known:
         key = (str(text), self.survey.traits(tags), finished)
@@ -242,7 +243,10 @@ class Outliner:
             rest, steps = self.link(Task(option, shape, position + 1, live, outer), rest)
             spent += steps
             outlined.append((frame, rest, spent))
-        return rest, self.state_of(expander.slots), expander.max_steps - expander.steps - spent
+        state = self.state_of(expander.slots)
+        if self._stand_ins:
+            state = tuple([self._stand_ins.get(pick, pick[1]) for pick in enumerate(state)])
+        return rest, state, expander.max_steps - expander.steps - spent
 
     def state_of(self, slots: Sequence[Any], touched: int = -1) -> State:
         """The outline of a derivation's slots, or of a scope's own."""
@@ -253,7 +257,7 @@ class Outliner:
             if (pick := state[slot]) is not None:
                 need = self.survey.steering.results[index]
                 state[slot] = self._intern(
-                    pick if need is Need.TEXT else "", pick.tags if need else NO_TAGS, type(pick) is not Unfinished
+                    pick if need is _TEXT else "", pick.tags if need else NO_TAGS, type(pick) is not Unfinished
                 )
         for slot in self.survey.stacks.values():
             if state[slot]:

@@ -40,7 +40,7 @@ class Search:
         return option.steps + steps, rest, state
 
     def _attempt(self, rest: Rest, state: State, room: int) -> Recursion[int]:
-        if self._unmet(state, rest.touches & ~rest.reach):
+        if (pins := rest.touches & ~rest.reach & self._survey.pin_mask) and self._empty(state, pins):
             return NEVER
         if rest.task is None or rest.floor > room:
             return rest.floor
@@ -83,11 +83,14 @@ class Search:
             yield self._survey.floor(descent.call) + later, after, descent.state
             return
         options = [option for option, _ in self.outliner.choices(descent)]
-        self._effort.spend(len(options) // 4)
+        if len(options) >= 4:
+            self._effort.spend(len(options) // 4)
         if not options or (len(options) > 1 and descent.plan.rule.distinct and self._runs_out(descent, after)):
             self._note(descent)
             return
-        for option in sorted(options, key=lambda option: self._survey.shape(option.leaf).floor[0]):
+        if len(options) > 1:
+            options.sort(key=lambda option: self._survey.shape(option.leaf).floor[0])
+        for option in options:
             if descent.plan.kept is not None and option.levels:
                 self.examples.setdefault(
                     (descent.plan.kept, self._survey.traits(option.levels[0].tags)), option.leaf.label
@@ -135,9 +138,6 @@ class Search:
             least_after = later + rest
             if call + least_after <= room:
                 return call + least_after
-
-    def _unmet(self, state: State, slots: int) -> bool:
-        return self._empty(state, slots & self._survey.pin_mask)
 
     @staticmethod
     def _empty(state: State, slots: int) -> bool:

@@ -4,7 +4,7 @@ Under `has("dead", giver)` there are two sorts of giver, however many givers the
 """
 
 from collections.abc import Container, Hashable
-from itertools import chain
+from itertools import chain, filterfalse
 
 from bocage.language.values import phrase
 from bocage.quests.binding.pools import Pool
@@ -20,18 +20,19 @@ class Subjects:
     def __init__(self, pool: Pool, variant: Variant, steering: Steering) -> None:
         index = pool.options[0].levels[0].rule.index
         questions = {one.words for rule in variant.rules for one in rule.controls.facts if one.subject == index}
-        sorts: dict[Hashable, set[int]] = {}
+        sorts: dict[Hashable, list[int]] = {}
         self._asked: list[dict[str, list[int]]] = [{} for _ in questions]
         """For each `has`, the positions of the options by the fact that it asks of them."""
         for position, option in enumerate(pool.options):
             tags = option.levels[0].tags
             steers = repr([tags.values.get(name) for name in steering.tags]), tags.names & steering.names
             is_plain = option.constant is not None and not option.marks and not option.opens_scope
-            sorts.setdefault((option.steps, option.meets, steers) if is_plain else position, set()).add(position)
+            sorts.setdefault((option.steps, option.meets, steers) if is_plain else position, []).append(position)
             pick = phrase(option.constant or "", tags)
             for asked, words in zip(self._asked, questions, strict=True):
                 fact = fact_of(word if isinstance(word, str) else pick for word in words)
                 asked.setdefault(fact, []).append(position)
+        self.positions = {option: position for position, option in enumerate(pool.options)}
         self._sorts = list(sorts.values())
 
     @staticmethod
@@ -48,6 +49,7 @@ class Subjects:
     def groups(self, true: Container[str]) -> list[list[int]]:
         groups = self._sorts
         for asked in self._asked:
-            holding = set(chain.from_iterable(map(asked.__getitem__, filter(true.__contains__, asked))))
-            groups = [part for group in groups for part in (group & holding, group - holding) if part]
-        return sorted(map(sorted, groups))
+            if holding := set(chain.from_iterable(map(asked.__getitem__, filter(true.__contains__, asked)))):
+                parts = ((filter(holding.__contains__, one), filterfalse(holding.__contains__, one)) for one in groups)
+                groups = [part for part in map(list, chain.from_iterable(parts)) if part]
+        return sorted(groups)

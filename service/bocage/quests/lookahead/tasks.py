@@ -61,6 +61,8 @@ class Branches(NamedTuple):
     """A range, or a read from Tracery's stack. `ways` of its values lead to each task."""
 
     tasks: Iterable[Task]
+    size: int
+    """How many tasks there are."""
     ways: int
     steps: int
     state: State
