@@ -33,7 +33,7 @@ def test_it_is_refused_with_less_work_than_the_limit_would_take(grammar, mode, l
     ("grammar", "mode", "limit"),
     [
         ("s -> a(1..30) t\na(n) : n > 0 -> x\nt -> y", "uniform", "max_counting"),
-        ("s -> a(1..30)\na(n) : n == 1 -> x", "weighted", "max_search"),
+        ("s -> a(1..30)\na(n) : n == 30 -> x", "weighted", "max_search"),
     ],
 )
 def test_what_takes_just_the_steps_that_there_are_is_answered(grammar, mode, limit):
