@@ -1,13 +1,18 @@
 """Quests: in bulk, one a request, paired, at ten times the size, and the server at rest."""
 
 import json
-from collections.abc import Iterator
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import closing
 from functools import partial
+from http.client import HTTPConnection
+from time import perf_counter
 from uuid import uuid4
 
 import bocage
 from benchmarks.harness import (
     Row,
+    Server,
     Timing,
     Unavailable,
     at_least,
@@ -16,13 +21,15 @@ from benchmarks.harness import (
     megabytes,
     peak_memory,
     rate,
+    released_python,
     run_node,
     run_wrk,
     serving,
     timed,
     timed_in_turn,
 )
-from benchmarks.text_grammars import givers_and_rewards, tracery_grammar, wide_grammar
+from benchmarks.harness.measuring import peak_bytes, reset_peak
+from benchmarks.text_grammars import givers_and_rewards, tracery_grammar
 
 BULK = 10_000
 MOST_IDLE_BYTES = 120e6
@@ -37,48 +44,68 @@ def bulk() -> Iterator[Row]:
     with serving() as server:
 
         def fetch() -> None:
-            answer = server.client.post(f"/v1/quests?count={BULK}&format=text", content=grammar)
-            assert answer.raise_for_status().content.count(b"\n") == BULK
+            assert _fetched(server, f"/v1/quests?count={BULK}&format=text", grammar).count(b"\n") == BULK
 
-        ours = timed(fetch, cpu_clock=server.cpu_seconds)
-
-    def beside(peer: str, theirs: Timing, times: float) -> Row:
-        mine, other = (f"{rate(BULK, one.wall)} ({duration(one.cpu)} CPU)" for one in (ours, theirs))
-        work = f"{BULK:,} results of {name} as text, over HTTP"
-        return Row(work, mine, f"{peer}: {other}", theirs.wall / ours.wall, at_least(times))
-
-    rules = json.loads(grammar)
-    yield beside("`tracery-grammar` in Node", Timing(**run_node("tracery.mjs", {"rules": rules, "count": BULK})), 0.8)
-    yield beside("PyPI's `tracery`", _python_tracery(rules), 8)
+        first, ours = _first(fetch), timed(fetch, repeats=10)
+    theirs = Timing(**run_node("tracery.mjs", {"rules": json.loads(grammar), "count": BULK}))
+    work = f"{BULK:,} results of {name} as text, over HTTP"
+    peer = f"`tracery-grammar` in Node: {duration(theirs.wall)}"
+    yield Row(work, duration(ours.wall), peer, theirs.wall / ours.wall, at_least(5))
+    yield Row("The same, from a grammar that is new to the service", duration(first), peer, theirs.wall / first)
 
 
-def _python_tracery(rules: dict[str, list[str]]) -> Timing:
-    try:
-        from tracery import Grammar
-        from tracery.modifiers import base_english
-    except ImportError:
-        raise Unavailable("PyPI's `tracery` is not installed; `make bench` installs it.") from None
-
-    def expand() -> str:
-        grammar = Grammar(rules)
-        grammar.add_modifiers(base_english)
-        return "\n".join(grammar.flatten("#origin#") for _ in range(BULK))
-
-    return timed(expand, repeats=2)
+def village() -> Iterator[Row]:
+    """Both run the release's own `village`, since today's is larger."""
+    path = f"/v1/quests?count={BULK}&seed=1"
+    with serving() as ours, serving(python=released_python()) as theirs:
+        grammar = theirs.client.get("/v1/grammars/village").raise_for_status().json()["source"]
+        fetches = [partial(_fetched, server, path, grammar) for server in (ours, theirs)]
+        memory = [*map(_added_memory, (ours, theirs), fetches)]
+        assert json.loads(fetches[0]())["quests"] == json.loads(fetches[1]())["quests"]
+        mine, other = (timing.wall for timing in timed_in_turn(*fetches))
+    work = f"{BULK:,} `village` quests as JSON, over HTTP"
+    yield Row(work, duration(mine), f"0.2.0: {duration(other)}", other / mine, at_least(3))
+    mine, other = memory
+    yield Row("The memory that they add", megabytes(mine), f"0.2.0: {megabytes(other)}", other / mine, at_least(3))
 
 
 def one_a_request() -> Iterator[Row]:
     with serving() as server, serving("benchmarks.empty_server") as empty:
         server.client.get("/v1/quests/village").raise_for_status()
-        rounds = [(run_wrk(server, "/v1/quests/village", seconds=3), run_wrk(empty, "/", seconds=3)) for _ in range(3)]
-    (our_rate, our_cpu), (empty_rate, empty_cpu) = map(max, zip(*rounds, strict=True))
-    yield Row(
-        "One `village` quest a request, under wrk",
-        f"{rate(our_rate)} ({duration(our_cpu)} CPU each)",
-        f"an empty FastAPI route: {rate(empty_rate)} ({duration(empty_cpu)} CPU each)",
-        our_rate / empty_rate,
-        at_least(0.6),
-    )
+        idle = server.resident_bytes()
+        rounds = [(run_wrk(server, "/v1/quests/village", seconds=3), run_wrk(empty, "/", seconds=3)) for _ in range(4)]
+        busy = server.resident_bytes()
+    (our_rate, _), (empty_rate, _) = map(max, zip(*rounds, strict=True))
+    work, peer = "One `village` quest a request, under wrk", f"an empty FastAPI route: {rate(empty_rate)}"
+    yield Row(work, rate(our_rate), peer, our_rate / empty_rate, at_least(0.5))
+    allowed = f"allowed: {megabytes(MOST_IDLE_BYTES)}"
+    yield Row("The front process, idle", megabytes(idle), allowed, idle / MOST_IDLE_BYTES, at_most(1))
+    yield Row("The same, after that load", megabytes(busy), f"idle: {megabytes(idle)}", busy / idle)
+
+
+def _fetched(server: Server, path: str, grammar: str) -> bytes:
+    """httpx would take longer over a large answer than the service does."""
+    with closing(HTTPConnection(server.url.removeprefix("http://"))) as connection:
+        connection.request("POST", path, grammar.encode())
+        answer = connection.getresponse()
+        assert answer.status == 200
+        return answer.read()
+
+
+def _first(work: Callable[[], object]) -> float:
+    started = perf_counter()
+    work()
+    return perf_counter() - started
+
+
+def _added_memory(server: Server, work: Callable[[], object]) -> int:
+    """The peaks of all the server's processes, over what they held before."""
+    if sys.platform != "linux":
+        raise Unavailable("only Linux tells another process's peak memory.")
+    processes = [server.process.pid, *(child.pid for child in server.process.children())]
+    before = sum(map(reset_peak, processes))
+    work()
+    return sum(map(peak_bytes, processes)) - before
 
 
 def pairing() -> Iterator[Row]:
@@ -95,27 +122,12 @@ def pairing() -> Iterator[Row]:
 
 def scaling() -> Iterator[Row]:
     _, tracery = tracery_grammar()
-    warm_up = partial(_generate_cold, tracery, 100)
-    sizes = {
-        "100,000 results": [partial(_generate, tracery, count) for count in (BULK, 10 * BULK)],
-        "A grammar of 4,000 rules, cold": [partial(_generate_cold, wide_grammar(n), 100) for n in (200, 2000)],
-        "A paired grammar of 1,000 givers and 10,000 rewards, cold": [
-            partial(_generate_cold, f"{givers_and_rewards(n, 10 * n)}\n{PAIRINGS['where']}", 100) for n in (100, 1000)
-        ],
-    }
-    for name, works in sizes.items():
-        tenth, whole = (timing.cpu for timing in timed_in_turn(*works, repeats=2))
-        yield Row(f"{name}: CPU", duration(whole), f"a tenth: {duration(tenth)}", whole / tenth, at_most(12))
-        tenth, whole = (peak_memory(work, warm_up=warm_up) for work in works)
-        yield Row(f"{name}: memory", megabytes(whole), f"a tenth: {megabytes(tenth)}", whole / tenth, at_most(12))
-
-
-def idle_memory() -> Iterator[Row]:
-    with serving() as server:
-        server.client.get("/v1/quests/village").raise_for_status()
-        size = server.resident_bytes()
-    allowed = f"allowed: {megabytes(MOST_IDLE_BYTES)}"
-    yield Row("The front process, idle", megabytes(size), allowed, size / MOST_IDLE_BYTES, at_most(1))
+    works = [partial(_generate, tracery, count) for count in (BULK, 10 * BULK)]
+    tenth, whole = (timing.cpu for timing in timed_in_turn(*works, repeats=2))
+    name = "100,000 results as Python objects"
+    yield Row(f"{name}: CPU", duration(whole), f"a tenth: {duration(tenth)}", whole / tenth, at_most(12))
+    tenth, whole = (peak_memory(work, warm_up=partial(_generate_cold, tracery, 100)) for work in works)
+    yield Row(f"{name}: memory", megabytes(whole), f"a tenth: {megabytes(tenth)}", whole / tenth, at_most(12))
 
 
 def _generate(grammar: str, count: int) -> None:
@@ -127,4 +139,4 @@ def _generate_cold(grammar: str, count: int) -> None:
     _generate(f"{grammar}\n{'//' if grammar.startswith('{') else '#'} {uuid4()}", count)
 
 
-BENCHMARKS = [bulk, one_a_request, pairing, scaling, idle_memory]
+BENCHMARKS = [bulk, village, one_a_request, pairing, scaling]

@@ -51,14 +51,19 @@ def peak_memory(work: Work, *, warm_up: Work) -> int:
 def _added_memory(work: Work, warm_up: Work) -> int:
     warm_up()
     gc.collect()
-    if sys.platform == "linux":
-        Path("/proc/self/clear_refs").write_text("5")  # Forgets the peak so far.
-    before = _peak_bytes()
+    before = reset_peak()
     work()
-    return _peak_bytes() - before
+    return peak_bytes() - before
 
 
-def _peak_bytes() -> int:
+def reset_peak(process: int | str = "self") -> int:
+    """Forgets the peak so far, where the system can, and gives the new one."""
+    if sys.platform == "linux":
+        Path(f"/proc/{process}/clear_refs").write_text("5")
+    return peak_bytes(process)
+
+
+def peak_bytes(process: int | str = "self") -> int:
     if sys.platform == "linux":  # There, `ru_maxrss` starts from the parent's.
-        return int(re.findall(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[0]) * 1024
+        return int(re.findall(r"VmHWM:\s*(\d+)", Path(f"/proc/{process}/status").read_text())[0]) * 1024
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss

@@ -6,7 +6,7 @@ import pytest
 
 import bocage
 from bocage.jobs.preparing import prepare
-from bocage.jobs.table import QUESTS
+from bocage.jobs.table import BATCHES, QUESTS
 from bocage.runtime import inline
 
 GRAMMAR = """let level = 1 in 1..9
@@ -22,7 +22,7 @@ pair giver with reward where reward.value <= giver.purse
 @pytest.fixture
 def runner(monkeypatch):
     monkeypatch.setattr(inline, "_MOST_SECONDS", 60)
-    runner = inline.InlineRunner(bocage.Limits())
+    runner = inline.InlineRunner(bocage.Limits(), lambda: True)
     runner.warm_up([order_for(grammar=GRAMMAR).grammar]).result()
     yield runner
     runner.stop()
@@ -60,6 +60,22 @@ def test_a_job_that_is_called_off_leaves_no_trace_in_the_next_answer(runner, mon
     assert runner.attempt(QUESTS, order_for(**request)) is None
     monkeypatch.setattr(inline, "_MOST_SECONDS", 60)
     assert runner.attempt(QUESTS, order_for(**request)).body == client.post("/v1/quests", json=request).content
+
+
+@pytest.mark.parametrize(("are_compiled", "seconds_apart", "loads"), [(True, 0.01, 1), (True, 1, 0), (False, 0.01, 0)])
+def test_only_a_busy_process_loads_the_kernel_and_never_compiles_it(monkeypatch, are_compiled, seconds_apart, loads):
+    warmed, now = [], 0
+    monkeypatch.setattr(inline, "_BUSY", 5)
+    monkeypatch.setattr(inline, "perf_counter", lambda: now)
+    runner = inline.InlineRunner(bocage.Limits(), lambda: are_compiled)
+    runner.warm_up([order_for(grammar=GRAMMAR).grammar]).result()
+    monkeypatch.setattr(inline, "warm_up", warmed.extend)
+    for seed in range(20):
+        now += seconds_apart
+        assert runner.attempt(QUESTS, order_for(grammar=GRAMMAR, seed=seed))
+    runner.warm_up([]).result()
+    runner.stop()
+    assert warmed.count(BATCHES) == loads
 
 
 def test_a_get_too_large_to_run_inline_is_answered_by_a_worker(client):

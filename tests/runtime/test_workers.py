@@ -125,7 +125,7 @@ def test_a_full_queue_is_429_while_small_quests_still_answer_and_then_it_drains(
 
 
 @linux_only
-def test_the_front_process_never_loads_numba(server):
+def test_a_front_process_that_is_not_busy_never_loads_numba(server):
     for path in ("/v1/quests/names", "/v1/grammars", "/openapi.json", "/docs"):
         server.client.get(path).raise_for_status()
     for grammar in server.client.get("/v1/grammars").json()["grammars"]:

@@ -3,10 +3,8 @@
 import csv
 from collections.abc import Sequence
 from io import BytesIO, StringIO
-from threading import Event
 from typing import Any, cast
 
-from bocage.core.context import Context
 from bocage.core.errors import InvalidField
 from bocage.core.limits import Limits
 from bocage.jobs.preparing import Encoded, PreparedRequest, prepare, to_json
@@ -19,20 +17,15 @@ from bocage.jobs.schemas.quests import (
     require_few_things,
 )
 from bocage.language.cells import as_text
-from bocage.language.library import Library, bundled_library
+from bocage.language.library import Library
 from bocage.language.tables import BadTable, read_table
 from bocage.quests.binding.overrides import GivenAlternative
 from bocage.quests.campaigns.generate import CampaignSpec, generate_campaign
 from bocage.quests.derive.results import Quest, line_of
-from bocage.quests.generate import Page, QuestSpec, generate, write
+from bocage.quests.generate import Page, QuestSpec, generate, load_kernel, write
 from bocage.quests.translation.catalogs import Translation, locale_of
 from bocage.quests.wording import english
 
-_A_BATCH = 256
-"""Fewer results are quicker in Python than in the kernel, whose tables must first be filled."""
-_WORTH_LOADING = 50_000
-"""So many repay the second that numba takes to load, in a process that has not been warmed up."""
-_KERNEL_IS_LOADED = Event()
 _OPENING = b'{"quests":['
 
 
@@ -72,10 +65,7 @@ def warm_up() -> None:
 
 
 def warm_up_batches() -> None:
-    """Until a process has done this, it makes batches in Python, with the same results."""
-    spec = QuestSpec(bundled_library().gather("ready -> yes"))
-    write(spec, Context.root(0), len, as_json=True, with_kernel=True)
-    _KERNEL_IS_LOADED.set()
+    load_kernel()
 
 
 def text_fields(prepared: PreparedRequest[TextRequest]) -> dict[str, Any]:
@@ -149,9 +139,7 @@ def _write(prepared: PreparedRequest[QuestsRequest], file: BytesIO, ending: byte
         page, state = _page(prepared)
         keep([to_json(quest) if as_json else line_of(quest["text"]) for quest in page.results])
         return page, state
-    spec = cast(QuestSpec, _spec(prepared))
-    with_kernel = request.count >= (_A_BATCH if _KERNEL_IS_LOADED.is_set() else _WORTH_LOADING)
-    return write(spec, prepared.context(), keep, as_json=as_json, with_kernel=with_kernel), {}
+    return write(cast(QuestSpec, _spec(prepared)), prepared.context(), keep, as_json=as_json), {}
 
 
 def _answer(prepared: PreparedRequest[QuestsRequest], page: Page, state: dict[str, Any]) -> dict[str, Any]:

@@ -21,6 +21,11 @@ Result = TypeVar("Result")
 Describe = Callable[[Deriver, Scope, int], Result]
 
 _MANY = 1000
+_WORTH_TABULATING = 256
+"""Until a variant has been asked for this many results, Python is quicker than filling the kernel's tables."""
+_WORTH_LOADING = 50_000
+_KERNEL: list[Callable[[Deriver], Any]] = []
+"""`BatchRunner`, once it is loaded."""
 _OUT_OF_NUMBERS = diagnostic(
     "warning",
     "out-of-numbers",
@@ -54,16 +59,21 @@ def generate(spec: QuestSpec, context: Context, describe: Describe[Any] = quest_
     return _page(results, last, deriver)
 
 
-def write(
-    spec: QuestSpec, context: Context, keep: Callable[[list[bytes]], object], *, as_json: bool, with_kernel: bool
-) -> Page:
+def write(spec: QuestSpec, context: Context, keep: Callable[[list[bytes]], object], *, as_json: bool) -> Page:
     """Hands the results to `keep` as they are made, in lines of text or of JSON. The kernel gives the same bytes."""
     describe = json_of if as_json else text_of
     with deriver_for(spec, context) as deriver:
         tally = _Tally(spec, deriver, keep)
-        if with_kernel and _suits_the_kernel(spec, deriver):
-            return _page([], _derive_in_batches(spec, deriver, describe, tally), deriver)
-        return _page([], _derive(spec, deriver, describe, tally), deriver)
+        derive = _derive_by_kernel if _is_for_the_kernel(spec, deriver) else _derive
+        return _page([], derive(spec, deriver, describe, tally), deriver)
+
+
+def load_kernel() -> None:
+    """It takes a second, or longer to compile. Until then, all is made in Python."""
+    from bocage.quests.batch.runner import BatchRunner
+
+    BatchRunner.load()
+    _KERNEL[:] = [BatchRunner]
 
 
 class _Tally:
@@ -106,21 +116,33 @@ def _derive(spec: QuestSpec, deriver: Deriver, describe: Describe[Any], tally: _
     return None
 
 
-def _suits_the_kernel(spec: QuestSpec, deriver: Deriver) -> bool:
-    is_plain = spec.mode == "weighted" and not (spec.exclude or spec.unique_ids or spec.redraw or spec.with_tree)
-    has_parts = any(rule.scope for rule in deriver.variant.rules)
-    return is_plain and not has_parts and deriver.facts is None and deriver.translator is None
+def _is_for_the_kernel(spec: QuestSpec, deriver: Deriver) -> bool:
+    if spec.mode != "weighted" or spec.exclude or spec.unique_ids or spec.redraw or spec.with_tree:
+        return False
+    if deriver.variant.has_parts or deriver.facts is not None or deriver.translator:
+        return False
+    deriver.variant.results_asked += spec.count
+    if spec.count >= _WORTH_LOADING:
+        load_kernel()
+    return bool(_KERNEL) and deriver.variant.results_asked >= _WORTH_TABULATING
 
 
-def _derive_in_batches(spec: QuestSpec, deriver: Deriver, describe: Describe[bytes], tally: _Tally) -> int:
-    from bocage.quests.batch.runner import runner_for  # It loads numba.
-
-    with runner_for(deriver, as_json=describe is json_of) as runner:
+def _derive_by_kernel(spec: QuestSpec, deriver: Deriver, describe: Describe[bytes], tally: _Tally) -> int:
+    """The runner is taken from the variant meanwhile, so that another thread makes its own."""
+    runners = deriver.variant.runners
+    try:
+        runner = runners.pop()
+    except IndexError:
+        runner = _KERNEL[0](deriver)
+    try:
         while tally.count < spec.count:
             number, count = spec.offset + tally.count, min(BLOCK - tally.count % BLOCK, spec.count - tally.count)
-            results = runner.results(number, count, deriver.budget.limits.max_output_bytes - tally.size)
+            room = deriver.budget.limits.max_output_bytes - tally.size
+            results = runner.results(deriver, number, count, room, as_json=describe is json_of)
             results = results or [describe(deriver, deriver.weighted(number), number)]
             tally.add(results, sum(map(len, results)), number + len(results) - 1)
+    finally:
+        runners[:] = [runner]
     return spec.offset + spec.count - 1
 
 

@@ -3,7 +3,7 @@
 A job that turns out not to be small is called off, and starts again in a worker. The answer is the same either way.
 """
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from time import perf_counter
@@ -13,7 +13,7 @@ from bocage.core.errors import BocageError, LimitExceeded
 from bocage.core.limits import Limits
 from bocage.jobs.preparing import Encoded, PreparedRequest
 from bocage.jobs.schemas.quests import QuestsRequest
-from bocage.jobs.table import JOBS, Job, warm_up
+from bocage.jobs.table import BATCHES, JOBS, Job, warm_up
 from bocage.language.files import GrammarFiles
 from bocage.quests.loading import is_compiled, text_program
 
@@ -22,6 +22,8 @@ _MOST_GRAMMAR_BYTES = 128 << 10
 _MOST_THINGS = 200
 _SMALL = {"max_count": 200, "max_steps": 2000, "max_text": 50_000, "max_output_bytes": 1 << 20, "max_work": 50_000}
 _MOST_REMEMBERED = 1000
+_BUSY = 1000
+"""Answers in a second that make the text kernel worth numba's memory in this process too."""
 
 
 class _TakingTooLong(Exception):
@@ -29,13 +31,16 @@ class _TakingTooLong(Exception):
 
 
 class InlineRunner:
-    def __init__(self, limits: Limits) -> None:
+    def __init__(self, limits: Limits, kernels_are_compiled: Callable[[], bool]) -> None:
         self._limits = limits.model_copy(
             update={name: min(most, getattr(limits, name)) for name, most in _SMALL.items()}
         )
         self._compiler = ThreadPoolExecutor(1, "bocage-compile")
         self._compiling: Future[None] | None = None
         self._seen_once: SizedCache[bool] = SizedCache(_MOST_REMEMBERED)
+        self._kernels_are_compiled = kernels_are_compiled
+        self._loading: Future[None] | None = None
+        self._attempts, self._counted_from = 0, perf_counter()
 
     def warm_up(self, grammars: Iterable[GrammarFiles]) -> Future[None]:
         self._compiling = self._compiler.submit(self._compile, grammars)
@@ -51,6 +56,9 @@ class InlineRunner:
         if request.locale or request.translation:  # Reading a gettext file is too slow for this process.
             return None
         stop_at = perf_counter() + _MOST_SECONDS
+        self._attempts += 1
+        if self._attempts == _BUSY:
+            self._load_kernel_if_busy()
 
         def watch() -> None:
             if perf_counter() > stop_at:
@@ -68,6 +76,11 @@ class InlineRunner:
         if self._seen_once.get(files.sha256):
             self.warm_up([files])
         self._seen_once.put(files.sha256, True, 1)
+
+    def _load_kernel_if_busy(self) -> None:
+        if perf_counter() - self._counted_from < 1 and not self._loading and self._kernels_are_compiled():
+            self._loading = self._compiler.submit(warm_up, [BATCHES])
+        self._attempts, self._counted_from = 0, perf_counter()
 
     @staticmethod
     def _compile(grammars: Iterable[GrammarFiles]) -> None:

@@ -43,7 +43,7 @@ class Service:
         self.is_draining = False
         self._is_cut_off = False
         self._jobs: dict[asyncio.Future[Encoded], asyncio.Event] = {}
-        self._inline = InlineRunner(self.limits)
+        self._inline = InlineRunner(self.limits, lambda: self.pool.ready)
         self._front_is_warm: Callable[[], bool] = lambda: False
 
     @property

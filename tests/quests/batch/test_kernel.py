@@ -3,6 +3,8 @@
 import json
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from itertools import count
+from math import inf
 from random import Random
 from typing import NamedTuple
 from unittest.mock import patch
@@ -14,15 +16,16 @@ from hypothesis import strategies as st
 import bocage
 from bocage.jobs import quests as job
 from bocage.jobs.preparing import prepare
+from bocage.quests import generate
 from bocage.quests.batch import runner
 from bocage.quests.derive.deriver import Deriver
-from bocage.quests.generate import QuestSpec, write
+from bocage.quests.generate import QuestSpec
 from tests.quests.oracle import Oracle
 from tests.quests.random_grammars import FEWER, SEEDS, brute_force, fields_of, grammars
 from tests.support.corpus import example
 
 PIECES = ["ox", "Élan", "éclair", "3", "2.50", "007", "", " ", ".", ".5", "'", "'s", "silly", ", and", "…", "»x", "狼"]
-PIECES += ["a\\tb", "line\\nbreak", 'say \\"hi\\"', "back\\\\slash", "x\u00a0", "\u3000y", "<b>b", "@", "long " * 120]
+PIECES += ["a\\tb", "line\\nbreak", 'say \\"hi\\"', "back\\\\slash", "x\u00a0", "\u3000y", "<b>b", "@", "long " * 30]
 MODIFIERS = ["", "", "", ".a", ".s", ".capitalize", ".a.capitalize", ".uppercase", ".inQuotes", ".replace(o,00)"]
 
 
@@ -32,11 +35,21 @@ class Outcome(NamedTuple):
     work_left: int | None
 
 
-def run(with_kernel, as_json=True, count=1, offset=0, **fields):
+@pytest.fixture(autouse=True, scope="module")
+def kernel():
+    generate.load_kernel()
+
+
+def run(with_kernel, **fields):
+    with patch.object(generate, "_WORTH_TABULATING", 0 if with_kernel else inf):
+        return outcome(**fields)
+
+
+def outcome(as_json=True, count=1, offset=0, **fields):
     prepared = prepare(bocage.QuestsRequest(**{"seed": 1} | fields))
     spec, context, results = QuestSpec(**job.quest_fields(prepared), count=count, offset=offset), prepared.context(), []
     try:
-        write(spec, context, results.extend, as_json=as_json, with_kernel=with_kernel)
+        generate.write(spec, context, results.extend, as_json=as_json)
     except bocage.BocageError as refusal:
         return Outcome(str(refusal), None)
     return Outcome(results, context.budget.work_left)
@@ -141,10 +154,11 @@ def test_it_makes_most_of_an_examples_batch(name):
     [
         "line -> " + "coin " * 100 + "\ncoin -> heads | tails",
         "line -> 1..2000000000 -5..5",
+        'line -> a "{a.capitalize}"\na -> b "' + "é" * 1100 + '" {t: 1}\nb -> x | y',
         "line -> a : 0.1 | b : 0.000000000001 | c : 0.3",
         "line -> " + "go(to = far) " * 9 + '\nfar -> "' + "é" * 40 + '" | near',
     ],
-    ids=["several blocks of words", "a wide range", "weights finer than a word", "many steps"],
+    ids=["several blocks of words", "a wide range", "long texts", "weights finer than a word", "many steps"],
 )
 def test_it_draws_and_counts_as_the_expander_does(grammar):
     assert left_to_python(grammar=grammar, count=50) == 0
@@ -156,9 +170,11 @@ def test_it_draws_and_counts_as_the_expander_does(grammar):
         "line -> 1..9000000000",
         'line -> "{a}{a}{a}{a}{a}{a}"\na -> "{b}{b}{b}{b}{b}{b}{b}"\nb -> "' + "long " * 3000 + '"',
         "line -> a a\na -> x : 0.1 | y : 0.3 | z\ndistinct: a",
+        "distinct: a\nline -> a a\na -> " + " | ".join(f"w{n}" for n in range(300)),
+        'line -> "{a.s}"\na -> 1..2 "' + "long " * 60 + '"',
         "line -> part part\npart -> x | y\nscope: part",
     ],
-    ids=["a range past 32 bits", "no room for the text", "distinct fractions", "parts"],
+    ids=["a range past 32 bits", "no room", "distinct fractions", "many distinct", "a long key", "parts"],
 )
 def test_what_it_lacks_goes_to_the_expander(grammar):
     assert left_to_python(grammar=grammar, count=3) == 3
@@ -181,19 +197,40 @@ def test_a_mistake_is_raised_only_by_the_result_that_meets_it():
 
 
 def test_a_grammar_that_never_stops_asking_goes_back_to_the_expander(monkeypatch):
-    monkeypatch.setattr(runner, "_CREDIT", 1000)
+    monkeypatch.setattr(runner, "_MOST_CREDIT", 1000)
     assert 400 < left_to_python(grammar='line -> "{n.uppercase}"\nn -> 1..1000000', count=500) < 500
 
 
-def test_tables_that_grow_too_large_are_dropped(monkeypatch):
+def test_the_tables_stop_growing(monkeypatch):
     monkeypatch.setattr(runner, "_MOST_TABLE_BYTES", 2_500_000)
-    for _ in range(2):
-        assert 0 < left_to_python(grammar="line -> 1..999999", count=500) < 500
+    assert 0 < left_to_python(grammar="line -> 1..999999", count=500) < 500
+
+
+def test_single_quests_go_to_it_once_a_grammar_has_been_asked_for_many():
+    fields = {"library": "village", "params": {"level": 7}}
+    expected = [run(False, seed=seed, **fields) for seed in range(20)]
+    outcome(count=256, **fields)
+    with patch.object(Deriver, "weighted", side_effect=AssertionError):
+        assert [outcome(seed=seed, **fields) for seed in range(20)] == expected
+
+
+def test_a_job_that_is_called_off_leaves_the_tables_whole():
+    calls = count()
+
+    def watch():
+        if next(calls) % 7 == 6:
+            raise TimeoutError
+
+    request = bocage.QuestsRequest(library="village", params={"level": 11}, seed=1, count=256)
+    for _ in range(60):
+        with pytest.raises(TimeoutError):
+            job.respond(replace(prepare(request), watch=watch))
+    assert left_to_python(library="village", params={"level": 11}, count=256) == 0
 
 
 def test_threads_do_not_share_tables():
     def batch(seed):
-        return run(True, library="names", seed=seed, count=400, params={"name_style": "grand"})
+        return outcome(library="names", seed=seed, count=400, params={"name_style": "grand"})
 
     with ThreadPoolExecutor(4) as threads:
         batches = [*threads.map(batch, range(8))]
@@ -203,10 +240,9 @@ def test_threads_do_not_share_tables():
 @pytest.mark.parametrize("format", ["json", "jsonl", "text"])
 def test_a_warm_process_answers_a_batch_with_the_same_file(format, monkeypatch):
     request = bocage.QuestsRequest(library="village", seed=3, count=300, format=format)
-    job.warm_up_batches()
     with patch.object(Deriver, "weighted", side_effect=AssertionError):
         by_kernel = bocage.export_quests(request)
-    monkeypatch.setattr(job, "_A_BATCH", 301)
+    monkeypatch.setattr(generate, "_KERNEL", [])
     assert by_kernel == bocage.export_quests(request)
     if format == "json":
         assert json.loads(by_kernel) == bocage.generate_quests(request)

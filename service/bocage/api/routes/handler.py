@@ -98,7 +98,8 @@ def _headers(prepared: PreparedRequest[Any], *, cacheable: bool) -> dict[str, st
         if cacheable and request.seed is not None:
             # The same request gives the same bytes, so the tag is known before any work is done.
             others = "".join(files.sha256 for files in prepared.others.values())
-            digest = blake2b(f"{ENGINE}{grammar}{others}{request.__dict__}".encode(), digest_size=16).hexdigest()
+            asked = f"{ENGINE}{grammar}{others}{[*request.__dict__.values()]}"
+            digest = blake2b(asked.encode(), digest_size=16).hexdigest()
             lasting = getattr(request, "grammar_sha256", None)
             headers |= {
                 "ETag": f'"{digest}"',

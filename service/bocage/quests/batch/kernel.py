@@ -34,5 +34,7 @@ def run_batch(cells: Cells, text: Bytes, out: Bytes, first: int, count: int) -> 
             write_quest(cells, text, out, value, fields)
         else:
             write_line(cells, text, out, value)
+        if cells[at.WORK] > cells[at.MOST_WORK]:
+            raise NotForKernel
         cells[at.FINISHED] += 1
         cells[at.FINISHED_OUT], cells[at.FINISHED_WORK] = cells[at.OUT_TOP], cells[at.WORK]

@@ -34,27 +34,28 @@ class NotForKernel(Exception):
     ASKED,  # The table that lacked an entry,
     ASKED_REGISTERS,  # the registers that its key was made from,
     ASKED_BUCKET,  # and where the entry goes.
-    FINISHED,  # The results that are whole,
-    FINISHED_OUT,  # their output,
-    FINISHED_WORK,  # and their work.
     SLOTS,  # The list of the slots, as in `Slots`. A stack's holds its top frame.
     BUCKETS,  # The list of the hash table's buckets, which all tables share.
     NUMBERS,  # The table from a whole number to its value.
     ARGUMENTS,  # The table from an action's argument to its JSON.
     EMPTY,  # The values "" and " ".
     SPACE,
-    ESCAPES,  # The list, by byte, of what the output has in its place.
     PINS,  # The list of the slots that a result must have filled.
     IDENTITY,  # The list of pairs: a rule that ids are made of, and its heading there.
     FIELDS,  # The option that expands the fields,
     FIELDS_FORM,  # and their form.
-    ROOT,  # From here on, each request sets its own.
+    ESCAPES,  # Each call sets the rest. This list has, by byte, what the output has in its place.
     IS_JSON,
+    ROOT,  # The option to expand.
     MOST_STEPS,
     FIELDS_MOST_STEPS,
     MOST_CHARACTERS,
+    MOST_WORK,
+    FINISHED,  # The results that are whole,
+    FINISHED_OUT,  # their output,
+    FINISHED_WORK,  # and their work.
     LANES,  # Keccak's state.
-) = range(1, 40)
+) = range(1, 41)
 ROOT_PREFIX, FIELDS_PREFIX, HEADER_SIZE = range(LANES + 50, LANES + 200, 50)
 
 # ---- A table tabulates one of Python's functions, as its entries are asked for. READS is a list of pairs: a

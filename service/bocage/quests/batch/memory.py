@@ -13,6 +13,8 @@ Cells: TypeAlias = NDArray[np.int64]
 Bytes: TypeAlias = NDArray[np.uint8]
 
 _FACTOR = 0x2545F4914F6CDD1D
+_LONGEST_KEY = 256
+"""A longer text is unlikely to come again."""
 
 
 @inlined
@@ -91,6 +93,8 @@ def _search(cells: Cells, text: Bytes, table: int, registers: int) -> int:
 @helper
 def _spell(cells: Cells, text: Bytes, value: int) -> None:
     """A value that the kernel made has another address each time, so its key is its content."""
+    if cells[value + at.CHARACTERS] > _LONGEST_KEY:
+        raise NotForKernel
     symbols = cells[value + at.SYMBOLS]
     count = cells[symbols] if symbols else 0
     append(cells, -cells[value + at.TAGS])

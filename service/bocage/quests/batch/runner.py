@@ -1,7 +1,6 @@
-"""Runs the kernel for a request, and answers what it asks. Importing this loads numba."""
+"""Runs the kernel on one variant, and answers what it asks. Importing this loads numba."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+import struct
 
 import numpy as np
 import orjson
@@ -13,83 +12,89 @@ from bocage.quests.batch.layout import NotForKernel, Unknown
 from bocage.quests.batch.tables import Tables
 from bocage.quests.derive.deriver import FIRST_STREAMS, Deriver
 from bocage.quests.derive.results import digest_of, line_of
+from bocage.quests.rules.program import DEFAULT_MAX_STEPS
 from bocage.quests.wording.modifiers import TextTooLong
 
 _QUEST = b'{"id":"%b","text":%b,"fields":{%b},"symbols":[%b],"picks":{%b},"steps":[%b],"parts":[]}'
 _PIECES = _QUEST.count(b"%b")
-_OUT_BYTES = 1 << 20
+_SEPARATOR = bytes([at.SEPARATOR])
+_REQUEST = struct.Struct(f"={at.LANES - at.ESCAPES}q")
+_OUT_BYTES = 1 << 19
 _MOST_TABLE_BYTES = 48 << 20
-_CREDIT, _STEPS_AN_INTERRUPTION = 80_000, 16
-"""A return to Python takes as long as the expander does over that many steps. A grammar whose modifiers read a new
-text each time may never stop asking, so the kernel is dropped once it has lost more than its credit."""
-_CELLS_A_STEP = 256
-"""The result is then begun again, which counts too, if it is a long one."""
+_NO_LIMIT = 2**62
+
+_MOST_CREDIT, _A_RETURN, _CELLS_A_STEP = 160_000, 32, 256
+"""In steps of the expander. A return to Python costs some, and so does beginning a long result again. The kernel earns
+the steps that it does. With no credit left, as when a modifier reads a new text each time, it is tried only seldom."""
 
 
 class BatchRunner:
-    def __init__(self, deriver: Deriver, tables: Tables, *, as_json: bool) -> None:
-        self._tables, self._budget, self._as_json = tables, deriver.budget, as_json
+    """For one thread at a time."""
+
+    def __init__(self, deriver: Deriver) -> None:
+        self._tables = Tables(deriver.variant, deriver.budget)
         self._out = np.empty(_OUT_BYTES, np.uint8)
-        self._credit = _CREDIT
-        tables.budget = deriver.budget
-        settings = {
-            at.ROOT: tables.option(deriver.root),
-            at.ESCAPES: tables.escapes(_in_json if as_json else line_of),
-            at.IS_JSON: as_json,
-            at.MOST_STEPS: min(deriver.max_steps, 2**62),
-            at.FIELDS_MOST_STEPS: min(deriver.field_expander.max_steps, 2**62),
-            at.MOST_CHARACTERS: deriver.budget.limits.max_text,
-        }
-        tables.set(settings)
+        self._escapes = self._tables.escapes(line_of), self._tables.escapes(_in_json)
+        self._credit = _MOST_CREDIT
+
+    @staticmethod
+    def load() -> None:
+        """Runs the kernel on no results."""
+        run_batch(np.zeros(at.HEADER_SIZE, np.int64), np.zeros(1, np.uint8), np.zeros(1, np.uint8), 0, 0)
+
+    @property
+    def footprint(self) -> int:
+        return self._tables.footprint + _OUT_BYTES
+
+    def results(self, deriver: Deriver, first: int, count: int, most_bytes: int, *, as_json: bool) -> list[bytes]:
+        """From number `first`, as far as one that the expander must make, or that would pass a limit."""
+        if self._credit <= 0:
+            self._credit += 1
+            return []
+        tables, budget = self._tables, deriver.budget
+        self._begin(deriver, as_json)
+        self._run(first, count)
+        size, work = tables.cells.item(at.FINISHED_OUT), tables.cells.item(at.FINISHED_WORK)
+        written = self._out.data[:size].tobytes()
+        results = _framed(written) if as_json else written.split(b"\n")[:-1]
+        if sum(map(len, results)) > most_bytes:
+            return []
+        budget.spend(work)
+        self._credit = min(self._credit + work, _MOST_CREDIT)
+        return results
+
+    def _begin(self, deriver: Deriver, as_json: bool) -> None:
+        tables, budget, steps = self._tables, deriver.budget, min(deriver.max_steps, _NO_LIMIT)
+        tables.budget, root = budget, tables.option(deriver.root)
+        limits = steps, max(steps, DEFAULT_MAX_STEPS), budget.limits.max_text, min(budget.work_left, _NO_LIMIT)
+        cells = tables.cells.data
+        _REQUEST.pack_into(cells, at.ESCAPES * cells.itemsize, self._escapes[as_json], as_json, root, *limits, 0, 0, 0)
         for address, label in zip((at.ROOT_PREFIX, at.FIELDS_PREFIX), FIRST_STREAMS, strict=True):
             prefix = deriver.randomness.prefix(label)
-            tables.set(dict(enumerate([len(prefix), *prefix], address)))
-
-    def results(self, first: int, count: int, most_bytes: int) -> list[bytes]:
-        """From number `first`, up to the first that the expander must make. Near a limit, it must make them all."""
-        self._run(first, count)
-        size, work = self._tables.cells[at.FINISHED_OUT : at.FINISHED_WORK + 1].tolist()
-        results = self._framed(self._out[:size].tobytes())
-        if work > self._budget.work_left or sum(map(len, results)) > most_bytes:
-            self._credit = 0
-            return []
-        self._budget.spend(work)
-        self._credit += work
-        return results
+            struct.pack_into(f"={1 + len(prefix)}q", cells, address * cells.itemsize, len(prefix), *prefix)
 
     def _run(self, first: int, count: int) -> None:
         tables = self._tables
-        tables.cells[at.FINISHED : at.FINISHED_WORK + 1] = 0
-        while self._credit > 0 and tables.footprint < _MOST_TABLE_BYTES:
+        while self._credit > 0:
             try:
                 try:
                     run_batch(tables.cells, tables.text, self._out, first, count)
                     break
                 except Unknown:
-                    self._credit -= _STEPS_AN_INTERRUPTION + tables.cells_in_use // _CELLS_A_STEP
+                    self._credit -= _A_RETURN + tables.cells_in_use // _CELLS_A_STEP
+                    if tables.footprint > _MOST_TABLE_BYTES:
+                        break
                     tables.fill_in()
             except (NotForKernel, BocageError, TextTooLong):  # The expander raises an error again, in its turn.
-                self._credit -= _STEPS_AN_INTERRUPTION
+                self._credit -= _A_RETURN + tables.cells_in_use // _CELLS_A_STEP
                 break
-
-    def _framed(self, written: bytes) -> list[bytes]:
-        if not self._as_json:
-            return written.split(b"\n")[:-1]
-        pieces = written.split(bytes([at.SEPARATOR]))[:-1]
-        pieces[::_PIECES] = [digest_of(essence).encode() for essence in pieces[::_PIECES]]
-        return [_QUEST % quest for quest in zip(*[iter(pieces)] * _PIECES, strict=True)]
+            tables.budget.spend(0)  # The job may be called off.
 
 
-@contextmanager
-def runner_for(deriver: Deriver, *, as_json: bool) -> Iterator[BatchRunner]:
-    """The variant's tables are taken from it meanwhile, so that another thread makes its own."""
-    kept = deriver.variant.batch_tables
-    try:
-        tables = kept.pop()
-    except IndexError:
-        tables = Tables(deriver.variant, deriver.budget)
-    yield BatchRunner(deriver, tables, as_json=as_json)
-    kept[:] = [tables] if tables.footprint < _MOST_TABLE_BYTES else []
+def _framed(written: bytes) -> list[bytes]:
+    pieces = written.split(_SEPARATOR)
+    starts = range(0, len(pieces) - 1, _PIECES)
+    return [_QUEST % (digest_of(pieces[start]).encode(), *pieces[start + 1 : start + _PIECES]) for start in starts]
 
 
 def _in_json(text: str) -> bytes:

@@ -30,6 +30,8 @@ class Store:
         self._answers: dict[int, Answer] = {}
         self._addresses: dict[Any, int] = {}
         self._objects: dict[int, Any] = {}
+        self._addresses[NO_TAGS] = untagged = self.record(0, 0, 0, 0)  # Its own JSON is text with no tags.
+        self.set(dict(enumerate(self._fields_of(NO_TAGS), untagged)))
         self.set({at.BUCKETS: self.list([0] * _BUCKETS), at.EMPTY: self.value(""), at.SPACE: self.value(" ")})
 
     @property
@@ -88,11 +90,8 @@ class Store:
 
     def tags(self, tags: Tags) -> int:
         if tags not in self._addresses:
-            merged = self.table(partial(self._merged, tags), [(0, at.ITS_TAGS)])
-            self._addresses[tags] = address = self.record(0, 0, bool(tags.values), merged)
+            self._addresses[tags] = address = self.record(*self._fields_of(tags))
             self._objects[address] = tags
-            as_pick, as_essence = self.json(tags.values, ',"tags":', "}"), self.json(tags.values.get("id"), ",", "]")
-            self.set({address + at.AS_PICK: as_pick, address + at.AS_ESSENCE: as_essence})
         return self._addresses[tags]
 
     def read(self, cell: int) -> Any:
@@ -109,6 +108,10 @@ class Store:
     def _items(self, address: int) -> Sequence[int]:
         items: Sequence[int] = self.cells[address + 1 : address + 1 + self.cells.item(address)].tolist()
         return items
+
+    def _fields_of(self, tags: Tags) -> tuple[int, ...]:
+        as_pick, as_essence = self.json(tags.values, ',"tags":', "}"), self.json(tags.values.get("id"), ",", "]")
+        return as_pick, as_essence, bool(tags.values), self.table(partial(self._merged, tags), [(0, at.ITS_TAGS)])
 
     def _merged(self, outer: Tags, register: int) -> int:
         return self.tags(self._merge(outer, tags_of(self.read(register))))

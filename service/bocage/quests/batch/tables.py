@@ -23,6 +23,8 @@ from bocage.quests.rules.program import ActOp, CallOp, ComputeOp, Join, Need, Op
 from bocage.quests.wording.english import capitalize
 
 _WORDS = 1 << WORD_BITS
+_MOST_DISTINCT = 256
+"""The kernel goes through the whole of such a pool at each draw, which the expander does not."""
 _KERNELS_OWN: dict[Any, int] = {show: at.SHOW, capitalize: at.CAPITALIZE}
 
 
@@ -54,8 +56,7 @@ class Tables(Store):
 
     def escapes(self, escape: Callable[[str], bytes]) -> int:
         written = ((character, escape(character).decode()) for character in map(chr, range(128)))
-        changed = (self.value(new) if new != old else 0 for old, new in written)
-        return self._once(escape, lambda _: self.list([*changed, *[0] * 128]))
+        return self.list([*(self.value(new) if new != old else 0 for old, new in written), *[0] * 128])
 
     def _once(self, key: Any, make: Callable[[Any], int]) -> int:
         if key not in self._made:
@@ -89,9 +90,9 @@ class Tables(Store):
         unit = gcd(*(option.weight for option in pool.options))
         bounds = [0, *accumulate(option.weight // unit for option in pool.options)]
         is_distinct = any(option.marks for option in pool.options)
+        if is_distinct and (bounds[-1] > _WORDS or pool.size > _MOST_DISTINCT):
+            raise NotForKernel
         if (total := bounds[-1]) > _WORDS:
-            if is_distinct:
-                raise NotForKernel
             bounds = [-(-bound * _WORDS // total) for bound in bounds]  # The first word that falls on each option.
         marks = self.list(map(self._stamps, pool.options)) if is_distinct else 0
         return self.record(self.list(bounds), self.list(map(self._later, pool.options)), marks)

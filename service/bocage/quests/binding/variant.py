@@ -43,8 +43,10 @@ class Variant:
         self.plain: list[Pool | None] = [None] * len(rules)
         """The pool of each rule that has been found to need no bookkeeping at all."""
         self.surveys: dict[Any, Any] = {}
-        self.batch_tables: list[Any] = []
-        """The kernel's, while no request has them."""
+        self.has_parts = any(rule.scope for rule in rules)
+        self.results_asked = 0
+        self.runners: list[Any] = []
+        """The kernel's `BatchRunner`, once there is one, while no request has it."""
         self._pools: dict[_Key, Pool] = {}
         self._by_offer: dict[_Key, Pool] = {}
         self._narrowers: dict[_Key, PairingFilter] = {}
@@ -72,7 +74,7 @@ class Variant:
     def footprint(self) -> int:
         """Roughly, its bytes."""
         pooled = (self._pooled + len(self._merged) * _OPTION_IN_POOLED) * _BYTES_POOLED
-        return len(self.rules) * _BYTES_A_RULE + pooled + sum(tables.footprint for tables in self.batch_tables)
+        return len(self.rules) * _BYTES_A_RULE + pooled + sum(runner.footprint for runner in self.runners)
 
     def under(self, facts: Container[str]) -> "Variant":
         """The same, with these facts true. Only the pools that facts bear on are its own."""

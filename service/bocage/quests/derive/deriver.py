@@ -51,7 +51,6 @@ class Deriver:
         self.randomness, self.budget = context
         self.max_steps = max_steps
         self.root = variant.root(start)
-        self.expander = Expander(variant, self.budget, max_steps, with_tree=with_tree, traces=bool(translator))
         self._with_tree = with_tree
         self._start = variant.rules[start]
         self._pins = tuple(variant.slots.pin.values())
@@ -148,6 +147,11 @@ class Deriver:
     @cached_property
     def _counting_effort(self) -> SearchBudget:
         return self._effort("max_counting", "The results are too hard to count; the `weighted` mode needs no count.")
+
+    @cached_property
+    def expander(self) -> Expander:
+        traces = bool(self.translator)
+        return Expander(self.variant, self.budget, self.max_steps, with_tree=self._with_tree, traces=traces)
 
     @cached_property
     def field_expander(self) -> Expander:
