@@ -26,9 +26,9 @@ def first_start(monkeypatch):
     monkeypatch.setenv("PYTHONPATH", str(Path(__file__).parents[2]), prepend=os.pathsep)
     compiled, start = {"text": asyncio.Event(), "heavy": asyncio.Event()}, Worker.start
 
-    async def start_late(lane, number, settings):
+    async def start_late(lane, number, settings, **more):
         await compiled[lane].wait()
-        return await start(lane, number, settings)
+        return await start(lane, number, settings, **more)
 
     @asynccontextmanager
     async def started(**settings):

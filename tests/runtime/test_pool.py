@@ -1,6 +1,6 @@
 import asyncio
 import json
-import subprocess
+import os
 import sys
 import time
 from operator import itemgetter
@@ -11,29 +11,47 @@ import bocage
 from bocage.core.errors import NotReady
 from bocage.jobs.preparing import prepare
 from bocage.jobs.table import QUESTS
-from bocage.runtime.messages import HEADER, unpack
 from bocage.runtime.pool import WorkerPool
 from bocage.runtime.settings import Settings
 from tests.support.server import wait_until
 from tests.support.watched import HEAVY_JOB, frozen, sent, watched
 
-ALWAYS_COMPILING = """
+ALWAYS_COMPILING = """#!{python}
+import os, runpy, sys
 from bocage.core.kernel_cache import PROGRESS
-from bocage.runtime import logs, worker_main as worker
+from bocage.jobs import table
 
 def compile_something(jobs):
-    PROGRESS.say("compiling it")
+    PROGRESS.on_compile()
     PROGRESS.has_compiled = True
+    with open({log!r}, "a") as log:
+        print(os.nice(0), file=log)
 
-worker.warm_up = compile_something
-worker.main("heavy", 0, logs.Log("plain", "info"), [])
+table.warm_up, sys.argv = compile_something, sys.argv[3:]
+runpy.run_module("bocage.runtime.worker_main", run_name="__main__")
 """
 
 
-def test_a_worker_that_has_compiled_starts_afresh_but_only_once_and_then_says_that_it_is_warm():
-    ran = subprocess.run([sys.executable, "-c", ALWAYS_COMPILING], input=b"", capture_output=True, check=True)
-    assert ran.stderr.count(b"compiling it") == 2
-    assert unpack(ran.stdout[HEADER.size :]).outcome is None
+@pytest.mark.skipif(sys.platform == "win32", reason="it needs a script as the interpreter")
+def test_a_worker_compiles_at_a_low_priority_and_starts_afresh_but_only_once(monkeypatch, tmp_path):
+    async def start():
+        pool = WorkerPool(Settings(workers=1))
+        pool._sizes["heavy"] = 0
+        pool.start()
+        try:
+            async with asyncio.timeout(60):
+                while not pool.census()["text"].idle:
+                    await asyncio.sleep(0.02)
+            assert pool.census()["text"].exits == 0
+        finally:
+            await pool.stop()
+
+    python, log = tmp_path / "python", tmp_path / "log"
+    python.write_text(ALWAYS_COMPILING.format(python=sys.executable, log=str(log)))
+    python.chmod(0o700)
+    monkeypatch.setattr(sys, "executable", str(python))
+    asyncio.run(start())
+    assert [*map(int, log.read_text().split())] == [min(os.nice(0) + 10, 19), os.nice(0)]
 
 
 def test_when_no_worker_can_start_a_job_is_refused_and_does_not_hang(monkeypatch, tmp_path):

@@ -10,6 +10,10 @@ from bocage.core.cache import CacheUse
 HEADER = struct.Struct("<Q")
 STOP = b"."
 """Follows each job that can stop, exactly once: when it is to stop, or else after its answer."""
+RESTART = 75
+"""The exit code of a worker that has compiled kernels as it warmed up. Its successor only has to load them."""
+RESTARTED = "_BOCAGE_RESTARTED"
+"""A variable of that successor's, which then stays whatever it compiles, in case the kernels cannot be kept."""
 
 Listener = Callable[[bytes], None]
 

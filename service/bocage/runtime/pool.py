@@ -20,7 +20,7 @@ from bocage.jobs.preparing import Encoded, PreparedRequest
 from bocage.jobs.table import Job, Lane
 from bocage.runtime.deadline import Deadline
 from bocage.runtime.logs import LOGGER
-from bocage.runtime.messages import Listener
+from bocage.runtime.messages import RESTART, Listener
 from bocage.runtime.settings import Settings
 from bocage.runtime.worker import Worker
 
@@ -164,17 +164,21 @@ class WorkerPool:
         self._idle[worker.lane].append(worker)
 
     async def _keep_a_worker(self, lane: Lane, number: int) -> None:
+        is_restart = False
         while True:
             try:
-                await self._see_through(await Worker.start(lane, number, self._settings))
+                worker = await Worker.start(lane, number, self._settings, is_restart=is_restart)
+                is_restart = not await self._see_through(worker)
             except (OSError, WorkerDied):
                 LOGGER.error("A worker failed to start; trying again.")
                 self._first_start_ended[lane].set()
                 await asyncio.sleep(_PAUSE_AFTER_FAILED_START)
 
-    async def _see_through(self, worker: Worker) -> None:
+    async def _see_through(self, worker: Worker) -> bool:
+        """False if it only compiled, and left the jobs to a successor."""
         try:
-            await worker.receive()
+            if not await worker.warmed_up():
+                return False
             was_ready = self.ready
             self._warm.add(worker.lane)
             self._workers.add(worker)
@@ -185,6 +189,7 @@ class WorkerPool:
             self._offer(worker)
             code = await worker.process.wait()
             LOGGER.warning("A %s worker ended with code %d; starting another.", worker.lane, code)
+            return True
         finally:
             self._retire(worker)
             await worker.process.wait()
@@ -231,6 +236,6 @@ class WorkerPool:
         if worker in self._workers:
             self._workers.remove(worker)
             self._last_exit[worker.lane] = monotonic()
-        self._exits[worker.lane] += 1
+        self._exits[worker.lane] += worker.process.returncode != RESTART
         past, last = self._past_use[worker.lane], worker.cache
         self._past_use[worker.lane] = CacheUse(0, past.hits + last.hits, past.misses + last.misses)

@@ -15,7 +15,7 @@ from bocage.jobs.preparing import Encoded, PreparedRequest
 from bocage.jobs.table import BATCHES, JOBS, QUESTS, Job, Lane
 from bocage.runtime.deadline import Deadline
 from bocage.runtime.logs import REQUEST_ID
-from bocage.runtime.messages import HEADER, STOP, Listener, Loading, Progress, Reply, pack, unpack
+from bocage.runtime.messages import HEADER, RESTART, RESTARTED, STOP, Listener, Loading, Progress, Reply, pack, unpack
 from bocage.runtime.settings import Settings
 
 _MEMORY_CHECK_SECONDS = 0.05
@@ -37,27 +37,29 @@ class Worker:
         """What importing and compiling have added during jobs, which is not held against them."""
 
     @classmethod
-    async def start(cls, lane: Lane, number: int, settings: Settings) -> Self:
+    async def start(cls, lane: Lane, number: int, settings: Settings, *, is_restart: bool = False) -> Self:
         jobs = [job.name for job in JOBS if job.name in settings.warm_up and lane in ("heavy", job.lane)]
         if number % 2:  # Workers start at opposite ends, so that they share the compiling of a first start.
             jobs.reverse()
         if QUESTS.name in jobs:
             jobs.append(BATCHES)
-        return await cls._launch(lane, lane, jobs, settings)
+        return await cls._launch(lane, lane, jobs, settings, {RESTARTED: "1"} if is_restart else {})
 
     @classmethod
     async def start_interim(cls, lane: Lane, settings: Settings) -> Self:
         """It warms nothing up, and so loads or compiles just what its jobs turn out to need."""
-        return await cls._launch(lane, "interim", [], settings)
+        return await cls._launch(lane, "interim", [], settings, {})
 
     @classmethod
-    async def _launch(cls, lane: Lane, role: str, jobs: list[str], settings: Settings) -> Self:
+    async def _launch(
+        cls, lane: Lane, role: str, jobs: list[str], settings: Settings, variables: dict[str, str]
+    ) -> Self:
         # -P keeps the working folder off the import path.
         command = [sys.executable, "-P", "-m", "bocage.runtime.worker_main", role]
         command += [str(settings.max_cache_bytes), settings.log_format, settings.log_level, *jobs]
         pipe = asyncio.subprocess.PIPE
         process = await asyncio.create_subprocess_exec(
-            *command, stdin=pipe, stdout=pipe, limit=_READ_BUFFER_BYTES, env=os.environ | _ONE_CORE
+            *command, stdin=pipe, stdout=pipe, limit=_READ_BUFFER_BYTES, env=os.environ | _ONE_CORE | variables
         )
         return cls(lane, process, settings)
 
@@ -94,6 +96,16 @@ class Worker:
         if isinstance(outcome, BocageError):
             raise outcome
         return outcome
+
+    async def warmed_up(self) -> bool:
+        """False if it ended so that another can start afresh."""
+        try:
+            await self.receive()
+        except WorkerDied:
+            if await self.process.wait() == RESTART:
+                return False
+            raise
+        return True
 
     async def receive(self) -> Any:
         return unpack(await self._read(*HEADER.unpack(await self._read(HEADER.size))))

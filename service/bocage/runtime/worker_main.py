@@ -21,15 +21,12 @@ from bocage.core.kernel_cache import PROGRESS
 from bocage.jobs.preparing import Encoded, PreparedRequest, to_json
 from bocage.jobs.table import Job, warm_up
 from bocage.runtime.logs import LOGGER, REQUEST_ID, Format, Level, Log
-from bocage.runtime.messages import HEADER, STOP, Loading, Progress, Reply, pack, unpack
+from bocage.runtime.messages import HEADER, RESTART, RESTARTED, STOP, Loading, Progress, Reply, pack, unpack
 
-_HEAVY_NICENESS = 10
-_COMPILING_NICENESS = 5
-"""A warm-up gives way to an interim worker, for which a request is waiting."""
-_STARTED_AFRESH = "_BOCAGE_STARTED_AFRESH"
+_LOW_PRIORITY = 10
 
 
-def main(role: str, cache_bytes: int, log: Log, jobs: Sequence[str]) -> None:
+def main(role: str, cache_bytes: int, log: Log, jobs: Sequence[str], *, may_restart: bool) -> None:
     # The front process decides when a worker stops, so that a signal to the whole group lets running jobs finish.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_IGN)
@@ -39,16 +36,17 @@ def main(role: str, cache_bytes: int, log: Log, jobs: Sequence[str]) -> None:
     os.dup2(2, 1)
     CACHE.capacity = cache_bytes
     PROGRESS.say = partial(LOGGER.info, "%s")
-    if role == "heavy":
-        PROGRESS.on_compile = partial(_lower_priority, _COMPILING_NICENESS)
+    if may_restart:  # A request may be waiting for an interim worker, which needs the CPU more.
+        PROGRESS.on_compile = _lower_priority
     _warm_up(jobs)
-    if PROGRESS.has_compiled:
-        _start_afresh(answers)
+    if may_restart and PROGRESS.has_compiled:
+        sys.exit(RESTART)  # Compiling doubles a process's memory for good, and its priority cannot be raised again.
+    PROGRESS.on_compile = lambda: None
     gc.collect()
     gc.freeze()
     # Only now, or on a busy machine a dead worker's queue would wait many times as long for its successor.
     if role == "heavy":
-        _lower_priority(_HEAVY_NICENESS)
+        _lower_priority()
     PROGRESS.fetching = _LoadingNotices(answers).around
 
     with suppress(BrokenPipeError):
@@ -66,10 +64,10 @@ def _warm_up(jobs: Sequence[str]) -> None:
         sys.exit(1)
 
 
-def _lower_priority(niceness: int) -> None:
-    """To so much below the front process's, unless it is lower already."""
+def _lower_priority() -> None:
+    """To a fixed step below the front process's, however often it is called."""
     if hasattr(os, "nice"):
-        os.nice(max(os.getpriority(os.PRIO_PROCESS, os.getppid()) + niceness - os.nice(0), 0))
+        os.nice(max(os.getpriority(os.PRIO_PROCESS, os.getppid()) + _LOW_PRIORITY - os.nice(0), 0))
 
 
 class _LoadingNotices:
@@ -89,13 +87,6 @@ class _LoadingNotices:
             self._depth -= 1
             if not self._depth:
                 _send(self._answers, Loading(has_begun=False))
-
-
-def _start_afresh(answers: BinaryIO) -> None:
-    """Compiling doubles a process's memory for good. This is done only once, in case the kernels cannot be kept."""
-    if os.name == "posix" and _STARTED_AFRESH not in os.environ:
-        os.dup2(answers.fileno(), 1)
-        os.execve(sys.executable, sys.orig_argv, os.environ | {_STARTED_AFRESH: "1"})
 
 
 def _send(answers: BinaryIO, message: Reply | Progress | Loading, body: bytes = b"") -> None:
@@ -136,4 +127,5 @@ def _outcome(job: Job, prepared: PreparedRequest[Any]) -> Encoded | BocageError:
 
 
 if __name__ == "__main__":
-    main(sys.argv[1], int(sys.argv[2]), Log(cast(Format, sys.argv[3]), cast(Level, sys.argv[4])), sys.argv[5:])
+    log = Log(cast(Format, sys.argv[3]), cast(Level, sys.argv[4]))
+    main(sys.argv[1], int(sys.argv[2]), log, sys.argv[5:], may_restart=RESTARTED not in os.environ)
