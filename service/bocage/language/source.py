@@ -77,4 +77,4 @@ class Source:
         line = bisect_right(self._line_starts, offset)
         if self.included_at:
             return self.included_at._replace(within=f"`{self.name}`, line {line}")
-        return Place(line, offset - self._line_starts[line - 1] + 1)
+        return tuple.__new__(Place, (line, offset - self._line_starts[line - 1] + 1, ""))  # Twice as fast as `Place`.

@@ -18,7 +18,9 @@ _TEXT_MARK = re.compile(r'\\(?P<escaped>.)|(?P<doubled>\{\{|\}\})|\{(?P<hole>(?:
 def quoted_text(fragment: Fragment, start: int, end: int, parse_hole: ParseHole) -> syntax.QuotedText:
     """`start` and `end` take in the quotes."""
     inside = fragment.written(start + 1, end - 1)
-    parts = _text_parts(fragment, inside, start + 1, parse_hole) if _TEXT_MARK.search(inside) else (inside,)
+    if inside and "{" not in inside and "}" not in inside and "\\" not in inside:
+        return syntax.QuotedText((inside,), fragment.place(start))
+    parts = _text_parts(fragment, inside, start + 1, parse_hole)
     return syntax.QuotedText(tuple(filter(None, parts)), fragment.place(start))
 
 

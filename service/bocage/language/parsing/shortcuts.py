@@ -21,6 +21,7 @@ _ALTERNATIVE = re.compile(
          (?: \{{ (?P<tags> [^{{}}]++ \}} ) (?(weight) | (?: \s*+ : \s*+ (?P<late_weight> {_NUMBER} ) )?+ ) )?+""",
     re.VERBOSE,
 )
+_QUOTED = re.compile(r'"x*+"')
 _PIECE = re.compile(r'"x*+"|[^\s,"]++')
 _TAG = re.compile(rf"\s*+(\w++) *+:\s*+({_DATUM}|{_LIST})\s*+[,}}]")
 _DATA = re.compile(_DATUM)
@@ -46,6 +47,9 @@ def alternative(fragment: Fragment, parse_hole: ParseHole) -> syntax.Alternative
     masked, at = fragment.masked, fragment.source.place(fragment.start)
     if masked.isalnum():
         return syntax.Alternative((syntax.Word(masked, at),), at, masked, None, {})
+    if _QUOTED.fullmatch(masked):
+        written = " ".join(fragment.written(0, len(masked)).split())
+        return syntax.Alternative((quoted_text(fragment, 0, len(masked), parse_hole),), at, written, None, {})
     found = _ALTERNATIVE.fullmatch(masked)
     if not found or ".." in (symbols := found["symbols"].rstrip()):
         return None
