@@ -1,6 +1,7 @@
 """Where a job runs never shows in its answer."""
 
 from concurrent.futures import ThreadPoolExecutor
+from itertools import count
 
 import pytest
 
@@ -62,16 +63,16 @@ def test_a_job_that_is_called_off_leaves_no_trace_in_the_next_answer(runner, mon
     assert runner.attempt(QUESTS, order_for(**request)).body == client.post("/v1/quests", json=request).content
 
 
-@pytest.mark.parametrize(("are_compiled", "seconds_apart", "loads"), [(True, 0.01, 1), (True, 1, 0), (False, 0.01, 0)])
+@pytest.mark.parametrize(("are_compiled", "seconds_apart", "loads"), [(True, 0, 1), (True, 1, 0), (False, 0, 0)])
 def test_only_a_busy_process_loads_the_kernel_and_never_compiles_it(monkeypatch, are_compiled, seconds_apart, loads):
-    warmed, now = [], 0
-    monkeypatch.setattr(inline, "_BUSY", 5)
-    monkeypatch.setattr(inline, "perf_counter", lambda: now)
+    warmed, idle, ticks = [], 0, count()
+    monkeypatch.setattr(inline, "_SAMPLE", 5)
+    monkeypatch.setattr(inline, "perf_counter", lambda: idle + next(ticks) / 1e6)
     runner = inline.InlineRunner(bocage.Limits(), lambda: are_compiled)
     runner.warm_up([order_for(grammar=GRAMMAR).grammar]).result()
     monkeypatch.setattr(inline, "warm_up", warmed.extend)
     for seed in range(20):
-        now += seconds_apart
+        idle += seconds_apart
         assert runner.attempt(QUESTS, order_for(grammar=GRAMMAR, seed=seed))
     runner.warm_up([]).result()
     runner.stop()

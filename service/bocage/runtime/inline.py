@@ -22,8 +22,8 @@ _MOST_GRAMMAR_BYTES = 128 << 10
 _MOST_THINGS = 200
 _SMALL = {"max_count": 200, "max_steps": 2000, "max_text": 50_000, "max_output_bytes": 1 << 20, "max_work": 50_000}
 _MOST_REMEMBERED = 1000
-_BUSY = 1000
-"""Answers in a second that make the text kernel worth numba's memory in this process too."""
+_SAMPLE, _BUSY_SHARE = 1000, 0.25
+"""Once so many attempts have taken this share of the time, the text kernel is worth numba's memory here too."""
 
 
 class _TakingTooLong(Exception):
@@ -40,7 +40,7 @@ class InlineRunner:
         self._seen_once: SizedCache[bool] = SizedCache(_MOST_REMEMBERED)
         self._kernels_are_compiled = kernels_are_compiled
         self._loading: Future[None] | None = None
-        self._attempts, self._counted_from = 0, perf_counter()
+        self._attempts, self._seconds, self._counted_from = 0, 0.0, perf_counter()
 
     def warm_up(self, grammars: Iterable[GrammarFiles]) -> Future[None]:
         self._compiling = self._compiler.submit(self._compile, grammars)
@@ -55,19 +55,18 @@ class InlineRunner:
             return None
         if request.locale or request.translation:  # Reading a gettext file is too slow for this process.
             return None
-        stop_at = perf_counter() + _MOST_SECONDS
-        self._attempts += 1
-        if self._attempts == _BUSY:
-            self._load_kernel_if_busy()
+        started = perf_counter()
 
         def watch() -> None:
-            if perf_counter() > stop_at:
+            if perf_counter() - started > _MOST_SECONDS:
                 raise _TakingTooLong
 
         try:
             return job.respond(PreparedRequest(request, self._limits, prepared.seed, prepared.files, watch=watch))
         except (_TakingTooLong, LimitExceeded):
             return None
+        finally:
+            self._note_attempt(started, perf_counter())
 
     def note_answered(self, files: GrammarFiles) -> None:
         """Once a worker has run a grammar twice, it is worth compiling here too, off the event loop."""
@@ -77,10 +76,13 @@ class InlineRunner:
             self.warm_up([files])
         self._seen_once.put(files.sha256, True, 1)
 
-    def _load_kernel_if_busy(self) -> None:
-        if perf_counter() - self._counted_from < 1 and not self._loading and self._kernels_are_compiled():
-            self._loading = self._compiler.submit(warm_up, [BATCHES])
-        self._attempts, self._counted_from = 0, perf_counter()
+    def _note_attempt(self, started: float, ended: float) -> None:
+        self._attempts += 1
+        self._seconds += ended - started
+        if self._attempts == _SAMPLE and not self._loading:
+            if self._seconds > _BUSY_SHARE * (ended - self._counted_from) and self._kernels_are_compiled():
+                self._loading = self._compiler.submit(warm_up, [BATCHES])
+            self._attempts, self._seconds, self._counted_from = 0, 0.0, ended
 
     @staticmethod
     def _compile(grammars: Iterable[GrammarFiles]) -> None:
