@@ -129,7 +129,7 @@ class Worker:
     async def _read(self, size: int) -> bytes:
         """In pieces, into one buffer. `readexactly` would hold a large answer twice."""
         assert self.process.stdout
-        whole = BytesIO()
+        whole = BytesIO(bytes(size))  # Left to grow among the pieces, it would be moved again and again.
         with suppress(OSError):
             while (left := size - whole.tell()) and (piece := await self.process.stdout.read(left)):
                 whole.write(piece)
