@@ -17,6 +17,8 @@ class Budget:
     def __init__(self, limits: Limits, watch: Callable[[], None] | None = None) -> None:
         self.limits = limits
         self.work_left = limits.max_work
+        self.work_remembered = 0
+        """How much of the work so far is of a kind that later results may not need again."""
         self.growth_work_left = min(limits.max_growth_work, 2**62)
         """The kernels count this down themselves, in 64 bits."""
         self._watch = watch
@@ -27,6 +29,11 @@ class Budget:
             raise self.limits.refusal("max_work", "The request takes too many steps; ask for fewer results at once.")
         if self._watch:
             self._watch()
+
+    def spend_once(self, work: int) -> None:
+        """For work whose outcome is remembered."""
+        self.work_remembered += work
+        self.spend(work)
 
 
 class Context(NamedTuple):

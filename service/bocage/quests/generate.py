@@ -82,7 +82,8 @@ class _Tally:
     def __init__(self, spec: QuestSpec, deriver: Deriver, keep: Callable[[list[Any]], object]) -> None:
         self.count = self.size = 0
         self._spec, self._deriver, self._keep = spec, deriver, keep
-        self._forecast = None if spec.exclude or spec.unique_ids else Forecast(deriver.budget)
+        may_run_out = spec.unique_ids or (spec.exclude and spec.mode == "unique")
+        self._forecast = None if may_run_out else Forecast(deriver.budget)
 
     def add(self, results: list[Any], size: int, last_number: int) -> None:
         self.count += len(results)

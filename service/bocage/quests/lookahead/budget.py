@@ -25,7 +25,7 @@ class SearchBudget:
         self._left -= steps
         if self._left < 0:
             raise self._exhausted(cause)
-        self._budget.spend(steps * _WORK_A_STEP)
+        self._budget.spend_once(steps * _WORK_A_STEP)
 
     def foresee(self, steps: int) -> None:
         """Refuses now if these steps, which are certain to be spent, are more than are left."""

@@ -175,7 +175,7 @@ class Outliner:
         known = self._known.get(key)
         if known is None:
             self.budget.limits.require("max_text", len(text), "The length of a text that a guard reads")
-            self.budget.spend(len(text) // 32)
+            self.budget.spend_once(len(text) // 32)
             known = self._known[key] = Known(text)
             known.tags, known.symbols, known.finished = key[1], None, finished
         return known

@@ -145,7 +145,7 @@ class Translator:
         text = _closed_up(entry, pieces) if pieces and min(pieces) < "/" else entry.pattern % tuple(pieces)
         if len(text) > _SHORT:
             self._budget.limits.require("max_text", len(text), f"The length of a translated `{entry.message.context}`")
-            self._budget.spend(len(text) // CHARACTERS_A_STEP)
+            self._budget.spend_once(len(text) // CHARACTERS_A_STEP)
         return text if entry.tags is NO_TAGS else phrase(text, entry.tags)
 
 
