@@ -39,6 +39,7 @@ def fuzz(name: str, folder: Path, seconds: float) -> None:
         target = TARGETS[name]
         for job in target.jobs:
             job.warm_up()
+            job.warm_up("warm_up_batches")
         seeds = [seed for seed in target.seeds() if len(seed) <= _LONGEST_INPUT]
         target.read(seeds[0])
 

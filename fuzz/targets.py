@@ -5,8 +5,10 @@ import zlib
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import cache
+from math import inf
 from random import Random
 from typing import Any, NamedTuple
+from unittest.mock import patch
 
 import orjson
 
@@ -18,6 +20,7 @@ from bocage.jobs.schemas.common import validated
 from bocage.language.source import decode
 from bocage.levels.agents.table import agents_for
 from bocage.levels.tokens import TokenFormat
+from bocage.quests import generate
 from fuzz import seeds
 from tests.support.runs import contents, sealed
 
@@ -59,8 +62,17 @@ def read_grammar(data: bytes) -> None:
         if checked and checked["valid"] and checked["kind"] == "quest":
             mode = ("weighted", "uniform", "unique", "ordered")[len(data) % 4]
             _answer(table.QUESTS, grammar=grammar, seed=1, count=2, mode=mode, tree=True, max_steps=60)
+            _compare_the_kernel(grammar=grammar, seed=1, count=3, max_steps=60)
         elif checked and checked["valid"] and checked["kind"] == "tree":
             _answer(table.TREES, grammar=grammar, seed=1)
+
+
+def _compare_the_kernel(**fields: Any) -> None:
+    answers = []
+    for threshold in (inf, 0):
+        with patch.object(generate, "_WORTH_TABULATING", threshold):
+            answers.append(_answer(table.QUESTS, **fields))
+    assert answers[0] == answers[1]
 
 
 def read_tracery(data: bytes) -> None:
