@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import replace
 from itertools import islice
 
+from bocage.core.collector import no_collections
 from bocage.core.diagnostics import excerpt
 from bocage.core.errors import InvalidGrammar
 from bocage.language.dialects.books import respelled
@@ -34,6 +35,7 @@ _LOOSE_FRACTION = re.compile(r"(?<!\S)0?\.\d++(?!\S)")
 _LAST_FRACTION = re.compile(r"(?<=[^\W\d] )\(0?\.\d++\)$")
 
 
+@no_collections()
 def read_growth_grammar(
     source: Source, report: Report, *, settings: Collection[str], keywords: Collection[str] = ()
 ) -> GrowthDocument:
