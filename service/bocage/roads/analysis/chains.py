@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bocage.geometry.vectors import Whole, ragged_range
+from bocage.core.kernels import kernel
+from bocage.geometry.vectors import Flags, Whole, ragged_range
 from bocage.roads.network import RoadNetwork
 
 UNPAIRED = -1
@@ -48,15 +49,20 @@ def pairs_at_bends(edges: Whole) -> Whole:
 
 def chains_of(partner: Whole) -> Chains:
     """`partner` gives for each half the one that it is joined to at its node, or `UNPAIRED`."""
-    onward, is_taken = partner.tolist(), bytearray(len(partner) // 2)
-    halves: list[int] = []
-    first = [0]
-    # What the open chains leave is rings.
-    for half in [*np.flatnonzero(partner == UNPAIRED).tolist(), *range(0, len(partner), 2)]:
-        if not is_taken[half >> 1]:
-            while half != UNPAIRED and not is_taken[half >> 1]:
-                is_taken[half >> 1] = True
-                halves.append(half)
-                half = onward[half ^ 1]
-            first.append(len(halves))
-    return Chains(np.array(halves, np.intp), np.array(first, np.intp))
+    starts = np.concatenate([np.flatnonzero(partner == UNPAIRED), np.arange(0, len(partner), 2)])  # Rings come last.
+    edges = len(partner) // 2
+    halves, first = np.empty(edges, np.intp), np.zeros(edges + 1, np.intp)
+    return Chains(halves, first[: _follow(partner, starts, np.zeros(edges, bool), halves, first) + 1])
+
+
+@kernel
+def _follow(partner: Whole, starts: Whole, is_taken: Flags, halves: Whole, first: Whole) -> int:
+    count = chains = 0
+    for half in starts:
+        while half != UNPAIRED and not is_taken[half >> 1]:
+            is_taken[half >> 1], halves[count] = True, half
+            half, count = partner[half ^ 1], count + 1
+        if count > first[chains]:
+            chains += 1
+            first[chains] = count
+    return chains

@@ -3,6 +3,7 @@
 They are taken on the undirected graph, with the nodes of degree 2 merged away.
 """
 
+from collections.abc import Iterator, Sequence
 from itertools import islice
 
 import numpy as np
@@ -17,7 +18,7 @@ from bocage.roads.results import Metrics
 
 _BEARING_BINS = 36
 _SHORTEST_TRIP, _LONGEST_TRIP = 250, 1000
-_ORIGINS = 64
+_ORIGINS, _ORIGINS_AT_ONCE = 64, 16
 _DECIMALS = 6
 
 
@@ -82,15 +83,22 @@ def _route_factor(graph: csr_array, places: Floats, randomness: Randomness) -> f
     drawn = {word % len(places) for word in islice(randomness.words(b"route factor"), _ORIGINS)}
     total, trips = 0.0, 0
     east, north = places.T.copy()
-    for origin in range(len(places)) if len(places) <= _ORIGINS else sorted(drawn):
+    for origin, nearby in _searches(graph, range(len(places)) if len(places) <= _ORIGINS else sorted(drawn)):
         straight = np.sqrt(np.square(east - east[origin]) + np.square(north - north[origin]))
         goals = np.flatnonzero((straight >= _SHORTEST_TRIP) & (straight <= _LONGEST_TRIP))
-        by_road = dijkstra(graph, indices=origin, limit=2.5 * _LONGEST_TRIP)[goals]
+        by_road = nearby[goals]
         if np.isinf(by_road).any():
             by_road = dijkstra(graph, indices=origin)[goals]
         factors = (by_road / straight[goals])[np.isfinite(by_road)]
         total, trips = total + factors.sum(), trips + len(factors)
     return _rounded(total / trips) if trips else None
+
+
+def _searches(graph: csr_array, origins: Sequence[int]) -> Iterator[tuple[int, Floats]]:
+    """The ways by road from each, as far as most trips go. A call costs as much as a search, and a row much memory."""
+    for start in range(0, len(origins), _ORIGINS_AT_ONCE):
+        some = origins[start : start + _ORIGINS_AT_ONCE]
+        yield from zip(some, dijkstra(graph, indices=some, limit=2.5 * _LONGEST_TRIP), strict=True)
 
 
 def _rounded(value: float | np.floating) -> float:

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from itertools import count
 
 import numpy as np
 
@@ -50,7 +49,10 @@ def _start_rules(streets: Chains, network: RoadNetwork, lengths: list[float], gr
 
 
 def _numbered(name: str, taken: Counter[str]) -> str:
-    tried = (f"{name} {number}" if number > 1 else name for number in count(taken[name] + 1))
-    free = next(one for one in tried if one not in taken)
-    taken.update({name, free})
+    free, number = name, taken[name]
+    while free in taken:
+        number += 1
+        free = f"{name} {number}"
+    for one in {name, free}:
+        taken[one] += 1
     return free

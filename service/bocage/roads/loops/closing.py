@@ -1,7 +1,5 @@
 """Closes loops: links the places whose way by road is a long detour, as a greedy spanner does."""
 
-from collections.abc import Iterable
-
 import networkx as nx
 import numpy as np
 import shapely
@@ -83,7 +81,7 @@ class _RoadGraph:
         self._graph: nx.Graph[int] = nx.Graph()
         self._detour, self._limits, self._visits_left = detour, limits, limits.max_growth_work // _WORK_A_VISIT
         roads = street_map.roads
-        self._join(zip(roads["source"].tolist(), roads["target"].tolist(), strict=True))
+        self._graph.add_edges_from(zip(roads["source"].tolist(), roads["target"].tolist(), strict=True))
 
     def add_if_shortcut(self, source: int, target: int, end: complex, split: _Edge | None, saving: float) -> bool:
         """`split` is the edge in whose side the target is made, if it is new."""
@@ -91,14 +89,14 @@ class _RoadGraph:
             raise _too_much_work(self._limits)
         if split:
             self._places.append(end)
-            self._join((node, target) for node in split)
+            self._graph.add_edges_from((node, target) for node in split)
         metres = self._detour * abs(end - self._places[source]) + saving
         try:  # A* with a cutoff keeps inside an ellipse, where Dijkstra's search would fill the whole circle.
-            nx.astar_path(self._graph, source, target, self._straight_distance, cutoff=metres)
+            nx.astar_path(self._graph, source, target, self._straight_distance, self._length, cutoff=metres)
         except nx.NetworkXNoPath:
             if split:
                 self._graph.remove_edge(*split)
-            self._join([(source, target)])
+            self._graph.add_edge(source, target)
             return True
         if split:
             self._graph.remove_node(target)
@@ -109,9 +107,8 @@ class _RoadGraph:
         self._visits_left -= 1
         return abs(self._places[one] - self._places[other])
 
-    def _join(self, pairs: Iterable[_Edge]) -> None:
-        for one, other in pairs:
-            self._graph.add_edge(one, other, weight=abs(self._places[one] - self._places[other]))
+    def _length(self, one: int, other: int, _: object) -> float:
+        return abs(self._places[one] - self._places[other])
 
 
 def _too_much_work(limits: Limits) -> BocageError:

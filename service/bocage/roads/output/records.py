@@ -38,14 +38,16 @@ def edges(town: Town) -> Iterator[RoadEdge]:
     network = town.network
     columns: list[Any] = [*network.edges.T, network.road_class, in_millimetres(network.lengths), network.made_by]
     columns += [network.bridge, town.streets.of_edge]
+    names, widths = [each.name for each in network.classes], [float(each.width) for each in network.classes]
+    makers = cast(Any, MADE_BY)
     for source, target, kind, length, maker, bridge, street in zip(*(each.tolist() for each in columns), strict=True):
         yield {
             "source": source,
             "target": target,
-            "class": network.classes[kind].name,
-            "width": float(network.classes[kind].width),
+            "class": names[kind],
+            "width": widths[kind],
             "length": length,
-            "made_by": cast(Any, MADE_BY[maker]),
+            "made_by": makers[maker],
             "bridge": bridge,
             "street": street,
         }

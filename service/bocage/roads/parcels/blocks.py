@@ -7,19 +7,16 @@ from typing import Literal, NamedTuple
 import numpy as np
 import shapely
 
-from bocage.geometry.polygons import Geometries, frames_of, inset, pieces_of, placed, tiles_of, tree_around, without
+from bocage.geometry.polygons import Geometries, frames_of, inset, pieces_of, tiles_of, tree_around, without
 from bocage.geometry.vectors import Flags, Floats
 from bocage.roads.inputs.site import TownSite
 from bocage.roads.network import RoadNetwork
 from bocage.roads.parcels.outskirts import COUNTRY, Outskirts
+from bocage.roads.parcels.setback import MARGIN, set_back
 from bocage.roads.parcels.squares import NO_SQUARES, Squares
 
-_MARGIN = 0.01
-"""Metres behind the kerb, so that rounding cannot put a block on a road."""
 _LEAST_AREA = 25
 _EDGES_A_TILE = 1500
-_WORTH_AN_INDEX = 64
-"""Corners. For fewer, GEOS tries every side sooner than it builds an index of them."""
 
 
 class Blocks(NamedTuple):
@@ -45,11 +42,11 @@ def blocks_of(
         return NO_BLOCKS
     lines = network.lines
     faces = shapely.get_parts(shapely.polygonize(lines))
-    enclosed = _set_back(faces, lines, network)
+    enclosed = set_back(faces, lines, network)
     strips = _strips(faces, lines, network, squares, roadside, outskirts) if roadside else []
     areas = np.concatenate([enclosed, np.array(strips, object)])
     square, area = shapely.STRtree(areas).query(squares.polygons)
-    areas = without(areas, area, inset(squares.polygons, -_MARGIN)[square])
+    areas = without(areas, area, inset(squares.polygons, -MARGIN)[square])
     polygons, area = pieces_of(_clipped(areas, site.buildable), _LEAST_AREA)
     return Blocks(polygons, area >= len(enclosed))
 
@@ -65,13 +62,13 @@ def _strips(
     enclosed, (lengths, frames) = shapely.coverage_union_all(faces), frames_of(network.segments)
     shapely.prepare(enclosed)
     middles = frames[:, 2] + frames[:, 0] * lengths[:, None] / 2
-    has_faces = [shapely.contains_xy(enclosed, middles + frames[:, 1] * side) for side in (-_MARGIN, _MARGIN)]
+    has_faces = [shapely.contains_xy(enclosed, middles + frames[:, 1] * side) for side in (-MARGIN, MARGIN)]
     is_outer = ~(has_faces[0] & has_faces[1]) & ~network.bridge
     if outskirts:
         is_outer &= outskirts.at(np.concatenate([network.segments, middles[:, None]], axis=1)).min(axis=1) < COUNTRY
     if not is_outer.any():
         return []
-    reach, around_squares = network.widths / 2 + _MARGIN, inset(squares.polygons, -depth)
+    reach, around_squares = network.widths / 2 + MARGIN, inset(squares.polygons, -depth)
     outer, roads = np.flatnonzero(is_outer), shapely.STRtree(lines)
     tree = tree_around(lines[outer], 2 * (reach[outer] + depth))
     strips: list[shapely.Geometry] = []
@@ -94,27 +91,6 @@ def _widened(lines: Geometries, reach: Floats, ends: Literal["flat", "square"]) 
     for one in np.unique(reach):
         merged = shapely.get_parts(shapely.line_merge(shapely.multilinestrings(lines[reach == one])))
         yield shapely.union_all(shapely.buffer(merged, one, cap_style=ends, join_style="mitre", mitre_limit=2))
-
-
-def _set_back(faces: Geometries, lines: Geometries, network: RoadNetwork) -> Geometries:
-    """By the narrowest road's width all round, which is quick, and then by each road that is still too near."""
-    reach = network.widths / 2 + _MARGIN
-    blocks = inset(faces, reach.min())
-    block, edge = tree_around(lines, reach).query(blocks)
-    shapely.prepare(blocks[shapely.get_num_coordinates(blocks) > _WORTH_AN_INDEX])
-    is_near = shapely.dwithin(blocks[block], lines[edge], reach[edge] - _MARGIN / 2)
-    shapely.destroy_prepared(blocks)
-    edges, edge = np.unique(edge[is_near], return_inverse=True)
-    return without(blocks, block[is_near], _roadways(network.segments[edges], reach[edges])[edge])
-
-
-def _roadways(segments: Floats, reach: Floats) -> Geometries:
-    """Octagons that hold all that is within reach of each segment."""
-    lengths, frames = frames_of(segments)
-    short = reach * np.tan(np.pi / 8)
-    along = [-reach, -short, lengths + short, lengths + reach]
-    left = [-short, -reach, -reach, -short]
-    return placed(frames, [*along, *reversed(along)], [*left, *(-each for each in left)])
 
 
 def _clipped(blocks: Geometries, buildable: shapely.Geometry) -> Geometries:
