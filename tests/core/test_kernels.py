@@ -1,10 +1,12 @@
 """Kernels are compiled once, by one process, and never served stale."""
 
 import ast
+import gc
 import os
 import shutil
 import subprocess
 import sys
+import weakref
 from pathlib import Path
 
 import numba
@@ -14,7 +16,7 @@ import pytest
 import bocage
 from bocage.core import kernel_cache
 from bocage.core.kernel_cache import NEVER_COMPILED, sources_of
-from bocage.core.kernel_calls import for_same_types
+from bocage.core.kernel_calls import drop_bitcode, for_same_types
 from bocage.core.kernels import helper
 from bocage.jobs import trees
 from bocage.trees.grow import placing
@@ -158,3 +160,13 @@ def test_a_kernel_is_called_unchecked_only_while_it_has_one_signature():
     assert for_same_types(twice) is not twice and for_same_types(twice)(4) == 8
     twice(0.5)
     assert for_same_types(twice)(0.25) == 0.5
+
+
+def test_a_kernel_still_runs_without_its_bitcode():
+    twice = numba.njit(lambda number: 2 * number)
+    twice(1)
+    (library,) = (compiled.library for compiled in twice.overloads.values())
+    bitcode = weakref.ref(library._get_module_for_linking())
+    drop_bitcode(twice)
+    gc.collect()
+    assert bitcode() is None and twice(4) == 8

@@ -1,4 +1,7 @@
-"""A cheaper way to call a kernel again. numba does not document `entry_point`, so a test holds what it does."""
+"""Two savings for a large kernel that is called often, and only from Python.
+
+numba documents neither `entry_point` nor `_shared_module`, so tests hold what they do.
+"""
 
 from collections.abc import Callable
 from typing import Any
@@ -13,3 +16,9 @@ def for_same_types(kernel: Any) -> Callable[..., Any]:
     first, *others = dict.values(kernel.overloads)  # An OrderedDict's own would hash each signature.
     again: Callable[..., Any] = kernel if others else first.entry_point
     return again
+
+
+def drop_bitcode(kernel: Any) -> None:
+    """Frees what numba keeps of a loaded kernel in case another calls it. None may, after this."""
+    for compiled in dict.values(kernel.overloads):
+        compiled.library._shared_module = None

@@ -8,7 +8,7 @@ import numpy as np
 
 from bocage.core.context import Context
 from bocage.core.errors import BocageError, InvalidGrammar
-from bocage.core.kernel_calls import for_same_types
+from bocage.core.kernel_calls import drop_bitcode, for_same_types
 from bocage.growth import tables
 from bocage.growth.compile.program import BoundProgram, GrowthProgram
 from bocage.growth.kernels.world import World
@@ -55,6 +55,7 @@ class Runner:
             else:
                 kernel(self.machine, arrays, *arguments)
                 self._last_call = kernel, arrays, for_same_types(kernel)
+                drop_bitcode(kernel)  # That of these large kernels is 30 MB in all.
         except tables.NoRoom:
             return None if self.world.make_room() else False
         except tables.TooManyBrackets:

@@ -89,7 +89,10 @@ def read_examples(files: Sequence[str | bytes], least: int, limits: Limits) -> t
 def bundled(given: str | bytes, *, art: bool = False) -> str | bytes:
     """A word is no level, so it may name examples that come with Bocage, or their tileset's picture."""
     files = {path.stem: path for path in _BUNDLED.iterdir() if (path.suffix == ".png") == art}
-    return files[given].read_bytes() if isinstance(given, str) and given in files else given
+    if not isinstance(given, str) or given not in files:
+        return given
+    # Like the library's grammars they are UTF-8, and finding that out would load 30 MB of chardet's tables.
+    return files[given].read_bytes() if art else files[given].read_text(encoding="utf-8")
 
 
 def _read(file: str | bytes, limits: Limits, field: str) -> _File:
