@@ -13,7 +13,7 @@ from bocage.roads.analysis.streets import streets_of
 from bocage.roads.inputs.site import TownSite
 from bocage.roads.network import RoadClass, RoadNetwork
 from bocage.roads.output import records
-from bocage.roads.parcels.blocks import blocks_of
+from bocage.roads.parcels.blocks import blocks_of, faces_of
 from bocage.roads.parcels.frontages import Kerbs
 from bocage.roads.parcels.lots import NO_LOTS, lots_of
 from bocage.roads.parcels.squares import NO_SQUARES
@@ -68,7 +68,7 @@ def irregular(seed, size=20, terrain=None, jitter=3):
 
 def town(network, site=None, lot_area=400):
     site = site or TownSite(shapely.box(-1000, -1000, 1000, 1000))
-    blocks = blocks_of(network, site)
+    blocks = blocks_of(faces_of(network), network, site)
     lots = lots_in(blocks, network, lot_area) if lot_area else NO_LOTS
     return Town(site, network, network, streets_of(network), blocks=blocks, lots=lots)
 

@@ -11,7 +11,8 @@ import shapely
 from bocage.core.context import Context
 from bocage.core.diagnostics import TOP, Diagnostic, diagnostic
 from bocage.core.errors import InvalidField
-from bocage.geometry.vectors import Floats
+from bocage.geometry.polygons import Geometries
+from bocage.geometry.vectors import Floats, Whole
 from bocage.growth.compile.program import BoundProgram, GrowthProgram
 from bocage.growth.driver import grow, growth_program
 from bocage.language.files import GrammarFiles
@@ -31,10 +32,11 @@ from bocage.roads.inputs.existing import join_up
 from bocage.roads.inputs.site import OPEN_LAND, TownSite
 from bocage.roads.loops.closing import close_loops
 from bocage.roads.network import BY_CONNECT, BY_GRAMMAR, BY_REQUEST, RoadNetwork
-from bocage.roads.parcels.blocks import NO_BLOCKS, blocks_of
+from bocage.roads.parcels.blocks import blocks_of, faces_of
+from bocage.roads.parcels.estimating import lots_by_sample
 from bocage.roads.parcels.frontages import Kerbs
-from bocage.roads.parcels.lots import NO_LOTS, depth_of, lots_of
-from bocage.roads.parcels.outskirts import outskirts_of
+from bocage.roads.parcels.lots import depth_of, lots_of, require_room
+from bocage.roads.parcels.outskirts import Outskirts, outskirts_of
 from bocage.roads.parcels.squares import squares_of
 from bocage.roads.results import Stopped
 from bocage.roads.town import Town
@@ -64,6 +66,8 @@ class TownSpec:
     """Places to join by country roads, before growth. The town starts at the first, unless the site has a start."""
     check_size: Callable[[RoadNetwork], None] = lambda _: None
     """Is shown what has grown, and may raise to refuse it before the slow phases."""
+    check_lots: Callable[[float, int], None] = lambda *_: None
+    """Likewise, is told the fewest lots and buildings that there will be, each time that more is known."""
 
 
 def generate(spec: TownSpec, context: Context) -> Town:
@@ -85,22 +89,38 @@ def generate(spec: TownSpec, context: Context) -> Town:
 
 
 def inhabit(town: Town, centres: Sequence[Floats], spec: TownSpec, context: Context) -> Town:
-    """Adds to a town that has only its roads and squares: names, blocks, lots and buildings, as the spec asks."""
+    """Adds to a town that has only its roads and squares: blocks, lots, buildings and names, as the spec asks."""
     network, site, area = town.network, town.site, spec.lot_area or (USUAL_LOT if spec.buildings else 0)
     if not len(network.edges):
         return town
-    names = names_of(town.streets, network, spec.names, context) if spec.names else ()
     outskirts = outskirts_of(network, centres, site) if spec.buildings else None
+    if area:
+        town = _with_lots(town, area, outskirts, spec, context)
+    elif spec.with_blocks:
+        town = town._replace(blocks=blocks_of(faces_of(network), network, site, town.squares))
+    if spec.buildings and outskirts:
+        with in_field(spec.buildings.field):
+            buildings = buildings_of(spec.buildings, town.lots, network, town.streets, site, outskirts, context)
+        spec.check_lots(len(town.lots.table), len(buildings.table))
+        town = town._replace(buildings=buildings)
+    return town._replace(names=names_of(town.streets, network, spec.names, context) if spec.names else ())
+
+
+def _with_lots(town: Town, area: float, outskirts: Outskirts | None, spec: TownSpec, context: Context) -> Town:
+    network, faces, kerbs = town.network, faces_of(town.network), Kerbs(town.network, town.squares)
+
+    def count_lots(some: Geometries) -> Whole:
+        blocks = blocks_of(some, network, town.site, town.squares)
+        lots = lots_of(blocks.polygons, kerbs, area, context, outskirts)
+        return np.bincount(blocks.face[lots.block], minlength=len(some))
+
+    require_room(fewest := lots_by_sample(faces, area, count_lots, context), context.limits)
+    spec.check_lots(fewest, 0)
     roadside = depth_of(area) if spec.roadside or spec.buildings else 0
-    blocks = blocks_of(network, site, town.squares, roadside, outskirts) if spec.with_blocks or area else NO_BLOCKS
-    lots = lots_of(blocks.polygons, Kerbs(network, town.squares), area, context, outskirts) if area else NO_LOTS
-    town = town._replace(names=names, blocks=blocks, lots=lots)
-    if not (spec.buildings and outskirts):
-        return town
-    with in_field(spec.buildings.field):
-        return town._replace(
-            buildings=buildings_of(spec.buildings, lots, network, town.streets, site, outskirts, context)
-        )
+    blocks = blocks_of(faces, network, town.site, town.squares, roadside, outskirts)
+    lots = lots_of(blocks.polygons, kerbs, area, context, outskirts)
+    spec.check_lots(len(lots.table), 0)
+    return town._replace(blocks=blocks, lots=lots)
 
 
 def _connected(spec: TownSpec, program: GrowthProgram, bound: BoundProgram, context: Context) -> TownSite:

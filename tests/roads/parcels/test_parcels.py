@@ -6,7 +6,8 @@ import shapely
 
 from bocage import LimitExceeded, RoadsRequest, export_roads
 from bocage.roads.analysis.streets import streets_of
-from bocage.roads.parcels.lots import INTERIOR, fewest_lots
+from bocage.roads.parcels.estimating import fewest_lots
+from bocage.roads.parcels.lots import INTERIOR
 from tests.support.towns import irregular, lots_in, network_of, parts_of, ring, town
 
 SQUARE = ring((0, 0), (208, 0), (208, 208), (0, 208))

@@ -19,11 +19,11 @@ def assert_same_land(network, monkeypatch):
     """Gives the blocks, and the share of them that were left to GEOS."""
     faces, left, overlaid = shapely.get_parts(shapely.polygonize(network.lines)), set(), setback._overlaid
     with monkeypatch.context() as patch:
-        patch.setattr(setback, "_overlaid", lambda *given: left.update(given[3]) or overlaid(*given))
-        trimmed = setback.set_back(faces, network.lines, network)
+        patch.setattr(setback, "_overlaid", lambda *given: left.update(given[1]) or overlaid(*given))
+        trimmed = setback.set_back(faces, network)
     with monkeypatch.context() as patch:
         patch.setattr(setback, "trim", lambda *_: 0)
-        expected = setback.set_back(faces, network.lines, network)
+        expected = setback.set_back(faces, network)
     assert shapely.is_valid(trimmed).all()
     assert shapely.area(shapely.symmetric_difference(trimmed, expected, grid_size=1e-7)).max(initial=0) < 1e-3
     roads = shapely.STRtree(shapely.buffer(network.lines, network.widths / 2 - 0.1))

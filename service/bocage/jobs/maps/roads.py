@@ -30,7 +30,8 @@ from bocage.roads.network import RoadNetwork
 from bocage.roads.output.geodata import geojson_of, graphml_of, osm_of
 from bocage.roads.output.picture import picture_of
 from bocage.roads.output.records import parts_of
-from bocage.roads.parcels.lots import fewest_lots, require_room
+from bocage.roads.parcels.estimating import MANY_LOTS, fewest_lots
+from bocage.roads.parcels.lots import require_room
 from bocage.roads.town import Town
 
 _NO_GROWTH = "kind: roads\nloops: 0\naxiom: road(0)\nclass road {width: 6}"
@@ -38,6 +39,7 @@ _WITH_NAMES = ("json", "geojson", "graphml", "osm")
 _WITH_BLOCKS = ("json", "geojson", "svg", "png")
 _FEWEST_BYTES_AN_EDGE = {"json": 110, "geojson": 220, "graphml": 480, "osm": 40}
 _FEWEST_BYTES_A_LOT = {"json": 140, "geojson": 230, "osm": 380, "glb": 100}
+_FEWEST_BYTES_A_BUILDING = {"json": 240, "geojson": 320, "osm": 500}
 
 
 def grow_roads(request: RoadsRequest, *, library: Library | None = None, limits: Limits | None = None) -> RoadsAnswer:
@@ -108,6 +110,7 @@ def _with_grammar(prepared: PreparedRequest[RoadsRequest]) -> PreparedRequest[Ro
     return replace(prepared, files=bundled_library().gather(_NO_GROWTH))
 
 
+@no_full_collections()
 def _town(prepared: PreparedRequest[RoadsRequest]) -> tuple[Town, Locality]:
     request, program = prepared.request, growth_program(prepared.grammar, ROADS)
     settings = settings_of(program, program.bind(request.params))
@@ -131,10 +134,11 @@ def _town(prepared: PreparedRequest[RoadsRequest]) -> tuple[Town, Locality]:
         names=prepared.others["names"] if request.format in _WITH_NAMES else None,
         with_blocks=request.format in _WITH_BLOCKS,
         connect=locality.places,
-        # Among buildings, lots vary too much to be counted beforehand.
+        # Among buildings, lots vary too much to be counted from the land's area.
         check_size=partial(
             _require_room, locality.site, None if buildings else lot_area, request.format, prepared.limits
         ),
+        check_lots=partial(_require_room_for_many, request.format, buildings is not None, prepared.limits),
     )
     town, own = generate(spec, prepared.context()), len(program.warnings)
     return town._replace(warnings=[*town.warnings[:own], *locality.warnings, *town.warnings[own:]]), locality
@@ -173,8 +177,20 @@ def _require_room(site: TownSite, lot_area: float | None, format: str, limits: L
     if not lot_area or shapely.area(site.boundary) / lot_area < surely_fit:  # Most maps need no estimate.
         return
     require_room(lots := fewest_lots(network, site, lot_area), limits)
-    cause = f"Over {lots:,.0f} lots are too many for `{format}`; raise `lots.area`, or turn `lots` off."
-    if lots * _FEWEST_BYTES_A_LOT.get(format, 0) > limits.max_output_bytes:
+    _require_room_in(format, limits, lots)
+
+
+def _require_room_for_many(format: str, is_built_on: bool, limits: Limits, lots: float, buildings: int) -> None:
+    """A small town's numbers may be shorter than the tables assume. A mesh that has buildings has no lots."""
+    if lots > MANY_LOTS and not (format == "glb" and is_built_on):
+        _require_room_in(format, limits, lots, buildings)
+
+
+def _require_room_in(format: str, limits: Limits, lots: float, buildings: int = 0) -> None:
+    parts = f"{lots:,.0f} lots and {buildings:,} buildings" if buildings else f"Over {lots - 1:,.0f} lots"
+    cause = f"{parts} are too many for `{format}`; raise `lots.area`, or make the map smaller."
+    size = lots * _FEWEST_BYTES_A_LOT.get(format, 0) + buildings * _FEWEST_BYTES_A_BUILDING.get(format, 0)
+    if size > limits.max_output_bytes:
         raise limits.refusal("max_output_bytes", cause)
     if format == "glb" and 2 * lots > limits.max_triangles:
         raise limits.refusal("max_triangles", cause)

@@ -59,7 +59,7 @@ def picture_of(town: Town, *, show_loops: bool = False) -> Drawing:
 
 
 def _land_use(town: Town, page: MapPage) -> Iterator[Mark]:
-    lots, (blocks, is_open), is_inhabited = town.lots, town.blocks, len(town.buildings.table) > 0
+    lots, (blocks, is_open, _), is_inhabited = town.lots, town.blocks, len(town.buildings.table) > 0
     if not len(lots.table) or np.median(lots.table["area"]) ** 0.5 * page.scale < _NARROWEST_LOT_DRAWN:
         yield from page.filled(
             blocks[~is_open] if is_inhabited else blocks, _LOT if len(lots.table) and not is_inhabited else _BLOCK

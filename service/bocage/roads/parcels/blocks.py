@@ -8,7 +8,7 @@ import numpy as np
 import shapely
 
 from bocage.geometry.polygons import Geometries, frames_of, inset, pieces_of, tiles_of, tree_around, without
-from bocage.geometry.vectors import Flags, Floats
+from bocage.geometry.vectors import Flags, Floats, Whole
 from bocage.roads.inputs.site import TownSite
 from bocage.roads.network import RoadNetwork
 from bocage.roads.parcels.outskirts import COUNTRY, Outskirts
@@ -25,12 +25,20 @@ class Blocks(NamedTuple):
     polygons: Geometries
     is_open: Flags
     """It is a strip beside a road, and roads do not enclose it."""
+    face: Whole
+    """The one that it is in, unless it is open."""
 
 
-NO_BLOCKS = Blocks(np.empty(0, object), np.empty(0, bool))
+NO_BLOCKS = Blocks(np.empty(0, object), np.empty(0, bool), np.empty(0, np.intp))
+
+
+def faces_of(network: RoadNetwork) -> Geometries:
+    """What the roads' middle lines enclose."""
+    return np.asarray(shapely.get_parts(shapely.polygonize(network.lines)))
 
 
 def blocks_of(
+    faces: Geometries,
     network: RoadNetwork,
     site: TownSite,
     squares: Squares = NO_SQUARES,
@@ -40,20 +48,17 @@ def blocks_of(
     """`roadside` is the depth of the strips beside the other roads. With `outskirts`, they end where the town does."""
     if not len(network.edges):
         return NO_BLOCKS
-    lines = network.lines
-    faces = shapely.get_parts(shapely.polygonize(lines))
-    enclosed = set_back(faces, lines, network)
-    strips = _strips(faces, lines, network, squares, roadside, outskirts) if roadside else []
+    enclosed = set_back(faces, network)
+    strips = _strips(faces, network, squares, roadside, outskirts) if roadside else []
     areas = np.concatenate([enclosed, np.array(strips, object)])
     square, area = shapely.STRtree(areas).query(squares.polygons)
     areas = without(areas, area, inset(squares.polygons, -MARGIN)[square])
     polygons, area = pieces_of(_clipped(areas, site.buildable), _LEAST_AREA)
-    return Blocks(polygons, area >= len(enclosed))
+    return Blocks(polygons, area >= len(enclosed), area)
 
 
 def _strips(
     faces: Geometries,
-    lines: Geometries,
     network: RoadNetwork,
     squares: Squares,
     depth: float,
@@ -69,6 +74,7 @@ def _strips(
     if not is_outer.any():
         return []
     reach, around_squares = network.widths / 2 + MARGIN, inset(squares.polygons, -depth)
+    lines = network.lines
     outer, roads = np.flatnonzero(is_outer), shapely.STRtree(lines)
     tree = tree_around(lines[outer], 2 * (reach[outer] + depth))
     strips: list[shapely.Geometry] = []

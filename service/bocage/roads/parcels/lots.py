@@ -1,18 +1,14 @@
 """Lots: each row of a block is cut at right angles to its street, into oblongs of about the area asked for."""
 
-from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
-import shapely
 
 from bocage.core.context import Context
 from bocage.core.limits import Limits
-from bocage.geometry.polygons import Geometries, Rings, as_points, inset, pieces_of
+from bocage.geometry.polygons import Geometries, Rings, as_points
 from bocage.geometry.vectors import Whole, firsts, ragged_range
 from bocage.growth.tables import NONE, Table
-from bocage.roads.inputs.site import TownSite
-from bocage.roads.network import RoadNetwork
 from bocage.roads.parcels.cutting import Widths, Workspace, cut_rows
 from bocage.roads.parcels.frontages import Kerbs, lay_out, outlines_of
 from bocage.roads.parcels.measuring import find_fronts
@@ -23,10 +19,7 @@ INTERIOR = NONE
 
 _ASPECT = 2
 """A lot's depth over its width."""
-_LARGEST_CORE = 100
-"""In lots. More land than this, with no road to it, is left open."""
 _BLOCKS_AT_ONCE = 1000
-_SAMPLE, _SURE = 200, 0.75
 _EVEN = Widths(np.ones((2, 2)), (0.0, 0.0, 1.0, 1.0), 0.0, np.uint64(0))
 _FACTORS_BY_OUTSKIRTS = [0, 0.05, 0.4, 1], [0.48, 0.85, 1.15, 1.7]
 _VARIETY = 0.2
@@ -81,29 +74,6 @@ def lots_of(
         room -= len(lots)
         batches.append(lots[outskirts.at(as_points(lots["door"])) < COUNTRY] if outskirts else lots)
     return Subdivision(np.concatenate(batches), kerbs.table)
-
-
-def fewest_lots(network: RoadNetwork, site: TownSite, area: float) -> float:
-    """A low estimate that needs no blocks. It holds before the loops too, which only enclose more land."""
-    if not len(network.edges):
-        return 0
-    faces = shapely.get_parts(shapely.polygonize(network.lines))
-    kerb, land = np.average(network.widths, weights=network.lengths) / 2, site.buildable
-    return _fewest(faces, area, lambda some: pieces_of(shapely.intersection(inset(some, kerb), land))[0])
-
-
-def _fewest(areas: Geometries, area: float, as_blocks: Callable[[Geometries], Geometries] = np.asarray) -> float:
-    """From the land that will be cut up, in the largest blocks and a sample of the rest.
-
-    That is a row along each kerb, and the cores that are small.
-    """
-    areas = areas[np.argsort(-shapely.area(areas), kind="stable")]
-    every, land = len(areas) // _SAMPLE + 1, 0.0
-    for some, weight in ((areas[:_SAMPLE], 1), (areas[_SAMPLE + every - 1 :: every], every)):
-        blocks = as_blocks(some)
-        whole, cores = shapely.area(blocks), shapely.area(pieces_of(inset(blocks, depth_of(area)))[0])
-        land += weight * (whole[whole > area].sum() - cores[cores > _LARGEST_CORE * area].sum())
-    return float(_SURE * land / area)
 
 
 def require_room(lots: float, limits: Limits) -> None:

@@ -3,7 +3,7 @@
 import numpy as np
 import shapely
 
-from bocage.geometry.polygons import Geometries, Rings, as_points, inset, rings_of, tree_around, without
+from bocage.geometry.polygons import Geometries, Rings, as_points, inset, rings_of, without
 from bocage.geometry.vectors import Floats, Whole, as_complex, firsts
 from bocage.growth.tables import Table
 from bocage.roads.network import RoadNetwork
@@ -24,14 +24,15 @@ MARGIN = 0.01
 _ROUND_A_ROADWAY = np.exp(1j * np.pi / 4 * np.arange(-1, 7))
 
 
-def set_back(faces: Geometries, lines: Geometries, network: RoadNetwork) -> Geometries:
+def set_back(faces: Geometries, network: RoadNetwork) -> Geometries:
     """By the narrowest road's width all round, which is quick, and then by each road that is still too near."""
     reach = network.widths / 2 + MARGIN
     blocks, roadways = inset(faces, reach.min()), _roadways(network, reach)
-    block, edge = tree_around(lines, reach).query(blocks)
+    low, high = network.segments.min(axis=1) - reach[:, None], network.segments.max(axis=1) + reach[:, None]
+    block, edge = shapely.STRtree(np.asarray(shapely.box(*low.T, *high.T))).query(blocks)
     done, trimmed = _trimmed(blocks, roadways, block, edge)
     is_left = ~np.isin(block, done)
-    blocks = _overlaid(blocks, roadways, lines, block[is_left], edge[is_left])
+    blocks = _overlaid(blocks, block[is_left], roadways[edge[is_left]])
     blocks[done] = trimmed
     return blocks
 
@@ -64,8 +65,10 @@ def _trimmed(blocks: Geometries, roadways: Table, block: Whole, edge: Whole) -> 
     return done[is_valid], trimmed[is_valid]
 
 
-def _overlaid(blocks: Geometries, roadways: Table, lines: Geometries, block: Whole, edge: Whole) -> Geometries:
+def _overlaid(blocks: Geometries, block: Whole, roadways: Table) -> Geometries:
+    """By GEOS, with each roadway for its own `block`."""
+    lines = shapely.linestrings(as_points(np.column_stack([roadways["start"], roadways["end"]])))
     shapely.prepare(blocks[block])
-    is_near = shapely.dwithin(blocks[block], lines[edge], roadways["gap"][edge])
+    is_near = shapely.dwithin(blocks[block], lines, roadways["gap"])
     shapely.destroy_prepared(blocks)
-    return without(blocks, block[is_near], np.asarray(shapely.polygons(as_points(roadways["corners"][edge[is_near]]))))
+    return without(blocks, block[is_near], np.asarray(shapely.polygons(as_points(roadways["corners"][is_near]))))
