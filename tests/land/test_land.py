@@ -4,7 +4,8 @@ import json
 import numpy as np
 import pytest
 import shapely
-from PIL import Image, ImageDraw
+from imagecodecs import png_encode
+from PIL import ExifTags, Image, ImageDraw
 from scipy import ndimage
 
 import bocage
@@ -133,8 +134,16 @@ def test_a_mistake_is_named(fields, words):
         land(**fields)
 
 
-def test_blue_is_sea_in_a_sketch_in_colour():
-    sketch = Image.new("RGB", (64, 32), "skyblue")
+@pytest.mark.parametrize("saved", ["plainly", "with a palette", "in 16 bits", "in one row", "with an orientation"])
+def test_blue_is_sea_in_a_sketch_in_colour(saved):
+    sketch, file, exif = (
+        Image.new("RGB", (64, 1 if saved == "in one row" else 32), "skyblue"),
+        io.BytesIO(),
+        Image.Exif(),
+    )
     ImageDraw.Draw(sketch).rectangle((0, 0, 31, 31), "forestgreen")
-    heights = exported(land(sketch=png(sketch), size=[3000, 1000], cell_size=50))[0]
+    exif[ExifTags.Base.Orientation] = 6 if saved == "with an orientation" else 1  # A PNG is read as it is stored.
+    (sketch.quantize() if saved == "with a palette" else sketch).save(file, "PNG", exif=exif)
+    picture = png_encode(np.asarray(sketch) * np.uint16(257)) if saved == "in 16 bits" else file.getvalue()
+    heights = exported(land(sketch=picture, size=[3000, 1000], cell_size=50))[0]
     assert (heights[:, :26] > 0).mean() > 0.95 and (heights[:, 35:] < 0).all()

@@ -2,8 +2,11 @@
 
 import math
 from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from bocage.core.diagnostics import TOP, Diagnostic, diagnostic
 from bocage.core.errors import InvalidField
@@ -13,24 +16,16 @@ from bocage.terrain.generate import require_room_for_every_pixel
 from bocage.terrain.heightmap import Heightmap
 from bocage.terrain.readers import read_samples
 from bocage.terrain.readers.holes import fill_holes
-from bocage.terrain.readers.samples import Samples, Unreadable
+from bocage.terrain.readers.pictures import read_picture
+from bocage.terrain.readers.samples import Samples, SizeCheck, Unreadable
 
 _FARTHEST = 1e7
 
 
 def samples_in(file: bytes, fields: RasterFields, limits: Limits, field: str, *, every_pixel: bool = False) -> Samples:
     """At least 2 x 2. `field` is where the file stands in the request, for an error to name."""
-
-    def check(rows: int, columns: int) -> None:
-        if rows * columns > limits.max_pixels:
-            raise limits.refusal("max_pixels", f"`{field}` claims {columns:,} x {rows:,} pixels.")
-        if every_pixel:  # Such a mesh is refused by the file's header alone.
-            require_room_for_every_pixel(rows, columns, limits)
-
-    try:
+    with _reading(field, limits, every_pixel=every_pixel) as check:
         samples = read_samples(file, check, fields.encoding, fields.columns)
-    except Unreadable as cause:
-        raise InvalidField.named(_beside(field, cause.field) if cause.field else field, str(cause)) from None
     values = samples.values
     if np.isnan(values).all():
         raise InvalidField.named(field, "Every pixel of it is marked as having no data.")
@@ -38,6 +33,26 @@ def samples_in(file: bytes, fields: RasterFields, limits: Limits, field: str, *,
         if values.shape[axis] == 1:  # A line has no surface, so it becomes a strip one cell wide.
             values = values.repeat(2, axis)
     return samples._replace(values=values)
+
+
+def pixels_in(picture: bytes, limits: Limits, field: str) -> NDArray[Any]:
+    """(rows, columns, channels) of a PNG, WebP or JPEG: grey or colour, with or without alpha, of 8 or 16 bits."""
+    with _reading(field, limits) as check:
+        return np.atleast_3d(read_picture(picture, check))
+
+
+@contextmanager
+def _reading(field: str, limits: Limits, *, every_pixel: bool = False) -> Iterator[SizeCheck]:
+    def check(rows: int, columns: int) -> None:
+        if rows * columns > limits.max_pixels:
+            raise limits.refusal("max_pixels", f"`{field}` claims {columns:,} x {rows:,} pixels.")
+        if every_pixel:  # Such a mesh is refused by the file's header alone.
+            require_room_for_every_pixel(rows, columns, limits)
+
+    try:
+        yield check
+    except Unreadable as cause:
+        raise InvalidField.named(_beside(field, cause.field) if cause.field else field, str(cause)) from None
 
 
 def heightmap_of(samples: Samples, fields: TerrainFields, field: str = "heightmap") -> Heightmap:

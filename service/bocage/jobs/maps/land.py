@@ -1,12 +1,11 @@
 """`land`: from the request to a `LandSpec`, and from the land to each format."""
 
 from base64 import b64encode
-from io import BytesIO
 from typing import cast
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image, ImageOps
+from PIL import Image
 
 from bocage.core.context import Context
 from bocage.core.errors import InvalidField
@@ -15,12 +14,11 @@ from bocage.core.streams import Randomness
 from bocage.core.version import ENGINE
 from bocage.formats.glb import encode_glb
 from bocage.formats.png import encode_image, encode_png
-from bocage.jobs.maps.heightmaps import samples_in
+from bocage.jobs.maps.heightmaps import pixels_in
 from bocage.jobs.maps.terrain import meshing_context
 from bocage.jobs.preparing import Encoded, PreparedRequest, prepare, to_json
 from bocage.jobs.schemas.common import SeededRequest
 from bocage.jobs.schemas.land import Land, LandAnswer, LandFields, LandRequest, LandTerrain
-from bocage.jobs.schemas.terrain import RasterFields
 from bocage.land.generate import WHITE, LandSpec, generate
 from bocage.land.landscape import Landscape
 from bocage.land.measures import measure
@@ -30,6 +28,7 @@ from bocage.land.output.records import parts_of, water_features
 from bocage.land.relief.outlines import SHAPES, SKETCH_SEA_LEVEL, Shape, sketched
 from bocage.terrain import generate as terrain
 from bocage.terrain.heightmap import Heightmap
+from bocage.terrain.readers.colours import samples_of
 from bocage.terrain.readers.pictures import is_picture
 
 _USUAL = LandSpec()
@@ -116,11 +115,10 @@ def _answer(land: Landscape, seed: int) -> LandAnswer:
 def _sketched(file: bytes, limits: Limits, field: str) -> Shape:
     if not is_picture(file):
         raise InvalidField.named(field, "It must be a PNG, WebP or JPEG picture.")
-    values = np.nan_to_num(samples_in(file, RasterFields(encoding="luma"), limits, field).values)  # Clear is sea.
-    red, green, blue = np.moveaxis(
-        np.asarray(ImageOps.exif_transpose(Image.open(BytesIO(file))).convert("RGB"), np.int16), 2, 0
-    )
-    if values.shape == blue.shape:
+    pixels = pixels_in(file, limits, field)
+    values = np.nan_to_num(samples_of(pixels, "luma").values)  # Clear is sea.
+    if pixels.shape[2] >= 3:
+        red, green, blue = np.moveaxis(pixels[..., :3] >> 8 * (pixels.itemsize - 1), 2, 0).astype(np.int16)
         values[(blue > red + _BLUER) & (blue >= green)] = 0
     if np.ptp(values) < _FAINTEST:
         raise InvalidField.named(field, "It is all one colour. Paint the sea dark or blue, and high ground bright.")
