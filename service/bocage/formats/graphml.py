@@ -1,14 +1,18 @@
 """Writes directed GraphML, with whole numbers for ids."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from functools import lru_cache
 from html import escape
 from io import BytesIO
+from itertools import repeat
 
 from bocage.formats.xml_text import fit_for_xml
 
 Attributes = Mapping[str, object]
 
 _TYPES = {bool: "boolean", int: "long", float: "double", str: "string"}
+_REMEMBERED = 1024
+"""Most values come again and again: a class, a width, the name of a street."""
 
 
 def encode_graphml(
@@ -17,14 +21,14 @@ def encode_graphml(
     """An id is an index. Unless it is `typed`, every value is declared a string, since OSMnx fails on any other."""
     keys: dict[tuple[str, str], tuple[str, str]] = {}
 
+    @lru_cache(_REMEMBERED, typed=True)
+    def datum(owner: str, name: str, value: object) -> str:
+        key, _ = keys.setdefault((owner, name), (f"d{len(keys)}", _TYPES[type(value)] if typed else "string"))
+        text = escape(fit_for_xml(value)) if isinstance(value, str) else str(value).lower() if typed else value
+        return f'<data key="{key}">{text}</data>'
+
     def data(owner: str, attributes: Attributes) -> str:
-        written = []
-        for name, value in attributes.items():
-            if (owner, name) not in keys:
-                keys[owner, name] = f"d{len(keys)}", _TYPES[type(value)] if typed else "string"
-            text = escape(fit_for_xml(value)) if isinstance(value, str) else str(value).lower() if typed else value
-            written.append(f'<data key="{keys[owner, name][0]}">{text}</data>')
-        return "".join(written)
+        return "".join(map(datum, repeat(owner), attributes, attributes.values()))
 
     def elements() -> Iterator[str]:
         yield f'<graph edgedefault="directed">{data("graph", graph)}\n'

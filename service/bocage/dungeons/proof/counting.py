@@ -138,7 +138,7 @@ def _change(graph: ZoneGraph, search: _Search, place: int, by: int) -> np.uint64
     else:
         for row in range(graph.first_key[place - graph.items], graph.first_key[place - graph.items + 1]):
             search.had[graph.keys[row]] += by
-    return word(_CHANGE, place)
+    return np.uint64(word(_CHANGE, place))
 
 
 @inlined

@@ -37,7 +37,7 @@ from bocage.roads.town import Town
 _NO_GROWTH = "kind: roads\nloops: 0\naxiom: road(0)\nclass road {width: 6}"
 _WITH_NAMES = ("json", "geojson", "graphml", "osm")
 _WITH_BLOCKS = ("json", "geojson", "svg", "png")
-_FEWEST_BYTES_AN_EDGE = {"json": 110, "geojson": 220, "graphml": 480, "osm": 40}
+_FEWEST_BYTES_AN_EDGE = {"json": 110, "geojson": 220, "graphml": 540, "osm": 40}
 _FEWEST_BYTES_A_LOT = {"json": 140, "geojson": 230, "osm": 380, "glb": 100}
 _FEWEST_BYTES_A_BUILDING = {"json": 240, "geojson": 320, "osm": 500}
 

@@ -50,7 +50,7 @@ def _candidates(street_map: StreetMap, max_length: float) -> Table:
     find_links(street_map.arrays, links, float(max_length))
     rank = links["length"] * np.array([1] * SECTORS + [_STRAIGHT_ON])
     near = np.flatnonzero(links["length"] <= max_length)
-    return links.take(near[rank.take(near).argsort(kind="stable")])
+    return np.asarray(links.take(near[rank.take(near).argsort(kind="stable")]))
 
 
 def _offer(street_map: StreetMap, links: Table, rules: LinkRules, graph: "_RoadGraph") -> None:

@@ -1,5 +1,7 @@
 """Sets the land that roads enclose back to their kerbs."""
 
+from typing import Any, cast
+
 import numpy as np
 import shapely
 
@@ -67,8 +69,8 @@ def _trimmed(blocks: Geometries, roadways: Table, block: Whole, edge: Whole) -> 
 
 def _overlaid(blocks: Geometries, block: Whole, roadways: Table) -> Geometries:
     """By GEOS, with each roadway for its own `block`."""
-    lines = shapely.linestrings(as_points(np.column_stack([roadways["start"], roadways["end"]])))
+    lines = np.asarray(shapely.linestrings(as_points(np.column_stack([roadways["start"], roadways["end"]]))))
     shapely.prepare(blocks[block])
-    is_near = shapely.dwithin(blocks[block], lines, roadways["gap"])
+    is_near = shapely.dwithin(blocks[block], lines, cast(Any, roadways["gap"]))
     shapely.destroy_prepared(blocks)
     return without(blocks, block[is_near], np.asarray(shapely.polygons(as_points(roadways["corners"][is_near]))))
