@@ -75,6 +75,7 @@ def one_a_request() -> Iterator[Row]:
     with serving() as server, serving("benchmarks.empty_server") as empty:
         server.client.get("/v1/quests/village").raise_for_status()
         idle = server.resident_bytes()
+        run_wrk(server, "/v1/quests/village", seconds=15)  # Under this load, the front process loads the kernel.
         rounds = [(run_wrk(server, "/v1/quests/village", seconds=3), run_wrk(empty, "/", seconds=3)) for _ in range(4)]
         busy = server.resident_bytes()
     (our_rate, _), (empty_rate, _) = map(max, zip(*rounds, strict=True))

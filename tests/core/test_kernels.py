@@ -16,8 +16,7 @@ import pytest
 import bocage
 from bocage.core import kernel_cache
 from bocage.core.kernel_cache import NEVER_COMPILED, sources_of
-from bocage.core.kernel_calls import drop_bitcode, for_same_types
-from bocage.core.kernels import helper
+from bocage.core.kernels import drop_bitcode, for_same_types, helper
 from bocage.jobs import trees
 from bocage.trees.grow import placing
 

@@ -34,6 +34,7 @@ def create_app(settings: Settings | None = None) -> FastAPI:
         docs_url=None,
         redoc_url=None,
         lifespan=lambda app: service.running(),
+        telemetry={"tracing": False, "metrics": False, "logs": False},  # It would look for an exporter at each request.
     )
     app.state.service, app.state.metrics = service, ServiceMetrics(service)
     for resource in _RESOURCES:

@@ -34,17 +34,15 @@ _PI = np.array([y + 5 * ((2 * x + 3 * y) % 5) for y in range(5) for x in range(5
 
 
 @helper
-def make_block(state: NDArray[np.int64], prefix: NDArray[np.int64], number: int, block: int) -> None:
-    """`state` has room for twice the lanes. `prefix` is the bytes of `Randomness.prefix`."""
+def make_block(state: NDArray[np.int64], prefix: NDArray[np.int64], size: int, number: int, block: int) -> None:
+    """`state` has room for twice the lanes. `prefix` holds the `size` bytes of `Randomness.prefix`, and then zeros."""
     for lane in range(LANES):
-        state[lane] = 0
-    for position in range(len(prefix)):
-        _absorb(state, position, prefix[position])
+        state[lane] = prefix[lane] if lane < len(prefix) else 0
     for position in range(8):
-        _absorb(state, len(prefix) + position, number >> 8 * position)
+        _absorb(state, size + position, number >> 8 * position)
     for position in range(4):
-        _absorb(state, len(prefix) + 8 + position, block >> 8 * position)
-    _absorb(state, len(prefix) + 12, _SHAKE)
+        _absorb(state, size + 8 + position, block >> 8 * position)
+    _absorb(state, size + 12, _SHAKE)
     _absorb(state, _RATE - 1, _LAST_PADDING)
     for constant in _IOTA:
         _permute(state)

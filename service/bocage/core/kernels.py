@@ -5,8 +5,8 @@ code, and is kept as a part of its callers. None of them allocates or counts ref
 which makes them quick to compile, and makes it cheap to pass arrays around in named tuples. Avoid `:=` in them, which
 numba may fail to give a type.
 
-numba does not document the option `_nrt`, `get_call_template` or its compiler's lock. So its version has a cap, and
-tests hold what each of them does.
+numba does not document the option `_nrt`, `get_call_template`, `entry_point`, `_shared_module` or its compiler's lock.
+So its version has a cap, and tests hold what each of them does.
 """
 
 import sys
@@ -79,6 +79,23 @@ def implement(stub: Callable[..., Any], owner: type, function: Callable[..., Any
 
     extending: Any = numba.extending
     extending.overload(stub, jit_options=_OPTIONS | {"forceinline": True}, strict=False)(choose)
+
+
+def for_same_types(kernel: Any) -> Callable[..., Any]:
+    """A kernel that has just been called, for more calls whose arguments have exactly the same types.
+
+    numba works the types out at every call, which takes 8 microseconds for named tuples of many arrays. This does not,
+    so an argument of another type would be misread.
+    """
+    first, *others = dict.values(kernel.overloads)  # An OrderedDict's own would hash each signature.
+    again: Callable[..., Any] = kernel if others else first.entry_point
+    return again
+
+
+def drop_bitcode(kernel: Any) -> None:
+    """Frees what numba keeps of a loaded kernel in case another calls it. None may, after this."""
+    for compiled in dict.values(kernel.overloads):
+        compiled.library._shared_module = None
 
 
 def _dispatcher(function: Callable[..., Any], **options: bool) -> Any:

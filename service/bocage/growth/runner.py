@@ -8,7 +8,7 @@ import numpy as np
 
 from bocage.core.context import Context
 from bocage.core.errors import BocageError, InvalidGrammar
-from bocage.core.kernel_calls import drop_bitcode, for_same_types
+from bocage.core.kernels import drop_bitcode, for_same_types
 from bocage.growth import tables
 from bocage.growth.compile.program import BoundProgram, GrowthProgram
 from bocage.growth.kernels.world import World

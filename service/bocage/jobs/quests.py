@@ -113,7 +113,7 @@ def _spec(prepared: PreparedRequest[QuestsRequest]) -> QuestSpec | CampaignSpec:
     request = prepared.request
     prepared.limits.require("max_count", request.count, "`count`")
     fields = quest_fields(prepared)
-    fields |= {"with_tree": request.tree, "count": request.count, "offset": request.offset, "exclude": request.exclude}
+    fields.update(with_tree=request.tree, count=request.count, offset=request.offset, exclude=request.exclude)
     if request.mode == "campaign":
         return CampaignSpec(**fields, cast=request.model_dump(include={"cast"})["cast"], goal=request.goal)
     return QuestSpec(**fields, mode=request.mode, unique_ids=request.unique_ids, redraw=request.redraw)

@@ -97,6 +97,7 @@ class Library:
         self._folders.setdefault(_BUNDLED, _Watched(partial(_list_folder, _BUNDLED), changes=False))
         self._texts: dict[Path, _Watched[str | None]] = {}
         self._gathered: dict[str, GrammarFiles] = {}
+        self._may_change = bool(folders)
 
     def names(self) -> list[str]:
         named = ((name, top) for top, folder in self._folders.items() for name in folder.get())
@@ -153,6 +154,8 @@ class Library:
 
     def files(self, name: str) -> GrammarFiles:
         """A library grammar, with all that it includes."""
+        if not self._may_change and name in self._gathered:
+            return self._gathered[name]
         text = self.find(name if name.isascii() else normalise(name))
         if text is None:
             hint = did_you_mean(name, self.names(), f"It has {listing(self.names(), most=30)}.")

@@ -70,9 +70,10 @@ def write(spec: QuestSpec, context: Context, keep: Callable[[list[bytes]], objec
 
 def load_kernel() -> None:
     """It takes a second, or longer to compile. Until then, all is made in Python."""
-    from bocage.quests.batch.runner import BatchRunner
+    with no_full_collections():
+        from bocage.quests.batch.runner import BatchRunner
 
-    BatchRunner.load()
+        BatchRunner.load()
     _KERNEL[:] = [BatchRunner]
 
 
@@ -123,7 +124,7 @@ def _is_for_the_kernel(spec: QuestSpec, deriver: Deriver) -> bool:
     if deriver.variant.has_parts or deriver.facts is not None or deriver.translator:
         return False
     deriver.variant.results_asked += spec.count
-    if spec.count >= _WORTH_LOADING:
+    if spec.count >= _WORTH_LOADING and not _KERNEL:
         load_kernel()
     return bool(_KERNEL) and deriver.variant.results_asked >= _WORTH_TABULATING
 
@@ -143,7 +144,7 @@ def _derive_by_kernel(spec: QuestSpec, deriver: Deriver, describe: Describe[byte
             results = results or [describe(deriver, deriver.weighted(number), number)]
             tally.add(results, sum(map(len, results)), number + len(results) - 1)
     finally:
-        runners[:] = [runner]
+        runners[:], deriver.variant.runner_bytes = [runner], runner.footprint
     return spec.offset + spec.count - 1
 
 

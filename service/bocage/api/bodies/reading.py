@@ -10,7 +10,7 @@ from fastapi import Request
 
 from bocage.api.bodies.forms import Part, charset_of, is_urlencoded, read_multipart, read_urlencoded
 from bocage.api.bodies.negotiation import accepted_format
-from bocage.api.bodies.receiving import require_small
+from bocage.api.bodies.receiving import header_of, require_small
 from bocage.core.diagnostics import excerpt
 from bocage.core.errors import InvalidField, UnreadableBody
 from bocage.core.limits import Limits
@@ -34,7 +34,7 @@ def read_fields(request: Request, body: bytes, job: Job, limits: Limits) -> dict
     if request.path_params:
         merge(fields, {"library": request.path_params["name"]})
     is_open = "format" not in fields and len(job.formats) > 1
-    if is_open and (accepted := accepted_format(request.headers.get("accept", "*/*"), job.formats)):
+    if is_open and (accepted := accepted_format(header_of(request, b"accept") or "*/*", job.formats)):
         fields["format"] = accepted
     return fields
 

@@ -64,3 +64,11 @@ async def _inflated(chunks: AsyncIterator[bytes]) -> AsyncIterator[bytes]:
     yield inflater.flush()
     if not inflater.eof:
         raise UnreadableBody("The compressed body is cut short.")
+
+
+def header_of(request: Request, name: bytes) -> str | None:
+    """`request.headers.get` takes several times as long over one that is absent."""
+    for given, value in request.scope["headers"]:
+        if given == name:
+            return str(value, "latin-1")
+    return None

@@ -10,7 +10,7 @@ from fastapi import APIRouter, Request, Response
 
 from bocage.api.bodies import streaming
 from bocage.api.bodies.reading import read_fields
-from bocage.api.bodies.receiving import read_body, require_small, size_limit
+from bocage.api.bodies.receiving import header_of, read_body, require_small, size_limit
 from bocage.api.bodies.sending import response_of
 from bocage.api.middleware.shortcut import Handler, JobRoute
 from bocage.api.openapi.operations import operation
@@ -61,7 +61,7 @@ def _handler(job: Job) -> Handler:
         prepared = read() if len(body) <= _MOST_BYTES_READ_ON_THE_LOOP else await asyncio.to_thread(read)
 
         headers = _headers(prepared, cacheable=request.method != "POST")
-        if "ETag" in headers and _matches(request.headers.get("if-none-match"), headers["ETag"]):
+        if "ETag" in headers and _matches(header_of(request, b"if-none-match"), headers["ETag"]):
             return Response(status_code=304, headers=headers)
         media_type = job.formats[getattr(prepared.request, "format", default_format)]
         client_leaves = partial(_until_disconnected, request)
@@ -97,9 +97,9 @@ def _headers(prepared: PreparedRequest[Any], *, cacheable: bool) -> dict[str, st
         headers["X-Seed"] = str(prepared.seed)
         if cacheable and request.seed is not None:
             # The same request gives the same bytes, so the tag is known before any work is done.
-            others = "".join(files.sha256 for files in prepared.others.values())
-            asked = f"{ENGINE}{grammar}{others}{[*request.__dict__.values()]}"
-            digest = blake2b(asked.encode(), digest_size=16).hexdigest()
+            others = [files.sha256 for files in prepared.others.values()]
+            asked = [(name, getattr(request, name)) for name in sorted(request.model_fields_set)]
+            digest = blake2b(f"{ENGINE}{grammar}{others}{asked}".encode(), digest_size=16).hexdigest()
             lasting = getattr(request, "grammar_sha256", None)
             headers |= {
                 "ETag": f'"{digest}"',

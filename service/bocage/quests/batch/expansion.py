@@ -216,10 +216,10 @@ def _read_stack(cells: Cells, frame: int) -> int:
 @helper
 def _below(cells: Cells, bound: int) -> int:
     """The stream's next word, scaled to a bound of 2^32 at most."""
-    state = cells[at.LANES : at.ROOT_PREFIX]
+    state = cells[at.LANES : at.HEADER_SIZE]
     if not cells[at.WORDS_LEFT]:
-        prefix = cells[at.PREFIX] + 1
-        make_block(state, cells[prefix : prefix + cells[prefix - 1]], cells[at.NUMBER], cells[at.BLOCK])
+        prefix = cells[cells[at.PREFIX] + 1 : cells[at.PREFIX] + at.PREFIX_SIZE]
+        make_block(state, prefix, cells[cells[at.PREFIX]], cells[at.NUMBER], cells[at.BLOCK])
         cells[at.BLOCK] += 1
         cells[at.WORDS_LEFT] = WORDS_A_BLOCK
     word = word_of(state, WORDS_A_BLOCK - cells[at.WORDS_LEFT])

@@ -23,7 +23,7 @@ class NotForKernel(Exception):
     WORK,  # As the expander would count it.
     ATTEMPT,  # Counts results begun. A stamp with this number is of the result at hand.
     NUMBER,  # Of the result at hand.
-    PREFIX,  # The list of bytes that names its random stream,
+    PREFIX,  # The prefix of its random stream,
     BLOCK,  # how many blocks of that have been made,
     WORDS_LEFT,  # and how much of the last is unread.
     FIRST_STEP,  # The chain of its steps,
@@ -54,9 +54,12 @@ class NotForKernel(Exception):
     FINISHED,  # The results that are whole,
     FINISHED_OUT,  # their output,
     FINISHED_WORK,  # and their work.
-    LANES,  # Keccak's state.
+    ROOT_PREFIX,  # What names a stream: its size in bytes, and then those, packed.
 ) = range(1, 41)
-ROOT_PREFIX, FIELDS_PREFIX, HEADER_SIZE = range(LANES + 50, LANES + 200, 50)
+PREFIX_SIZE = 6
+FIELDS_PREFIX = ROOT_PREFIX + PREFIX_SIZE
+LANES = FIELDS_PREFIX + PREFIX_SIZE  # Keccak's state.
+HEADER_SIZE = LANES + 50
 
 # ---- A table tabulates one of Python's functions, as its entries are asked for. READS is a list of pairs: a
 # register, or minus a slot's address, and how much of it counts. A table that reads nothing has one answer.

@@ -18,7 +18,8 @@ from bocage.quests.wording.modifiers import TextTooLong
 _QUEST = b'{"id":"%b","text":%b,"fields":{%b},"symbols":[%b],"picks":{%b},"steps":[%b],"parts":[]}'
 _PIECES = _QUEST.count(b"%b")
 _SEPARATOR = bytes([at.SEPARATOR])
-_REQUEST = struct.Struct(f"={at.LANES - at.ESCAPES}q")
+_HEADER = struct.Struct(f"={at.ROOT_PREFIX - at.ESCAPES}q" + 2 * f"q{8 * (at.PREFIX_SIZE - 1)}s")
+"""The part that each call sets."""
 _OUT_BYTES = 1 << 19
 _MOST_TABLE_BYTES = 48 << 20
 _NO_LIMIT = 2**62
@@ -67,11 +68,9 @@ class BatchRunner:
         tables, budget, steps = self._tables, deriver.budget, min(deriver.max_steps, _NO_LIMIT)
         tables.budget, root = budget, tables.option(deriver.root)
         limits = steps, max(steps, DEFAULT_MAX_STEPS), budget.limits.max_text, min(budget.work_left, _NO_LIMIT)
-        cells = tables.cells.data
-        _REQUEST.pack_into(cells, at.ESCAPES * cells.itemsize, self._escapes[as_json], as_json, root, *limits, 0, 0, 0)
-        for address, label in zip((at.ROOT_PREFIX, at.FIELDS_PREFIX), FIRST_STREAMS, strict=True):
-            prefix = deriver.randomness.prefix(label)
-            struct.pack_into(f"={1 + len(prefix)}q", cells, address * cells.itemsize, len(prefix), *prefix)
+        quest, fields = map(deriver.randomness.prefix, FIRST_STREAMS)
+        header = self._escapes[as_json], as_json, root, *limits, 0, 0, 0, len(quest), quest, len(fields), fields
+        _HEADER.pack_into(tables.cells.data, at.ESCAPES * tables.cells.itemsize, *header)
 
     def _run(self, first: int, count: int) -> None:
         tables = self._tables

@@ -47,6 +47,7 @@ class Variant:
         self.results_asked = 0
         self.runners: list[Any] = []
         """The kernel's `BatchRunner`, once there is one, while no request has it."""
+        self.runner_bytes = 0
         self._pools: dict[_Key, Pool] = {}
         self._by_offer: dict[_Key, Pool] = {}
         self._narrowers: dict[_Key, PairingFilter] = {}
@@ -74,7 +75,7 @@ class Variant:
     def footprint(self) -> int:
         """Roughly, its bytes."""
         pooled = (self._pooled + len(self._merged) * _OPTION_IN_POOLED) * _BYTES_POOLED
-        return len(self.rules) * _BYTES_A_RULE + pooled + sum(runner.footprint for runner in self.runners)
+        return len(self.rules) * _BYTES_A_RULE + pooled + self.runner_bytes
 
     def under(self, facts: Container[str]) -> "Variant":
         """The same, with these facts true. Only the pools that facts bear on are its own."""
