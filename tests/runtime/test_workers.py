@@ -11,7 +11,8 @@ import pytest
 from tests.support.server import problem, wait_until
 from tests.support.watched import HEAVY_JOB, frozen, sent, watched
 
-SLOW = "/v1/quests?count=100000&format=text", "tale -> " + "word " * 150 + "\nword -> aa | bb"
+SLOW = "/v1/quests?count=100000&format=text&unique_ids=true", "tale -> " + "word " * 150 + "\nword -> aa | bb"
+"""The text kernel does not do `unique_ids`."""
 GREEDY = "\n".join(f"r{n} -> r{n + 1} r{n + 1}\nkeep: r{n + 1}" for n in range(16)) + "\nr16 -> abcdefghi"
 MEMORY_CAP = 400_000_000
 
