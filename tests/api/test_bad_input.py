@@ -164,7 +164,11 @@ def test_a_body_that_is_not_text_is_400(client):
 
 @pytest.mark.parametrize(
     ("coding", "body", "words"),
-    [("br", b"a -> x", "Use gzip"), ("gzip", b"a -> x", "not compressed"), ("gzip", gzip.compress(b"a")[:-4], "short")],
+    [
+        ("br", b"a -> x", "Use gzip"),
+        ("gzip", b"a -> x", "not compressed"),
+        ("gzip", gzip.compress(b"a", mtime=0)[:-4], "short"),
+    ],
 )
 def test_a_body_that_cannot_be_inflated_is_400(client, coding, body, words):
     answer = client.post("/v1/quests", content=body, headers={"content-encoding": coding})
