@@ -53,7 +53,8 @@ def test(*arguments: str) -> None:
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     install()
     # Kernels do not check their indexes, so the tests use a build that does. `make test-node` uses the one that ships.
-    os.environ.update(NUMBA_BOUNDSCHECK="1", PYTHONUTF8="1", OPENBLAS_NUM_THREADS="1")
+    # It is optimised less, too, which saves a fifth of the compiling.
+    os.environ.update(NUMBA_BOUNDSCHECK="1", NUMBA_OPT="1", PYTHONUTF8="1", OPENBLAS_NUM_THREADS="1")
     with subprocess.Popen([sys.executable, __file__, "lint"]) as linting:  # It fills a core while other steps wait.
         if _is_stale(".kernels", *(ROOT / "service").rglob("*.py")):
             _run("python", "-m", "scripts.compile_kernels")
