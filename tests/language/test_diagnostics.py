@@ -83,6 +83,8 @@ WARNINGS = [
     ('go -> "Take the {w}."\nw -> sword, axe, bow', "likely-slip", 2, 6),
     ("go -> a | ...", "placeholder", 1, 11),
     ('go -> kill(target = foe) "Slay {foe}."\nfoe -> a | b', "drawn-again", 1, 33),
+    ('go -> "{who} the {who.trade}"\nwho -> a {trade: smith} | b {trade: miller}', "drawn-again", 1, 19),
+    ('go -> "{who.title}" who\nwho -> a {title: Dame} | b {title: Sir}', "drawn-again", 1, 21),
     ('go -> foe\nfoe -> a | b\ntitle -> "The {foe}"\nfields: title', "field-draws-again", 3, 16),
     ("go -> a | loop\nloop -> x loop", "never-finishes", 2, 1),
     ("go -> a b\na -> x {t: 1}\nb -> y {u: 1}\npair a with b by t", "missing-tag", 4, 18),

@@ -67,3 +67,8 @@ def test_an_impossible_goal_of_the_saga_is_shown_to_be_so_with_little_search(goa
     request = bocage.QuestsRequest(library="saga", mode="campaign", seed=1, goal=goal, count=count)
     with pytest.raises(bocage.NothingFits, match=f"No campaign of at most {count} quests"):
         bocage.generate_quests(request, limits=bocage.Limits(max_search=2000))
+
+
+def test_a_slip_in_a_goal_is_put_right():
+    with pytest.raises(bocage.InvalidField, match=r"Did you mean `ending dawn`\?"):
+        bocage.generate_quests(bocage.QuestsRequest(library="saga", mode="campaign", goal=["ending dwan"]))

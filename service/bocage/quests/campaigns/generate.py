@@ -6,7 +6,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from bocage.core.context import Context
-from bocage.core.diagnostics import Diagnostic, excerpt
+from bocage.core.diagnostics import Diagnostic, did_you_mean, excerpt
 from bocage.core.errors import InvalidField
 from bocage.core.streams import MAX_SEED
 from bocage.quests.campaigns.cast import Cast, CastMember, cast_of, slots_of
@@ -66,5 +66,7 @@ def _to_the_goal(spec: CampaignSpec, deriver: Deriver, start: State) -> list[Tur
     reach = Reach(deriver, [call.rule for call in deriver.root.leaf.calls()], recast=frozenset(spec.cast))
     for position, fact in enumerate(spec.goal):
         if not reach.may_be_true(fact):
-            raise InvalidField.named(f"goal.{position}", f"Nothing that a campaign can reach grants `{excerpt(fact)}`.")
+            hint = did_you_mean(fact, reach.some_granted())
+            message = f"Nothing that a campaign can reach grants `{excerpt(fact)}`. {hint}"
+            raise InvalidField.named(f"goal.{position}", message.rstrip())
     return GoalSearch(deriver, reach, spec.goal, spec.count, spec.exclude).run(start, spec.offset)

@@ -53,9 +53,11 @@ class GoalSearch:
         self._has_planned = True
 
     def _unreachable(self) -> BocageError:
-        message = f"No campaign of at most {self._most:,} quests ends with {listing(sorted(self._goal))}."
-        at = self._deriver.root.leaf.at
-        return NothingFits.at(at, "goal-unreachable", message, "Raise `count`, or check the `facts` and the guards.")
+        most = f"at most {self._most:,} quests" if self._most > 1 else "one quest"
+        message = f"No campaign of {most} ends with {listing(sorted(self._goal))}."
+        clash = " These facts may rule one another out: try each alone." * (len(self._goal) > 1)
+        hint = f"It may need a higher `count`, or other `facts` to start from.{clash}"
+        return NothingFits.at(self._deriver.root.leaf.at, "goal-unreachable", message, hint)
 
     def _by_playing(self, start: State, number: int) -> list[Turn]:
         played, stories = 0, set[tuple[str, ...]]()

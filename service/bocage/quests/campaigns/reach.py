@@ -41,6 +41,11 @@ class Reach:
         self._budget.spend(len(self._grants) * len(words))
         return fact in self._facts or len(words) > _MOST_WORDS or any(spells(one, words) for one in self._grants)
 
+    def some_granted(self) -> list[str]:
+        """For a hint: facts that are granted in so many words."""
+        grants = sorted([sorted(words or ()) for words in grant] for grant in self._grants)[:_MOST_SPELLED]
+        return [fact_of(words) for grant in grants for words in islice(product(*grant), _MOST_WORDS)]
+
     def may_hold(self, pattern: FactPattern) -> bool:
         choices = [self._of_rule(word) if isinstance(word, int) else word and [word] for word in pattern.words]
         if not all(choices):

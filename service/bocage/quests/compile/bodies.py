@@ -55,6 +55,8 @@ class BodyCompiler(OperationList):
         self._bound = {name: position for position, name in enumerate(head.parameters)}
         self._drawn_for: dict[str, str] = {}
         self._hidden: set[str] = set()
+        self._read_for_a_tag: dict[str, bool] = {}
+        """By each rule that has been drawn here: whether it was only for a tag."""
         self._template = Template(rule.index, head.at, [], self._bound, style.separator)
         self._printing: list[str | Placeholder] = []
         """What the symbol or the quoted argument at hand prints."""
@@ -126,13 +128,17 @@ class BodyCompiler(OperationList):
         named = tuple(argument.name is not None for argument in call.arguments)
         self._emit(ActOp(call.name, tuple(arguments.items()), call.at, named))
 
-    def _mention(self, name: syntax.Name) -> int:
+    def _mention(self, name: syntax.Name, *, for_a_tag: bool = False) -> int:
         """The register of a name that is printed."""
         rule = self._names.by_name.get(name.name)
-        if rule and not rule.keep and name.name in self._drawn_for and name.name not in self._bound:
+        is_drawn = rule and not rule.keep and name.name not in self._bound
+        if is_drawn and name.name in self._drawn_for:
             argument = self._drawn_for[name.name]
             message = f"This draws another `{name.name}`, which may not be the one in the step."
             self._names.report.warn(name.at, "drawn-again", message, f"For the same one, write `{{{argument}}}`.")
+        elif is_drawn and self._read_for_a_tag.setdefault(name.name, for_a_tag) != for_a_tag:
+            message = f"This draws another `{name.name}`, so the text of one may be printed with the tag of another."
+            self._names.report.warn(name.at, "drawn-again", message, f"For the same one, add `keep: {name.name}`.")
         if name.name in self._hidden:
             message = f"`{name.name}` is the action's argument here, and not the rule of that name."
             self._names.report.warn(name.at, "name-clash", message, "Give the argument or the rule another name.")
@@ -179,7 +185,7 @@ class BodyCompiler(OperationList):
         elif tags_only:
             source = self._named(target, tags_only=True)
         else:
-            source = self._mention(target)
+            source = self._mention(target, for_a_tag=only_a_tag)
         is_in_a_slot = tags_only and target.name not in self._bound
         self._printing.append(Placeholder(target.name, None if is_in_a_slot else source, written))
         if written and written[0].name == COUNTED and written[0].arguments and not self._names.lenient:
