@@ -199,3 +199,8 @@ def test_the_limits_are_those_in_force_and_hold_no_other_setting(client):
     limits = client.get("/v1/limits").json()
     assert limits.items() >= (bocage.Limits().model_dump() | {"deadline": 60}).items()
     assert limits.keys().isdisjoint({"host", "port", "grammars"})
+
+
+@pytest.mark.parametrize("job", JOBS, ids=lambda job: job.name)
+def test_only_one_format_is_plain_json_since_a_media_type_has_one_schema(job):
+    assert [*job.formats.values()].count("application/json") <= 1

@@ -16,9 +16,9 @@ FORMATS = {
     "svg": "image/svg+xml",
     "text": "text/plain; charset=utf-8",
     "tmx": "application/xml",
-    "tmj": "application/json",
+    "tmj": "application/x-tiled+json",
     "tileset": "image/png",
-    "ldtk": "application/json",
+    "ldtk": "application/x-ldtk+json",
     "graphml": "application/graphml+xml",
 }
 

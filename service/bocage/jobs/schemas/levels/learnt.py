@@ -18,8 +18,8 @@ FORMATS = {
     "text": "text/plain; charset=utf-8",
     "png": "image/png",
     "tmx": "application/xml",
-    "tmj": "application/json",
-    "ldtk": "application/json",
+    "tmj": "application/x-tiled+json",
+    "ldtk": "application/x-ldtk+json",
     "csv": "text/csv",
 }
 
