@@ -126,5 +126,4 @@ def _files(request: GrammarRequest, library: Library, limits: Limits) -> Grammar
     limits.require("max_grammar_bytes", files.size, "The grammar's size")
     if request.grammar_sha256 and request.grammar_sha256.lower() != files.sha256:
         raise GrammarChanged(f"The grammar's hash is now {files.sha256}.", grammar_sha256=files.sha256)
-    bounds = Bounds.of(limits)
-    return files if bounds == files.bounds else replace(files, bounds=bounds)
+    return files if files.bounds == (limits.max_rules, limits.max_nesting) else replace(files, bounds=Bounds.of(limits))

@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
+from functools import cache
 from importlib import import_module
 from types import ModuleType
 from typing import Any, Literal
@@ -43,7 +44,7 @@ class Job:
         return f"bocage.jobs.{self.module}" in sys.modules
 
     def imported(self) -> ModuleType:
-        return import_module(f"bocage.jobs.{self.module}")
+        return _imported(self.module)
 
     def lane_of(self, prepared: PreparedRequest[Any]) -> Lane:
         return self.lane(prepared) if callable(self.lane) else self.lane
@@ -55,6 +56,11 @@ class Job:
 
     def warm_up(self, step: str = "warm_up") -> None:
         getattr(self.imported(), step, lambda: None)()
+
+
+@cache
+def _imported(module: str) -> ModuleType:
+    return import_module(f"bocage.jobs.{module}")
 
 
 def _by_kind(prepared: PreparedRequest[Any]) -> Lane:

@@ -21,6 +21,8 @@ LOGGER = logging.getLogger("bocage")
 REQUEST_ID: ContextVar[str | None] = ContextVar("request_id", default=None)
 
 _TRUSTED_LOGGERS = ("bocage", "uvicorn.error")
+_FULL_DISK = suppress(OSError)
+"""It must not fail a request."""
 _RANKS = {name.lower(): rank for name, rank in logging.getLevelNamesMapping().items()}
 
 
@@ -40,7 +42,7 @@ class Log(logging.Handler):
     def write(self, level: str, message: str, fields: dict[str, Any]) -> None:
         """Each request comes this way, as a `LogRecord` costs several times more."""
         if _RANKS[level] >= self.level:
-            with suppress(OSError):  # A full disk must not fail a request.
+            with _FULL_DISK:
                 self._stream.write(self._line(level, message, fields))
 
     def emit(self, record: logging.LogRecord) -> None:

@@ -54,6 +54,16 @@ def test_the_hash_and_the_etag_cover_what_is_included_at_any_depth(client, folde
     assert problem(stale, 409, "grammar-changed")["grammar_sha256"] == after.json()["grammar_sha256"]
 
 
+def test_the_etag_covers_the_translation(client, folders):
+    (folders[0] / "beast.grammar").write_text("beast -> wolf")
+    tag = ""
+    for word in ("Wolf", "Isegrim"):
+        (folders[0] / "beast.de.po").write_text(f'msgctxt "beast"\nmsgid "wolf"\nmsgstr "{word}"\n')
+        answer = client.get("/v1/quests/beast?seed=1&locale=de&format=text", headers={"if-none-match": tag})
+        assert answer.text == f"{word}\n"
+        tag = answer.headers["etag"]
+
+
 def test_the_list_describes_each_grammar_and_one_comes_with_its_source(client, folders):
     source = '# A word of welcome.\nlet guests = 2 in 1..9\nhello -> "Welcome, all {guests}."\n'
     (folders[0] / "accueil-été.grammar").write_text(source, encoding="utf-8")

@@ -14,7 +14,9 @@ _PIECE_BYTES = 256 << 10
 
 def response_of(body: bytes, headers: dict[str, str], media_type: str, service: Service) -> Response:
     if len(body) <= FREE_BYTES:
-        return Response(body, headers=headers, media_type=media_type)
+        response = Response(body, media_type=media_type)  # Given the headers, it would search them too.
+        response.raw_headers += [(name.lower().encode(), value.encode("latin-1")) for name, value in headers.items()]
+        return response
     return _LargeResponse(body, headers, media_type, service)
 
 

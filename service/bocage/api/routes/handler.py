@@ -60,7 +60,7 @@ def _handler(job: Job) -> Handler:
         read = partial(_prepared, request, body, job, service)
         prepared = read() if len(body) <= _MOST_BYTES_READ_ON_THE_LOOP else await asyncio.to_thread(read)
 
-        headers = _headers(prepared, cacheable=request.method != "POST")
+        headers = _headers(prepared, None if request.method == "POST" else request.scope["query_string"])
         if "ETag" in headers and _matches(header_of(request, b"if-none-match"), headers["ETag"]):
             return Response(status_code=304, headers=headers)
         media_type = job.formats[getattr(prepared.request, "format", default_format)]
@@ -88,18 +88,20 @@ async def _until_disconnected(request: Request) -> None:
         pass
 
 
-def _headers(prepared: PreparedRequest[Any], *, cacheable: bool) -> dict[str, str]:
+def _headers(prepared: PreparedRequest[Any], query: bytes | None) -> dict[str, str]:
+    """`query` is that of a request that may be cached."""
     request, grammar = prepared.request, prepared.files.sha256 if prepared.files else ""
     headers = {"X-Engine": ENGINE, "Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
     if grammar:
         headers["X-Grammar-SHA256"] = grammar
     if isinstance(request, SeededRequest):
         headers["X-Seed"] = str(prepared.seed)
-        if cacheable and request.seed is not None:
+        if query is not None and request.seed is not None:
             # The same request gives the same bytes, so the tag is known before any work is done.
-            others = [files.sha256 for files in prepared.others.values()]
-            asked = [(name, getattr(request, name)) for name in sorted(request.model_fields_set)]
-            digest = blake2b(f"{ENGINE}{grammar}{others}{asked}".encode(), digest_size=16).hexdigest()
+            inputs = f"{ENGINE}{grammar}{getattr(request, 'format', '')}{prepared.translation}"
+            for files in prepared.others.values():
+                inputs += files.sha256
+            digest = blake2b(inputs.encode() + query, digest_size=16).hexdigest()
             lasting = getattr(request, "grammar_sha256", None)
             headers |= {
                 "ETag": f'"{digest}"',
