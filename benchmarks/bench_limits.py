@@ -21,7 +21,7 @@ from tests.support.limit_cases import CASES, Case
 DEFAULTS = ServiceLimits()
 QUICK = 2
 """The seconds in which a refusal must come."""
-SLOWER = {"max_counting": 7, "max_lots": 7, "max_rules": 4, "max_modules": 3, "max_wave": 3}
+SLOWER = {"max_counting": 7, "max_rules": 4, "max_lots": 3, "max_modules": 3}
 """Just past these, only doing the work shows that it is too much, so a refusal takes as long as an answer would."""
 
 
