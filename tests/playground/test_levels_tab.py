@@ -189,7 +189,11 @@ def test_every_problem_is_bred_and_drawn(opened):
     levels = opened(generations=1, count=1)
     names = [problem["name"] for problem in bocage.list_problems()["problems"] if problem["name"] != "custom"]
     assert levels.control("Problem").locator("option").all_inner_texts() == [name.title() for name in names]
+    pictures = set()
     for name in names:
         levels.control("Problem").select_option(name.title())
         assert levels.settle().banner.inner_text() == ""
-        assert f"<title>{name}".encode() in shown(levels)
+        title = "dungeon" if name == "mission" else name  # A mission is drawn just as `/v1/dungeons` draws it.
+        assert f"<title>{title}".encode() in shown(levels)
+        pictures.add(shown(levels))
+    assert len(pictures) == len(names)

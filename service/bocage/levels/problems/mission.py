@@ -84,8 +84,7 @@ class Mission(Problem):
         )
 
     def drawing(self, genes: Genomes, solution: Solution | None) -> Drawing:
-        dungeon = self._laid_out(self._proved(genes, self._limits.max_nodes))
-        return picture_of(dungeon, solution=solution is not None)._replace(title=self.name)
+        return picture_of(self._laid_out(self._proved(genes, self._limits.max_nodes)), solution=solution is not None)
 
     def _measured(self, genes: Genomes, needs_layout: bool) -> dict[str, float] | None:
         """None if it is too hard to prove."""
