@@ -97,9 +97,10 @@ def test_a_queen_is_painted_by_touch_on_a_phone(opened):
     link = opened(problem="queens", view="paint", generations=200).link()
     phone = opened(problem="queens").afresh(link, viewport=PHONE, has_touch=True, color_scheme="dark")
     assert phone.control("New target").bounding_box()["y"] < phone.stage.bounding_box()["y"]
-    phone.control("Fixed cells").scroll_into_view_if_needed()
-    phone.page.touchscreen.tap(*centre(phone, 5, 2, 8, 8))
-    phone.page.touchscreen.tap(*centre(phone, 0, 2, 8, 8))
+    for column in (5, 0):  # Each tap waits until the board has stopped moving.
+        box = phone.settle().control("Fixed cells").bounding_box()
+        spot = {"x": box["width"] * (column + 0.5) / 8, "y": box["height"] * 2.5 / 8}
+        phone.control("Fixed cells").tap(position=spot)
     assert rows(phone.settle().press("Breed around the cells").settle())[2] == "Q......."
     assert phone.page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
 
