@@ -52,7 +52,7 @@ def respond(prepared: PreparedRequest[QuestsRequest]) -> Encoded:
         page, state = _write(prepared, file, b",")
         file.seek(max(file.tell() - len(b","), len(_OPENING)))
         file.write(to_json(_answer(prepared, page._replace(results=[]), state)).removeprefix(_OPENING))
-        return Encoded(file.getvalue(), warnings=page.warnings)
+        return Encoded.of(file.getvalue(), page.warnings, has_them=True)
     else:
         page, _ = _write(prepared, file, b"\n")
     headers = {} if page.next_offset is None else {"X-Next-Offset": str(page.next_offset)}

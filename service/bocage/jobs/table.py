@@ -112,7 +112,7 @@ JOBS = [
 """Roads take the longest to compile, and so come first."""
 JOB_NAMES = tuple(job.name for job in JOBS)
 BATCHES = "batches"
-"""The kernel for large batches of text. It is warmed apart from `quests`, as the front process never loads numba."""
+"""The text kernel. It is warmed apart from `quests`, as the front process loads numba only once it is busy."""
 WARM_UPS = (*JOB_NAMES, BATCHES)
 
 
